@@ -1,0 +1,1 @@
+"""Heads in, labelled images out."""

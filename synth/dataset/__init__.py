@@ -1,0 +1,1 @@
+"""Datasets: rendered on demand, written, read and exported."""

@@ -1,0 +1,51 @@
+"""One image with its labels: a line of `metadata.jsonl`, with the pixels in place of the paths."""
+
+from typing import Any, NotRequired, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class FaceLabels(TypedDict):
+    head: str
+    yaw_deg: float
+    pitch_deg: float
+    roll_deg: float
+    box: list[float]  # x, y, width, height; it may reach outside the image
+    rotation: list[list[float]]  # with `translation`, takes head axes to camera axes
+    translation: list[float]
+    points: dict[str, list[float]]
+    points_3d: dict[str, list[float]]  # in head axes
+    visible: dict[str, bool]
+    visibility: dict[str, str]  # "visible", "self", "occluded" or "outside"
+    landmarks: NotRequired[list[list[float]]]  # the 68 iBUG landmarks, the jaw fixed to the skin
+    landmarks_3d: NotRequired[list[list[float]]]
+    landmarks_visibility: NotRequired[list[str]]
+    outline: NotRequired[list[list[float]]]  # the 17 jaw landmarks, moved to the face's outline
+    outline_visibility: NotRequired[list[str]]
+    traits: NotRequired[dict[str, float]]  # age, sex, skin_tone, ...
+    identity: NotRequired[list[float]]
+    expression: NotRequired[dict[str, float]]
+
+
+class CameraLabels(TypedDict):
+    matrix: list[list[float]]
+    width: int
+    height: int
+
+
+class Labels(TypedDict):
+    camera: CameraLabels
+    lights: list[dict[str, Any]]  # the fields of `Light`, the key light first
+    effects: dict[str, float]
+    faces: list[FaceLabels]
+
+
+class Sample(Labels):
+    image: NDArray[np.uint8]  # (H, W, 3) sRGB, or (H, W) grey
+    depth: NotRequired[NDArray[np.float32]]  # (H, W) camera z in metres
+    normals: NotRequired[NDArray[np.float32]]  # (H, W, 3) in camera axes
+    albedo: NotRequired[NDArray[np.uint8]]  # (H, W, 3) sRGB
+    segmentation: NotRequired[NDArray[np.uint8]]  # (H, W) values of `Part`
+    instances: NotRequired[NDArray[np.uint8]]  # (H, W) 1 + the index in `faces`
+    correspondence: NotRequired[NDArray[np.float32]]  # (H, W, 3) the same spot on the mean head

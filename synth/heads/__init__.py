@@ -1,0 +1,1 @@
+"""Heads: their shapes, their looks and their reference points."""

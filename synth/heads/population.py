@@ -1,0 +1,21 @@
+"""A source of heads."""
+
+from typing import Protocol
+
+from facewright.synth.heads.head import Head
+from facewright.synth.heads.look import Look
+
+
+class Population(Protocol):
+    """Numbered people. A population pickles small, so that worker processes can each take a copy."""
+
+    @property
+    def size(self) -> int | None:
+        """How many people there are, or None if they never run out."""
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the files that the heads come from."""
+
+    def head(self, index: int, look: Look) -> Head:
+        """Person `index`. Whatever the population does not fix itself comes from `look`."""

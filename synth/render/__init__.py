@@ -1,0 +1,1 @@
+"""The rendering interface and its back ends."""

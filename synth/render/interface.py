@@ -1,0 +1,46 @@
+"""What a back end is given, and what it gives back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.mesh import Mesh
+from facewright.synth.scene.camera import Camera
+from facewright.synth.scene.light import Light
+from facewright.synth.scene.transform import Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Placed:
+    mesh: Mesh
+    camera_from_mesh: Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """Everything about an image that does not depend on its lights."""
+
+    camera: Camera
+    meshes: tuple[Placed, ...]  # may be empty
+    focus: NDArray[np.float64]  # (3,) the point in camera axes that lights are aimed at
+    antialias: bool = True  # four coverage samples to a pixel
+
+
+class View(Protocol):
+    """A stage that is ready to be lit any number of times, until its renderer makes the next view."""
+
+    @property
+    def depth(self) -> NDArray[np.float32]:
+        """(H, W) camera z in metres at each pixel's centre, and 0 where there is no mesh."""
+
+    def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """A new (H, W, 3) sRGB image of the meshes, laid over an (H, W, 3) sRGB background in linear light."""
+
+
+class Renderer(Protocol):
+    """A back end. It is built with no arguments, and belongs to one thread."""
+
+    def view(self, stage: Stage) -> View: ...

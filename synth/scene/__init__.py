@@ -1,0 +1,1 @@
+"""What an image shows: camera, pose, lights, backgrounds and effects, and sweeps over them."""

@@ -1,0 +1,1 @@
+"""Features, growing, component classifiers and combiners."""
