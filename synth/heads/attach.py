@@ -1,0 +1,45 @@
+"""Fixing positions to a surface."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facewright.synth.heads.points import Anchors
+
+
+def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positions: ArrayLike) -> Anchors:
+    """The nearest spot on the surface to each of (N, 3) positions."""
+    corners = vertices[triangles.T]  # (3, T, 3)
+    centres = corners.mean(axis=0)
+    radii = np.sqrt(np.square(corners - centres).sum(axis=2).max(axis=0))
+    found, weights = [], []
+    for position in np.asarray(positions, np.float64).reshape(-1, 3):
+        offsets = centres - position.astype(centres.dtype)
+        distances = np.sqrt(np.einsum("tx,tx->t", offsets, offsets))
+        near = np.flatnonzero(distances - radii <= distances.min())  # no other triangle can beat the nearest centre
+        around = vertices[triangles[near]] - position
+        candidates = _nearest_to_origin(around)
+        best = np.square(np.einsum("tc,tcx->tx", candidates, around)).sum(axis=1).argmin()
+        found.append(near[best])
+        weights.append(candidates[best])
+    return Anchors(triangles[found].astype(np.int32), np.reshape(weights, (-1, 3)))
+
+
+def _nearest_to_origin(corners: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The (T, 3) barycentric weights of the spot nearest the origin on each of (T, 3, 3) triangles.
+
+    trimesh has the like, but its tolerances are absolute, and importing it would slow every command's start.
+    """
+    tiny = np.finfo(np.float64).tiny
+    following = np.roll(corners, -1, axis=1)
+    edges = following - corners
+    along = np.clip(-np.vecdot(corners, edges) / (np.vecdot(edges, edges) + tiny), 0, 1)
+    edge = np.square(corners + along[..., None] * edges).sum(axis=2).argmin(axis=1)
+    rows = np.arange(len(corners))
+    weights = np.zeros((len(corners), 3))
+    weights[rows, edge], weights[rows, (edge + 1) % 3] = 1 - along[rows, edge], along[rows, edge]
+
+    normals = np.cross(edges[:, 0], edges[:, 1])
+    areas = np.roll(np.vecdot(np.cross(corners, following), normals[:, None]), -1, axis=1)
+    inside = (areas > 0).all(axis=1)
+    weights[inside] = areas[inside] / areas[inside].sum(axis=1, keepdims=True)
+    return weights

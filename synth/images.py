@@ -1,0 +1,86 @@
+"""Image files in, upright 8-bit sRGB pixels out."""
+
+import io
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
+
+from facewright.synth.errors import InputError
+from facewright.synth.files import find_files
+
+MAX_PIXELS = 80_000_000
+HEIF_SUFFIXES = frozenset({".heic", ".heif"})
+IMAGE_SUFFIXES = HEIF_SUFFIXES | {
+    *(".avif", ".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".png"),
+    *(".pbm", ".pgm", ".pnm", ".ppm", ".tif", ".tiff", ".webp"),
+}
+
+
+def read_image(path: Path | str) -> NDArray[np.uint8]:
+    """(H, W, 3) sRGB pixels, turned upright as the EXIF says. Transparent parts are white."""
+    return _read(Path(path), "RGB")
+
+
+def read_grey(path: Path | str) -> NDArray[np.uint8]:
+    """The (H, W) luma of `read_image`."""
+    return _read(Path(path), "L")
+
+
+def write_image(path: Path | str, array: NDArray[np.integer]) -> None:
+    """Save (H, W) or (H, W, 3) pixels in the format that the suffix names."""
+    Image.fromarray(array).save(path, quality=95)
+
+
+def find_images(folder: Path | str) -> list[Path]:
+    """Every image in and below a folder, sorted."""
+    return find_files(Path(folder), IMAGE_SUFFIXES)
+
+
+def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
+    """Decode an opened image to 8 bits a channel in sRGB. `source` names it in errors."""
+    if image.width * image.height > MAX_PIXELS:
+        raise InputError(f"{source}: {image.width}×{image.height} is over the limit of {MAX_PIXELS:,} pixels")
+    try:
+        image.load()
+    except (OSError, SyntaxError, ValueError) as error:
+        raise InputError(f"{source}: the image is damaged ({error})") from error
+    if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it
+        return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
+    if image.mode == "F":
+        return Image.fromarray(np.rint(np.nan_to_num(image).clip(0, 1) * 255).astype(np.uint8))
+    if image.info.get("icc_profile") and image.mode in ("RGB", "RGBA", "CMYK"):
+        with suppress(ImageCms.PyCMSError):  # viewers, too, show an image with a broken profile as sRGB
+            profile = ImageCms.getOpenProfile(io.BytesIO(image.info["icc_profile"]))
+            if "sRGB" not in ImageCms.getProfileDescription(profile):
+                mode = image.mode.replace("CMYK", "RGB")
+                return ImageCms.buildTransform(profile, ImageCms.createProfile("sRGB"), image.mode, mode).apply(image)
+    return image
+
+
+def _read(path: Path, mode: str) -> NDArray[np.uint8]:
+    with _open(path) as opened:
+        image = to_srgb(opened, path)
+        if image is not opened:
+            image.info["exif"] = opened.getexif().tobytes()
+        ImageOps.exif_transpose(image, in_place=True)
+        if image.has_transparency_data:
+            image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
+        return np.array(image if image.mode == mode else image.convert(mode))
+
+
+def _open(path: Path) -> Image.Image:
+    if path.suffix.lower() in HEIF_SUFFIXES:
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+    try:
+        return Image.open(path)
+    except UnidentifiedImageError as error:
+        raise InputError(f"{path}: {'not an image' if path.stat().st_size else 'the file is empty'}") from error
+    except Image.DecompressionBombError as error:
+        raise InputError(f"{path}: the image is over the limit of {MAX_PIXELS:,} pixels") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'the image is damaged ({error})'}") from error
