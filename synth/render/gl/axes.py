@@ -1,0 +1,59 @@
+"""The only conversions between our conventions and OpenGL's.
+
+The scene's world is OpenCV's camera axes: x right, y down, z forward. An OpenGL eye looks along -z with y up,
+and OpenGL's images and textures start at the bottom row.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.scene.transform import Transform
+
+OPENCV_FROM_OPENGL = np.diag([1.0, -1.0, -1.0, 1.0])
+
+
+def matrix(transform: Transform) -> NDArray[np.float64]:
+    """A transform as a (4, 4) matrix."""
+    result = np.eye(4)
+    result[:3, :3], result[:3, 3] = transform.rotation, transform.translation
+    return result
+
+
+def eye_from_world(position: NDArray[np.float64], backward: NDArray[np.float64]) -> Transform:
+    """Into the axes of an OpenGL eye at `position` that looks against the unit vector `backward`."""
+    x, y, z = backward
+    right = np.array([-z, 0.0, x]) if abs(y) < 0.9 else np.array([y, -x, 0.0])
+    right /= np.linalg.norm(right)
+    rotation = np.array([right, np.cross(backward, right), backward])
+    return Transform(rotation, -rotation @ position)
+
+
+def projection_around(points: NDArray[np.float64], perspective: bool) -> NDArray[np.float64]:
+    """The (4, 4) projection that just holds (3, N) points in an OpenGL eye's axes."""
+    depth = np.maximum(-points[2], 0.01) if perspective else -points[2]
+    across = np.clip(points[:2] / depth, -4, 4) if perspective else points[:2]
+    low, high = across.min(axis=1) - 1e-3, across.max(axis=1) + 1e-3
+    near, far = depth.min() - 5e-3, depth.max() + 5e-3
+    result = np.diag([*(2 / (high - low)), -2 / (far - near), 1.0])
+    middle = np.append((high + low) / (high - low), (far + near) / (far - near))
+    if perspective:
+        result[:3, 2] = middle * (1, 1, -1)
+        result[2:, 3], result[3, 2] = (-2 * far * near / (far - near), 0), -1
+    else:
+        result[:3, 3] = -middle
+    return result
+
+
+def opengl_uvs(uvs: NDArray[np.float32]) -> NDArray[np.float32]:
+    """(N, 2) texture coordinates from the bottom-left corner."""
+    return np.column_stack([uvs[:, 0], 1 - uvs[:, 1]])
+
+
+def upright(image: NDArray) -> NDArray:
+    """An image read from OpenGL, top row first."""
+    return image[::-1]
+
+
+def metres(depth: NDArray[np.float32], near: float, far: float) -> NDArray[np.float32]:
+    """Camera z from a depth buffer, and 0 where nothing was drawn."""
+    return np.where(depth < 1, near / (1 - depth * (1 - near / far)), np.float32(0))

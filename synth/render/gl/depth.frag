@@ -1,0 +1,3 @@
+#version 400 core
+
+void main() {}

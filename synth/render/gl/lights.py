@@ -1,0 +1,74 @@
+"""Our lights as the shader's uniforms, and the cameras of their shadow maps."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.render.gl import axes
+from facewright.synth.render.interface import Stage
+from facewright.synth.scene.light import Light
+
+MAX_SHADOW_PX = 2048
+OFFSET_TEXELS = 1.5  # how far a point is lifted off its surface before it is looked up, against shadow acne
+
+
+@dataclass(frozen=True, eq=False)
+class Shadow:
+    """A light's camera, fitted to the meshes, with texels about as large as the image's pixels at the focus."""
+
+    eye_from_world: NDArray[np.float64]  # (4, 4)
+    projection: NDArray[np.float64]  # (4, 4)
+    size_px: int
+    texel_m: float
+
+    @classmethod
+    def of(cls, light: Light, stage: Stage) -> Self:
+        eye = axes.eye_from_world(stage.focus + light.distance_m * light.direction, light.direction)
+        poses = [axes.matrix(eye) @ axes.matrix(placed.camera_from_mesh) for placed in stage.meshes]
+        points = np.hstack(
+            [
+                pose[:3, :3].astype(np.float32) @ placed.mesh.vertices.T + pose[:3, 3:].astype(np.float32)
+                for pose, placed in zip(poses, stage.meshes, strict=True)
+            ]
+        )
+        projection = axes.projection_around(points, perspective=light.kind == "point")
+        side_m = 2 / min(projection[0, 0], projection[1, 1]) * (light.distance_m if light.kind == "point" else 1)
+        pixels = side_m * stage.camera.focal_px / np.linalg.norm(stage.focus)
+        size_px = min(64 * int(np.ceil(pixels / 64)), MAX_SHADOW_PX)
+        return cls(axes.matrix(eye), projection, size_px, side_m / size_px)
+
+
+@dataclass(frozen=True, eq=False)
+class Lighting:
+    """What `mesh.frag` needs. Its lamps are the directional and point lights, those with shadows first."""
+
+    uniforms: dict[str, NDArray[np.float64]]
+    lamp_count: int
+    shadows: tuple[Shadow, ...]
+
+    @classmethod
+    def of(cls, lights: Sequence[Light], stage: Stage) -> Self:
+        soft = np.zeros((4, 4))  # ambient and sky light together are linear in (normal, 1)
+        uniforms, lamp_count, shadows = {"soft_light": soft}, 0, []
+        for light in sorted(lights, key=lambda light: not light.shadows):
+            radiance = np.multiply(light.color, light.intensity)
+            if light.kind == "ambient":
+                soft[:3, 3] += radiance
+            elif light.kind == "sky":
+                soft[:3] += np.outer(radiance / 2, [*light.direction, 1])
+            elif light.intensity > 0:
+                place = np.append(light.direction, 0)
+                if light.kind == "point":
+                    place = np.append(stage.focus + light.distance_m * light.direction, 1)
+                    radiance *= light.distance_m**2
+                uniforms |= {f"lamp_place[{lamp_count}]": place, f"lamp_radiance[{lamp_count}]": radiance}
+                if light.shadows:
+                    shadow = Shadow.of(light, stage)
+                    shadows.append(shadow)
+                    uniforms[f"shadow_from_world[{lamp_count}]"] = shadow.projection @ shadow.eye_from_world
+                    uniforms[f"shadow_offset[{lamp_count}]"] = np.array([OFFSET_TEXELS * shadow.texel_m])
+                lamp_count += 1
+        return cls(uniforms, lamp_count, tuple(shadows))

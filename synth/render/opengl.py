@@ -1,0 +1,28 @@
+"""The pyrender back end, which draws on a GPU where there is one."""
+
+import os
+
+from facewright.synth.errors import InputError
+from facewright.synth.render.interface import Stage, View
+
+
+class PyrenderRenderer:
+    """Draws through EGL, with no window. `EGL_DEVICE_ID` chooses among several GPUs."""
+
+    def __init__(self) -> None:
+        os.environ["PYOPENGL_PLATFORM"] = "egl"  # PyOpenGL reads it when first imported
+        os.environ.setdefault("LP_NUM_THREADS", "0")  # Mesa's software driver: the workers already fill the cores
+        try:
+            from facewright.synth.render.gl.studio import Studio
+
+            self._studio = Studio()
+        except ModuleNotFoundError as error:
+            raise InputError(f"renderer=pyrender needs `pip install 'facewright[pyrender]'`: {error}") from error
+        except (ImportError, OSError, AttributeError, RuntimeError) as error:  # as PyOpenGL and pyglet variously fail
+            raise InputError(
+                "renderer=pyrender needs OpenGL through EGL; on Debian or Ubuntu, "
+                f"`apt install libegl1 libgl1 libgl1-mesa-dri libxrender1`: {error}"
+            ) from error
+
+    def view(self, stage: Stage) -> View:
+        return self._studio.view(stage)
