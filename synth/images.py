@@ -39,6 +39,22 @@ def find_images(folder: Path | str) -> list[Path]:
     return find_files(Path(folder), IMAGE_SUFFIXES)
 
 
+def open_image(path: Path) -> Image.Image:
+    """Read an image's header, and leave its pixels until they are needed."""
+    if path.suffix.lower() in HEIF_SUFFIXES:
+        import pi_heif
+
+        pi_heif.register_heif_opener()
+    try:
+        return Image.open(path)
+    except UnidentifiedImageError as error:
+        raise InputError(f"{path}: {'not an image' if path.stat().st_size else 'the file is empty'}") from error
+    except Image.DecompressionBombError as error:
+        raise InputError(f"{path}: the image is over the limit of {MAX_PIXELS:,} pixels") from error
+    except (OSError, ValueError) as error:
+        raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'the image is damaged ({error})'}") from error
+
+
 def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
     """Decode an opened image to 8 bits a channel in sRGB. `source` names it in errors."""
     if image.width * image.height > MAX_PIXELS:
@@ -61,7 +77,7 @@ def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
 
 
 def _read(path: Path, mode: str) -> NDArray[np.uint8]:
-    with _open(path) as opened:
+    with open_image(path) as opened:
         image = to_srgb(opened, path)
         if image is not opened:
             image.info["exif"] = opened.getexif().tobytes()
@@ -69,18 +85,3 @@ def _read(path: Path, mode: str) -> NDArray[np.uint8]:
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.array(image if image.mode == mode else image.convert(mode))
-
-
-def _open(path: Path) -> Image.Image:
-    if path.suffix.lower() in HEIF_SUFFIXES:
-        import pi_heif
-
-        pi_heif.register_heif_opener()
-    try:
-        return Image.open(path)
-    except UnidentifiedImageError as error:
-        raise InputError(f"{path}: {'not an image' if path.stat().st_size else 'the file is empty'}") from error
-    except Image.DecompressionBombError as error:
-        raise InputError(f"{path}: the image is over the limit of {MAX_PIXELS:,} pixels") from error
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'the image is damaged ({error})'}") from error

@@ -1,9 +1,18 @@
 """Fixing positions to a surface."""
 
+import zlib
+from collections.abc import Mapping
+from dataclasses import replace
+from numbers import Real
+
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.synth.errors import InputError
+from facewright.synth.heads.head import Head
 from facewright.synth.heads.points import Anchors
+
+_added: dict[tuple[int, ...], Anchors] = {}  # the last answer of `with_points`, by its inputs' checksums
 
 
 def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positions: ArrayLike) -> Anchors:
@@ -22,6 +31,28 @@ def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positio
         found.append(near[best])
         weights.append(candidates[best])
     return Anchors(triangles[found].astype(np.int32), np.reshape(weights, (-1, 3)))
+
+
+def with_points(head: Head, points: Mapping[str, ArrayLike]) -> Head:
+    """The head with more named points, each given as [x, y, z] on the mean head. A name that it has already stays."""
+    for name, position in points.items():
+        values = np.array(position, object)
+        if values.shape != (3,) or not all(isinstance(v, Real) and abs(v) < 1 for v in values):
+            raise InputError(f"heads.points.{name} must be [x, y, z] in metres on the mean head, not {position}")
+    names = tuple(name for name in points if name not in head.point_names)
+    if not names:
+        return head
+    if head.mesh.canonical is None:
+        raise InputError(f"{head.name} has no correspondence to the mean head, so heads.points cannot be put on it")
+
+    inputs = (head.mesh.canonical, head.mesh.triangles, np.array([points[name] for name in names], np.float64))
+    key = tuple(zlib.crc32(array.data) for array in inputs)
+    added = _added.get(key)
+    if added is None:
+        _added.clear()
+        added = _added[key] = anchor(*inputs)
+    joined = Anchors(np.vstack([head.points.corners, added.corners]), np.vstack([head.points.weights, added.weights]))
+    return replace(head, points=joined, point_names=head.point_names + names)
 
 
 def _nearest_to_origin(corners: NDArray[np.float64]) -> NDArray[np.float64]:
