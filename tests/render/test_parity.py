@@ -10,11 +10,13 @@ import pytest
 import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.ndimage import binary_erosion
+from scipy.ndimage import binary_erosion, center_of_mass
 from scipy.spatial.transform import Rotation
 
-from facewright.synth.color import encode
+from facewright.synth.color import LINEAR_FROM_BYTE, encode
 from facewright.synth.errors import InputError
+from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.look import Glasses, Hair, Look
 from facewright.synth.heads.mesh import Material, Mesh
 from facewright.synth.render import backends
 from facewright.synth.render.interface import Placed, Stage
@@ -150,6 +152,38 @@ def test_each_light_has_its_own_shadow(both):
     stage = Stage(TALL, (facing(LUMP),), FOCUS)
     apart = sum(draw(both[1], stage, [light]) for light in (red, green, blue))
     assert np.abs(draw(both[1], stage, [blue, green, red]) - apart).max() <= 1
+
+
+@pytest.fixture(scope="module")
+def head():
+    return BuiltinPopulation().head(0, Look(hair=Hair(chance=1), glasses=Glasses(chance=1)))
+
+
+def test_a_dressed_head_under_every_kind_of_light(both, head):
+    key = Light("directional", 0.8, azimuth_deg=50, elevation_deg=25, shadows=True)
+    lights = [key, Light("ambient", 0.1), Light("sky", 0.3, elevation_deg=80), Light("point", 0.2, azimuth_deg=-60)]
+    stage = Stage(Camera(200, 260, 480.0), tuple(facing(mesh) for mesh in (head.mesh, *head.attire)), FOCUS)
+    difference = gap(both, stage, lights)
+    assert np.median(difference) <= 1
+    assert difference.mean() < 3
+
+
+@pytest.mark.parametrize("name", ["nose_bridge", "nose", "right_eyebrow", "left_cheek", "right_cheek"])
+@pytest.mark.parametrize("antialias", [False, True])
+def test_a_mark_painted_at_a_point_lands_on_its_pixel(either, head, name, antialias):
+    index, mesh = head.point_names.index(name), head.mesh
+    triangle = np.flatnonzero((mesh.triangles == head.points.corners[index]).all(axis=1))[0]
+    u, v = head.points.weights[index] @ mesh.uvs[triangle]
+    y, x = (np.mgrid[:512, :512] + 0.5) / 512
+    mark = encode(np.exp(-((x - u) ** 2 + (y - v) ** 2) / 0.004**2))
+    materials = [replace(WHITE, texture=0 * WHITE.texture)] * len(mesh.materials)
+    materials[mesh.material_ids[triangle]] = replace(WHITE, texture=np.dstack([mark] * 3))
+    placed = facing(replace(mesh, materials=tuple(materials), colors=None, openness=None), 12, 5)
+    camera = Camera(230, 170, 640.0)
+
+    light = LINEAR_FROM_BYTE[draw(either, Stage(camera, (placed,), FOCUS, antialias), FLAT)[..., 0]]
+    expected = camera.project(placed.camera_from_mesh(head.points.locate(mesh.vertices)[index]))
+    assert np.linalg.norm(np.add(center_of_mass(light)[::-1], 0.5) - expected) < 0.2
 
 
 def test_an_edge_is_mixed_with_the_background_in_linear_light(either):
