@@ -20,9 +20,9 @@ def find_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
     )
 
 
-def digest(paths: Iterable[Path]) -> str:
-    """A hash of the files' contents in this order, whatever their names and dates."""
-    total = hashlib.sha256()
+def digest(paths: Iterable[Path], *notes: str) -> str:
+    """A hash of any notes, and of the files' contents in this order, whatever their names and dates."""
+    total = hashlib.sha256(ascii(notes).encode() if notes else b"")
     for path in paths:
         with path.open("rb") as file:
             total.update(hashlib.file_digest(file, "sha256").digest())

@@ -1,12 +1,14 @@
 """Bringing a head onto the mean head by corresponding points."""
 
 from dataclasses import dataclass
+from functools import cache
 from itertools import product
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.interpolate import RBFInterpolator
+from threadpoolctl import ThreadpoolController
 
 from facewright.synth.heads.points import POINT_NAMES, mirrored_name
 
@@ -72,5 +74,9 @@ def warp(
 
     The shift levels off far from the points, so the face's points do not fling the back of the head about.
     """
-    shift = RBFInterpolator(source, target - source, kernel="linear", degree=0, smoothing=2e-4)
-    return (vertices + shift(vertices)).astype(np.float32)
+    with _thread_pools().limit(limits=1):  # the last bits of a solution depend on the number of threads
+        shift = RBFInterpolator(source, target - source, kernel="linear", degree=0, smoothing=2e-4)
+        return (vertices + shift(vertices)).astype(np.float32)
+
+
+_thread_pools = cache(ThreadpoolController)

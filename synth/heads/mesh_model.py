@@ -1,0 +1,69 @@
+"""`heads=morphable`: endless people from a folder of meshes that share a topology."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from facewright.synth.errors import InputError
+from facewright.synth.files import digest
+from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.head import Head
+from facewright.synth.heads.look import Look
+from facewright.synth.heads.mesh_links import linked_files
+from facewright.synth.heads.model_preset import Layout, Preset
+from facewright.synth.heads.scans import MeshPopulation, NoSidecarError, source_files
+from facewright.synth.heads.shape_model import ShapeModel, from_examples, from_layout
+
+MAX_DEVIATIONS = 2.7
+_MAX_MODELS = 3  # kept by a process: training may draw on one each for heads, people and the test
+_models: dict[str, ShapeModel] = {}
+
+
+class MorphablePopulation:
+    """With no preset, every mesh in the folder is an example of a person, and one of them has a sidecar."""
+
+    size = None
+
+    def __init__(self, path: Path | str, preset: Preset | None = None) -> None:
+        self._build: Callable[[], ShapeModel]
+        if preset is None:
+            try:
+                examples = MeshPopulation(path)
+            except NoSidecarError as error:
+                raise InputError(
+                    f"{error}. Or say how the folder is laid out, with heads.preset=ict or heads.preset=FILE.yaml"
+                ) from error
+            self.fingerprint, self._build = digest([], "model", examples.fingerprint), partial(from_examples, examples)
+        else:
+            layout = Layout.find(Path(path).absolute(), preset)
+            mean = layout.mean
+            files = [mean, *linked_files(mean)] if preset.landmarks else source_files(mean, mean)
+            self.fingerprint = digest(files + layout.shapes(), repr(preset), *layout.expressions)
+            self._build = partial(from_layout, layout)
+        self._model()  # so that any fault shows before rendering starts
+
+    def head(self, index: int, look: Look) -> Head:
+        model = self._model()
+        draws = look.random("shape").standard_normal(len(model.identities)).clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
+        identity = (look.shape.spread * draws).astype(np.float32)
+        vertices = model.mean.mesh.vertices + np.einsum("k,kvx->vx", identity, model.identities)
+        vertices -= model.mean.points.locate(vertices)[:2].mean(axis=0).astype(np.float32)
+        head = replace(model.mean, name=f"morphable-{index:04d}", identity=identity)
+        if isinstance(model.appearance, Anatomy):
+            mesh, attire = model.appearance.dress(vertices, look)
+            return replace(head, mesh=mesh, attire=attire, traits={"skin_tone": look.skin.tone})
+        # Colours lean towards the examples that the shape does, but unlike it they never go beyond them.
+        leanings = identity[: len(model.appearance.examples)].astype(np.float64)
+        mesh = model.appearance.blend(np.exp(1.5 * (leanings - leanings.max())))
+        return replace(head, mesh=replace(mesh, vertices=vertices))
+
+    def _model(self) -> ShapeModel:
+        """Built once in each process, and left out of pickles."""
+        if self.fingerprint not in _models:
+            if len(_models) == _MAX_MODELS:
+                del _models[next(iter(_models))]
+            _models[self.fingerprint] = self._build()
+        return _models[self.fingerprint]

@@ -1,0 +1,139 @@
+"""A morphable model, built from a folder of example heads or from one that a preset describes."""
+
+import math
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.spatial import KDTree
+
+from facewright.synth.errors import InputError
+from facewright.synth.heads.alignment import Similarity, warp
+from facewright.synth.heads.anatomy import Anatomy, Tissue
+from facewright.synth.heads.color_blend import ColorBlend, shrunk
+from facewright.synth.heads.head import Head
+from facewright.synth.heads.mesh import Mesh
+from facewright.synth.heads.mesh_colors import UNCOLORED
+from facewright.synth.heads.mesh_file import load_vertices, load_with_material_names
+from facewright.synth.heads.model_preset import DROP, Layout
+from facewright.synth.heads.points import Anchors
+from facewright.synth.heads.registration import jaw_paths_on, lay_onto_mean, mean_landmarks, points_on
+from facewright.synth.heads.scan import check_landmarks, in_head_axes, marked_head, marks_of, texture_for
+from facewright.synth.heads.scans import MeshPopulation
+from facewright.synth.heads.sidecar import read_sidecar, sidecar_path
+from facewright.synth.heads.topology import compact, counterparts
+
+TEXTURE_BYTES = 300_000_000  # of all the examples together
+MAX_BLENDED_PX = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class ShapeModel:
+    mean: Head
+    identities: NDArray[np.float32]  # (K, V, 3) offsets, each to be weighted by a standard normal draw
+    appearance: Anatomy | ColorBlend
+
+
+def from_examples(examples: MeshPopulation) -> ShapeModel:
+    """The normal distribution that has the examples' mean and covariance."""
+    if examples.size < 2:
+        raise InputError(f"{examples.paths[0]}: a morphable model needs at least two meshes")
+    side = min(MAX_BLENDED_PX, math.isqrt(TEXTURE_BYTES // (3 * examples.size)))
+    heads = [
+        replace(head, mesh=replace(head.mesh, materials=tuple(shrunk(m, side) for m in head.mesh.materials)))
+        for head in map(examples.scan, examples.paths)
+    ]
+    base = max(heads, key=lambda head: len(head.mesh.vertices))  # the one in which the least was welded
+    meshes = [_renumbered(head, base) for head in heads]
+    shapes = np.array([mesh.vertices for mesh in meshes])
+    mean = replace(base, mesh=replace(base.mesh, vertices=shapes.mean(axis=0)))
+    identities = (shapes - mean.mesh.vertices) / np.float32(math.sqrt(len(shapes) - 1))
+    if any(map(_is_colored, meshes)):
+        return ShapeModel(mean, identities, ColorBlend(meshes))
+    return ShapeModel(mean, identities, _anatomy(mean, np.full(len(mean.mesh.triangles), Tissue.SKIN, np.int32)))
+
+
+def from_layout(layout: Layout) -> ShapeModel:
+    """The model in the files that a preset names."""
+    preset, path = layout.preset, layout.mean
+    sidecar = read_sidecar(sidecar_path(path)) if preset.landmarks is None else None
+    mesh, names = load_with_material_names(path, sidecar and texture_for(path, sidecar))
+    mesh, tissues = _by_tissue(mesh, names, layout)
+    stored = load_vertices(path)
+    if sidecar is None:
+        mean = _landmarked_head(mesh, mesh.triangles[tissues == Tissue.SKIN], stored, layout)
+    else:
+        mean = marked_head(path.stem, mesh, sidecar)
+
+    distinct, firsts = np.unique(stored, axis=0, return_index=True)
+    numbers = firsts[KDTree(distinct).query(mesh.vertices)[1]]  # of the welded vertices, in the files
+    linear = Similarity.fit(mesh.vertices.astype(float), mean.mesh.vertices.astype(float)).linear.astype(np.float32)
+
+    def offsets(other: Path) -> NDArray[np.float32]:
+        vertices = load_vertices(other)
+        if len(vertices) != len(stored):
+            raise InputError(f"{other}: it has {len(vertices):,} vertices, but {path.name} has {len(stored):,}")
+        return (vertices - stored)[numbers] @ linear.T
+
+    expressions = {name: np.sum([*map(offsets, paths)], axis=0) for name, paths in layout.expressions.items()}
+    appearance = ColorBlend([mean.mesh]) if _is_colored(mesh) and not preset.materials else _anatomy(mean, tissues)
+    return ShapeModel(replace(mean, expressions=expressions), np.array([*map(offsets, layout.identities)]), appearance)
+
+
+def _renumbered(head: Head, base: Head) -> Mesh:
+    """A head's mesh with the base's triangles."""
+    mesh, order = head.mesh, counterparts(base.mesh.triangles, head.mesh.triangles)
+    if order is None:
+        raise InputError(f"{head.name} and {base.name} differ in topology, so they cannot be in one morphable model")
+    colors = None if mesh.colors is None else mesh.colors[order]
+    return replace(
+        mesh, vertices=mesh.vertices[order], triangles=base.mesh.triangles, colors=colors, canonical=base.mesh.canonical
+    )
+
+
+def _is_colored(mesh: Mesh) -> bool:
+    """Whether a mesh has more colour than the plain grey that modelling programs give it."""
+    return mesh.colors is not None or any(m is not UNCOLORED and np.ptp(m.texture) > 0 for m in mesh.materials)
+
+
+def _by_tissue(mesh: Mesh, names: list[str], layout: Layout) -> tuple[Mesh, NDArray[np.int32]]:
+    """The mesh without the materials that the preset drops, and the tissue of each triangle that is left."""
+    materials = layout.preset.materials
+    if absent := [name for name in materials if name not in names]:
+        raise InputError(f"{layout.mean}: it has no material {absent[0]}, only: {', '.join(filter(None, names))}")
+    kinds = [materials.get(name, "skin") for name in names]
+    if "skin" not in kinds:
+        raise InputError(f"{layout.mean}: the preset leaves it no material that is skin")
+    ids = np.asarray(mesh.material_ids)
+    tissues = np.array([-1 if kind == DROP else Tissue[kind.upper()] for kind in kinds], np.int32)[ids]
+    kept = tissues >= 0
+    mesh = replace(mesh, triangles=mesh.triangles[kept], uvs=mesh.uvs[kept], material_ids=ids[kept])
+    return compact(mesh), tissues[kept]
+
+
+def _landmarked_head(mesh: Mesh, skin: NDArray[np.int32], stored: NDArray[np.float32], layout: Layout) -> Head:
+    """The mean shape as a head, its reference points found from its landmarks."""
+    numbers = np.array(layout.preset.landmarks)
+    if not 0 <= numbers.min() <= numbers.max() < len(stored):
+        raise InputError(f"{layout.mean}: the preset's landmarks must be from 0 to {len(stored) - 1}")
+    marks = stored[numbers].astype(np.float64)
+    check_landmarks(marks, layout.mean)
+    corners = KDTree(mesh.vertices).query(marks)[1].astype(np.int32)
+    landmarks = Anchors(corners[:, None].repeat(3, axis=1), np.full((68, 3), 1 / 3))
+    align = Similarity.fit(marks, mean_landmarks())
+    canonical = warp(align(mesh.vertices), align(marks), mean_landmarks())
+    points, jaw_paths = points_on(canonical, skin), jaw_paths_on(canonical, skin, landmarks)
+    mesh = replace(mesh, canonical=canonical)
+    return in_head_axes(Head(layout.mean.stem, mesh, points, landmarks=landmarks, jaw_paths=jaw_paths))
+
+
+def _anatomy(mean: Head, tissues: NDArray[np.int32]) -> Anatomy:
+    mesh = mean.mesh
+    canonical = lay_onto_mean(mesh.vertices, mesh.triangles[tissues == Tissue.SKIN], *marks_of(mean))
+    eyes = np.unique(mesh.triangles[tissues == Tissue.EYE])
+    for eye in (eyes[mesh.vertices[eyes, 0] < 0], eyes[mesh.vertices[eyes, 0] >= 0]):
+        if len(eye):  # moved whole, since the iris is painted at an eyeball's centre and a warp would skew it
+            front = eye[mesh.vertices[eye, 2].argmax()]
+            canonical[eye] = mesh.vertices[eye] + canonical[front] - mesh.vertices[front]
+    return Anatomy(mesh.triangles, tissues, canonical)
