@@ -52,22 +52,23 @@ hats:
 
 # Drawn once for each view.
 expression:
-  strength: 0..1
-  smile: -1..1
-  mouth_open: -1.5..1  # shut at 0 or less
-  blink: -9..1.2  # open at 0 or less
+  strength: 0..1  # of a mood drawn at random: a frown, surprise, a pout and so on
+  smile: -1..1  # none at 0 or less
+  mouth_open: -3..1  # shut at 0 or less
+  blink: -9..1  # open at 0 or less
   gaze_yaw_deg: 0+-9
   gaze_pitch_deg: 0+-5
 pose:
   yaw_deg: -60..60
   pitch_deg: 0+-10
   roll_deg: 0+-7
+  neck: 0.2..0.8  # the share of the turn that the shoulders do not follow
 camera:
   width: 128
   height: 128
-  focal_mm: 35..105  # as on a 35 mm camera, whose 36 mm are the image's longer side
+  focal_mm: 60..200  # as on a 35 mm camera, whose 36 mm are the image's longer side
   face_size: 0.42..0.6  # the box, as a share of the image's shorter side; it sets the distance
-  distance_m: null  # set this, and it takes the place of `face_size`
+  distance_m: 0  # above 0, it takes the place of `face_size`
   shift_x: 0+-0.04  # from the centre, as a share of the width
   shift_y: 0.04+-0.04
   antialias: true
@@ -77,6 +78,10 @@ crowd:
 occluders:
   chance: 0.1
   size: 0.2..0.5  # as a share of the box
+background:
+  kind: procedural  # or plain
+  path: null  # a folder of photos to use in place of the procedural pictures
+  level: 0.5  # the grey of a plain background
 
 # Drawn for each image.
 light:
@@ -91,10 +96,7 @@ light:
   sky: 0.1..0.6  # soft light from above
   extra_count: 1  # more lights, from anywhere
   extra_intensity: 0..0.35
-background:
-  kind: procedural  # or plain, or folder
-  path: null
-  level: 0.5  # the grey of a plain background
+  extra_shadows: false
 effects:
   exposure_ev: 0+-0.25
   white_balance: 0+-0.06  # cool to warm

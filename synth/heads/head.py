@@ -23,8 +23,10 @@ class Head:
     points: Anchors  # in the order of `point_names`
     point_names: tuple[str, ...] = POINT_NAMES  # the 14 reference points, then any that a config adds
     landmarks: Anchors | None = None  # the 68 iBUG landmarks
+    jaw_paths: Anchors | None = None  # for each of the 17 jaw landmarks in turn, equally many steps towards the front
     attire: tuple[Mesh, ...] = ()  # hair, glasses, a hat
     expressions: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)  # (V, 3) offsets, by ARKit name
+    torso: NDArray[np.float32] | None = None  # (V,) how far each vertex belongs to the body rather than the skull
     identity: NDArray[np.float32] | None = None  # the weights that made this shape from its morphable model
     traits: Mapping[str, float] = field(default_factory=dict)  # age, skin tone and the like, where they are known
 

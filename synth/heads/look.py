@@ -1,63 +1,65 @@
 """What is drawn once for each head. `conf/scene.yaml` gives the meaning and the default of each field."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 
+from facewright.synth.limits import Level, Share, Within
 from facewright.synth.streams import stream
 
 
 @dataclass(frozen=True)
 class Shape:
-    age: float = 30.0
-    sex: float = 0.5
-    african: float = 1.0
-    asian: float = 1.0
-    european: float = 1.0
-    build: float = 0.5
-    spread: float = 1.0
+    age: Annotated[float, Within(1, 100)] = 30.0
+    sex: Share = 0.5
+    african: Share = 1.0
+    asian: Share = 1.0
+    european: Share = 1.0
+    build: Share = 0.5
+    spread: Annotated[float, Within(0, 3)] = 1.0
 
 
 @dataclass(frozen=True)
 class Skin:
-    tone: float = 0.3
-    redness: float = 0.5
-    blemishes: float = 0.0
-    freckles: float = 0.0
-    wrinkles: float = 1.0
+    tone: Share = 0.3
+    redness: Share = 0.5
+    blemishes: Share = 0.0
+    freckles: Level = 0.0
+    wrinkles: Annotated[float, Within(0, 2)] = 1.0
 
 
 @dataclass(frozen=True)
 class Makeup:
-    chance: float = 0.0
-    strength: float = 0.5
+    chance: Share = 0.0
+    strength: Share = 0.5
 
 
 @dataclass(frozen=True)
 class Hair:
-    chance: float = 0.0
-    color: float = 0.7
-    length: float = 0.2
-    volume: float = 0.5
-    fringe: float = 0.0
-    curl: float = 0.0
+    chance: Share = 0.0
+    color: Share = 0.7
+    length: Share = 0.2
+    volume: Share = 0.5
+    fringe: Level = 0.0
+    curl: Level = 0.0
 
 
 @dataclass(frozen=True)
 class FacialHair:
-    chance: float = 0.0
-    density: float = 0.5
+    chance: Share = 0.0
+    density: Share = 0.5
 
 
 @dataclass(frozen=True)
 class Glasses:
-    chance: float = 0.0
-    dark: float = 0.0
+    chance: Share = 0.0
+    dark: Share = 0.0
 
 
 @dataclass(frozen=True)
 class Hats:
-    chance: float = 0.0
+    chance: Share = 0.0
 
 
 @dataclass(frozen=True)

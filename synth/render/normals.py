@@ -21,7 +21,9 @@ def vertex_normals(vertices: NDArray[np.float32], triangles: NDArray[np.int32]) 
             normals[corner, 1] += ny
             normals[corner, 2] += nz
     for v in range(len(normals)):
-        scale = np.float32(1) / np.sqrt(normals[v, 0] ** 2 + normals[v, 1] ** 2 + normals[v, 2] ** 2 + np.float32(1e-36))
+        scale = np.float32(1) / np.sqrt(
+            normals[v, 0] ** 2 + normals[v, 1] ** 2 + normals[v, 2] ** 2 + np.float32(1e-36)
+        )
         for axis in range(3):
             normals[v, axis] *= scale
     return normals

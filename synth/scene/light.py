@@ -19,6 +19,8 @@ class Light:
     - `sky`: its openness × (1 + cos) / 2, which is soft light from half of the surroundings;
     - `directional`: cos;
     - `point`: cos × (`distance_m` / its distance from the light)², the light being `distance_m` from the focus.
+
+    Where the last two cast no shadows, openness stands in for them, so that they do not shine inside the mouth.
     """
 
     kind: Kind

@@ -1,0 +1,1 @@
+"""The built-in morphable head, and the script that builds it."""

@@ -1,0 +1,1 @@
+maps: [depth, normals, albedo, segmentation, instances, correspondence]

@@ -1,0 +1,2 @@
+landmarks: false
+weights: false

@@ -1,0 +1,3 @@
+yaw_deg: 0
+pitch_deg: 0
+roll_deg: 0

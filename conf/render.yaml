@@ -1,0 +1,14 @@
+defaults:
+  - scene
+  - _self_
+  - choices
+  - splits: null
+
+out: null  # a new folder under outputs/
+jobs: null  # one process for each core
+
+format: png  # or jpeg
+quality: 95  # of JPEG files
+splits:  # the shares of the people and the images that are held out; the rest is `train`
+  validation: 0
+  test: 0

@@ -1,0 +1,2 @@
+validation: 0.1
+test: 0.1

@@ -1,0 +1,2 @@
+# Random draws of everything: the scene as it stands.
+{}

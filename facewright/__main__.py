@@ -1,0 +1,8 @@
+"""`python -m facewright`."""
+
+import sys
+
+from facewright.cli import main
+
+if __name__ == "__main__":
+    sys.exit(main())

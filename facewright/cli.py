@@ -1,0 +1,51 @@
+"""The `facewright` command."""
+
+import importlib
+import os
+import sys
+
+from facewright.synth.errors import InputError
+from facewright.synth.version import VERSION
+
+COMMANDS = {
+    "render": "write a labelled dataset of rendered faces",
+    "train": "train a face detector and a face identifier on renders",
+    "export": "convert a dataset to COCO, YOLO, dlib or WebDataset",
+    "detect": "find faces in photos",
+    "identify": "name the faces in photos",
+}
+
+USAGE = """usage: facewright COMMAND [ARGUMENTS]
+
+{commands}
+
+examples:
+  facewright render out=faces count=1000
+  facewright train out=models
+  facewright detect photo.jpg --detector models/detector.npz --draw marked
+
+`facewright COMMAND --help` says more."""
+
+
+def main(argv: list[str] | None = None) -> int:
+    command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
+    if command in ("-h", "--help"):
+        print(USAGE.format(commands="\n".join(f"  {name:9} {summary}" for name, summary in COMMANDS.items())))
+        return 0
+    if command == "--version":
+        print(f"facewright {VERSION}")
+        return 0
+    try:
+        if command not in COMMANDS:
+            raise InputError(f"{command} is not a command; choose from {', '.join(COMMANDS)}")
+        return importlib.import_module(f"facewright.commands.{command}").main(arguments)
+    except BrokenPipeError:  # whoever read the output has stopped, as `head` does
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 1
+    except (InputError, OSError) as error:
+        named = isinstance(error, OSError) and error.filename
+        print(f"facewright: {f'{error.filename}: {error.strerror}' if named else error}", file=sys.stderr)  # type: ignore[union-attr]
+        return 1
+    except KeyboardInterrupt:
+        print("facewright: interrupted", file=sys.stderr)
+        return 130

@@ -1,0 +1,62 @@
+"""`facewright render`."""
+
+from pathlib import Path
+
+from facewright.config import Config, run_experiment
+from facewright.synth.errors import InputError
+
+USAGE = """
+usage: facewright render [KEY=VALUE ...] [-m] [--config]
+
+Write a labelled dataset of rendered faces. The same command resumes one that was
+interrupted, and a larger count extends it.
+
+  out=DIR count=N seed=0 jobs=N format=png|jpeg renderer=cpu|pyrender
+  heads=builtin|meshes|morphable|ict heads.path=PATH heads.count=N
+  sweep=random|grid|wild splits=standard labels=all
+  --config   print every key with its value, and stop
+  -m         one dataset in DIR/<n>/ for each of several values, as in seed=1,2
+
+A scene parameter is a constant (20), a list ([0,20]), a stepped range (-30..30/5),
+a uniform draw (-30..30) or a normal one (0+-15). Lists and steps span a grid.
+
+examples:
+  facewright render out=faces count=10000 camera.width=256 camera.height=256
+  facewright render out=turn pose.yaw_deg=-90..90/15 light.azimuth_deg=-60..60/30
+  facewright render out=mine heads=meshes heads.path=scans sweep=grid
+  facewright render out=bare hair=none glasses=none labels.maps=[depth,normals]
+"""
+
+
+def main(argv: list[str]) -> int:
+    return run_experiment("render", argv, _render_and_print, USAGE)
+
+
+def render(config: Config, out: Path) -> int:
+    """Write the dataset that a composed `render` config describes, and return its number of images."""
+    from facewright.scenes import build_dataset, whole_number
+    from facewright.synth.dataset.encoding import Encoding
+    from facewright.synth.dataset.writer import DatasetWriter
+
+    if config["format"] not in ("png", "jpeg"):
+        raise InputError(f"format={config['format']}: choose png or jpeg")
+    encoding = Encoding(config["format"], whole_number("quality", config["quality"], most=100))
+    jobs = None if config["jobs"] is None else whole_number("jobs", config["jobs"])
+    recorded = {key: value for key, value in config.items() if key not in ("out", "jobs")}
+    shares, dataset = _shares(config["splits"]), build_dataset(config)
+    dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made
+    return DatasetWriter(recorded, encoding, jobs).write(dataset, out, shares)
+
+
+def _render_and_print(config: Config, out: Path) -> None:
+    count = render(config, out)
+    print(f"{out}: {count:,} image{'s' * (count != 1)}")
+
+
+def _shares(held_out: Config) -> dict[str, float]:
+    if (
+        not all(isinstance(share, int | float) and share >= 0 for share in held_out.values())
+        or sum(held_out.values()) >= 1
+    ):
+        raise InputError("splits.validation and splits.test are shares from 0 that add up to less than 1")
+    return {"train": 1 - sum(held_out.values()), **held_out} if any(held_out.values()) else {}

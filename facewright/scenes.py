@@ -1,0 +1,100 @@
+"""From the keys of `conf/scene.yaml` to a dataset."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from facewright.synth.dataset.labels import Labeller
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.errors import InputError
+from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.population import Population
+from facewright.synth.render import backends
+from facewright.synth.scene.background import Photos
+from facewright.synth.scene.cast import Cast
+from facewright.synth.scene.parameter import Steps
+from facewright.synth.scene.scene import Scene
+from facewright.synth.scene.sweep import Sweep
+
+
+def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
+    """Check every setting, and return the dataset that they describe. Other keys are ignored."""
+    background = {key: value for key, value in config["background"].items() if key != "path"}
+    photos = config["background"]["path"]
+    if photos is not None and background["kind"] == "procedural":
+        background["kind"] = "folder"
+    scene = Scene.parse({**config, "background": background})
+    kinds = scene.groups["background"].parameters["kind"]
+    if photos is None and isinstance(kinds, Steps) and "folder" in kinds.values:
+        raise InputError("background.kind=folder needs background.path=DIR")
+    if config["renderer"] not in backends.NAMES:
+        raise InputError(f"renderer={config['renderer']}: choose from {', '.join(backends.NAMES)}")
+
+    cast = build_cast(config["heads"])
+    sweep = Sweep(
+        (scene.cells("head"), scene.cells("view"), scene.cells("image")),
+        people=cast.count,
+        images_per_head=whole_number("heads.images", config["heads"]["images"]),
+        count=None if config["count"] is None else whole_number("count", config["count"]),
+        seed=whole_number("seed", config["seed"], least=0),
+    )
+    labeller, backdrops = _labeller(config["labels"]), Photos() if photos is None else Photos.of(Path(photos))
+    return RenderedDataset(scene, cast, sweep, labeller, backdrops, config["renderer"])
+
+
+def build_cast(heads: Mapping[str, Any]) -> Cast:
+    population = _population(heads)
+    count = population.size if heads["count"] is None else whole_number("heads.count", heads["count"])
+    if population.size is not None and count is not None and count > population.size:
+        raise InputError(f"heads.count={count}: {heads['path']} holds only {population.size}")
+    points = {str(name): _position(name, written) for name, written in heads["points"].items()}
+    return Cast(population, whole_number("seed", heads["seed"], least=0), count, points)
+
+
+def whole_number(key: str, value: object, least: int = 1, most: int | None = None) -> int:
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or value % 1 != 0
+        or not least <= value <= (most or value)
+    ):
+        raise InputError(f"{key}={value}: expected a whole number from {least} " + (f"to {most}" if most else "up"))
+    return int(value)
+
+
+def _population(heads: Mapping[str, Any]) -> Population:
+    kind, path = heads["kind"], heads["path"]
+    if kind == "builtin":
+        if path is not None:
+            raise InputError(f"{path}: built-in heads take no path; choose `meshes` or `morphable` to read it")
+        return BuiltinPopulation()
+    if kind not in ("meshes", "morphable"):
+        raise InputError(f"heads.kind={kind}: choose from builtin, meshes, morphable")
+    if path is None:
+        raise InputError(f"`{kind}` needs a path, as in heads.path=DIR")
+    # trimesh takes a second to import, so only those who bring meshes wait for it.
+    if kind == "meshes":
+        from facewright.synth.heads.scans import MeshPopulation
+
+        return MeshPopulation(Path(path))
+    from facewright.synth.heads.mesh_model import MorphablePopulation
+    from facewright.synth.heads.model_preset import read_preset
+
+    return MorphablePopulation(Path(path), None if heads["preset"] is None else read_preset(heads["preset"]))
+
+
+def _position(name: str, written: object) -> tuple[float, float, float]:
+    match written:
+        case [int() | float() as x, int() | float() as y, int() | float() as z] if max(abs(x), abs(y), abs(z)) < 0.5:
+            return float(x), float(y), float(z)
+    raise InputError(
+        f"heads.points.{name}={written}: expected [x,y,z] on the mean head, in metres from between the eyes"
+    )
+
+
+def _labeller(labels: Mapping[str, Any]) -> Labeller:
+    for key in ("landmarks", "weights"):
+        if not isinstance(labels[key], bool):
+            raise InputError(f"labels.{key}={labels[key]}: expected true or false")
+    maps = labels["maps"] if isinstance(labels["maps"], list) else [labels["maps"]]
+    return Labeller(labels["landmarks"], labels["weights"], tuple(dict.fromkeys(map(str, maps))))

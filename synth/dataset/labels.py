@@ -1,0 +1,95 @@
+"""The labels of a shot. They come from its geometry, so they are the same whichever back end draws it."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.dataset.sample import FaceLabels
+from facewright.synth.errors import InputError
+from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.synth.render.interface import Stage
+from facewright.synth.render.maps import PixelMaps
+from facewright.synth.render.visibility import STATES, visibility
+from facewright.synth.scene.shot import Figure, Shot
+
+MAP_NAMES = ("depth", "normals", "albedo", "segmentation", "instances", "correspondence")
+
+_JAW = 17
+_PIXEL_DIGITS, _METRE_DIGITS = 4, 7
+
+
+@dataclass(frozen=True)
+class Labeller:
+    landmarks: bool = True
+    weights: bool = True
+    maps: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if unknown := [name for name in self.maps if name not in MAP_NAMES]:
+            raise InputError(f"labels.maps: there is no {unknown[0]}; choose from {', '.join(MAP_NAMES)}")
+
+    def faces(self, shot: Shot) -> list[FaceLabels]:
+        return [self._face(shot.stage, figure) for figure in shot.figures]
+
+    def pixel_maps(self, shot: Shot) -> dict[str, NDArray]:
+        if not self.maps:
+            return {}
+        maps, faces = PixelMaps(shot.stage), np.zeros(len(shot.stage.meshes), np.uint8)
+        for number, figure in enumerate(shot.figures, 1):
+            faces[figure.mesh_index :][: 1 + len(figure.head.attire)] = number
+        return {name: maps.by_mesh(faces) if name == "instances" else getattr(maps, name)() for name in self.maps}
+
+    def _face(self, stage: Stage, figure: Figure) -> FaceLabels:
+        head, transform, names = figure.head, figure.camera_from_head, figure.head.point_names
+        groups = [head.points.locate(head.mesh.vertices)]
+        if self.landmarks and head.landmarks is not None:
+            groups.append(head.landmarks.locate(head.mesh.vertices))
+            if head.jaw_paths is not None:
+                groups.append(_outline(stage, figure, head.jaw_paths.locate(head.mesh.vertices).reshape(_JAW, -1, 3)))
+        in_head = np.concatenate(groups).round(_METRE_DIGITS)
+        in_camera = transform(in_head)
+        in_image = stage.camera.project(in_camera)
+        states = [STATES[state] for state in visibility(stage, figure.mesh_index, in_camera).tolist()]
+        pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
+
+        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * stage.camera.focal_px / transform.translation[2]
+        corner = in_image[: len(POINT_NAMES)].mean(0) - side / 2
+        face: FaceLabels = {
+            "head": head.name,
+            "yaw_deg": figure.pose.yaw_deg,
+            "pitch_deg": figure.pose.pitch_deg,
+            "roll_deg": figure.pose.roll_deg,
+            "box": np.round([*corner, side, side], _PIXEL_DIGITS).tolist(),
+            "rotation": transform.rotation.tolist(),
+            "translation": transform.translation.tolist(),
+            "points": dict(zip(names, pixels, strict=False)),
+            "points_3d": dict(zip(names, places, strict=False)),
+            "visible": {name: state == "visible" for name, state in zip(names, states, strict=False)},
+            "visibility": dict(zip(names, states, strict=False)),
+        }
+        marks = slice(len(names), len(names) + 68)
+        if len(groups) > 1:
+            face["landmarks"], face["landmarks_3d"], face["landmarks_visibility"] = (
+                pixels[marks],
+                places[marks],
+                states[marks],
+            )
+        if len(groups) > 2:
+            face["outline"], face["outline_visibility"] = pixels[marks.stop :], states[marks.stop :]
+        if head.traits:
+            face["traits"] = dict(head.traits)
+        if self.weights and head.identity is not None:
+            face["identity"] = head.identity.astype(float).round(4).tolist()
+        if self.weights and head.expressions:
+            face["expression"] = {name: figure.expression.get(name, 0.0) for name in head.expressions}
+        return face
+
+
+def _outline(stage: Stage, figure: Figure, paths: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Of each jaw landmark's (steps, 3) path, the step that lies furthest out in the image."""
+    pixels = stage.camera.project(figure.camera_from_head(paths))
+    down = figure.camera_from_head.rotation[:2, 1] * -1
+    across = pixels @ (down[1], -down[0])
+    return paths[range(_JAW), (across * np.sign(np.arange(_JAW) - _JAW // 2)[:, None]).argmax(1)]

@@ -1,0 +1,83 @@
+"""`manifest.json`: what a dataset's folder holds, and whether it is whole."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TypedDict, cast
+
+import orjson
+
+from facewright.synth.errors import InputError
+
+NAME = "manifest.json"
+DRAFT = ".manifest.json.new"
+FORMAT, FORMAT_VERSION = "facewright-dataset", 1
+
+
+class Manifest(TypedDict):
+    format: str
+    format_version: int
+    complete: bool
+    count: int  # images, once it is complete; until then, how many it held when it last was
+    splits: list[str]  # the sub-folders that hold the images, if there are splits
+    shuffled: bool  # see `Sweep.is_shuffled`
+    generator: str  # Facewright's version
+    sources: dict[str, str]  # digests of the heads and backgrounds
+    config: dict[str, Any]
+
+
+def read_manifest(folder: Path) -> Manifest:
+    path = folder / NAME
+    if not path.is_file():
+        raise InputError(
+            f"{folder}: "
+            + (f"this is no dataset, for it has no {NAME}" if folder.exists() else "there is no such folder")
+        )
+    try:
+        manifest = orjson.loads(path.read_bytes())
+    except orjson.JSONDecodeError as error:
+        raise InputError(f"{path}: the file is damaged: {error}") from None
+    if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
+        raise InputError(f"{path}: this is not the manifest of a Facewright dataset")
+    if manifest.get("format_version") != FORMAT_VERSION:
+        raise InputError(f"{path}: format version {manifest.get('format_version')} needs a newer Facewright")
+    if missing := Manifest.__required_keys__ - manifest.keys():
+        raise InputError(f"{path}: the file is damaged: it has no {min(missing)}")
+    return cast(Manifest, manifest)
+
+
+def write_manifest(folder: Path, manifest: Manifest) -> None:
+    (folder / DRAFT).write_bytes(orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
+    (folder / DRAFT).replace(folder / NAME)
+
+
+def differences(old: Manifest, new: Manifest) -> list[str]:
+    """What keeps `new` from continuing `old`. A path may change if the files that it leads to are the same."""
+    before, after = dict(_flattened(old["config"])), dict(_flattened(new["config"]))
+    found = [
+        f"{key}: {before.get(key)} -> {after.get(key)}"
+        for key in {**before, **after}
+        if before.get(key) != after.get(key) and key != "count" and not key.endswith(".path")
+    ]
+    found += [
+        f"the files of the {name} have changed"
+        for name, digest in new["sources"].items()
+        if old["sources"].get(name) != digest
+    ]
+    if new["count"] < old["count"] or (old["shuffled"] != new["shuffled"] and not found):
+        why = (
+            "a dataset can only grow"
+            if old["shuffled"] == new["shuffled"]
+            else "a whole grid and a subset are in different orders"
+        )
+        found.append(f"count: {before.get('count')} -> {after.get('count')} ({why})")
+    if old["generator"] != new["generator"]:
+        found.append(f"Facewright's version: {old['generator']} -> {new['generator']}")
+    return found
+
+
+def _flattened(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
+    for key, value in config.items():
+        if isinstance(value, Mapping):
+            yield from _flattened(value, f"{prefix}{key}.")
+        else:
+            yield prefix + key, value

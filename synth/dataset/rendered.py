@@ -1,0 +1,122 @@
+"""A dataset that renders each sample when it is asked for."""
+
+import hashlib
+import math
+import operator
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property, lru_cache, partial
+from typing import Any, Self, cast, overload
+
+import cv2
+import orjson
+from numpy.typing import NDArray
+
+from facewright.synth.dataset.labels import Labeller
+from facewright.synth.dataset.sample import Sample
+from facewright.synth.heads.head import Head
+from facewright.synth.render.backends import view_of
+from facewright.synth.scene.background import Photos
+from facewright.synth.scene.cast import Cast
+from facewright.synth.scene.scene import Scene
+from facewright.synth.scene.shot import Shot, compose_shot
+from facewright.synth.scene.sweep import Slot, Sweep
+from facewright.synth.streams import stream
+
+SPLITS = ("train", "validation", "test")
+
+
+@dataclass(frozen=True, eq=False)
+class RenderedDataset(Sequence[Sample]):
+    """Sample `i` depends only on the fields and on `i`. It pickles small, so it suits a DataLoader's workers.
+
+    Neighbouring samples share a head, and in a grid a view too, so reading in order is quickest.
+    """
+
+    scene: Scene
+    cast: Cast
+    sweep: Sweep
+    labeller: Labeller = Labeller()
+    photos: Photos = Photos()
+    renderer: str = "cpu"
+    split: str = SPLITS[0]
+
+    def __len__(self) -> int:
+        return self.sweep.size
+
+    @overload
+    def __getitem__(self, index: int) -> Sample: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sample]: ...
+    def __getitem__(self, index: int | slice) -> Sample | list[Sample]:
+        if isinstance(index, slice):
+            return [self[i] for i in range(len(self))[index]]
+        slot = self.sweep.slot(range(len(self))[operator.index(index)])
+        shot, faces, maps = self._shot(slot._replace(image_cell=0))
+        keys = (*self._seed, slot.view, slot.image_cell)
+        drawn = self.scene.draw("image", slot.image_cell, *keys)
+        lights, effects, camera = drawn["light"].lights(stream("lamps", *keys)), drawn["effects"], shot.stage.camera
+        image = view_of(self.renderer, shot.stage).shade(*effects.expose(lights, shot.background))
+        sample = {
+            "image": effects.degrade(
+                cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if shot.grey else image, stream("grain", *keys)
+            ),
+            "camera": {"matrix": camera.matrix.tolist(), "width": camera.width, "height": camera.height},
+            "lights": [vars(light) | {"color": list(light.color)} for light in lights],
+            "effects": vars(effects) | {"blur_px": max(effects.blur_px, 0.0), "noise": max(effects.noise, 0.0)},
+            "faces": orjson.loads(faces),
+        }
+        return cast(Sample, sample | {name: pixels.copy() for name, pixels in maps.items()})
+
+    def splits(self, shares: Mapping[str, float]) -> dict[str, Self]:
+        """Datasets that share no person and no draw. `shares` is of the people and of a count, by name in `SPLITS`."""
+        shares = {name: shares[name] for name in SPLITS if shares.get(name)}
+        left = self.sweep.count if self.sweep.is_grid else len(self)
+        splits, share_left = {}, 1.0
+        for name, people in self.cast.split(shares).items():
+            # Dealing out what is left, one split at a time, lets no split shrink when the count grows.
+            count = None if left is None else math.ceil(left * shares[name] / share_left - 1e-6)
+            splits[name] = replace(
+                self, cast=people, sweep=replace(self.sweep, people=people.count, count=count), split=name
+            )
+            left, share_left = None if left is None or count is None else left - count, share_left - shares[name]
+        return splits
+
+    @property
+    def pixels(self) -> int:
+        """About how many an image has."""
+        return int(self.scene.groups["camera"].high("width") * self.scene.groups["camera"].high("height"))
+
+    @property
+    def sources(self) -> dict[str, str]:
+        """Digests of the files that the samples are made from."""
+        return {"heads": self.cast.population.fingerprint, "backgrounds": self.photos.fingerprint}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest of all that the samples depend on."""
+        people = [getattr(self.cast, field.name) for field in fields(self.cast) if field.name != "population"]
+        settings = self.scene, people, self.sweep, self.labeller, self.renderer, self.split, self.sources
+        return hashlib.sha256(repr(settings).encode()).hexdigest()
+
+    @property
+    def _seed(self) -> tuple[int, int]:
+        return self.sweep.seed, SPLITS.index(self.split)
+
+    @cached_property
+    def _head(self) -> Callable[[int, int], Head]:
+        return lru_cache(maxsize=24)(partial(self.cast.head, self.scene))
+
+    @cached_property
+    def _shot(self) -> Callable[[Slot], tuple[Shot, bytes, dict[str, NDArray]]]:
+        """The last view's shot and labels. Faces are kept as JSON, so that each sample gets a copy of its own."""
+
+        @lru_cache(maxsize=1)
+        def labelled(slot: Slot) -> tuple[Shot, bytes, dict[str, NDArray]]:
+            shot = compose_shot(self.scene, slot, self._seed, self._head, self.photos)
+            return shot, orjson.dumps(self.labeller.faces(shot)), self.labeller.pixel_maps(shot)
+
+        return labelled
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {field.name: getattr(self, field.name) for field in fields(self)}

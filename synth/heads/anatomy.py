@@ -1,0 +1,149 @@
+"""What a topology's triangles are, which is all that procedural appearance needs to dress any head that has it."""
+
+from dataclasses import dataclass, replace
+from enum import IntEnum
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.appearance import chart, organs
+from facewright.synth.heads.appearance.glasses import FITTING_POINTS_M, glasses_meshes
+from facewright.synth.heads.appearance.hair import hair_mesh
+from facewright.synth.heads.appearance.hats import hat_mesh
+from facewright.synth.heads.appearance.regions import LOWER_LID, UPPER_LID
+from facewright.synth.heads.appearance.skin import skin_material
+from facewright.synth.heads.appearance.style import Style
+from facewright.synth.heads.look import Look
+from facewright.synth.heads.mesh import Mesh
+from facewright.synth.heads.openness import openness
+from facewright.synth.jit import kernel
+
+
+class Tissue(IntEnum):
+    SKIN = 0
+    EYE = 1  # the outer surface of an eyeball
+    TEETH = 2  # with the gums
+    MOUTH = 3  # its lining and the tongue
+
+
+@dataclass(frozen=True, eq=False)
+class Anatomy:
+    triangles: NDArray[np.int32]  # (T, 3) counter-clockwise from outside
+    tissues: NDArray[np.int32]  # (T,) values of `Tissue`
+    canonical: NDArray[np.float32]  # (V, 3) the topology laid onto the built-in mean head
+    known_openness: NDArray[np.float32] | None = None  # (V,) measured on `canonical` if not given
+
+    def dress(self, vertices: NDArray[np.float32], look: Look) -> tuple[Mesh, tuple[Mesh, ...]]:
+        """The textured mesh of one head, given in head axes, and its attire."""
+        style = Style.of(look)
+        teeth = organs.teeth_material(int(look.random("teeth").integers(4)))
+        materials = skin_material(look, style), *organs.eye_materials(look), teeth, organs.MOUTH
+        colors = self._cavity_tints * (
+            1 - np.minimum(self._lashes * np.float32(0.8 + 0.6 * style.makeup), np.float32(0.97))
+        )
+        mesh = Mesh(
+            vertices, self.triangles, self._uvs, materials, self._material_ids, colors, self._openness, self.canonical
+        )
+
+        worn = [hair_mesh(look, style)] if style.hair_has_body else []
+        worn += [hat_mesh(look)] if style.hat else []
+        attire = tuple(replace(item, vertices=self._carry(item.vertices, vertices)) for item in worn)
+        if style.glasses:
+            attire += glasses_meshes(look, style.sunglasses, self._carry(FITTING_POINTS_M.astype(np.float32), vertices))
+        return mesh, attire
+
+    @cached_property
+    def torso(self) -> NDArray[np.float32]:
+        """See `Head.torso`. It rises from 0 to 1 down the neck, from a plane under the jaw and the nape."""
+        below = np.clip((-0.135 - self.canonical[:, 1] - 0.45 * self.canonical[:, 2]) / 0.07, 0, 1)
+        return (below * below * (3 - 2 * below) * self._vertices_of(Tissue.SKIN)).astype(np.float32)
+
+    def _carry(self, points: NDArray[np.float32], vertices: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Move points near the mean head as the skin around them moves to make this head."""
+        anchors = self.canonical[self._controls]
+        return _follow(
+            points, np.ascontiguousarray(anchors.T), np.ascontiguousarray((vertices[self._controls] - anchors).T)
+        )
+
+    def _vertices_of(self, tissue: Tissue) -> NDArray[np.bool_]:
+        chosen = np.zeros(len(self.canonical), np.bool_)
+        chosen[self.triangles[self.tissues == tissue]] = True
+        return chosen
+
+    @cached_property
+    def _controls(self) -> NDArray[np.intp]:
+        """Exposed skin vertices, about 3 cm apart."""
+        skin = np.flatnonzero(self._vertices_of(Tissue.SKIN) & (self._openness > 0.7) & (self.canonical[:, 1] > -0.24))
+        cells = np.floor(self.canonical[skin] / 0.03).astype(int) @ (1, 100, 10_000)
+        return skin[np.unique(cells, return_index=True)[1]]
+
+    @cached_property
+    def _material_ids(self) -> NDArray[np.int32]:
+        is_left_eye = (self.tissues == Tissue.EYE) & (self.canonical[self.triangles[:, 0], 0] > 0)
+        return (self.tissues + (self.tissues > Tissue.EYE) + is_left_eye).astype(np.int32)
+
+    @cached_property
+    def _uvs(self) -> NDArray[np.float32]:
+        corners = self.canonical[self.triangles]
+        uvs = chart.corner_uvs(corners)
+        for eye in (self._material_ids == 1, self._material_ids == 2):
+            if eye.any():
+                front = corners[eye][..., :2]
+                centre = (front.min((0, 1)) + front.max((0, 1))) / 2
+                uvs[eye] = 0.5 + (front - centre) * (1000, -1000) / organs.EYE_SPAN_MM
+        x, y, z = np.moveaxis(1000 * corners[self.tissues == Tissue.TEETH], -1, 0)
+        bite = -68.5 + 0.21 * (11 - z)
+        uvs[self.tissues == Tissue.TEETH] = np.stack(
+            [0.5 + np.arctan2(x, z + 25) / np.pi, 0.5 - (y - bite) / organs.TEETH_SPAN_MM], -1
+        )
+        return uvs
+
+    @cached_property
+    def _openness(self) -> NDArray[np.float32]:
+        """Measured with the mouth shut, so what lies inside it gets what it would see when open."""
+        measured = openness(self.canonical, self.triangles) if self.known_openness is None else self.known_openness
+        inside = np.interp(self.canonical[:, 2], (-0.04, -0.012, 0.01), (0.02, 0.15, 0.7))
+        near_lips = np.abs(self.canonical[:, 1] + 0.068) < 0.006
+        floor = np.where(
+            self._vertices_of(Tissue.TEETH), inside, 0.45 * inside * (self._vertices_of(Tissue.MOUTH) | near_lips)
+        )
+        return np.maximum(np.maximum(measured, floor), 0.3 * self._vertices_of(Tissue.EYE)).astype(np.float32)
+
+    @cached_property
+    def _cavity_tints(self) -> NDArray[np.float32]:
+        """Light that has bounced around in skin comes out red."""
+        enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * self._vertices_of(Tissue.SKIN)
+        return (1 - enclosed[:, None] * (0.4, 0.62, 0.64)).astype(np.float32)
+
+    @cached_property
+    def _lashes(self) -> NDArray[np.float32]:
+        """(V, 1) darkness along the eyelids. The mesh is finer there than the texture."""
+        x, y, z = 1000 * self.canonical.T
+        side = np.abs(x)
+        upper = np.clip(1.35 - np.abs(y - np.interp(side, *UPPER_LID) - 0.4) / 1.5, 0, 1)
+        lower = np.clip(1.2 - np.abs(y - np.interp(side, *LOWER_LID) + 0.5) / 1.3, 0, 1)
+        across = np.interp(side, (19, 24, 44.5, 46.5), (0, 1, 1, 0)) * (z > -15) * self._vertices_of(Tissue.SKIN)
+        return (np.maximum(1.12 * upper, 0.5 * lower) * across)[:, None].astype(np.float32)
+
+
+@kernel
+def _follow(
+    points: NDArray[np.float32], anchors: NDArray[np.float32], shifts: NDArray[np.float32]
+) -> NDArray[np.float32]:
+    """Shift (N, 3) points by a mean of (3, M) shifts that is weighted towards the nearest (3, M) anchors."""
+    moved = np.empty_like(points)
+    for p in range(len(points)):
+        x, y, z = points[p, 0], points[p, 1], points[p, 2]
+        total = dx = dy = dz = np.float32(0)
+        for k in range(anchors.shape[1]):
+            squared = (anchors[0, k] - x) ** 2 + (anchors[1, k] - y) ** 2 + (anchors[2, k] - z) ** 2
+            weight = (np.float32(1) / (np.float32(1) + squared * np.float32(2500))) ** 3
+            total, dx, dy, dz = (
+                total + weight,
+                dx + weight * shifts[0, k],
+                dy + weight * shifts[1, k],
+                dz + weight * shifts[2, k],
+            )
+        moved[p, 0], moved[p, 1], moved[p, 2] = x + dx / total, y + dy / total, z + dz / total
+    return moved

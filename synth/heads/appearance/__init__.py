@@ -1,0 +1,1 @@
+"""Procedural skin, eyes, teeth, hair, glasses and hats, all designed on the mean head."""

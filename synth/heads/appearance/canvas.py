@@ -1,0 +1,125 @@
+"""A texture that is painted in layers."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Literal, Self
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facewright.synth.heads.mesh import Part
+from facewright.synth.jit import kernel
+from facewright.synth.streams import stream
+
+Grain = Literal["fine", "spots", "blotches", "upright", "lying"]
+
+_GRAIN_SIGMAS = {"fine": (0.6, 0.6), "spots": (1.7, 1.7), "blotches": (9, 9), "upright": (0.7, 3), "lying": (2.4, 0.6)}
+_GRAIN_SIDE = 512  # the canvas size at which those are texels
+F32 = np.float32
+
+
+@dataclass(frozen=True, eq=False)
+class Region:
+    """A signed field that is positive inside the region, cropped to where paint can reach."""
+
+    field: NDArray[np.float32]
+    top: int
+    left: int
+
+    @classmethod
+    def of(cls, field: NDArray[np.floating], reach: float = 0.0) -> Self:
+        left, top, width, height = cv2.boundingRect((field > -reach).view(np.uint8))
+        return cls(np.ascontiguousarray(field[top : top + height, left : left + width], F32), top, left)
+
+
+@dataclass(frozen=True)
+class Brush:
+    """How a region's field becomes opacity: it fades in from 0 to `soft`, after `grow` and `rough` × grain are added."""
+
+    soft: float = 1.0
+    grow: float = 0.0
+    grain: Grain = "fine"
+    rough: float = 0.0
+    speckle: float = 0.0  # how much the grain varies the opacity
+    shine: float | None = None  # the layer's share of the material's specular strength; None leaves it as it is
+    part: Part | None = None  # the label of texels that the layer mostly covers
+
+
+class Canvas:
+    def __init__(self, color: ArrayLike, shine: float, parts: NDArray[np.uint8], rng: np.random.Generator) -> None:
+        self.parts, self._rng, size = parts.copy(), rng, len(parts)
+        self._planes = np.empty((4, size, size), F32)
+        self._planes[:3], self._planes[3] = np.reshape(color, (3, 1, 1)), 255 * shine
+
+    def paint(self, region: Region, color: ArrayLike, opacity: float, brush: Brush) -> None:
+        """Lay an sRGB colour, from 0 to 255, over a region."""
+        size = len(self.parts)
+        down, across = self._rng.random(2) * size / 2  # drawn even if unused, so one layer does not move the next
+        if opacity <= 0:
+            return
+        settings = F32(1 / brush.soft), F32(brush.grow), F32(brush.rough), F32(brush.speckle), F32(opacity)
+        paint = np.array([*np.asarray(color), *([] if brush.shine is None else [255 * brush.shine])], F32)
+        places = region.top, region.left, int(down), int(across)
+        _paint(
+            self._planes,
+            self.parts,
+            region.field,
+            _grain(brush.grain, size),
+            places,
+            settings,
+            paint,
+            int(brush.part or 0),
+        )
+
+    def texture(self) -> NDArray[np.uint8]:
+        """(size, size, 4) sRGB and shine."""
+        return np.asarray(cv2.merge([cv2.convertScaleAbs(plane) for plane in self._planes]), np.uint8)
+
+
+def smooth_noise(rng: np.random.Generator, shape: tuple[int, int], sigmas: tuple[float, float]) -> NDArray[np.float32]:
+    """Gaussian-blurred noise of unit variance; `sigmas` is across, then down."""
+    noise = cv2.GaussianBlur(rng.random(shape, F32) - F32(0.5), (0, 0), sigmaX=sigmas[0], sigmaY=sigmas[1])
+    return noise / noise.std()
+
+
+@cache
+def _grain(name: Grain, size: int) -> NDArray[np.float32]:
+    """Half as large again as the canvas, so that every layer can take its own piece. Alike at every size."""
+    coarse = max(1, int(min(_GRAIN_SIGMAS[name]) / 2))
+    side, (across, down) = _GRAIN_SIDE * 3 // 2 // coarse, _GRAIN_SIGMAS[name]
+    noise, goal = smooth_noise(stream(name), (side, side), (across / coarse, down / coarse)), size * 3 // 2 + 1
+    return np.asarray(
+        cv2.resize(noise, (goal, goal), interpolation=cv2.INTER_AREA if goal < side else cv2.INTER_LINEAR), F32
+    )
+
+
+@kernel
+def _paint(
+    planes: NDArray[np.float32],
+    parts: NDArray[np.uint8],
+    field: NDArray[np.float32],
+    grain: NDArray[np.float32],
+    places: tuple[int, int, int, int],
+    settings: tuple[np.float32, np.float32, np.float32, np.float32, np.float32],
+    paint: NDArray[np.float32],
+    part: int,
+) -> None:
+    top, left, down, across = places
+    sharp, grow, rough, speckle, opacity = settings
+    width = field.shape[1]
+    cover = np.empty(width, np.float32)
+    for y in range(len(field)):
+        depth, noise = field[y], grain[down + top + y, across + left :]
+        for x in range(width):
+            inside = min(max((depth[x] + grow + rough * noise[x]) * sharp, F32(0)), F32(1))
+            inside *= inside * (F32(3) - F32(2) * inside)
+            cover[x] = min(max(inside * opacity * (F32(1) + speckle * noise[x]), F32(0)), F32(1))
+        for channel in range(len(paint)):
+            row, value = planes[channel, top + y, left:], paint[channel]
+            for x in range(width):
+                row[x] += cover[x] * (value - row[x])
+        if part:
+            labels = parts[top + y, left:]
+            for x in range(width):
+                labels[x] = part if cover[x] > min(F32(0.45), F32(0.6) * opacity) else labels[x]

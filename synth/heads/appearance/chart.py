@@ -1,0 +1,35 @@
+"""The skin's texture layout: a cylinder around the mean head that gives most of its texels to the face."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+AXIS_Z_M = -0.095
+_HEIGHTS_M, _ROWS = (-0.7, -0.26, -0.125, 0.075, 0.125), (0.985, 0.965, 0.8, 0.1, 0.015)
+_HALF_TURN = np.arctan(np.pi)
+
+
+def azimuth_of(points: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Radians around the axis, from the nose towards the face's left."""
+    return np.arctan2(points[..., 0], points[..., 2] - AXIS_Z_M)
+
+
+def column_of(azimuth: ArrayLike) -> NDArray[np.floating]:
+    return 0.5 + 0.5 * np.arctan(azimuth) / _HALF_TURN
+
+
+def row_of(height: ArrayLike) -> NDArray[np.floating]:
+    return np.interp(np.asarray(height), _HEIGHTS_M, _ROWS)
+
+
+def corner_uvs(corners: NDArray[np.floating]) -> NDArray[np.float32]:
+    """(T, 3, 2) texture coordinates of (T, 3, 3) corners. Triangles across the seam at the back reach past 1."""
+    u = column_of(azimuth_of(corners))
+    u += u.max(1, keepdims=True) - u > 0.5
+    return np.stack([u, row_of(corners[..., 1])], -1).astype(np.float32)
+
+
+def texel_centres(size: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The (1, size) azimuths and (size, 1) heights of a square texture."""
+    centres = (np.arange(size) + 0.5) / size
+    azimuths, heights = np.tan((2 * centres - 1) * _HALF_TURN), np.interp(centres, _ROWS[::-1], _HEIGHTS_M[::-1])
+    return azimuths[None].astype(np.float32), heights[:, None].astype(np.float32)

@@ -1,0 +1,42 @@
+"""A person's colours, as sRGB from 0 to 255."""
+
+import colorsys
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.look import Look
+
+Color = NDArray[np.float64]
+
+_SKIN = (236, 198, 178), (222, 176, 148), (198, 150, 116), (164, 116, 84), (122, 82, 60), (76, 52, 42)
+_HAIR = (206, 176, 124), (150, 112, 72), (112, 66, 40), (72, 50, 36), (46, 35, 29), (30, 26, 25), (20, 19, 20)
+_IRIS = (98, 130, 156), (104, 122, 124), (98, 108, 70), (104, 72, 40), (66, 42, 26), (42, 28, 20), (32, 22, 18)
+
+
+def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
+    """The colour `at` of the way, from 0 to 1, along equally spaced stops."""
+    place = min(max(at, 0), 1) * (len(stops) - 1)
+    index = min(int(place), len(stops) - 2)
+    return np.array(stops[index]) * (index + 1 - place) + np.array(stops[index + 1]) * (place - index)
+
+
+def skin_color(look: Look) -> Color:
+    return ramp(_SKIN, look.skin.tone) * (1 + (look.skin.redness - 0.5) * np.array([0.02, -0.05, 0.03]))
+
+
+def hair_color(look: Look) -> Color:
+    """Darker skin tends to darker hair, and age to grey."""
+    color = ramp(_HAIR, 1 - (1 - look.hair.color) * (1 - 0.8 * look.skin.tone))
+    grey = min(max((look.shape.age - 46) / 38, 0), 0.9)
+    return color + grey * (np.array([178, 176, 174]) - color)
+
+
+def iris_color(look: Look, rng: np.random.Generator) -> Color:
+    return ramp(_IRIS, rng.random() * 0.8 + 0.7 * look.skin.tone)
+
+
+def cloth_color(rng: np.random.Generator) -> Color:
+    hue, saturation, value = rng.random(3)
+    return 255 * np.array(colorsys.hsv_to_rgb(hue, 0.8 * saturation**2, 0.1 + 0.8 * value**1.5))

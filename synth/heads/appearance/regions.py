@@ -1,0 +1,180 @@
+"""Where things are on the mean head's skin. Lengths here are millimetres; `side` is the distance from the midline."""
+
+from functools import cache, cached_property
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.appearance import chart
+from facewright.synth.heads.appearance.canvas import Region
+from facewright.synth.heads.mesh import Part
+from facewright.synth.heads.template import template
+
+Field = NDArray[np.floating]
+
+# The lower edge of the hair: degrees around the chart's axis, and height.
+HAIRLINE = (
+    (0, 18, 32, 44, 52, 62, 68, 76, 80, 90, 104, 118, 135, 180),
+    (66, 66, 63, 50, 30, 12, -14, -14, 10, 14, 2, -35, -62, -70),
+)
+BROW = (6, 11, 20, 31, 42, 52, 60), (12, 13.5, 17, 19.3, 19, 13.5, 7)  # the centre line, through the landmarks
+UPPER_LID, LOWER_LID = (
+    ((19, 23, 27, 32, 36, 41, 44), (-1.3, 2.4, 3.7, 4.4, 4.4, 3.2, 0)),
+    ((19, 24, 31, 36, 41, 44), (-1.3, -3, -4, -3.9, -2.5, 0)),
+)
+_UPPER_LIP = (0, 3, 6.5, 11, 15.5, 21, 25.5), (-59.4, -58.9, -58.3, -59.2, -61.3, -64.6, -67.6)
+_LOWER_LIP = (0, 8, 13, 17, 21, 25.5), (-79.3, -78.5, -76.8, -74.4, -71, -67.6)
+_MOUTH_Y = -68
+
+
+class Regions:
+    """The regions of a square texture. Each is worked out when it is first painted."""
+
+    def __init__(self, size: int) -> None:
+        azimuth, height = chart.texel_centres(size)
+        radius = 1000 * cv2.resize(template().radii, (size, size))
+        self.turn, self.y = np.degrees(np.abs(azimuth)), 1000 * height
+        self.x, self.z = radius * np.sin(azimuth), radius * np.cos(azimuth) + 1000 * chart.AXIS_Z_M
+        self.side = np.abs(self.x) + 3 * np.maximum(self.turn - 75, 0)  # keeps the face off the back of the head
+
+    def _oval(self, side: float, y: float, half_width: float, half_height: float) -> Field:
+        """1 at the centre, 0 on the edge."""
+        return 1 - np.sqrt(((self.side - side) / half_width) ** 2 + ((self.y - y) / half_height) ** 2)
+
+    def _along(self, curve: tuple[tuple[float, ...], tuple[float, ...]]) -> Field:
+        return np.interp(self.side, *curve).astype(np.float32)
+
+    @cached_property
+    def everywhere(self) -> Region:
+        return Region(np.zeros(self.side.shape, np.float32), 0, 0)
+
+    @cached_property
+    def cheeks(self) -> Region:
+        return Region.of(self._oval(42, -33, 30, 28))
+
+    @cached_property
+    def nose(self) -> Region:
+        return Region.of(self._oval(0, -35, 24, 22))
+
+    @cached_property
+    def ears(self) -> Region:
+        return Region.of(
+            np.minimum(np.abs(self.x) - 74, 12 * (1 - np.hypot((self.turn - 86) / 17, (self.y + 20) / 33))), 2
+        )
+
+    @cached_property
+    def oily(self) -> Region:
+        return Region.of(np.maximum(self._oval(0, 35, 60, 35), self._oval(0, -20, 18, 40)))
+
+    @cached_property
+    def sunny(self) -> Region:
+        return Region.of(self._oval(15, -18, 60, 42), 0.3)
+
+    @cached_property
+    def sockets(self) -> Region:
+        return Region.of(self._oval(28, -1, 25, 19))
+
+    @cached_property
+    def lids(self) -> Region:
+        return Region.of(self._oval(34, 5.5, 20, 9.5))
+
+    @cached_property
+    def creases(self) -> Region:
+        fold = np.abs(self.y - self._along(UPPER_LID) - 3.6)
+        return Region.of(np.minimum(1 - fold / 1.8, (13 - np.abs(self.side - 32)) / 4))
+
+    @cached_property
+    def wrinkles(self) -> Region:
+        side, y = self.side, self.y
+        forehead = np.cos((y - 0.0022 * side**2 + np.sin(self.x / 9)) / 1.45) * np.clip(
+            2 * self._oval(0, 41, 58, 17), 0, 1
+        )
+        crows = np.cos(9 * np.arctan2(y + 1, side - 36)) * np.clip(2 * self._oval(54, -2, 10, 13), 0, 1)
+        bags = np.minimum(1 - np.abs(y + 14 - 0.028 * (side - 33) ** 2) / 2, (16 - np.abs(side - 31)) / 6)
+        frown = np.minimum(1 - np.abs(side - 4.5) / 1.7, (9 - np.abs(y - 17)) / 8)
+        return Region.of(np.maximum.reduce([forehead, crows, bags, frown]), -0.01)
+
+    @cached_property
+    def folds(self) -> Region:
+        """From the nose's wings past the mouth's corners."""
+        line = np.interp(self.y, (-90, -72, -60, -48, -36), (32, 33, 30, 24, 17))
+        return Region.of(np.minimum(1 - np.abs(self.side - line) / 3.5, (24 - np.abs(self.y + 58)) / 14))
+
+    @cached_property
+    def lips(self) -> Region:
+        return Region.of(
+            np.minimum(
+                np.minimum(self._along(_UPPER_LIP) - self.y, self.y - self._along(_LOWER_LIP)), 25.5 - self.side
+            ),
+            2,
+        )
+
+    @cached_property
+    def mouth_line(self) -> Region:
+        return Region.of(np.minimum(1 - np.abs(self.y - _MOUTH_Y + 0.2) / 2.0, (27.5 - self.side) / 3))
+
+    @cached_property
+    def brows(self) -> tuple[Region, Region]:
+        """The right one and the left. The field is minus the distance from the centre line, tapered at both ends."""
+        taper = np.interp(self.side, (0, 8, 13, 30, 42, 52, 62), (7, 3.5, 0.3, 0, 0.6, 2.3, 8))
+        field = -np.abs(self.y - self._along(BROW)) - taper - np.maximum(self.side - 62, 0)
+        return Region.of(np.where(self.x < 0, field, -99), 9), Region.of(np.where(self.x < 0, -99, field), 9)
+
+    @cached_property
+    def _outside_lips(self) -> Field:
+        return (np.hypot(self.side / 27, (self.y + 69) / 11) - 1) * 11
+
+    @cached_property
+    def moustache(self) -> Region:
+        top = self._along(((0, 12, 22, 30, 36), (-48, -47, -51, -60, -76)))
+        return Region.of(np.minimum(np.minimum(top - self.y, self.y + 72), self._outside_lips + 1.5), 4)
+
+    @cached_property
+    def goatee(self) -> Region:
+        return Region.of(np.minimum(np.minimum(22 * self._oval(0, -93, 34, 32), -66 - self.y), self._outside_lips), 4)
+
+    @cached_property
+    def beard(self) -> Region:
+        top = self._along(((0, 26, 36, 52, 64, 70), (-66, -60, -58, -48, -28, 0)))
+        back = np.interp(self.y, (-128, -110, -70, -40, 0), (0, 52, 76, 74, 72)) - self.turn
+        return Region.of(np.minimum(np.minimum(top - self.y, back), self._outside_lips), 6)
+
+    @cached_property
+    def scalp(self) -> Region:
+        turn = self.turn[0]
+        edge = np.interp(turn, *HAIRLINE)
+        slope = np.gradient(edge) / np.maximum(np.abs(np.gradient(turn)), 0.1) / 1.5
+        return Region.of((self.y - edge) / np.sqrt(1 + np.minimum(slope**2, 4)), 16)
+
+    @cached_property
+    def necklines(self) -> tuple[Region, ...]:
+        """Clothes with a round, a pointed and a high neck."""
+        fronts = (-168, -164, -150), (-215, -178, -152), (-142, -140, -130)
+        edges = (
+            np.interp(self.turn, (0, 50, 95, 130, 180), (*front, front[2] + 14, front[2] + 26)) for front in fronts
+        )
+        return tuple(Region.of(edge - self.y, 8) for edge in edges)
+
+    @cached_property
+    def parts(self) -> NDArray[np.uint8]:
+        """The labels of bare skin."""
+        parts = np.full(self.side.shape, Part.SKIN, np.uint8)
+        parts[
+            np.broadcast_to(
+                self.y < np.interp(self.turn, (0, 25, 55, 75, 90, 180), (-114, -108, -84, -52, -45, -45)), parts.shape
+            )
+        ] = Part.NECK
+        parts[
+            (self.side < np.interp(self.y, (-49, -46, -38, -28, -10, 4), (6, 16, 18, 14, 9, 7)))
+            & (np.abs(self.y + 22.5) < 26.5)
+        ] = Part.NOSE
+        for region, part in ((self.ears, Part.EAR), (self.lips, Part.UPPER_LIP)):
+            parts[region.top :, region.left :][: len(region.field), : region.field.shape[1]][region.field > 0] = part
+        parts[(parts == Part.UPPER_LIP) & (self.y < _MOUTH_Y)] = Part.LOWER_LIP
+        return parts
+
+
+@cache
+def regions(size: int) -> Regions:
+    return Regions(size)

@@ -1,0 +1,41 @@
+"""Meshes made of a grid of points."""
+
+from collections.abc import Sequence
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.mesh import Material, Mesh
+
+
+@cache
+def sheet_topology(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+    """The triangles and corner UVs of a grid whose last column joins its first."""
+    row, column = np.indices((rows - 1, columns)).reshape(2, -1, 1, 1)
+    row, column = row + np.array([(0, 1, 1), (0, 1, 0)]), column + np.array([(0, 0, 1), (0, 1, 1)])
+    uvs = np.stack([column / columns, row / (rows - 1)], -1)
+    return (row * columns + column % columns).reshape(-1, 3).astype(np.int32), uvs.reshape(-1, 3, 2).astype(np.float32)
+
+
+def sheets(
+    grids: Sequence[NDArray[np.floating]], material: Material, colors: NDArray[np.floating] | None = None
+) -> Mesh:
+    """One mesh of (rows, columns, 3) grids. `colors` is one linear colour, or one for each point."""
+    vertices = np.concatenate([grid.reshape(-1, 3) for grid in grids], dtype=np.float32)
+    firsts = np.cumsum([0, *(grid.size // 3 for grid in grids[:-1])]).tolist()
+    topologies = [sheet_topology(*grid.shape[:2]) for grid in grids]
+    return Mesh(
+        vertices,
+        np.concatenate([triangles + first for (triangles, _), first in zip(topologies, firsts, strict=True)]),
+        np.concatenate([uvs for _, uvs in topologies]),
+        (material,),
+        colors=None
+        if colors is None
+        else np.broadcast_to(colors.reshape(-1, 3), vertices.shape).astype(np.float32, "C"),
+    )
+
+
+def plain(color: Sequence[float] | NDArray[np.floating]) -> NDArray[np.uint8]:
+    """A texture of one sRGB colour."""
+    return np.array(color).astype(np.uint8).reshape(1, 1, 3)

@@ -1,0 +1,82 @@
+"""Endless people from the built-in morphable head."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.files import digest
+from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.appearance.style import Style
+from facewright.synth.heads.head import Head
+from facewright.synth.heads.look import Look, Shape
+from facewright.synth.heads.template import AGES, ASSET, template
+from facewright.synth.jit import kernel
+
+
+@dataclass(frozen=True)
+class BuiltinPopulation:
+    size: None = None
+
+    @property
+    def fingerprint(self) -> str:
+        return digest([Path(str(ASSET))])
+
+    def head(self, index: int, look: Look) -> Head:
+        mean, shape = template(), look.shape
+        features = shape.spread * look.random("shape").standard_normal(len(mean.features)).clip(-2.7, 2.7)
+        sexes = np.array([1 - shape.sex, shape.sex])
+        builds = np.outer(sexes, np.maximum([1 - 2 * shape.build, 2 * shape.build - 1], 0))
+        ages = [np.interp(shape.age, AGES, hot) for hot in np.eye(len(AGES))]
+        types = np.einsum("a,s,y->asy", _ancestry(shape), sexes, ages)
+
+        vertices = mean.vertices.copy()
+        for weights, offsets in ((types, mean.types), (builds, mean.builds), (features, mean.features)):
+            _add(vertices.reshape(-1), weights.astype(np.float32).ravel(), offsets.reshape(weights.size, -1))
+        vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
+        mesh, attire = _anatomy().dress(vertices, look)
+        return Head(
+            f"builtin-{index:04d}",
+            mesh,
+            mean.points,
+            landmarks=mean.landmarks,
+            jaw_paths=mean.jaw_paths,
+            attire=attire,
+            expressions=mean.expressions,
+            torso=_anatomy().torso,
+            identity=features.astype(np.float32),
+            traits=_traits(look),
+        )
+
+
+def _ancestry(shape: Shape) -> NDArray[np.float64]:
+    """Shares that add up to 1. The weights are cubed, or nearly everyone would be an even mix."""
+    cubes = np.array([shape.african, shape.asian, shape.european]) ** 3 + 1e-12
+    return cubes / cubes.sum()
+
+
+def _traits(look: Look) -> dict[str, float]:
+    shares = dict(zip(("african", "asian", "european"), _ancestry(look.shape).tolist(), strict=True))
+    style = Style.of(look)
+    worn = {
+        name: float(getattr(style, name)) for name in ("hair", "facial_hair", "makeup", "glasses", "sunglasses", "hat")
+    }
+    return asdict(look.shape) | shares | {"skin_tone": look.skin.tone} | worn
+
+
+@cache
+def _anatomy() -> Anatomy:
+    mean = template()
+    return Anatomy(mean.triangles, mean.tissues, mean.vertices, mean.openness)
+
+
+@kernel
+def _add(total: NDArray[np.float32], weights: NDArray[np.float32], offsets: NDArray[np.float32]) -> None:
+    """`total += weights @ offsets`, summed in an order that no BLAS thread count can change."""
+    for k in range(len(weights)):
+        weight, row = weights[k], offsets[k]
+        if weight != 0:
+            for i in range(len(total)):
+                total[i] += weight * row[i]

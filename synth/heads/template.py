@@ -1,0 +1,62 @@
+"""The built-in morphable head, as `assets/head/build.py` stores it."""
+
+from dataclasses import dataclass
+from functools import cache, cached_property
+from importlib.resources import files
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.points import Anchors
+
+ASSET = files("facewright.assets") / "head" / "head.npz"
+
+# The axes of `Template.types`, and the years at which its ages were modelled.
+ANCESTRIES, SEXES, AGES = ("african", "asian", "european"), ("female", "male"), (1, 10, 25, 90)
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """The mean head, in head axes, and the offsets that morph it."""
+
+    vertices: NDArray[np.float32]  # (V, 3)
+    triangles: NDArray[np.int32]  # (T, 3)
+    tissues: NDArray[np.int32]  # (T,) values of `Tissue`
+    openness: NDArray[np.float32]  # (V,)
+    radii: NDArray[np.float32]  # (N, N) the outermost surface's distance from the chart's axis
+    points: Anchors  # the 14 reference points
+    landmarks: Anchors  # the 68 iBUG landmarks
+    jaw_paths: Anchors  # see `Head.jaw_paths`
+    stored: np.lib.npyio.NpzFile
+
+    @cached_property
+    def types(self) -> NDArray[np.float32]:
+        """(ancestry, sex, age, V, 3) offsets to typical people."""
+        return self._offsets("types")
+
+    @cached_property
+    def builds(self) -> NDArray[np.float32]:
+        """(sex, lean or heavy, V, 3) offsets."""
+        return self._offsets("builds")
+
+    @cached_property
+    def features(self) -> NDArray[np.float32]:
+        """(K, V, 3) principal components of individual features, each one standard deviation long."""
+        return self._offsets("features")
+
+    @cached_property
+    def expressions(self) -> dict[str, NDArray[np.float32]]:
+        return dict(zip(self.stored["expression_names"].tolist(), self._offsets("expressions"), strict=True))
+
+    def _offsets(self, name: str) -> NDArray[np.float32]:
+        return self.stored[name] * np.float32(self.stored[f"{name}_step"])
+
+
+@cache
+def template() -> Template:
+    stored = np.load(str(ASSET))
+    arrays = (stored[name] for name in ("vertices", "triangles", "tissues", "openness", "radii"))
+    anchors = (
+        Anchors(stored[f"{name}_corners"], stored[f"{name}_weights"]) for name in ("points", "landmarks", "jaw_paths")
+    )
+    return Template(*arrays, *anchors, stored)  # type: ignore[call-arg]

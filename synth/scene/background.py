@@ -1,0 +1,64 @@
+"""What lies behind the heads."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+from typing import Literal, Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.errors import InputError
+from facewright.synth.files import digest
+from facewright.synth.images import find_images, read_image
+from facewright.synth.limits import Share
+from facewright.synth.scene.camera import Camera
+from facewright.synth.scene.patterns import clutter
+
+
+@dataclass(frozen=True)
+class Photos:
+    """The user's pictures to cut backgrounds from."""
+
+    paths: tuple[str, ...] = ()
+    fingerprint: str = ""
+
+    @classmethod
+    def of(cls, folder: Path) -> Self:
+        if not folder.is_dir():
+            raise InputError(f"background.path={folder}: there is no such folder")
+        if not (paths := find_images(folder)):
+            raise InputError(f"background.path={folder}: the folder holds no images")
+        return cls(tuple(str(path.resolve()) for path in paths), digest(paths))
+
+    def crop(self, camera: Camera, rng: np.random.Generator) -> NDArray[np.uint8]:
+        size = camera.width, camera.height
+        photo = _shrunk(self.paths[rng.integers(len(self.paths))], self.fingerprint, 2 * max(size))
+        scale = min(photo.shape[1] / camera.width, photo.shape[0] / camera.height) * rng.uniform(0.5, 1)
+        width, height = (max(int(side * scale), 1) for side in size)
+        left, top = rng.integers(photo.shape[1] - width + 1), rng.integers(photo.shape[0] - height + 1)
+        return np.asarray(cv2.resize(photo[top : top + height, left : left + width], size), np.uint8)
+
+
+@dataclass(frozen=True)
+class Background:
+    kind: Literal["procedural", "plain", "folder"] = "plain"
+    level: Share = 0.5
+
+    def image(self, camera: Camera, photos: Photos, rng: np.random.Generator) -> NDArray[np.uint8]:
+        if self.kind == "plain":
+            return np.full((camera.height, camera.width, 3), round(255 * self.level), np.uint8)
+        return photos.crop(camera, rng) if self.kind == "folder" else clutter(rng, camera.height, camera.width)
+
+
+@lru_cache(maxsize=128)
+def _shrunk(path: str, fingerprint: str, side: int) -> NDArray[np.uint8]:
+    """`fingerprint` only keeps the cache from outliving a change to the files."""
+    photo = read_image(Path(path))
+    scale = side / min(photo.shape[:2])
+    return (
+        np.asarray(cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
+        if scale < 1
+        else photo
+    )

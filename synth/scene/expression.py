@@ -1,0 +1,66 @@
+"""Facial expressions, as weights on the ARKit shapes."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from typing import Annotated
+
+import numpy as np
+
+from facewright.synth.limits import Level, Share, Within
+
+GAZE_PER_WEIGHT_DEG = 23
+
+# A name that ends in * stands for its left and its right shape.
+_SMILE = {"mouthSmile*": 0.85, "cheekSquint*": 0.45, "eyeSquint*": 0.2, "mouthDimple*": 0.1}
+_GRIN = {"mouthUpperUp*": 0.55, "mouthLowerDown*": 0.5}
+_OPEN = {"jawOpen": 0.55, "mouthUpperUp*": 0.25}
+_MOODS = (
+    {"browDown*": 0.9, "eyeSquint*": 0.4, "mouthPress*": 0.4},
+    {"browInnerUp": 0.9, "browOuterUp*": 0.8, "eyeWide*": 0.6},
+    {"browInnerUp": 0.8, "mouthFrown*": 0.7, "mouthShrugLower": 0.3},
+    {"noseSneer*": 0.6, "mouthUpperUp*": 0.3, "browDown*": 0.4},
+    {"mouthPucker": 0.55, "mouthFunnel": 0.15},
+    {"mouthStretch*": 0.45, "mouthLowerDown*": 0.3},
+    {"eyeSquint*": 0.8, "cheekSquint*": 0.4},
+    {"eyeWide*": 0.6},
+    {"mouthRollLower": 0.35, "mouthRollUpper": 0.35},
+    {"mouthLeft": 0.3, "browOuterUpLeft": 0.7},
+    {"mouthRight": 0.3, "browOuterUpRight": 0.7},
+    {"cheekPuff": 0.3},
+)
+
+Gaze = Annotated[float, Within(-30, 30)]
+
+
+@dataclass(frozen=True)
+class Expression:
+    strength: Share = 0.0  # of one mood drawn at random: a frown, surprise, a pout and so on
+    smile: Level = 0.0
+    mouth_open: Level = 0.0
+    blink: Level = 0.0
+    gaze_yaw_deg: Gaze = 0.0  # towards the face's left
+    gaze_pitch_deg: Gaze = 0.0  # up
+
+    def weights(self, rng: np.random.Generator) -> dict[str, float]:
+        """The shapes whose weight is above 0."""
+        mood, teeth, lopsided = rng.random(3).tolist()
+        smile, lean = max(self.smile, 0), 0.3 * (lopsided - 0.5)
+        weights: dict[str, float] = defaultdict(float)
+        blend = (
+            (_MOODS[int(mood * len(_MOODS))], self.strength * (1 - 0.7 * smile)),
+            (_SMILE, smile),
+            (_GRIN, smile * min(2 * teeth, 1)),
+            (_OPEN, max(self.mouth_open, 0) * (1 - 0.5 * smile)),
+        )
+        for shapes, amount in blend:
+            for name, weight in shapes.items():
+                for side, factor in (("Left", 1 + lean), ("Right", 1 - lean)) if name.endswith("*") else (("", 1),):
+                    weights[name.rstrip("*") + side] += amount * weight * factor
+        across, up = self.gaze_yaw_deg / GAZE_PER_WEIGHT_DEG, self.gaze_pitch_deg / GAZE_PER_WEIGHT_DEG
+        for side, outward in (("Left", across), ("Right", -across)):
+            weights[f"eyeLookOut{side}"], weights[f"eyeLookIn{side}"] = outward, -outward
+            weights[f"eyeLookUp{side}"], weights[f"eyeLookDown{side}"] = up, -up
+            weights[f"eyeBlink{side}"] = self.blink
+            for name in (f"eyeWide{side}", f"eyeSquint{side}", f"eyeLookUp{side}", f"eyeLookDown{side}"):
+                weights[name] *= 1 - max(self.blink, 0)  # or the lids would not meet
+        return {name: round(weight, 4) for name, weight in weights.items() if weight >= 1e-4}

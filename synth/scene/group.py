@@ -1,0 +1,53 @@
+"""A config group: parameters from which one settings object at a time is drawn."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Self, TypeVar, get_type_hints
+
+from facewright.synth.errors import InputError
+from facewright.synth.scene.parameter import Parameter, Steps, parse_parameter
+from facewright.synth.streams import stream
+
+Settings = TypeVar("Settings")
+
+
+@dataclass(frozen=True, eq=False)
+class Group(Generic[Settings]):
+    name: str
+    settings: type[Settings]  # a dataclass
+    parameters: Mapping[str, Parameter]  # in the order of its fields
+
+    @classmethod
+    def parse(cls, name: str, settings: type[Settings], written: Mapping[str, object]) -> Self:
+        kinds = get_type_hints(settings, include_extras=True)
+        if not isinstance(written, Mapping):
+            raise InputError(f"{name}={written}: set its keys one by one, as in {name}.{next(iter(kinds))}=...")
+        if unknown := written.keys() - kinds.keys():
+            raise InputError(f"{name}.{min(unknown)} is not a setting; {name} has {', '.join(kinds)}")
+        parameters = {
+            key: parse_parameter(f"{name}.{key}", written[key], kind) for key, kind in kinds.items() if key in written
+        }
+        return cls(name, settings, parameters)
+
+    @property
+    def cells(self) -> int:
+        """The size of this group's share of the grid."""
+        return math.prod(len(p.values) for p in self.parameters.values() if isinstance(p, Steps))
+
+    def high(self, key: str) -> float:
+        """The largest step of a parameter, or a value that nine in ten draws stay below."""
+        parameter = self.parameters.get(key) or Steps((getattr(self.settings, key),))
+        return max(parameter.values) if isinstance(parameter, Steps) else parameter.quantile(0.9)
+
+    def draw(self, cell: int, *keys: int) -> Settings:
+        """Every parameter uses up one random number, so changing one leaves the others' draws as they were."""
+        values: dict[str, Any] = {}
+        shares = stream(self.name, *keys).random(len(self.parameters)).tolist()
+        for (key, parameter), share in zip(reversed(list(self.parameters.items())), shares, strict=True):
+            if isinstance(parameter, Steps):
+                cell, step = divmod(cell, len(parameter.values))
+                values[key] = parameter.values[step]
+            else:
+                values[key] = parameter.quantile(share)
+        return self.settings(**values)

@@ -1,0 +1,59 @@
+"""How a head is turned."""
+
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.head import Head
+from facewright.synth.limits import Angle, Share
+
+CAMERA_FROM_FRONTAL = np.diag([1.0, -1.0, -1.0])
+_NECK_M = np.array([0, -0.11, -0.115], np.float32)
+_MOST_TWIST_DEG = 35
+
+
+@dataclass(frozen=True)
+class Pose:
+    """Degrees, relative to the line of sight from the camera to the head's origin.
+
+    Positive yaw turns the nose to the image's right, pitch up, and roll clockwise; applied in that order.
+    """
+
+    yaw_deg: Angle = 0.0
+    pitch_deg: Angle = 0.0
+    roll_deg: Angle = 0.0
+    neck: Share = 0.0  # the share of the turn that is made at the neck, and not by the shoulders
+
+    def rotation(self, sight: NDArray[np.float64]) -> NDArray[np.float64]:
+        """From head axes to camera axes, for a head that lies along the unit vector `sight`."""
+        x, y, z = sight.tolist()
+        k = 1 / (1 + z)  # the shortest turn that takes the camera's axis to `sight`
+        aimed = np.array([(1 - x * x * k, -x * y * k, x), (-x * y * k, 1 - y * y * k, y), (-x, -y, z)])
+        return aimed @ CAMERA_FROM_FRONTAL @ _turn(self.yaw_deg, self.pitch_deg, self.roll_deg)
+
+    def bend(self, head: Head) -> Head:
+        """The head with its body turned back by the neck's share. The skull and its points stay where they are."""
+        if head.torso is None or self.neck == 0:
+            return head
+        angles = np.clip(
+            self.neck * np.array([self.yaw_deg, self.pitch_deg, self.roll_deg]), -_MOST_TWIST_DEG, _MOST_TWIST_DEG
+        )
+        body = np.flatnonzero(head.torso > 0)
+        vertices = head.mesh.vertices.copy()
+        vertices[body] += head.torso[body, None] * ((vertices[body] - _NECK_M) @ (_turn(*angles) - np.eye(3)))
+        return replace(head, mesh=replace(head.mesh, vertices=vertices))
+
+
+def _turn(yaw_deg: float, pitch_deg: float, roll_deg: float) -> NDArray[np.float64]:
+    """In head axes."""
+    (sy, cy), (sp, cp), (sr, cr) = (
+        (math.sin(a), math.cos(a)) for a in map(math.radians, (yaw_deg, pitch_deg, roll_deg))
+    )
+    yaw, pitch, roll = np.array([
+        [(cy, 0, sy), (0, 1, 0), (-sy, 0, cy)],
+        [(1, 0, 0), (0, cp, sp), (0, -sp, cp)],
+        [(cr, sr, 0), (-sr, cr, 0), (0, 0, 1)],
+    ])  # fmt: skip
+    return roll @ pitch @ yaw

@@ -1,0 +1,94 @@
+"""Which person, grid cell and random draws each sample gets."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from facewright.synth.errors import InputError
+from facewright.synth.streams import stream
+
+RANDOM_COUNT = 1000  # images, when there is neither a grid nor a count
+MOST_IMAGES = 100_000_000
+_FEW_PEOPLE = 16  # so few that all their heads stay in memory
+
+
+class Slot(NamedTuple):
+    """One sample's place in a sweep."""
+
+    person: int  # counted within the sweep's own people
+    look_cell: int
+    view_cell: int
+    image_cell: int
+    view: int  # samples that share this and `look_cell` differ only in what is drawn for each image
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A grid of people × looks × views × images, or random draws when it has no axis but people.
+
+    Slots do not depend on how large `count` is, so a larger one extends a sweep.
+    """
+
+    cells: tuple[int, int, int]  # of the groups drawn for each head, each view and each image
+    people: int | None  # None if they never run out
+    images_per_head: int
+    count: int | None
+    seed: int
+
+    def __post_init__(self) -> None:
+        if self.size > MOST_IMAGES:
+            raise InputError(
+                f"the sweep has {self.size:,} images, and the limit is {MOST_IMAGES:,}: set a smaller count"
+            )
+
+    @property
+    def is_grid(self) -> bool:
+        return math.prod(self.cells) > 1
+
+    @property
+    def is_shuffled(self) -> bool:
+        """A count takes a grid's cells in a seeded order, and goes round again, with fresh draws, after the last."""
+        return self.is_grid and self.count is not None
+
+    @property
+    def size(self) -> int:
+        if self.count is not None:
+            return self.count
+        return (self.people or 1) * math.prod(self.cells) if self.is_grid else RANDOM_COUNT
+
+    def slot(self, index: int) -> Slot:
+        if not self.is_grid:
+            return Slot(self._person(index), 0, 0, 0, index)
+        (looks, views, images), people = self.cells, self.people or 1
+        lap, cell = divmod(index, people * looks * views * images)
+        if self.is_shuffled:
+            cell = _shuffled(cell, people * looks * views * images, self.seed, lap)
+        cell, image_cell = divmod(cell, images)
+        cell, view_cell = divmod(cell, views)
+        person, look_cell = divmod(cell, looks)
+        view = (lap * people + person) * views + view_cell
+        return Slot(person if self.people else lap, look_cell, view_cell, image_cell, view)
+
+    def _person(self, index: int) -> int:
+        """Runs of one head save building it again. With a set number of people, runs start short, so all appear early."""
+        if self.people is None:
+            return index // self.images_per_head
+        run = (
+            1
+            if self.people <= _FEW_PEOPLE
+            else min(1 << max((index // self.people).bit_length() - 1, 0), self.images_per_head)
+        )
+        return index // run % self.people
+
+
+def _shuffled(index: int, size: int, *keys: int) -> int:
+    """A seeded permutation of `range(size)` that needs no table: a Feistel network, walked until it lands inside."""
+    bits = ((size - 1).bit_length() + 1) // 2 + 1
+    mask, salts = (1 << bits) - 1, stream("order", *keys).integers(1 << 62, size=6).tolist()
+    while True:
+        left, right = index >> bits, index & mask
+        for salt in salts:
+            mixed = (right ^ salt) * 0x9E3779B97F4A7C15
+            left, right = right, left ^ ((mixed ^ mixed >> 29) * 0xBF58476D1CE4E5B9 >> 48) & mask
+        if (index := left << bits | right) < size:
+            return index
