@@ -66,7 +66,7 @@ def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it
         return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     if image.mode == "F":
-        return Image.fromarray(np.rint(np.nan_to_num(image).clip(0, 1) * 255).astype(np.uint8))
+        return Image.fromarray(np.rint(np.nan_to_num(np.asarray(image)).clip(0, 1) * 255).astype(np.uint8))
     if image.info.get("icc_profile") and image.mode in ("RGB", "RGBA", "CMYK"):
         with suppress(ImageCms.PyCMSError):  # viewers, too, show an image with a broken profile as sRGB
             profile = ImageCms.getOpenProfile(io.BytesIO(image.info["icc_profile"]))

@@ -72,6 +72,11 @@ def test_exif_orientation_is_applied(tmp_path, orientation, name, pixels):
     assert_same(read_grey(tmp_path / name), GREY, 4)
 
 
+def test_a_heic_photo_is_upright():
+    """The file holds `PICTURE` on its side, with a rotation flag."""
+    assert_same(read_image(Path(__file__).with_name("data") / "turned.heic"), PICTURE, 6)
+
+
 def test_transparent_parts_are_white(tmp_path):
     write_image(tmp_path / "a.png", np.dstack([PICTURE, np.zeros_like(GREY)]))
     assert read_image(tmp_path / "a.png").min() == 255

@@ -12,7 +12,7 @@ from threadpoolctl import ThreadpoolController
 
 from facewright.synth.heads.points import POINT_NAMES, mirrored_name
 
-MAX_MISFIT_M = 0.035  # of a reference point from the mean head's; real faces stay within about a third of it
+MAX_MISFIT_M = 0.035  # of a reference point from the mean head's, once the two are aligned
 
 
 @dataclass(frozen=True, eq=False)

@@ -37,8 +37,8 @@ def with_points(head: Head, points: Mapping[str, ArrayLike]) -> Head:
     """The head with more named points, each given as [x, y, z] on the mean head. A name that it has already stays."""
     for name, position in points.items():
         values = np.array(position, object)
-        if values.shape != (3,) or not all(isinstance(v, Real) and abs(v) < 1 for v in values):
-            raise InputError(f"heads.points.{name} must be [x, y, z] in metres on the mean head, not {position}")
+        if values.shape != (3,) or not all(isinstance(v, Real) and abs(float(v)) < 1 for v in values):
+            raise InputError(f"heads.points.{name} must be [x, y, z] in metres on the mean head, not {position!r}")
     names = tuple(name for name in points if name not in head.point_names)
     if not names:
         return head

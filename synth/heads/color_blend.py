@@ -20,9 +20,9 @@ class ColorBlend:
 
     def blend(self, shares: NDArray[np.float64]) -> Mesh:
         """The example with the largest share, its colours mixed with those of the others that have its UV layout."""
-        lead = shares.argmax()
+        lead = int(shares.argmax())
         chosen = np.flatnonzero((shares >= _NEGLIGIBLE * shares[lead]) & (self._layouts == self._layouts[lead]))
-        meshes, shares = [self.examples[index] for index in chosen], shares[chosen] / shares[chosen].sum()
+        meshes, shares = [self.examples[index] for index in chosen.tolist()], shares[chosen] / shares[chosen].sum()
         materials = tuple(_mix(slot, shares) for slot in zip(*(mesh.materials for mesh in meshes), strict=True))
         colors = None
         if any(mesh.colors is not None for mesh in meshes):

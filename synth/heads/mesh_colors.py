@@ -67,7 +67,7 @@ class Painter:
             image = None  # trimesh's grey stand-in
 
         if uv is not None:
-            uvs = (np.asarray(uv, np.float32) * np.float32([1, -1]) + np.float32([0, 1]))[piece.faces]
+            uvs = (np.asarray(uv) * (1, -1) + (0, 1)).astype(np.float32)[piece.faces]
             if self.texture and (image is None or not self.texture.fallback):
                 return Coat(self._given(self.texture), uvs)
             if image is not None:
@@ -77,7 +77,7 @@ class Painter:
                 # Only glTF multiplies the two: beside an OBJ's or a PLY's texture, vertex colours are leftovers.
                 return Coat(self._materials[key], uvs, colors if self._is_gltf else None)
         if colors is not None:
-            return Coat(WHITE, colors=colors * np.float32(tint))
+            return Coat(WHITE, colors=colors * np.array(tint, np.float32))
         if visual.kind == "face":
             return _palette(np.asarray(visual.face_colors)[:, :3])
         if factor is not None:

@@ -54,7 +54,8 @@ class MorphablePopulation:
         head = replace(model.mean, name=f"morphable-{index:04d}", identity=identity)
         if isinstance(model.appearance, Anatomy):
             mesh, attire = model.appearance.dress(vertices, look)
-            return replace(head, mesh=mesh, attire=attire, traits={"skin_tone": look.skin.tone})
+            traits = {"skin_tone": look.skin.tone}
+            return replace(head, mesh=mesh, attire=attire, torso=model.appearance.torso, traits=traits)
         # Colours lean towards the examples that the shape does, but unlike it they never go beyond them.
         leanings = identity[: len(model.appearance.examples)].astype(np.float64)
         mesh = model.appearance.blend(np.exp(1.5 * (leanings - leanings.max())))

@@ -48,7 +48,7 @@ def from_examples(examples: MeshPopulation) -> ShapeModel:
     meshes = [_renumbered(head, base) for head in heads]
     shapes = np.array([mesh.vertices for mesh in meshes])
     mean = replace(base, mesh=replace(base.mesh, vertices=shapes.mean(axis=0)))
-    identities = (shapes - mean.mesh.vertices) / np.float32(math.sqrt(len(shapes) - 1))
+    identities = ((shapes - mean.mesh.vertices) / math.sqrt(len(shapes) - 1)).astype(np.float32)
     if any(map(_is_colored, meshes)):
         return ShapeModel(mean, identities, ColorBlend(meshes))
     return ShapeModel(mean, identities, _anatomy(mean, np.full(len(mean.mesh.triangles), Tissue.SKIN, np.int32)))
@@ -58,7 +58,7 @@ def from_layout(layout: Layout) -> ShapeModel:
     """The model in the files that a preset names."""
     preset, path = layout.preset, layout.mean
     sidecar = read_sidecar(sidecar_path(path)) if preset.landmarks is None else None
-    mesh, names = load_with_material_names(path, sidecar and texture_for(path, sidecar))
+    mesh, names = load_with_material_names(path, texture_for(path, sidecar) if sidecar else None)
     mesh, tissues = _by_tissue(mesh, names, layout)
     stored = load_vertices(path)
     if sidecar is None:
@@ -94,7 +94,8 @@ def _renumbered(head: Head, base: Head) -> Mesh:
 
 def _is_colored(mesh: Mesh) -> bool:
     """Whether a mesh has more colour than the plain grey that modelling programs give it."""
-    return mesh.colors is not None or any(m is not UNCOLORED and np.ptp(m.texture) > 0 for m in mesh.materials)
+    textures = [material.texture for material in mesh.materials if material is not UNCOLORED]
+    return mesh.colors is not None or any(t.size > UNCOLORED.texture.size or np.ptp(t) > 0 for t in textures)
 
 
 def _by_tissue(mesh: Mesh, names: list[str], layout: Layout) -> tuple[Mesh, NDArray[np.int32]]:

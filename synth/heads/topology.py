@@ -13,7 +13,7 @@ def weld(mesh: Mesh) -> Mesh:
     keys = mesh.vertices if mesh.colors is None else np.hstack([mesh.vertices, mesh.colors])
     order = np.lexsort(keys.T)  # stable, so each run of equal vertices starts with its earliest
     starts = np.r_[True, (keys[order[1:]] != keys[order[:-1]]).any(axis=1)]
-    earliest = np.empty_like(order)
+    earliest = np.empty(len(order), np.int32)
     earliest[order] = order[starts][np.cumsum(starts) - 1]
     return compact(replace(mesh, triangles=earliest[mesh.triangles]))
 

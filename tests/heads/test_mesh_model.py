@@ -76,6 +76,11 @@ def test_textures_are_blended_as_the_shapes_are(head_files):
     assert red + green + blue == pytest.approx(200, abs=1)
 
 
+def test_grey_textures_count_as_colours(head_files):
+    population = MorphablePopulation(write_examples(head_files, ".obj", [50, 150]))
+    assert (population.head(0, AVERAGE).mesh.materials[0].texture == 100).all()
+
+
 def test_vertex_colours_are_blended(head_files):
     population = MorphablePopulation(write_examples(head_files, ".ply", [(255, 0, 0), (0, 0, 255)]))
     assert population.head(0, AVERAGE).mesh.colors[0] == pytest.approx([0.5, 0, 0.5])
@@ -103,8 +108,9 @@ def test_a_preset_gives_shapes_expressions_marks_and_appearance(kit):
     head = sample(population, 3, spread=2)
     offsets = np.tensordot(head.identity, MEAN.features[:2], 1)
     offsets -= MEAN.points.locate(offsets)[:2].mean(axis=0)
-    assert np.abs(offsets[vertex]).max() > 0.002
-    assert chin(head) - chin(mean) == pytest.approx(offsets[vertex], abs=0.0007)
+    expected = offsets[PRESET.landmarks]
+    moved = head.landmarks.locate(head.mesh.vertices) - mean.landmarks.locate(mean.mesh.vertices)
+    assert np.linalg.norm(moved - expected) < 0.15 * np.linalg.norm(expected)
     assert head.identity == pytest.approx(2 * sample(population, 3).identity)
 
 
