@@ -1,0 +1,34 @@
+"""`facewright export`: a rendered dataset in another tool's format."""
+
+import argparse
+from pathlib import Path
+
+EXAMPLES = """examples:
+  facewright export faces --format coco --out faces-coco
+  facewright export faces --format dlib --points 68-outline --out faces-dlib"""
+
+
+def main(argv: list[str]) -> int:
+    parser = argparse.ArgumentParser(
+        "facewright export",
+        description="Write a rendered dataset in another tool's format, linking its images where possible.",
+        epilog=EXAMPLES,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("dataset", type=Path, metavar="DATASET", help="a folder that `facewright render` wrote")
+    parser.add_argument("--format", required=True, choices=("coco", "yolo", "dlib", "webdataset"))
+    parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a new or empty folder")
+    parser.add_argument(
+        "--points",
+        default="14",
+        choices=("14", "68", "68-outline"),
+        help="the 14 reference points (default), or the 68 landmarks with the jaw on the skin or along the outline; "
+        "webdataset keeps every label",
+    )
+    arguments = parser.parse_args(argv)
+
+    from facewright.synth.dataset.export import export  # after parsing, so that --help is quick
+
+    export(arguments.dataset, arguments.format, arguments.out, arguments.points)
+    print(arguments.out)
+    return 0

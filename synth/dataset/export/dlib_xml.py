@@ -1,0 +1,49 @@
+"""dlib's image dataset XML: `<split>.xml`.
+
+dlib takes whole pixel indices, so a point is written as the pixel that holds it. Boxes are not clipped, because
+its detectors want one aspect ratio.
+"""
+
+import math
+import re
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from xml.sax.saxutils import escape
+
+from facewright.synth.dataset.export.folder import link_images
+from facewright.synth.dataset.export.keypoints import Face, Scheme
+from facewright.synth.dataset.stored import StoredDataset
+
+NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+
+
+def write_dlib(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
+    # dlib orders parts by name, so names start with their number.
+    parts = [name if name.isdigit() else f"{index:02d}_{name}" for index, name in enumerate(scheme.names)]
+    for split, dataset in splits.items():
+        with (folder / f"{split}.xml").open("w", encoding="utf-8") as file:
+            file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<dataset>\n<name>{split}</name>\n<images>\n')
+            for name, record in link_images(split, dataset, folder):
+                camera = record["camera"]
+                file.write(f'<image file="{name}" width="{camera["width"]}" height="{camera["height"]}">\n')
+                for face in scheme.faces(record):
+                    file.writelines(_box(face, parts))
+                file.write("</image>\n")
+            file.write("</images>\n</dataset>\n")
+
+
+def _box(face: Face, parts: list[str]) -> Iterator[str]:
+    left, top, right, bottom = face.box
+    width, height = max(round(right - left), 1), max(round(bottom - top), 1)
+    states = {state for _, _, state in face.keypoints}
+    marks = {
+        "truncated": face.box != face.box_in_image,
+        "occluded": "occluded" in states,
+        "ignore": "visible" not in states,
+    }
+    flags = "".join(f' {mark}="1"' for mark, on in marks.items() if on)
+    yield f' <box top="{round(top)}" left="{round(left)}" width="{width}" height="{height}"{flags}>\n'
+    yield f"  <label>{escape(NOT_IN_XML.sub(' ', face.labels['head']))}</label>\n"
+    for part, (x, y, _) in zip(parts, face.keypoints, strict=True):
+        yield f'  <part name="{part}" x="{math.floor(x)}" y="{math.floor(y)}"/>\n'
+    yield " </box>\n"

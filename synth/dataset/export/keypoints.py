@@ -1,0 +1,64 @@
+"""A record's faces as boxes with ordered keypoints, which is how other formats see them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import Any
+
+from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
+from facewright.synth.dataset.sample import FaceLabels
+from facewright.synth.errors import InputError
+from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
+
+Box = tuple[float, float, float, float]  # left, top, right, bottom
+FLAGS = {"outside": 0, "self": 1, "occluded": 1, "visible": 2}  # COCO's visibility, which YOLO shares
+
+
+@dataclass(frozen=True)
+class Face:
+    """In our pixels, where (0, 0) is the image's top-left corner."""
+
+    labels: FaceLabels
+    box: Box
+    box_in_image: Box
+    keypoints: list[tuple[float, float, str]]  # x, y, visibility
+
+
+@dataclass(frozen=True)
+class Scheme:
+    """A choice of keypoints."""
+
+    names: tuple[str, ...]
+    mirrored: tuple[int, ...]  # for each keypoint, the one that takes its place in a mirrored image
+    links: tuple[tuple[int, int], ...] = ()  # pairs to draw lines between
+    sources: tuple[str, ...] = ()  # lists in the labels, each replacing the start of the last; none for named points
+
+    def faces(self, record: Mapping[str, Any]) -> Iterator[Face]:
+        """The faces whose boxes reach into the image."""
+        width, height = record["camera"]["width"], record["camera"]["height"]
+        for labels in record["faces"]:
+            x, y, across, down = labels["box"]
+            inside = max(x, 0), max(y, 0), min(x + across, width), min(y + down, height)
+            if inside[0] < inside[2] and inside[1] < inside[3]:
+                yield Face(labels, (x, y, x + across, y + down), inside, self._keypoints(labels))
+
+    def _keypoints(self, face: Mapping[str, Any]) -> list[tuple[float, float, str]]:
+        if not self.sources:
+            return [(*face["points"][name], face["visibility"][name]) for name in self.names]
+        keypoints: list[tuple[float, float, str]] = []
+        for source in self.sources:
+            if not face.get(source):
+                raise InputError(f"the head {face['head']} has no {source} in this dataset; export the 14 points")
+            states = face[f"{source}_visibility"]
+            keypoints[: len(states)] = [(x, y, state) for (x, y), state in zip(face[source], states, strict=True)]
+        return keypoints
+
+
+_NUMBERS = tuple(f"{index:02d}" for index in range(len(MIRRORED_LANDMARKS)))
+_LINKS = tuple(pair for line in LANDMARK_LINES for pair in pairwise(line))
+
+SCHEMES = {
+    "14": Scheme(POINT_NAMES, tuple(POINT_NAMES.index(mirrored_name(name)) for name in POINT_NAMES)),
+    "68": Scheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks",)),
+    "68-outline": Scheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks", "outline")),
+}

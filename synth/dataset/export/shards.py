@@ -1,0 +1,44 @@
+"""WebDataset: `<split>-000000.tar` and on, in which each sample keeps its image file and all its labels.
+
+Per-pixel labels are `.npy` arrays, which WebDataset's image decoders would otherwise turn into 8-bit colour.
+"""
+
+import io
+import tarfile
+from collections.abc import Iterator, Mapping
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import orjson
+
+from facewright.synth.dataset.export.folder import records
+from facewright.synth.dataset.export.keypoints import Scheme
+from facewright.synth.dataset.stored import StoredDataset
+
+SAMPLES_PER_SHARD = 1000
+
+
+def write_shards(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
+    for split, dataset in splits.items():
+        rest = enumerate(records(split, dataset))
+        for shard, first in enumerate(rest):
+            with tarfile.open(folder / f"{split}-{shard:06d}.tar", "w") as archive:
+                for index, record in chain([first], islice(rest, SAMPLES_PER_SHARD - 1)):
+                    for suffix, data in _files(dataset, index, record):
+                        member = tarfile.TarInfo(f"{index:06d}{suffix}")
+                        member.size = len(data)
+                        archive.addfile(member, io.BytesIO(data))
+
+
+def _files(dataset: StoredDataset, index: int, record: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
+    image = dataset.folder / record["file_name"]
+    yield image.suffix, image.read_bytes()
+    yield ".json", orjson.dumps({key: value for key, value in record.items() if not key.endswith("file_name")})
+    if maps := [key.removesuffix("_file_name") for key in record if key.endswith("_file_name")]:
+        sample: Mapping[str, Any] = dataset[index]
+        for name in maps:
+            array = io.BytesIO()
+            np.save(array, sample[name])
+            yield f".{name}.npy", array.getvalue()
