@@ -27,13 +27,14 @@ def write_preview(dataset: StoredDataset) -> None:
     """Write `preview.html`, which needs no other file, into the dataset's folder. The cost does not grow with it."""
     records = _some_records(dataset)
     shown = [records[index] for index in sorted(stream("preview images").permutation(len(records))[:MOST_IMAGES])]
+    with_maps = [record for record in shown if record["faces"]][:MOST_WITH_MAPS]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     page = environment.from_string(
         files("facewright.synth.dataset").joinpath("preview.html").read_text("utf-8")
     ).render(
         count=len(dataset),
         counted=len(records),
-        samples=[_pictured(dataset, record, index < MOST_WITH_MAPS) for index, record in enumerate(shown)],
+        samples=[_pictured(dataset, record, record in with_maps) for record in shown],
         spreads=spreads(records),
         config=yaml.safe_dump(dataset.manifest["config"], sort_keys=False, allow_unicode=True),
         landmark_lines=LANDMARK_LINES,
