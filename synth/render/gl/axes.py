@@ -28,12 +28,16 @@ def eye_from_world(position: NDArray[np.float64], backward: NDArray[np.float64])
     return Transform(rotation, -rotation @ position)
 
 
-def projection_around(points: NDArray[np.float64], perspective: bool) -> NDArray[np.float64]:
-    """The (4, 4) projection that just holds (3, N) points in an OpenGL eye's axes."""
-    depth = np.maximum(-points[2], 0.01) if perspective else -points[2]
-    across = np.clip(points[:2] / depth, -4, 4) if perspective else points[:2]
-    low, high = across.min(axis=1) - 1e-3, across.max(axis=1) + 1e-3
-    near, far = depth.min() - 5e-3, depth.max() + 5e-3
+def projection_around(points: NDArray, window: NDArray, perspective: bool) -> NDArray[np.float64]:
+    """The (4, 4) projection that just holds (3, N) points in an eye's axes, but no wider than `window`'s points."""
+
+    def depth(of: NDArray) -> NDArray:
+        return np.maximum(-of[2], 0.01) if perspective else -of[2]
+
+    own, widest = (np.clip(of[:2] / depth(of), -4, 4) if perspective else of[:2] for of in (points, window))
+    low, high = np.clip([own.min(axis=1), own.max(axis=1)], widest.min(axis=1), widest.max(axis=1))
+    low, high = low - 1e-3, high + 1e-3
+    near, far = depth(points).min() - 5e-3, depth(points).max() + 5e-3
     result = np.diag([*(2 / (high - low)), -2 / (far - near), 1.0])
     middle = np.append((high + low) / (high - low), (far + near) / (far - near))
     if perspective:

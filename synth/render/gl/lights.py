@@ -10,14 +10,17 @@ from numpy.typing import NDArray
 from facewright.synth.render.gl import axes
 from facewright.synth.render.interface import Stage
 from facewright.synth.scene.light import Light
+from facewright.synth.scene.transform import Transform
 
-MAX_SHADOW_PX = 2048
+SHADOW_PX = (112, 640)  # a shadow map is as wide as the image, within these bounds
 OFFSET_TEXELS = 1.5  # how far a point is lifted off its surface before it is looked up, against shadow acne
+
+_CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 
 @dataclass(frozen=True, eq=False)
 class Shadow:
-    """A light's camera, fitted to the meshes, with texels about as large as the image's pixels at the focus."""
+    """A light's camera, fitted to the part of the meshes that the image can show."""
 
     eye_from_world: NDArray[np.float64]  # (4, 4)
     projection: NDArray[np.float64]  # (4, 4)
@@ -26,19 +29,21 @@ class Shadow:
 
     @classmethod
     def of(cls, light: Light, stage: Stage) -> Self:
+        camera, is_point = stage.camera, light.kind == "point"
+        points = np.hstack([_moved(placed.camera_from_mesh, placed.mesh.vertices.T) for placed in stage.meshes])
+        corners = np.array([(x * camera.width, y * camera.height, 2 * camera.focal_px) for x, y in _CORNERS]).T
+        window = np.hstack([corners / corners[2] * z for z in (points[2].min(), points[2].max())])
+
         eye = axes.eye_from_world(stage.focus + light.distance_m * light.direction, light.direction)
-        poses = [axes.matrix(eye) @ axes.matrix(placed.camera_from_mesh) for placed in stage.meshes]
-        points = np.hstack(
-            [
-                pose[:3, :3].astype(np.float32) @ placed.mesh.vertices.T + pose[:3, 3:].astype(np.float32)
-                for pose, placed in zip(poses, stage.meshes, strict=True)
-            ]
-        )
-        projection = axes.projection_around(points, perspective=light.kind == "point")
-        side_m = 2 / min(projection[0, 0], projection[1, 1]) * (light.distance_m if light.kind == "point" else 1)
-        pixels = side_m * stage.camera.focal_px / np.linalg.norm(stage.focus)
-        size_px = min(64 * int(np.ceil(pixels / 64)), MAX_SHADOW_PX)
+        projection = axes.projection_around(_moved(eye, points), _moved(eye, window), perspective=is_point)
+        side_m = 2 / min(projection[0, 0], projection[1, 1]) * (light.distance_m if is_point else 1)
+        size_px = int(np.clip(max(camera.width, camera.height), *SHADOW_PX))
         return cls(axes.matrix(eye), projection, size_px, side_m / size_px)
+
+
+def _moved(transform: Transform, points: NDArray) -> NDArray:
+    """(3, N) points transformed in their own precision."""
+    return transform.rotation.astype(points.dtype) @ points + transform.translation.astype(points.dtype)[:, None]
 
 
 @dataclass(frozen=True, eq=False)

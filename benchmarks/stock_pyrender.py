@@ -1,0 +1,53 @@
+"""pyrender with its own shaders and passes, for `render_speed.py`.
+
+The scene is kept, and the shadow map is cut from 2048 px to the size that our pyrender back end uses. The shading is
+pyrender's own, so the pictures are not quite ours, and nothing is composited.
+"""
+
+import numpy as np
+import pyrender
+from numpy.typing import NDArray
+
+from facewright.synth.render.gl import axes
+from facewright.synth.render.gl.context import Context
+from facewright.synth.render.gl.lights import Shadow
+from facewright.synth.render.gl.meshes import Cast
+from facewright.synth.render.interface import Stage
+from facewright.synth.scene.light import Light
+
+FLAGS = pyrender.RenderFlags.OFFSCREEN | pyrender.RenderFlags.SHADOWS_DIRECTIONAL
+
+
+class StockPyrender:
+    """Draws one stage's meshes in any pose, under a directional light with shadows and an ambient one."""
+
+    def __init__(self, stage: Stage, key: Light) -> None:
+        pyrender.renderer.SHADOW_TEX_SZ = pyrender.light.SHADOW_TEX_SZ = Shadow.of(key, stage).size_px
+        camera = stage.camera
+        self._context = Context()
+        self._renderer = pyrender.Renderer(camera.width, camera.height)
+        self._renderer._compute_max_n_lights = lambda flags: [1, 1, 1]  # its shader is slower with room for 26
+        self._scene = pyrender.Scene()
+        lens = pyrender.IntrinsicsCamera(camera.focal_px, camera.focal_px, *camera.matrix[:2, 2])
+        self._scene.add(lens, pose=axes.OPENCV_FROM_OPENGL)
+        self._key = self._scene.add(pyrender.DirectionalLight())
+        self._cast = Cast(self._scene)
+        self._cast.show([placed.mesh for placed in stage.meshes])
+        for model in self._cast.models:
+            for patch in model.mesh.primitives:
+                patch.positions = model.shown.vertices  # for the bounds, which pyrender fits its shadow map to
+                patch.material.metallicFactor, patch.material.roughnessFactor = 0.0, 0.6
+                patch.material.doubleSided = patch.material.source.two_sided
+
+    def draw(self, stage: Stage, key: Light, ambient: Light) -> NDArray[np.uint8]:
+        self._context.make_current()
+        for model, placed in zip(self._cast.models, stage.meshes, strict=True):
+            model.matrix = axes.matrix(placed.camera_from_mesh)
+        self._key.matrix = np.linalg.inv(axes.matrix(axes.eye_from_world(stage.focus, key.direction)))
+        self._key.light.intensity = np.pi * key.intensity
+        self._scene.ambient_light = np.full(3, ambient.intensity)
+        return self._renderer.render(self._scene, FLAGS)[0]
+
+    def close(self) -> None:
+        self._context.make_current()
+        self._renderer.delete()
