@@ -1,0 +1,55 @@
+# Ranges of yaw, each with its own classifiers. Faces that look the other way are mirrored.
+views_deg: [[-28, 28], [18, 60], [50, 100]]
+false_alarms: [0.1, 0.03, 0.01]  # for each view, to a scanned megapixel of non-faces at a score of 0
+
+window: {side_px: 64, box_px: 46}
+features:
+  kind: gradients  # or grey, the papers' histogram-equalised grey values
+  orientations: 12
+  ridges: 1
+  floor: 2
+
+copies: 2  # augmented versions of each render
+faces: 16000  # at most, for each view
+jitter: 0.025  # how far off centre the training windows are, as a share of the box
+cost: 0.3  # the SVMs' C
+search: 0.995  # the share of a component's positions that its search region holds; 0 turns the search off
+knock_out: 0  # the share of components that are covered in extra copies of the combiner's faces
+floor: -1.5  # the lowest component output that the combiner sees
+gate: -1  # the global component's output below which a window is dropped
+
+# Bootstrapping: each round searches `images` new non-face images, and keeps each view's `keep` worst false alarms.
+rounds: 2  # before the components are grown
+component_rounds: 0  # after
+images: 400
+keep: 8000
+
+grow:
+  features: {kind: grey, orientations: 12, ridges: 1, floor: 2}  # grey grows by a pixel, gradients by a cell of four
+  start_px: 4  # the first square's reach from its point
+  steps: 32
+  cost: 1
+  samples: 6000
+
+# The first stage: coarse whole-face templates, one for each view and roll.
+scanner:
+  features: {orientations: 8, ridges: 1, floor: 2}
+  rolls_deg: [-22, 0, 22]
+  faces: 6000
+  cost: 0.3
+  rounds: 2
+  images: 100
+  proposals: 2000  # windows passed on, to a scanned megapixel of non-faces
+
+# The chance of each change to a training face.
+augment:
+  texture: 0.4  # a faint pattern over everything
+  shade: 0.4  # uneven light
+  patch: 0.25  # something covers part of the face
+  mask: 0.05  # something covers the nose and mouth
+  cut: 0.12  # the image ends within the window
+  shrink: 0.65  # the face is as small as `smallest_px`
+  sketch: 0.03  # only dark lines are left
+  wear: 1  # tone curves, blur, sharpening, noise and JPEG
+  smallest_px: 13
+  stretch: 0.06  # not a chance: the spread of the logarithm of the aspect ratio

@@ -1,0 +1,18 @@
+# @package _global_
+# The whole pipeline in seconds, to try a set-up. The models are poor.
+count: 500
+pose: {yaw_deg: 0+-25}
+test: {count: 60}
+detector:
+  views_deg: [[-28, 28], [18, 60]]
+  false_alarms: [1, 1]
+  window: {side_px: 48, box_px: 36}
+  rounds: 1
+  images: 16
+  keep: 600
+  grow: {steps: 4, samples: 400}
+  scanner: {rolls_deg: [0], rounds: 1, images: 8, proposals: 1000}
+identifier:
+  renders: 24
+  strangers: 60
+  grow: {steps: 3, samples: 150}

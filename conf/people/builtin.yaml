@@ -1,0 +1,2 @@
+kind: builtin
+count: 10

@@ -1,0 +1,2 @@
+kind: meshes
+count: null  # every mesh

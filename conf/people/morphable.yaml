@@ -1,0 +1,2 @@
+kind: morphable
+count: 10

@@ -1,0 +1,49 @@
+# The scene at the root describes every training render. `test` is a scene of its own.
+defaults:
+  - scene
+  - scene@test
+  - detector: default
+  - identifier: default
+  - people: builtin
+  - _self_
+  - experiment: null
+  - choices
+  - choices@test
+
+out: null  # a new folder under outputs/
+jobs: null  # one worker for each core
+dataset: null  # a folder from `facewright render`, for the detector to learn from in place of new renders
+
+count: 12000  # renders for the detector
+pose: {yaw_deg: 0+-45, pitch_deg: 0+-13}
+camera: {face_size: 0.42..0.52, grey: true}
+labels: {landmarks: false, weights: false}
+
+negatives:
+  path: null  # a folder of photos with no faces, to use with the few that come with Facewright
+  photo_share: 0.25  # of the pictures that non-faces are made from; the others are procedural
+  render_share: 0.15  # of the non-face images: mosaics of upturned faces, hair and shoulders
+
+# Those whom the identifier learns to name. The keys are those of `heads`.
+people:
+  path: null
+  images: 8
+  seed: 1001
+  preset: null
+  points: {}
+  # Laid over both scenes for the people and the strangers. By default only their faces' shapes and details differ.
+  look:
+    shape: {age: 20..60}
+    skin: {tone: 0.35, redness: 0.5}
+    hair: {chance: 0, color: 0.7}
+    makeup: {chance: 0}
+    facial_hair: {chance: 0}
+    glasses: {chance: 0}
+    hats: {chance: 0}
+
+test:
+  heads: {images: 4}
+  pose: {yaw_deg: -36..36}
+  camera: {grey: true}
+  occluders: {chance: 0}
+  labels: {landmarks: false, weights: false}

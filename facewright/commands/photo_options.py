@@ -1,0 +1,34 @@
+"""The options that the commands on photos share."""
+
+import math
+from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from collections.abc import Callable
+from pathlib import Path
+
+SMALLEST_FACE_PX = 8
+
+
+def photo_parser(command: str, description: str, examples: str, model: str | None = None) -> ArgumentParser:
+    parser = ArgumentParser(
+        f"facewright {command}", description=description, epilog=examples, formatter_class=RawDescriptionHelpFormatter
+    )
+    add = parser.add_argument
+    if model:
+        add("model", type=Path, metavar="MODEL", help=model)
+    add("paths", type=Path, nargs="+", metavar="PATH", help="a photo, a video, or a folder to search")
+    add("--detector", type=Path, metavar="FILE", help=f"default: the {'model’s own' if model else 'shipped one'}")
+    add("--min-face", type=number(SMALLEST_FACE_PX), default=40.0, metavar="PX", help="the smallest box (default 40)")
+    add("--threshold", type=number(), default=0.0, metavar="T", help="the lowest score of a face (default 0)")
+    add("--jobs", type=number(1, int), metavar="N", help="threads (default: one for each core)")
+    add("--json", action="store_true", help="print a line of JSON for each photo or frame")
+    add("--draw", type=Path, metavar="DIR", help="write copies with the faces marked")
+    return parser
+
+
+def number(least: float = -math.inf, kind: Callable[[str], float] = float) -> Callable[[str], float]:
+    def number(text: str) -> float:  # argparse's message for a bad value uses this name
+        if not kind(text) >= least:
+            raise ArgumentTypeError(f"must be at least {least:g}")
+        return kind(text)
+
+    return number

@@ -1,0 +1,126 @@
+"""Running a model over photos and videos, and reporting what it finds."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, closing
+from dataclasses import asdict, dataclass
+from itertools import groupby
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.media import VideoFile, find_media, is_video, open_video
+from facewright.synth.errors import InputError
+from facewright.synth.images import read_grey, read_image, write_image
+from facewright.train.detection.face import Face, NamedFace
+from facewright.train.evaluation.drawing import draw_faces
+from facewright.train.work import in_threads
+
+Finder = Callable[[NDArray[np.uint8]], Sequence[Face]]
+
+
+@dataclass(frozen=True)
+class Result:
+    path: Path
+    faces: Sequence[Face]
+    frame: int | None = None
+
+
+def process(paths: Sequence[Path], find: Finder, *, as_json: bool, draw: Path | None, jobs: int | None) -> int:
+    """Print each image's faces. What cannot be read is reported, the rest go on, and the exit status is then 1."""
+    files: list[Path] = []
+    status = 0
+    for path in paths:
+        try:
+            files += find_media(path, draw)
+        except InputError as error:
+            status = _complain(error)
+    for result in _results(files, find, _copies(files, draw) if draw and files else {}, jobs):
+        if isinstance(result, InputError):
+            status = _complain(result)
+        else:
+            print(_as_json(result) if as_json else _as_text(result), flush=True)
+    return status
+
+
+def _complain(error: InputError) -> int:
+    print(f"facewright: {error}", file=sys.stderr)
+    return 1
+
+
+def _copies(files: Sequence[Path], folder: Path) -> dict[Path, Path]:
+    """Where each file's marked copy goes: its path from the folder that all of them share."""
+    sources = {file: Path(os.path.abspath(file)) for file in files}  # noqa: PTH100 (links keep their own names)
+    shared, copies = os.path.commonpath([source.parent for source in sources.values()]), {}
+    for file, source in sources.items():
+        copy = folder / source.relative_to(shared)
+        kept = copy.suffix.lower() in (".jpeg", ".jpg", ".mp4", ".png")
+        copies[file] = copy if kept else copy.with_name(copy.name + (".mp4" if is_video(file) else ".png"))
+    if clashes := {copy.resolve() for copy in copies.values()} & {file.resolve() for file in files}:
+        raise InputError(f"--draw {folder} would overwrite {min(clashes)}; choose another folder")
+    return copies
+
+
+def _results(
+    files: Sequence[Path], find: Finder, copies: dict[Path, Path], jobs: int | None
+) -> Iterator[Result | InputError]:
+    for video, run in groupby(files, is_video):
+        if not video:
+            yield from in_threads(lambda path: _photo(path, find, copies.get(path)), run, jobs)
+            continue
+        for path in run:
+            try:
+                yield from _video(path, find, copies.get(path), jobs)
+            except InputError as error:
+                yield error
+            except OSError as error:
+                yield InputError(f"{error.filename or path}: {error.strerror}")
+
+
+def _photo(path: Path, find: Finder, copy: Path | None) -> Result | InputError:
+    try:
+        faces = find(read_grey(path))
+    except InputError as error:
+        return error
+    if copy:
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        write_image(copy, draw_faces(read_image(path), faces))
+    return Result(path, faces)
+
+
+def _video(path: Path, find: Finder, copy: Path | None, jobs: int | None) -> Iterator[Result]:
+    with open_video(path) as (frames, rate), ExitStack() as stack:
+        if copy:
+            copy.parent.mkdir(parents=True, exist_ok=True)
+        marked = stack.enter_context(closing(VideoFile(copy, rate))) if copy else None
+        for number, (frame, faces) in enumerate(in_threads(lambda frame: (frame, find(frame)), frames, jobs)):
+            if marked:
+                marked.write(draw_faces(frame, faces))
+            yield Result(path, faces, number)
+
+
+def _as_json(result: Result) -> str:
+    frame = {} if result.frame is None else {"frame": result.frame}
+    return json.dumps({"image": str(result.path), **frame, "faces": [_rounded(asdict(face)) for face in result.faces]})
+
+
+def _rounded(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: round(item, 5) if key == "score" else _rounded(item) for key, item in value.items()}
+    if isinstance(value, tuple):
+        return [_rounded(item) for item in value]
+    return round(value, 2) if isinstance(value, float) else value
+
+
+def _as_text(result: Result) -> str:
+    frame, count = "" if result.frame is None else f" frame {result.frame}", len(result.faces)
+    lines = [f"{result.path}{frame}: {count} face{'s' * (count != 1)}"]
+    for face in result.faces:
+        name = f"{face.name or '(stranger)'}  " if isinstance(face, NamedFace) else ""
+        box = " ".join(f"{value:.0f}" for value in face.box)
+        lines.append(f"  {name}box {box}  score {face.score:.2f}  yaw {round(face.yaw_deg)}°")
+    return "\n".join(lines)

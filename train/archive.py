@@ -1,0 +1,89 @@
+"""Frozen dataclasses of arrays, saved as versioned `.npz` files that load without pickle.
+
+The entry `header` is JSON: the format's version, the kind of object, and its fields, where each array is replaced by
+the name of its own entry. The types of the fields, never the file, decide which classes are built.
+"""
+
+import json
+import os
+import zipfile
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import fields, is_dataclass
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import IO, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+
+import numpy as np
+
+from facewright.synth.errors import InputError
+
+FORMAT_VERSION = 1
+Kept = TypeVar("Kept")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def save(value: Any, path: Path, *, compress: bool = True) -> None:
+    arrays: dict[str, Any] = {}
+    header = {"format": "facewright", "version": FORMAT_VERSION, "value": _pack(value, "", arrays)}
+    with replacing(path) as file:
+        (np.savez_compressed if compress else np.savez)(file, header=np.bytes_(json.dumps(header)), **arrays)
+
+
+def load(kind: type[Kept], path: Path) -> Kept:
+    """Read a `kind` that `save` wrote."""
+    noun = kind.__name__.lower()
+    with path.open("rb") as file:
+        if not zipfile.is_zipfile(file):
+            raise InputError(f"{path}: not a Facewright {noun}, or only part of one")
+        file.seek(0)
+        try:
+            with np.load(file, allow_pickle=False) as arrays:
+                header = json.loads(arrays["header"].item()) if "header" in arrays else {}
+                if header.get("format") != "facewright":
+                    raise InputError(f"{path}: not a Facewright {noun}")
+                if header["version"] > FORMAT_VERSION:
+                    raise InputError(f"{path}: format {header['version']} is newer than this Facewright reads; upgrade")
+                if header["value"]["class"] != kind.__name__:
+                    raise InputError(f"{path}: holds the {header['value']['class'].lower()}, not the {noun}")
+                return _unpack(kind, header["value"], arrays)
+        except InputError:
+            raise
+        except (AttributeError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+            raise InputError(f"{path}: the {noun} is damaged ({error})") from error
+
+
+def _pack(value: Any, name: str, arrays: dict[str, Any]) -> Any:
+    if is_dataclass(value):
+        packed = {f.name: _pack(getattr(value, f.name), f"{name}{f.name}.", arrays) for f in fields(value)}
+        return {"class": type(value).__name__, **packed}
+    if isinstance(value, np.ndarray):
+        arrays[name.rstrip(".")] = value
+        return {"array": name.rstrip(".")}
+    if isinstance(value, tuple | list):
+        return [_pack(item, f"{name}{index}.", arrays) for index, item in enumerate(value)]
+    return value.item() if isinstance(value, np.generic) else value
+
+
+def _unpack(kind: Any, packed: Any, arrays: Mapping[str, Any]) -> Any:
+    if get_origin(kind) in (Union, UnionType):
+        options = [option for option in get_args(kind) if (option is NoneType) == (packed is None)]
+        kind = options[0] if len(options) == 1 else {o.__name__: o for o in options}[packed["class"]]
+    if isinstance(kind, type) and is_dataclass(kind):
+        types = get_type_hints(kind)
+        return kind(**{key: _unpack(types[key], item, arrays) for key, item in packed.items() if key != "class"})
+    if get_origin(kind) is tuple:
+        return tuple(_unpack(get_args(kind)[0], item, arrays) for item in packed)
+    return np.ascontiguousarray(arrays[packed["array"]]) if isinstance(packed, dict) else packed

@@ -1,0 +1,67 @@
+"""What a component classifier sees of an image."""
+
+from dataclasses import dataclass
+from typing import ClassVar, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.errors import InputError
+from facewright.train.components import cells
+
+
+@dataclass(frozen=True)
+class Grey:
+    """The papers' features: grey values, histogram-equalised within each component."""
+
+    step_px: ClassVar[int] = 1
+    equalised: ClassVar[bool] = True
+    channels: ClassVar[int] = 1
+
+    def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """(N, H, W, 1) from (N, H, W)."""
+        return np.ascontiguousarray(images)[..., None]
+
+
+@dataclass(frozen=True)
+class Gradients:
+    """Cells of 4 × 4 pixels, each divided by the contrast around it.
+
+    A cell's channels are signed edge orientations; dark and light ridges in four directions at each width;
+    unsigned orientations; how much lighter and darker it is than its surroundings; and its share of their contrast.
+    """
+
+    orientations: int = 12
+    ridges: int = 1  # how many widths
+    floor: float = 2.0  # contrast, in grey levels, below which a cell fades out
+
+    step_px: ClassVar[int] = cells.CELL_PX
+    equalised: ClassVar[bool] = False
+
+    def __post_init__(self) -> None:
+        if self.orientations < 4 or self.orientations % 4 or self.ridges < 0 or self.floor <= 0:
+            raise InputError(f"{self}: needs a multiple of 4 orientations, 0 or more ridges and a floor above 0")
+
+    @property
+    def channels(self) -> int:
+        return self.orientations * 3 // 2 + 8 * self.ridges + 3
+
+    def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """(N, H / 4, W / 4, channels) from (N, H, W)."""
+        count, height, width = images.shape
+        out = np.empty((count, height // self.step_px, width // self.step_px, self.channels), np.uint8)
+        cells.describe(np.ascontiguousarray(images), self.orientations, self.ridges, float(self.floor), out)
+        return out
+
+    def mirror(self, maps: NDArray) -> NDArray:
+        """What (..., h, w, channels) maps, or weights on them, become when the image is mirrored."""
+        half, first = self.orientations // 2, self.orientations + 8 * self.ridges
+        order = np.arange(self.channels)
+        order[: self.orientations] = (half - np.arange(self.orientations)) % self.orientations
+        order[self.orientations + 2 : first : 4] += 1  # the two diagonals swap
+        order[self.orientations + 3 : first : 4] -= 1
+        order[first : first + half] = first + (-np.arange(half)) % half
+        return maps[..., ::-1, order]
+
+
+Features: TypeAlias = Grey | Gradients

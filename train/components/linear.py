@@ -1,0 +1,28 @@
+"""A fitted linear function."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+_BLOCK = 1 << 18  # values that are converted to floats at a time
+
+
+@dataclass(frozen=True, eq=False)
+class Linear:
+    weights: NDArray[np.float32]  # (K, D)
+    bias: NDArray[np.float32]  # (K,)
+
+    def __post_init__(self) -> None:
+        if self.weights.ndim != 2 or self.bias.shape != self.weights.shape[:1]:
+            raise ValueError(f"weights of shape {self.weights.shape} do not go with a bias of shape {self.bias.shape}")
+
+    def __call__(self, rows: NDArray) -> NDArray[np.float32]:
+        """(N, K) from (N, ...) rows of D values each."""
+        size = self.weights.shape[1]
+        out = np.empty((len(rows), len(self.bias)), np.float32)
+        step = max(_BLOCK // size, 64)
+        for start in range(0, len(rows), step):
+            block = rows[start : start + step].astype(np.float32, order="C").reshape(-1, size)
+            np.matmul(block, self.weights.T, out=out[start : start + step])
+        return out + self.bias

@@ -1,0 +1,14 @@
+"""Setting samples aside."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+def held_out(labels: NDArray[np.int64], one_in: int) -> NDArray[np.bool_]:
+    """Marks a share of each label's samples. They go in runs, because neighbours often show the same head."""
+    marks = np.zeros(len(labels), bool)
+    for label in np.unique(labels):
+        members = np.flatnonzero(labels == label)
+        run = int(np.clip(len(members) // (4 * one_in), 1, 64))
+        marks[members] = np.arange(len(members)) // run % one_in == 1
+    return marks

@@ -1,0 +1,98 @@
+"""What cameras, printers and the world do to an image, and the renderer does not."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from facewright.train.detection.faces import TILE
+from facewright.train.detection.procedural import Grey, to_bytes
+
+_LEVELS = np.linspace(0, 1, 256)
+
+
+@dataclass(frozen=True)
+class Augmenter:
+    """Changes a face's tile. `conf/detector/default.yaml` explains each setting."""
+
+    texture: float
+    shade: float
+    patch: float
+    mask: float
+    cut: float
+    shrink: float
+    sketch: float
+    wear: float
+    smallest_px: float
+    stretch: float
+
+    def __call__(self, rng: Generator, tile: Grey, textures: NDArray[np.uint8]) -> tuple[Grey, NDArray[np.float64]]:
+        """The changed tile, and its scale in x and y. `textures` are tile-sized non-faces."""
+        side, box = TILE.side_px, TILE.box_px
+        image = tile.astype(np.float32)
+        if rng.random() < self.texture:
+            image *= 1 + np.float32(rng.uniform(0, 0.4) / 128) * (
+                textures[rng.integers(len(textures))] - np.float32(128)
+            )
+        if rng.random() < self.patch:
+            size = box * rng.uniform(0.1, 0.45, 2)
+            _cover(rng, image, side / 2 + box * rng.uniform(-0.5, 0.5, 2) - size / 2, size, textures)
+        if rng.random() < self.mask:
+            size = box * rng.uniform((0.7, 0.5), (1.1, 0.8))
+            _cover(rng, image, side / 2 + np.array([-size[0] / 2, box * rng.uniform(-0.08, 0.12)]), size, textures)
+        if rng.random() < self.shade:
+            field = np.exp(rng.normal(0, 0.25, (int(rng.integers(3, 8)),) * 2)).astype(np.float32)
+            image *= cv2.resize(field, (side, side), interpolation=cv2.INTER_CUBIC)
+        if rng.random() < self.sketch:
+            soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(1.5, 4))
+            image = 255 + np.minimum(image / (soft + 8) - rng.uniform(0.85, 0.95), 0) * rng.uniform(800, 2000)
+        scale = (self.smallest_px / box) ** rng.random() if rng.random() < self.shrink else 1.0
+        width, height = np.rint(side * scale * np.exp(rng.normal(0, self.stretch / 2) * np.array([1, -1]))).astype(int)
+        out = to_bytes(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
+        if rng.random() < self.wear:
+            out = wear(rng, out)
+        if rng.random() < self.cut:
+            out = _cut(rng, out)
+        return out, np.array([width, height]) / side
+
+
+def wear(rng: Generator, image: Grey) -> Grey:
+    """A random tone curve, then perhaps blur or sharpening, noise, few grey levels and JPEG."""
+    curve = _LEVELS ** np.exp(rng.normal(0, 0.35))
+    pivot = curve[int(cv2.mean(image)[0])]
+    curve = (curve - pivot) * np.exp(rng.normal(0, 0.4)) + np.clip(pivot + rng.normal(0, 0.12), 0.12, 0.85)
+    out = cv2.LUT(image, (np.clip(curve, 0, 1) * 255).astype(np.float32))
+    focus = rng.random()
+    if focus < 0.25:
+        out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.4, 0.9))
+    elif focus < 0.5:
+        out = out + rng.uniform(0.3, 1.5) * (out - cv2.GaussianBlur(out, (0, 0), rng.uniform(0.7, 2)))
+    if rng.random() < 0.6:
+        out = out + np.float32(2 ** rng.uniform(0, 3.5)) * rng.standard_normal(out.shape, np.float32)
+    if rng.random() < 0.08:
+        step = rng.uniform(8, 40)
+        out = np.rint(out / step) * step
+    result = to_bytes(out)
+    if rng.random() < 0.3:
+        packed = cv2.imencode(".jpg", result, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))])[1]
+        result = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
+    return result
+
+
+def _cover(rng: Generator, image: NDArray[np.float32], corner: NDArray, size: NDArray, textures: NDArray) -> None:
+    (left, top), (right, bottom) = corner.astype(int), (corner + size).astype(int)
+    texture = textures[rng.integers(len(textures)), top:bottom, left:right]
+    image[top:bottom, left:right] = rng.uniform(0, 255) + max(rng.uniform(-0.5, 1), 0) * (texture - 128.0)
+
+
+def _cut(rng: Generator, image: Grey) -> Grey:
+    """End the image on one side or all four, and repeat its border as the pyramid does."""
+    if rng.random() < 0.35:
+        shares = rng.uniform(0.22, 0.31, 4)
+    else:
+        shares = np.eye(4)[rng.integers(4)] * rng.uniform(0.2, 0.38)
+    top, bottom, left, right = (shares * np.repeat(image.shape, 2)).astype(int).tolist()
+    inside = image[top : image.shape[0] - bottom, left : image.shape[1] - right]
+    return np.asarray(cv2.copyMakeBorder(inside, top, bottom, left, right, cv2.BORDER_REPLICATE))

@@ -1,0 +1,34 @@
+"""Putting every view's outputs on one scale."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from facewright.train.detection.cascade import Cascade
+from facewright.train.detection.mining import mine
+from facewright.train.detection.negatives import Negatives
+
+_DECADES = 2.5  # one unit of score divides false alarms by 10 to this power
+_RANKS = (10, 300)  # the false alarms that the tail is fitted to
+_MIN_SLOPE = 0.05
+
+
+def calibrated(
+    cascade: Cascade, negatives: Negatives, rates: Sequence[float], images: int, jobs: int | None
+) -> Cascade:
+    """The cascade with each view's score 0 at its rate of false alarms to a megapixel of unseen non-faces.
+
+    Such rates are too low to count, so they are read from an exponential tail fitted to the worst false alarms.
+    """
+    haul = mine(cascade, negatives, "calibration", images, _RANKS[1], jobs)
+    views = []
+    for view, alarms, rate in zip(cascade.views, haul.alarms, rates, strict=True):
+        scores = np.sort(alarms.scores)[::-1][_RANKS[0] - 1 :] * view.unit + view.zero
+        if len(scores) < _RANKS[0]:  # hardly any: the combiner's own boundary will do
+            views.append(view)
+            continue
+        decades = np.log10((np.arange(len(scores)) + _RANKS[0]) / (rate * haul.megapixels))
+        slope, zero = np.polyfit(decades, scores, 1)
+        views.append(replace(view, zero=float(zero), unit=float(max(-slope, _MIN_SLOPE) * _DECADES)))
+    return replace(cascade, views=tuple(views))

@@ -1,0 +1,59 @@
+"""The trained face detector."""
+
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.errors import InputError
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.train import archive
+from facewright.train.detection.cascade import Cascade
+from facewright.train.detection.face import Face
+from facewright.train.detection.frames import Shapes
+from facewright.train.detection.pyramid import Pyramid
+from facewright.train.detection.suppression import strongest
+from facewright.train.samples import grey
+
+SMALLEST_FACE_PX = 8
+_OVERLAP = 0.45
+
+
+@dataclass(frozen=True, eq=False)
+class Detector:
+    """Finds faces: `Detector.load().detect(read_image("photo.jpg"))`. One detector can serve many threads."""
+
+    cascade: Cascade
+
+    @classmethod
+    def load(cls, path: Path | str | None = None) -> Self:
+        """A saved detector, or by default the one that comes with Facewright."""
+        return archive.load(cls, Path(path or str(files("facewright.assets") / "detector.npz")))
+
+    def save(self, path: Path | str) -> None:
+        archive.save(self, Path(path))
+
+    def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
+        """The faces in an (H, W, 3) RGB or (H, W) grey image, best first. `min_face` is the box's side in pixels."""
+        return self.find(Pyramid(grey(image)), min_face, threshold)[0]
+
+    def find(self, image: Pyramid, min_face: float, threshold: float) -> tuple[list[Face], Shapes]:
+        """`detect`, with the same faces as arrays too."""
+        if not min_face >= SMALLEST_FACE_PX:
+            raise InputError(f"the smallest face must be at least {SMALLEST_FACE_PX} pixels, not {min_face:g}")
+        batches = [(b.shapes, b.scores) for b in self.cascade.candidates(image, min_face)]
+        shapes = Shapes.join([Shapes.of([]), *(shapes for shapes, _ in batches)])
+        scores = np.concatenate([np.empty(0), *(scores for _, scores in batches)])
+        shapes, scores = shapes[scores >= threshold], scores[scores >= threshold]
+        best = strongest(shapes, scores, _OVERLAP, nested=True)
+        shapes = shapes[best]
+        return [_face(shapes[n : n + 1], score) for n, score in enumerate(scores[best].tolist())], shapes
+
+
+def _face(shape: Shapes, score: float) -> Face:
+    size, (x, y), (yaw, pitch, roll) = shape.sizes.item(), shape.centres[0].tolist(), shape.poses[0].tolist()
+    points = {name: (px, py) for name, (px, py) in zip(POINT_NAMES, shape.points[0].tolist(), strict=True)}
+    return Face((x - size / 2, y - size / 2, size, size), score, yaw, pitch, roll, points)

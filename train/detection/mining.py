@@ -1,0 +1,52 @@
+"""Searching non-faces for the cascade's false alarms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.train.detection.cascade import Cascade
+from facewright.train.detection.frames import Table
+from facewright.train.detection.negatives import Negatives
+from facewright.train.detection.suppression import strongest
+from facewright.train.work import in_threads
+
+
+@dataclass(frozen=True, eq=False)
+class Alarms(Table):
+    windows: NDArray[np.uint8]  # (N, S, S)
+    scores: NDArray[np.float32]  # (N,)
+
+    def top(self, count: int) -> "Alarms":
+        """The highest, in their first order, so that those from one image stay together."""
+        return self[np.sort(np.argsort(-self.scores, kind="stable")[:count])]
+
+
+@dataclass(frozen=True, eq=False)
+class Haul:
+    alarms: list[Alarms]  # for each view
+    megapixels: float
+
+
+def mine(cascade: Cascade, negatives: Negatives, purpose: str, images: int, keep: int, jobs: int | None) -> Haul:
+    """Each view's `keep` worst false alarms in a fresh series of images."""
+    side = cascade.window.side_px
+    nothing = Alarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
+
+    def search(index: int) -> tuple[list[tuple[int, Alarms]], float]:
+        negative, found = negatives.draw(purpose, index), []
+        for batch in cascade.candidates(negative.image, negative.min_face):
+            chosen = strongest(batch.shapes, batch.scores, 0.6, nested=False)
+            chosen = chosen[negative.false(batch.shapes.centres[chosen], batch.shapes.sizes[chosen])]
+            found.append((batch.view, Alarms(batch.windows[chosen], batch.scores[chosen])))
+        return found, negative.megapixels
+
+    piles, counts, area = [[nothing] for _ in cascade.views], [0] * len(cascade.views), 0.0
+    for found, megapixels in in_threads(search, range(images), jobs, purpose):
+        area += megapixels
+        for view, alarms in found:
+            piles[view].append(alarms)
+            counts[view] += len(alarms)
+            if counts[view] > 2 * keep:
+                piles[view], counts[view] = [Alarms.join(piles[view]).top(keep)], keep
+    return Haul([Alarms.join(pile).top(keep) for pile in piles], area)

@@ -1,0 +1,74 @@
+"""Augmented faces, and windows cut around them a little off true."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from facewright.synth.streams import stream
+from facewright.train.detection.augment import Augmenter
+from facewright.train.detection.faces import TILE, Tiles
+from facewright.train.detection.frames import Frames, Shapes
+from facewright.train.detection.negatives import Negatives
+from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.work import in_threads
+
+_TEXTURES = 100
+_RUN = 500
+
+
+@dataclass(frozen=True, eq=False)
+class Positives:
+    images: list[Pyramid]
+    shapes: Shapes
+    mirrored: NDArray[np.bool_]  # (N,) whether its windows are cut mirrored
+
+    @classmethod
+    def of(cls, tiles: Tiles, copies: int, augment: Augmenter, negatives: Negatives, jobs: int | None) -> Self:
+        """`copies` versions of each tile, next to each other."""
+        sources = np.repeat(np.arange(len(tiles.images)), copies)
+
+        def texture(index: int) -> NDArray:
+            scenery = negatives.scenery(stream("textures", negatives.seed, index))
+            return cv2.resize(scenery[: 2 * TILE.side_px, : 2 * TILE.side_px], (TILE.side_px, TILE.side_px))
+
+        def run(start: int) -> list[tuple[NDArray[np.uint8], NDArray[np.float64]]]:
+            rng = stream("augmentation", negatives.seed, start)
+            return [augment(rng, tiles.images[source], textures) for source in sources[start : start + _RUN]]
+
+        textures = np.array(list(in_threads(texture, range(min(_TEXTURES, len(sources) // 20 + 1)), jobs)))
+        changed = [
+            pair for pairs in in_threads(run, range(0, len(sources), _RUN), jobs, "augmenting") for pair in pairs
+        ]
+        shapes, scales = tiles.shapes[sources], np.array([scale for _, scale in changed])
+        scaled = Shapes(shapes.points * scales[:, None], shapes.sizes * np.sqrt(scales.prod(axis=1)), shapes.poses)
+        return cls([Pyramid(image) for image, _ in changed], scaled, np.zeros(len(sources), bool))
+
+    def __len__(self) -> int:
+        return len(self.images)
+
+    def facing(self, yaw_deg: tuple[float, float], rng: Generator, most: int) -> Self:
+        """At most `most` of the faces whose yaw, as it is or mirrored, is in a range."""
+        yaws = self.shapes.poses[:, 0]
+        plain, flipped = ((yaw_deg[0] <= sign * yaws) & (sign * yaws <= yaw_deg[1]) for sign in (1, -1))
+        chosen = np.sort(rng.permutation(np.flatnonzero(plain | flipped))[:most])
+        mirrored = np.where(plain & flipped, rng.random(len(yaws)) < 0.5, flipped)
+        return type(self)([self.images[i] for i in chosen], self.shapes[chosen], mirrored[chosen])
+
+    def frames(self, rng: Generator, error: float | NDArray, roll_deg: float | NDArray = 0.0) -> Frames:
+        """Frames in which the faces appear rolled, and are off centre by about `error` of their size.
+
+        Scale and angle are off by as much as moves the face's edge that far.
+        """
+        true = self.shapes.frames(self.mirrored)
+        noise = rng.standard_normal((4, len(self))) * error
+        angles = true.angles - np.radians(roll_deg) * true.signs + 2 * noise[3]
+        return Frames(
+            true.centres + (noise[:2] * true.sizes).T, true.sizes * np.exp(1.5 * noise[2]), angles, true.mirrored
+        )
+
+    def cut(self, window: Window, frames: Frames) -> NDArray[np.uint8]:
+        return window.cut(self.images, frames)

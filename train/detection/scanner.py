@@ -1,0 +1,130 @@
+"""The cascade's first stage: coarse whole-face templates, slid over every level of the pyramid."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import product
+
+import cv2
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
+
+from facewright.synth.jit import kernel
+from facewright.train.components.features import Gradients
+from facewright.train.components.linear import Linear
+from facewright.train.detection.frames import CODE_SIZE, Frames, Shapes, Table
+from facewright.train.detection.pyramid import Pyramid, samplings
+
+CELLS = 9  # a template's side
+BOX_PX = 28  # the face's box within it
+LEVELS_PER_OCTAVE = 4
+_TILE = 160  # window positions along the side of one tile: memory does not grow with the image
+_BLOCK = 1024  # cells to a matrix product, which then stays in the cache
+
+
+@dataclass(frozen=True, eq=False)
+class Template:
+    """A face seen from one range of directions."""
+
+    classifier: Linear  # (1, D)
+    aligner: Linear  # (CODE_SIZE, D) the face's shape within the window
+    two_sided: bool  # whether its mirror image is scanned for as well
+
+
+@dataclass(frozen=True, eq=False)
+class Peaks(Table):
+    """Windows that score higher than their neighbours."""
+
+    cells: NDArray[np.uint8]  # (N, CELLS, CELLS, C), mirrored where the template was
+    templates: NDArray[np.int64]  # (N,)
+    mirrored: NDArray[np.bool_]  # (N,)
+    scores: NDArray[np.float32]  # (N,)
+    centres: NDArray[np.float64]  # (N, 2)
+    sizes: NDArray[np.float64]  # (N,)
+
+
+@dataclass(frozen=True, eq=False)
+class Scanner:
+    features: Gradients
+    templates: tuple[Template, ...]
+    threshold: float
+
+    def propose(self, image: Pyramid, min_face: float) -> Iterator[Shapes]:
+        """Batches of places that may hold a face."""
+        for peaks in self.peaks(image, min_face):
+            codes = np.empty((len(peaks), CODE_SIZE), np.float32)
+            for index in np.unique(peaks.templates):
+                own = peaks.templates == index
+                codes[own] = self.templates[index].aligner(peaks.cells[own])
+            yield Shapes.decode(Frames(peaks.centres, peaks.sizes, np.zeros(len(peaks)), peaks.mirrored), codes)
+
+    def peaks(self, image: Pyramid, min_face: float) -> Iterator[Peaks]:
+        """Batches of peaks above the threshold, for faces from `min_face` pixels to a little more than the image."""
+        batch: list[Peaks] = []
+        extent = np.array(image.image.shape[::-1])
+        size = min_face * 2 ** (0.5 / LEVELS_PER_OCTAVE)
+        while size < 1.4 * extent.min():
+            stride = size / BOX_PX * self.features.step_px
+            inset = min(0.15 * size, 0.4 * extent.min())  # a centre nearer to the edge leaves too little of a face
+            counts = ((extent - 2 * inset) // stride).astype(int) + 1
+            first = (extent - (counts - 1) * stride) / 2
+            for corner in product(range(0, counts[0], _TILE), range(0, counts[1], _TILE)):
+                tile = np.minimum(counts - corner, _TILE)
+                batch.append(self._scan_tile(image, size, first + np.multiply(corner, stride), tile))
+                if sum(map(len, batch)) > 2000:
+                    yield Peaks.join(batch)
+                    batch = []
+            size *= 2 ** (1 / LEVELS_PER_OCTAVE)
+        if batch:
+            yield Peaks.join(batch)
+
+    def _scan_tile(self, image: Pyramid, size: float, first: NDArray, counts: NDArray) -> Peaks:
+        """`first` is the first window's centre. A spare cell on each side gives the outer cells their context."""
+        scale, step = size / BOX_PX, self.features.step_px
+        pixels = np.empty((counts[::-1] + CELLS + 1) * step, np.uint8)
+        halvings, matrices = samplings(np.eye(2)[None] * scale, first[None] - (CELLS / 2 + 1) * step * scale)
+        image.warp(halvings[0], matrices[0], pixels)
+        maps = self.features.maps(pixels[None])[0, 1:-1, 1:-1]
+        scores = self._correlate(maps)
+        best = scores.max(axis=0)
+        y, x = np.nonzero((best > self.threshold) & (best == cv2.dilate(best, np.ones((3, 3), np.uint8))))
+        _, _, templates, mirrored = self._bank
+        winners = scores[:, y, x].argmax(axis=0)
+        reach = np.arange(CELLS)
+        cells = maps[(y[:, None] + reach)[:, :, None], (x[:, None] + reach)[:, None, :]]
+        cells[mirrored[winners]] = self.features.mirror(cells[mirrored[winners]])
+        centres = first + np.column_stack([x, y]) * step * scale
+        return Peaks(cells, templates[winners], mirrored[winners], best[y, x], centres, np.full(len(x), size))
+
+    def _correlate(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """(T, h, w) outputs of every template at every window: one matrix product gives all rows of all templates."""
+        weights, bias, _, _ = self._bank
+        height, width, run = len(maps), maps.shape[1] - CELLS + 1, weights.shape[1]
+        runs = sliding_window_view(maps.reshape(height, -1), run, axis=1)[:, :: maps.shape[2]]
+        scores = np.repeat(bias[:, None], (height - CELLS + 1) * width, axis=1)
+        lines = max(_BLOCK // width, 1)
+        for top in range(0, height, lines):
+            block = runs[top : top + lines].astype(np.float32, order="C").reshape(-1, run)
+            _gather(weights @ block.T, top, width, scores)
+        return scores.reshape(len(bias), -1, width)
+
+    @cached_property
+    def _bank(self) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], NDArray[np.bool_]]:
+        """Templates and their mirror images: (T × CELLS, CELLS × C) weights, biases, indices, and which are mirrored."""
+        sides = [(i, flip) for i, template in enumerate(self.templates) for flip in range(1 + template.two_sided)]
+        weights = [self.templates[i].classifier.weights.reshape(CELLS, CELLS, self.features.channels) for i, _ in sides]
+        rows = [self.features.mirror(w) if flip else w for w, (_, flip) in zip(weights, sides, strict=True)]
+        bias = np.concatenate([self.templates[i].classifier.bias for i, _ in sides])
+        indices, mirrored = np.array(sides).T
+        return np.reshape(rows, (len(sides) * CELLS, -1)), bias, indices, mirrored.astype(bool)
+
+
+@kernel
+def _gather(products: NDArray[np.float32], top: int, width: int, scores: NDArray[np.float32]) -> None:
+    """Add each template row's products with the map's lines from `top` on to the windows that they belong to."""
+    for index in range(len(products)):
+        shift = (top - index % CELLS) * width
+        source, target = products[index, max(-shift, 0) :], scores[index // CELLS, max(shift, 0) :]
+        for i in range(min(len(source), len(target))):
+            target[i] += source[i]

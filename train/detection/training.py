@@ -1,0 +1,160 @@
+"""Fitting the detector's cascade."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.errors import InputError
+from facewright.synth.streams import stream
+from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.component import Component
+from facewright.train.components.features import Features
+from facewright.train.components.growing import Grower, Growth
+from facewright.train.components.hierarchy import Hierarchy
+from facewright.train.components.linear import Linear
+from facewright.train.components.svm import BACKGROUND
+from facewright.train.components.windows import Windows
+from facewright.train.detection.aligning import fit_aligner
+from facewright.train.detection.augment import Augmenter
+from facewright.train.detection.calibration import calibrated
+from facewright.train.detection.cascade import Cascade
+from facewright.train.detection.mining import mine
+from facewright.train.detection.negatives import Negatives
+from facewright.train.detection.positives import Positives
+from facewright.train.detection.pyramid import Window
+from facewright.train.detection.scanner_training import ScannerTrainer
+from facewright.train.detection.view import View, middle
+from facewright.train.work import in_threads
+
+log = logging.getLogger(__name__)
+_MIN_FACES = 30  # a view with fewer is left out
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """What one view learns from."""
+
+    yaw_deg: tuple[float, float]
+    aligner: Linear
+    faces: Windows
+    non_faces: NDArray[np.uint8]  # (N, S, S), the latest found last
+
+    def examples(self, skip: int = 0) -> tuple[Windows, NDArray[np.int64]]:
+        """Windows and labels, without the first `skip` non-faces."""
+        others = self.non_faces[skip:]
+        points = np.broadcast_to(self.faces.points.mean(axis=0), (len(others), *self.faces.points.shape[1:]))
+        labels = np.repeat([0, BACKGROUND], [len(self.faces), len(others)])
+        return Windows.join([self.faces, Windows(others, points)]), labels
+
+
+@dataclass(frozen=True, eq=False)
+class DetectorFit:
+    cascade: Cascade
+    growths: tuple[tuple[Growth, ...], ...]  # how each view's components grew
+
+
+@dataclass(frozen=True)
+class DetectorTrainer:
+    """`conf/detector/default.yaml` explains each setting."""
+
+    views_deg: tuple[tuple[float, float], ...]
+    window: Window
+    features: Features
+    copies: int
+    faces: int
+    jitter: float
+    cost: float
+    search: float
+    knock_out: float
+    floor: float
+    gate: float
+    rounds: int
+    component_rounds: int
+    images: int
+    keep: int
+    false_alarms: tuple[float, ...]
+    augment: Augmenter
+    scanner: ScannerTrainer
+    grow: Grower
+
+    def __post_init__(self) -> None:
+        if len(self.false_alarms) != len(self.views_deg) or min(self.false_alarms, default=0) <= 0:
+            raise InputError("false_alarms needs a rate above 0 for each of views_deg")
+        if min(self.copies, self.images, self.keep, self.cost) <= 0 or self.faces < _MIN_FACES:
+            raise InputError(f"copies, images, keep and cost must be above 0, and faces {_MIN_FACES} or more")
+
+    def fit(self, negatives: Negatives, jobs: int | None = None) -> DetectorFit:
+        """The faces are those in `negatives.tiles`."""
+        positives = Positives.of(negatives.tiles, self.copies, self.augment, negatives, jobs)
+        rng = stream("views", negatives.seed)
+        views = [yaw_deg for yaw_deg in self.views_deg if len(positives.facing(yaw_deg, rng, _MIN_FACES)) == _MIN_FACES]
+        if not views:
+            raise InputError(f"{len(negatives.tiles.images)} training faces are too few: no view has {_MIN_FACES}")
+        log.info("  fitting the scanner")
+        scanner = self.scanner.fit(positives, negatives, views, jobs)
+        log.info("  fitting the aligners")
+        lessons = self.lessons(positives, negatives, views, jobs)
+        del positives
+        easy = len(lessons[0].non_faces)
+        growths: list[Sequence[Growth]] = [() for _ in views]
+        for round_ in range(self.rounds + self.component_rounds + 1):
+            if round_ == self.rounds:
+                log.info("  growing components")
+                skips = [easy if len(lesson.non_faces) > easy + _MIN_FACES else 0 for lesson in lessons]
+                growths = [self.grow.grow_all(*x.examples(n), jobs) for x, n in zip(lessons, skips, strict=True)]
+            log.info(
+                "  fitting on %d faces and %d non-faces",
+                *np.sum([(len(x.faces), len(x.non_faces)) for x in lessons], 0),
+            )
+            fitted = [self.view(x, [g.best for g in grown], jobs) for x, grown in zip(lessons, growths, strict=True)]
+            cascade = Cascade(scanner, self.window, tuple(fitted))
+            if round_ < self.rounds + self.component_rounds:
+                images = self.images // 4 + 1 if round_ == 0 else self.images  # the first classifier errs everywhere
+                haul = mine(cascade, negatives, f"hard negatives {round_ + 1}", images, self.keep, jobs)
+                found = zip(lessons, haul.alarms, strict=True)
+                lessons = [replace(x, non_faces=np.concatenate([x.non_faces, new.windows])) for x, new in found]
+        log.info("  calibrating the scores")
+        rates = [self.false_alarms[self.views_deg.index(yaw_deg)] for yaw_deg in views]
+        return DetectorFit(
+            calibrated(cascade, negatives, rates, self.images // 2 + 1, jobs), tuple(map(tuple, growths))
+        )
+
+    def lessons(
+        self, positives: Positives, negatives: Negatives, views: Sequence[tuple[float, float]], jobs: int | None
+    ) -> list[Lesson]:
+        """Each view's aligner and faces, and some easy non-faces to start from."""
+        count = self.keep // 200 + 2
+        easy = in_threads(lambda i: negatives.windows("first views", i, self.window, 100), range(count), jobs)
+        non_faces = np.concatenate(list(easy))
+
+        def prepare(yaw_deg: tuple[float, float]) -> Lesson:
+            rng = stream(f"view {yaw_deg}", negatives.seed)
+            faces = positives.facing((yaw_deg[0] - 10, yaw_deg[1] + 10), rng, self.faces)
+            frames = faces.frames(rng, rng.uniform(0.01, 0.07, len(faces)))
+            maps = middle(self.features.maps(faces.cut(self.window, frames)))
+            aligner = fit_aligner(maps, faces.shapes.encode(frames), 1.0)
+            faces = positives.facing(yaw_deg, rng, self.faces)
+            frames = faces.frames(rng, self.jitter)
+            windows = Windows(faces.cut(self.window, frames), self.window.locate(frames, faces.shapes.points))
+            return Lesson(yaw_deg, aligner, windows, non_faces)
+
+        return list(in_threads(prepare, views, jobs, "aligners"))
+
+    def view(self, lesson: Lesson, components: Sequence[Component], jobs: int | None) -> View:
+        hierarchy: Hierarchy = (
+            ComponentClassifier(
+                components,
+                features=self.features,
+                cost=self.cost,
+                search=self.search,
+                knock_out=self.knock_out,
+                floor=self.floor,
+                n_jobs=jobs,
+            )
+            .fit(*lesson.examples())
+            .hierarchy_
+        )
+        return View(lesson.yaw_deg, lesson.faces.points.mean(axis=0), lesson.aligner, hierarchy, self.gate)

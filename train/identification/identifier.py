@@ -1,0 +1,57 @@
+"""The trained face identifier."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.train import archive
+from facewright.train.components.hierarchy import Hierarchy
+from facewright.train.components.windows import Windows
+from facewright.train.detection.detector import Detector
+from facewright.train.detection.face import Candidate, NamedFace
+from facewright.train.detection.frames import Shapes
+from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.samples import grey
+
+
+def face_windows(image: Pyramid, shapes: Shapes, window: Window) -> Windows:
+    """Upright windows of located faces. None is mirrored, since a face's two sides differ."""
+    frames = shapes.frames(np.zeros(len(shapes), bool))
+    return Windows(window.cut(image, frames), window.locate(frames, shapes.points))
+
+
+@dataclass(frozen=True, eq=False)
+class Identifier:
+    """Names faces: `Identifier.load("identifier.npz").identify(read_image("photo.jpg"))`."""
+
+    detector: Detector
+    names: tuple[str, ...]
+    window: Window
+    hierarchy: Hierarchy
+    zero: float  # the combiner's output at a score of 0
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        return archive.load(cls, Path(path))
+
+    def save(self, path: Path | str) -> None:
+        archive.save(self, Path(path))
+
+    def identify(
+        self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0, name_threshold: float = 0
+    ) -> list[NamedFace]:
+        """The faces that `Detector.detect` finds, each with its best candidate's name if that scores high enough."""
+        pyramid, named = Pyramid(grey(image)), []
+        faces, shapes = self.detector.find(pyramid, min_face, threshold)
+        for face, scores in zip(faces, self.scores(face_windows(pyramid, shapes, self.window)), strict=True):
+            ranked = tuple(Candidate(self.names[k], float(scores[k])) for k in np.argsort(-scores, kind="stable"))
+            name = ranked[0].name if ranked[0].score >= name_threshold else None
+            named.append(NamedFace(**vars(face), name=name, candidates=ranked))
+        return named
+
+    def scores(self, windows: Windows) -> NDArray[np.float32]:
+        """(N, K), in the order of `names`."""
+        return self.hierarchy.scores(self.hierarchy.features.maps(windows.images), windows.points) - self.zero

@@ -1,0 +1,106 @@
+"""Training from start to finish: renders in; models, metrics and a contact sheet out."""
+
+import json
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.synth.images import write_image
+from facewright.train.archive import replacing
+from facewright.train.components.growing import Growth
+from facewright.train.detection.detector import Detector
+from facewright.train.detection.faces import Tiles, collect_tiles
+from facewright.train.detection.negatives import NegativeSources
+from facewright.train.detection.training import DetectorFit, DetectorTrainer
+from facewright.train.evaluation.detection import detection_metrics
+from facewright.train.evaluation.drawing import contact_sheet
+from facewright.train.evaluation.identification import identification_metrics
+from facewright.train.identification.identifier import Identifier
+from facewright.train.identification.portraits import Portraits, collect_portraits
+from facewright.train.identification.training import IdentifierFit, IdentifierTrainer
+from facewright.train.stages import Stages, key_of
+
+
+@dataclass(frozen=True, eq=False)
+class Renders:
+    faces: RenderedDataset | StoredDataset  # for the detector
+    people: RenderedDataset  # for the identifier
+    strangers: RenderedDataset
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    training: Renders
+    test: Renders
+    negatives: NegativeSources
+    detector: DetectorTrainer
+    identifier: IdentifierTrainer
+
+
+@dataclass(frozen=True)
+class Scores:
+    text: str  # JSON
+
+
+def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
+    """Write the models and their test results to `out`, and return the metrics."""
+    for renders in (plan.training, plan.test):
+        for dataset in (renders.faces, renders.people):
+            dataset[0]  # a head that cannot be loaded fails here, before the folder is made
+    photos = plan.negatives.read_photos()
+    stages = Stages(out)
+
+    def fit_detector() -> DetectorFit:
+        faces = plan.training.faces
+        tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
+        return plan.detector.fit(plan.negatives.supply(photos, tiles), jobs)
+
+    key = key_of(plan.training.faces.fingerprint, plan.negatives.fingerprint, plan.detector)
+    grown = stages.run("detector", key, DetectorFit, fit_detector)
+    detector = Detector(grown.cascade)
+    detector.save(out / "detector.npz")
+
+    def portraits(name: str, dataset: RenderedDataset) -> Portraits:
+        own_key = key_of(key, dataset.fingerprint, window := plan.identifier.window)
+        return stages.run(name, own_key, Portraits, lambda: collect_portraits(dataset, detector, window, jobs))
+
+    def fit_identifier() -> IdentifierFit:
+        people, strangers = portraits("people", plan.training.people), portraits("strangers", plan.training.strangers)
+        return plan.identifier.fit(detector, people, strangers, jobs)
+
+    identifier_key = key_of(key, plan.training.people.fingerprint, plan.training.strangers.fingerprint, plan.identifier)
+    fitted = stages.run("identifier", identifier_key, IdentifierFit, fit_identifier)
+    identifier: Identifier = fitted.identifier
+    identifier.save(out / "identifier.npz")
+
+    def test_detector() -> Scores:
+        return Scores(json.dumps(detection_metrics(detector, plan.test.faces, jobs)))
+
+    detection = stages.run("test-faces", key_of(key, plan.test.faces.fingerprint), Scores, test_detector)
+    tested = portraits("test-people", plan.test.people), portraits("test-strangers", plan.test.strangers)
+    views = zip(detector.cascade.views, grown.growths, strict=True)
+    metrics = {
+        "detection": json.loads(detection.text),
+        "identification": identification_metrics(identifier, *tested),
+        "components": {
+            "detection": [{"yaw_deg": view.yaw_deg, "grown": _described(growths)} for view, growths in views],
+            "identification": _described(fitted.growths),
+        },
+        "seconds": stages.seconds,
+        "reused": stages.reused,
+    }
+    write_image(out / "contact-sheet.jpg", contact_sheet(identifier, plan.test.people))
+    with replacing(out / "metrics.json") as file:
+        file.write(json.dumps(metrics, indent=1, ensure_ascii=False).encode())
+    return metrics
+
+
+def _described(growths: tuple[Growth, ...]) -> dict[str, Any]:
+    """Each component's reach in pixels, and its cross-validation error after each step."""
+    return {
+        name: asdict(growth.best) | {"errors": [round(error, 4) for error in growth.errors]}
+        for name, growth in zip(POINT_NAMES, growths, strict=True)
+    }

@@ -1,0 +1,58 @@
+"""Keeping each stage's result, so that a rerun repeats only what has changed."""
+
+import hashlib
+import logging
+import time
+from collections.abc import Callable
+from importlib.metadata import version
+from pathlib import Path
+from typing import TypeVar
+
+from facewright.synth.errors import InputError
+from facewright.train import archive
+
+log = logging.getLogger(__name__)
+Result = TypeVar("Result")
+_MARK = "facewright-train.txt"
+
+
+def key_of(*inputs: object) -> str:
+    """A digest of the inputs' `repr`s: settings, fingerprints and the keys of earlier stages."""
+    return hashlib.sha256(repr((version("facewright"), inputs)).encode()).hexdigest()[:20]
+
+
+class Stages:
+    """The folder `stages` within a training run's output, which is also what marks that output as ours."""
+
+    def __init__(self, out: Path) -> None:
+        self.folder = out / "stages"
+        self.seconds: dict[str, float] = {}
+        self.reused: list[str] = []
+        if not (self.folder / _MARK).exists():
+            if out.exists() and (not out.is_dir() or any(not p.name.startswith(".") for p in out.iterdir())):
+                raise InputError(f"{out} holds other work; choose a new or empty folder")
+            self.folder.mkdir(parents=True)
+            (self.folder / _MARK).write_text("Results that `facewright train` reuses. The .npz files can be deleted.\n")
+
+    def run(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
+        """The stored result with this name and key, or else a new one in place of any with the same name."""
+        path = self.folder / f"{name}.{key}.npz"
+        if path.exists():
+            try:
+                result = archive.load(kind, path)
+            except InputError as error:
+                log.warning("%s; making it again", error)
+            else:
+                log.info("%s: reused", name)
+                self.reused.append(name)
+                return result
+        log.info("%s", name)
+        start, inner = time.perf_counter(), sum(self.seconds.values())
+        result = compute()
+        stale = set(self.folder.glob(f"{name}.*.npz")) - {path}
+        archive.save(result, path, compress=False)
+        for old in stale:
+            old.unlink()
+        self.seconds[name] = round(time.perf_counter() - start - (sum(self.seconds.values()) - inner), 1)
+        log.info("%s: %.0f s", name, self.seconds[name])
+        return result
