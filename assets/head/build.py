@@ -16,7 +16,7 @@ from facewright.assets.head.marks import place_marks
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.openness import openness
-from facewright.synth.render.raster import rasterise
+from facewright.synth.render.raster import Faces, rasterise
 
 TARGETS = "mpfb2/targets"
 FEATURE_COUNT = 80
@@ -92,9 +92,9 @@ def _radii(bust: Bust, size: int = 256) -> NDArray[np.float32]:
     corners = bust.vertices[bust.triangles]
     uvs, radius = chart.corner_uvs(corners), np.hypot(corners[..., 0], corners[..., 2] - chart.AXIS_Z_M)
     screen = np.vstack([uvs.reshape(-1, 2).T * size, radius.ravel()]).astype(np.float32, "C")
-    triangles, nearest = np.arange(radius.size, dtype=np.int32).reshape(-1, 3), np.empty((size, 2 * size), np.int64)
-    rasterise(screen, 1, (triangles, np.zeros(len(triangles), np.int32), np.ones(1, np.bool_)), nearest)
-    radii = (nearest >> 32).astype(np.int32).view(np.float32).reshape(size, 2, size).max(1)
+    triangles, nearest = np.arange(radius.size, dtype=np.int32).reshape(-1, 3), np.empty((size, 2 * size), np.float32)
+    rasterise(screen, 1, Faces.both_sides(triangles), nearest, None)
+    radii = nearest.reshape(size, 2, size).max(1)
     return np.asarray(cv2.morphologyEx(radii, cv2.MORPH_CLOSE, np.ones((5, 5))), np.float32)  # bridges the lips' gap
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.mipmap import Mipmap
+from facewright.synth.heads.normals import vertex_normals
 
 
 class Part(IntEnum):
@@ -65,3 +66,7 @@ class Mesh:
     colors: NDArray[np.float32] | None = None  # (V, 3) linear factors on the texture; default 1
     openness: NDArray[np.float32] | None = None  # (V,) share of the surroundings' light that arrives; default 1
     canonical: NDArray[np.float32] | None = None  # (V, 3) each vertex on the mean head: the dense correspondence
+
+    @cached_property
+    def normals(self) -> NDArray[np.float32]:
+        return vertex_normals(self.vertices, self.triangles)

@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class Mipmap:
-    texels: NDArray[np.uint32]  # RGBA bytes, level after level
-    levels: NDArray[np.int64]  # (L, 3) first texel, width and height of each level
+    texels: NDArray[np.int32]  # RGBA bytes, level after level, each with a border of one texel that repeats it
+    levels: NDArray[np.int32]  # (L, 3) each level's first texel, and its width and height inside the border
 
     @classmethod
     def of(cls, texture: NDArray[np.uint8]) -> Self:
@@ -19,6 +19,7 @@ class Mipmap:
         while min(images[-1].shape[:2]) >= 16:
             height, width = images[-1].shape[:2]
             images.append(cv2.resize(images[-1], (width // 2, height // 2), interpolation=cv2.INTER_AREA))
-        starts = np.cumsum([0, *(image.size // 4 for image in images[:-1])])
+        bordered = [cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_WRAP).ravel() for image in images]
+        starts = np.cumsum([0, *(len(level) // 4 for level in bordered[:-1])])
         levels = [(start, image.shape[1], image.shape[0]) for start, image in zip(starts, images, strict=True)]
-        return cls(np.concatenate([image.ravel() for image in images]).view(np.uint32), np.array(levels))
+        return cls(np.concatenate(bordered).view(np.int32), np.array(levels, np.int32))

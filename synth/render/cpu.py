@@ -1,18 +1,18 @@
 """The default back end: rasterise a stage once, then light its fragments as often as asked."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.render.fragments import COVERAGE, F32, OPEN, find_fragments
+from facewright.synth.render.fragments import find_fragments
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import Stage
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.scratch import Scratch
-from facewright.synth.render.shading import Vector, add_light, composite, hard_light, soft_light
-from facewright.synth.render.shadows import light_reaching
+from facewright.synth.render.shading import composite, illuminate
+from facewright.synth.render.shadows import cast_shadows
 from facewright.synth.render.texturing import apply_materials
 from facewright.synth.scene.light import Light
 
@@ -36,35 +36,25 @@ class CpuView:
         return PixelMaps(self._stage).depth()
 
     def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        image, fragments = background.copy(), self._fragments
+        image, fragments, focus = background.copy(), self._fragments, self._stage.focus
         if not len(fragments):
             return image
-        radiance = self._scratch.get("radiance", (3, len(fragments)), np.float32)
-        radiance.fill(0)
-        for light in lights:
-            if light.intensity > 0:
-                color = _vector(light.intensity * share for share in light.color)
-                add_light(fragments.values, self._response(light), color, radiance)
-        composite(radiance, fragments.values[COVERAGE], fragments.pixels, image.reshape(-1, 3))
-        return image
-
-    def _response(self, light: Light) -> NDArray[np.float32]:
-        fragments, focus = self._fragments, self._stage.focus
-        response = self._scratch.get("response", (2, len(fragments)), np.float32)
-        if light.kind == "ambient":
-            soft_light(fragments.values, _vector((0, 0, 0)), F32(1), response)
-        elif light.kind == "sky":
-            soft_light(fragments.values, _vector(light.direction / 2), F32(0.5), response)
-        else:
-            if light.shadows:
-                lit = light_reaching(fragments, self._geometry, light, focus, self._scratch)
+        soft, lamps, casting = np.zeros((3, 4), np.float32), [], []
+        for light in (light for light in lights if light.intensity > 0):
+            power = [light.intensity * share for share in light.color]
+            if light.kind == "ambient":
+                soft[:, 3] += power
+            elif light.kind == "sky":
+                soft += np.multiply.outer(power, [*light.direction / 2, 0.5])
             else:
-                lit = fragments.values[OPEN]
-            nearby = 1 / light.distance_m if light.kind == "point" else 0
-            hard_light(fragments.values, _vector(light.direction + focus * nearby), F32(nearby), lit, response)
-        return response
+                nearby = 1 / light.distance_m if light.kind == "point" else 0
+                lamps.append([*light.direction + focus * nearby, nearby, *power, len(casting) if light.shadows else -1])
+                casting += [light] * light.shadows
 
-
-def _vector(values: Iterable[float]) -> Vector:
-    x, y, z = values
-    return F32(x), F32(y), F32(z)
+        lit = self._scratch.get("lit", (len(casting), len(fragments.surfaces)), np.float32)
+        for light, row in zip(casting, lit, strict=True):
+            cast_shadows(fragments, self._geometry, light, focus, self._scratch, row)
+        steps = self._scratch.get("steps", (3, len(fragments.surfaces)), np.int32)
+        illuminate(fragments.packets, soft, np.array(lamps, np.float32).reshape(-1, 8), lit, steps)
+        composite(steps, fragments.coverage, image)
+        return image

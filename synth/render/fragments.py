@@ -5,153 +5,124 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import kernel
-from facewright.synth.render.geometry import COLOR, NORMAL, OPENNESS, Geometry
-from facewright.synth.render.raster import nearness_of, rasterise, triangle_of
-from facewright.synth.render.scratch import Scratch
+from facewright.synth.jit import inlined, kernel
+from facewright.synth.render.coverage import Coverage, find_coverage
+from facewright.synth.render.geometry import ATTRIBUTES, Geometry
+from facewright.synth.render.lanes import WIDTH, Lanes, floats, greater, load, sqrt, store, unzip, where
+from facewright.synth.render.raster import F32, TRIANGLE_MASK, Faces, corners
+from facewright.synth.render.scratch import Scratch, padded
 from facewright.synth.scene.camera import Camera
 
-# Rows of `Fragments.values`. Texturing multiplies RED, GREEN and BLUE, and fills SPECULAR and GLOSS.
-X, Y, Z, NX, NY, NZ, RED, GREEN, BLUE, OPEN, U, V, UV_PER_PIXEL, SPECULAR, GLOSS, COVERAGE = range(16)
+# What a packet holds, as offsets into it. Texturing multiplies the colour, and fills SPECULAR and GLOSS.
+X, Y, Z, NX, NY, NZ, RED, GREEN, BLUE, OPEN, U, V, UV_PER_PIXEL, SPECULAR, GLOSS, PACKET = range(0, 16 * WIDTH, WIDTH)
 
-F32 = np.float32
-SMOOTH_STEP_PX = 3.0  # samples of a pixel that differ in depth by more than this lie on different things
 REACH = 1.0  # how far beyond a triangle its attributes may be carried, in barycentric units
+_BATCH = 16 * WIDTH
 
 
 @dataclass(frozen=True, eq=False)
 class Fragments:
-    """In pixel order. A pixel inside a smooth surface has one fragment; one on an edge has one for each sample."""
+    """In the order of `coverage`. The last packet is filled up with copies of the last fragment."""
 
-    values: NDArray[np.float32]  # (16, at least N)
-    pixels: NDArray[np.int32]  # (N,) y * width + x
-    surfaces: NDArray[np.int32]  # (N,) as in `Geometry`
+    coverage: Coverage
+    packets: NDArray[np.float32]  # (P, PACKET): one value of 16 fragments after another
+    surfaces: NDArray[np.int32]  # (16 P,) as in `Geometry`
 
     def __len__(self) -> int:
-        return len(self.pixels)
+        return self.coverage.total
 
-    def rows(self, first: int, last: int) -> NDArray[np.float32]:
-        return self.values[first : last + 1, : len(self)]
+    def values(self, first: int, last: int) -> NDArray[np.float32]:
+        """(N, K) copy of the values from one offset to another."""
+        chosen = self.packets[:, first : last + WIDTH].reshape(len(self.packets), (last - first) // WIDTH + 1, WIDTH)
+        return chosen.transpose(0, 2, 1).reshape(-1, chosen.shape[1])[: len(self)]
 
 
 def find_fragments(geometry: Geometry, camera: Camera, antialias: bool, scratch: Scratch) -> Fragments:
-    zoom = 2 if antialias else 1
-    nearest = scratch.get("nearest", (camera.height * zoom, camera.width * zoom), np.int64)
-    rasterise(geometry.screen, zoom, (geometry.triangles, geometry.surfaces, geometry.two_sided), nearest)
-
-    room = nearest.size + 16 * 5  # rows a power of two apart would fight over the cache
-    values = scratch.get("values", (16, room), np.float32)
-    pixels, triangles = scratch.get("indices", (2, room), np.int32)
-    count = _choose(
-        nearest,
-        zoom,
-        geometry.screen,
-        geometry.triangles,
-        geometry.surfaces,
-        camera.focal_px,
-        (values, pixels, triangles),
+    coverage = find_coverage(geometry, camera, antialias, scratch)
+    count = padded(coverage.total)
+    fragments = Fragments(
+        coverage, scratch.get("packets", (count // WIDTH, PACKET), F32), scratch.get("surfaces", (count,), np.int32)
     )
-    _interpolate(geometry.screen, geometry.triangles, geometry.attributes, geometry.uvs, triangles[:count], values)
-    _finish(values, count, F32(camera.width / 2), F32(camera.height / 2), F32(1 / camera.focal_px))
-    return Fragments(values, pixels[:count], geometry.surfaces.take(triangles[:count]))
-
-
-@kernel
-def _barycentric(
-    screen: NDArray[np.float32], a: np.uint32, b: np.uint32, c: np.uint32, x: np.float32, y: np.float32
-) -> tuple[np.float32, np.float32, np.float32]:
-    """The weights of corners b and c on the screen, and one over twice the signed area."""
-    x0, y0 = screen[0, a], screen[1, a]
-    x1, y1, x2, y2 = screen[0, b] - x0, screen[1, b] - y0, screen[0, c] - x0, screen[1, c] - y0
-    area = x1 * y2 - x2 * y1
-    scale = F32(1) / (area if abs(area) > F32(1e-12) else F32(1e-12))
-    return ((x - x0) * y2 - (y - y0) * x2) * scale, ((y - y0) * x1 - (x - x0) * y1) * scale, scale
-
-
-@kernel
-def _choose(
-    nearest: NDArray[np.int64],
-    zoom: int,
-    screen: NDArray[np.float32],
-    triangles: NDArray[np.int32],
-    surfaces: NDArray[np.int32],
-    focal_px: float,
-    out: tuple[NDArray[np.float32], NDArray[np.int32], NDArray[np.int32]],
-) -> int:
-    """List each fragment's place on the screen (in rows X and Y), coverage, pixel and triangle. Returns the count."""
-    values, pixels, chosen = out
-    width, last = nearest.shape[1] // zoom, zoom - 1
-    tolerance = F32(1 + SMOOTH_STEP_PX / focal_px)
-    n = np.uint64(0)
-    for y in range(nearest.shape[0] // zoom):
-        upper, lower = nearest[y * zoom], nearest[y * zoom + last]
-        for x in range(width):
-            left, right = np.uint64(x * zoom), np.uint64(x * zoom + last)
-            samples = upper[left], upper[right], lower[left], lower[right]
-            near, far = max(samples), min(samples)
-            if near == 0:
-                continue
-            t = triangle_of(samples[0])
-            whole = (far > 0) & (t == triangle_of(samples[3])) & (nearness_of(near) < nearness_of(far) * tolerance)
-            if not whole and far > 0 and nearness_of(near) < nearness_of(far) * tolerance:
-                for sample in (samples[0], samples[3]):
-                    t = triangle_of(sample)
-                    a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
-                    wb, wc, _ = _barycentric(screen, a, b, c, F32(x + 0.5), F32(y + 0.5))
-                    if min(wb, wc, F32(1) - wb - wc) > -REACH:
-                        whole = surfaces[triangle_of(samples[0])] == surfaces[triangle_of(samples[3])]
-                        break
-            if whole:
-                values[X, n], values[Y, n], values[COVERAGE, n] = x + 0.5, y + 0.5, 1
-                pixels[n], chosen[n] = y * width + x, t
-                n += np.uint64(1)
-                continue
-            for k in range(4):
-                values[X, n], values[Y, n], values[COVERAGE, n] = x + 0.25 + k % 2 / 2, y + 0.25 + k // 2 / 2, 0.25
-                pixels[n], chosen[n] = y * width + x, triangle_of(samples[k])
-                n += np.uint64(samples[k] > 0)
-    return np.int64(n)
+    lens = F32(camera.width / 2), F32(camera.height / 2), F32(1 / camera.focal_px)
+    sources = geometry.screen, geometry.attributes, geometry.uvs
+    _interpolate(coverage, geometry.faces, sources, lens, fragments.packets, fragments.surfaces)
+    return fragments
 
 
 @kernel
 def _interpolate(
-    screen: NDArray[np.float32],
-    triangles: NDArray[np.int32],
-    attributes: NDArray[np.float32],
-    uvs: NDArray[np.float32],
-    chosen: NDArray[np.int32],
-    values: NDArray[np.float32],
+    coverage: Coverage,
+    faces: Faces,
+    sources: tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]],
+    lens: tuple[np.float32, np.float32, np.float32],
+    packets: NDArray[np.float32],
+    surfaces: NDArray[np.int32],
 ) -> None:
-    """Carry the vertices' attributes to the fragments, with perspective."""
-    for i in range(len(chosen)):
-        t = np.uint32(chosen[i])
-        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
-        wb, wc, scale = _barycentric(screen, a, b, c, values[X, i], values[Y, i])
-        wa, wb, wc = (F32(1) - wb - wc) * screen[2, a], wb * screen[2, b], wc * screen[2, c]
-        z = F32(1) / max(wa + wb + wc, F32(1e-6))
-        wa, wb, wc = wa * z, wb * z, wc * z
-        side = F32(1) if scale < 0 else F32(-1)
-        values[Z, i] = z
-        for k in range(3):
-            n, m = NORMAL + k, COLOR + k
-            values[NX + k, i] = side * (wa * attributes[a, n] + wb * attributes[b, n] + wc * attributes[c, n])
-            values[RED + k, i] = wa * attributes[a, m] + wb * attributes[b, m] + wc * attributes[c, m]
-        values[OPEN, i] = wa * attributes[a, OPENNESS] + wb * attributes[b, OPENNESS] + wc * attributes[c, OPENNESS]
-        u, v = uvs[t, 0, 0], uvs[t, 0, 1]
-        ub, vb, uc, vc = uvs[t, 1, 0] - u, uvs[t, 1, 1] - v, uvs[t, 2, 0] - u, uvs[t, 2, 1] - v
-        values[U, i], values[V, i] = u + wb * ub + wc * uc, v + wb * vb + wc * vc
-        values[UV_PER_PIXEL, i] = abs((ub * vc - uc * vb) * scale)
+    """Carry the corners' attributes to the fragments, with perspective."""
+    screen, attributes, uvs = sources
+    xs, ys, ids = coverage.x, coverage.y, coverage.ids
+    mixed, own = np.empty(ATTRIBUTES * _BATCH + WIDTH, F32), np.empty((4, _BATCH), F32)
+    for start in range(0, len(surfaces), _BATCH):
+        count = min(_BATCH, len(surfaces) - start)
+        for k in range(count):
+            i = np.uint64(start + k)
+            t = np.uint32(ids[i] & TRIANGLE_MASK)
+            a, b, c = corners(faces.triangles, t)
+            x0, y0 = screen[0, a], screen[1, a]
+            x1, y1, x2, y2, x, y = (
+                screen[0, b] - x0,
+                screen[1, b] - y0,
+                screen[0, c] - x0,
+                screen[1, c] - y0,
+                xs[i] - x0,
+                ys[i] - y0,
+            )
+            per_area = F32(1) / (x1 * y2 - x2 * y1)
+            wb = min(max((x * y2 - y * x2) * per_area, F32(-REACH)), F32(1 + REACH))
+            wc = min(max((y * x1 - x * y1) * per_area, F32(-REACH)), F32(1 + REACH))
+            wa, wb, wc = (F32(1) - wb - wc) * screen[2, a], wb * screen[2, b], wc * screen[2, c]
+            # A vector is two vertices long, but the next fragment overwrites the half that is not wanted.
+            row_a, row_b, row_c = (
+                load(attributes, a * ATTRIBUTES),
+                load(attributes, b * ATTRIBUTES),
+                load(attributes, c * ATTRIBUTES),
+            )
+            store(mixed, k * ATTRIBUTES, row_a * wa + row_b * wb + row_c * wc)
+            ua, va, ub, vb, uc, vc = uvs[t, 0, 0], uvs[t, 0, 1], uvs[t, 1, 0], uvs[t, 1, 1], uvs[t, 2, 0], uvs[t, 2, 1]
+            own[0, k], own[1, k], own[2, k] = wa * ua + wb * ub + wc * uc, wa * va + wb * vb + wc * vc, per_area
+            own[3, k] = abs(((ub - ua) * (vc - va) - (uc - ua) * (vb - va)) * per_area)
+            surfaces[i] = faces.surfaces[t]
+        for k in range(0, count, WIDTH):
+            at = (start + k) // WIDTH * PACKET
+            nx, ny, nz, red, green, blue, openness, nearness = _columns(mixed, k * ATTRIBUTES)
+            z = 1 / greater(nearness, 1e-6)
+            length = where(load(own, 2 * _BATCH + k) < 0, floats(1), -1) * sqrt(nx * nx + ny * ny + nz * nz + 1e-12)
+            x_lanes, y_lanes = (load(xs, start + k) - lens[0]) * lens[2], (load(ys, start + k) - lens[1]) * lens[2]
+            for offset, value in (
+                (X, x_lanes),
+                (Y, y_lanes),
+                (RED, red),
+                (GREEN, green),
+                (BLUE, blue),
+                (OPEN, openness),
+                (U, load(own, k)),
+                (V, load(own, _BATCH + k)),
+            ):
+                store(packets, at + offset, value * z)
+            for offset, value in ((NX, nx), (NY, ny), (NZ, nz)):
+                store(packets, at + offset, value / length)
+            store(packets, at + Z, z)
+            store(packets, at + UV_PER_PIXEL, load(own, 3 * _BATCH + k))
 
 
-@kernel
-def _finish(values: NDArray[np.float32], count: int, cx: np.float32, cy: np.float32, per_focal: np.float32) -> None:
-    """Turn places on the screen into camera axes, and give the normals unit length."""
-    x, y, z, nx, ny, nz = values[X], values[Y], values[Z], values[NX], values[NY], values[NZ]
-    for i in range(count):
-        x[i] = (x[i] - cx) * per_focal * z[i]
-        y[i] = (y[i] - cy) * per_focal * z[i]
-    for i in range(count):
-        scale = F32(1) / np.sqrt(nx[i] * nx[i] + ny[i] * ny[i] + nz[i] * nz[i] + F32(1e-12))
-        nx[i] *= scale
-        ny[i] *= scale
-        nz[i] *= scale
+@inlined
+def _columns(rows: NDArray[np.float32], at: int) -> tuple[Lanes, ...]:
+    """The eight columns of 16 rows, by three rounds of unzipping."""
+    (e0, o0), (e1, o1) = unzip(load(rows, at), load(rows, at + 16)), unzip(load(rows, at + 32), load(rows, at + 48))
+    (e2, o2), (e3, o3) = (
+        unzip(load(rows, at + 64), load(rows, at + 80)),
+        unzip(load(rows, at + 96), load(rows, at + 112)),
+    )
+    (ee0, eo0), (ee1, eo1), (oe0, oo0), (oe1, oo1) = unzip(e0, e1), unzip(e2, e3), unzip(o0, o1), unzip(o2, o3)
+    (c0, c4), (c1, c5), (c2, c6), (c3, c7) = unzip(ee0, ee1), unzip(oe0, oe1), unzip(eo0, eo1), unzip(oo0, oo1)
+    return c0, c1, c2, c3, c4, c5, c6, c7

@@ -6,26 +6,25 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.errors import InputError
 from facewright.synth.heads.mesh import Material
 from facewright.synth.jit import kernel
 from facewright.synth.render.interface import Stage
-from facewright.synth.render.normals import vertex_normals
+from facewright.synth.render.raster import F32, TRIANGLE_MASK, Faces
 
 NEAR_M = 0.01  # triangles that come closer to a camera or a point light are not drawn
 
-NORMAL, COLOR, OPENNESS = 0, 3, 6  # columns of `Geometry.attributes`
+NORMAL, COLOR, OPENNESS, ATTRIBUTES = 0, 3, 6, 8  # columns of `Geometry.attributes`, and their number
 
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
     positions: NDArray[np.float32]  # (3, V) camera axes
-    screen: NDArray[np.float32]  # (3, V) pixel x and y, and nearness: 1 / z, or -1 too near the camera
-    attributes: NDArray[np.float32]  # (V, 8)
-    triangles: NDArray[np.int32]  # (T, 3)
+    screen: NDArray[np.float32]  # (3, V) see `project`
+    attributes: NDArray[np.float32]  # (V + 1, 8); the last column is 1, and the last row is padding
+    faces: Faces  # its surfaces index `materials` and `owners`
     uvs: NDArray[np.float32]  # (T, 3, 2)
-    surfaces: NDArray[np.int32]  # (T,) indices into `materials`, `two_sided` and `owners`
     materials: tuple[Material, ...]
-    two_sided: NDArray[np.bool_]
     owners: NDArray[np.int64]  # indices into the stage's meshes
 
 
@@ -34,59 +33,77 @@ def flatten(stage: Stage) -> Geometry:
     """The last result is kept, because a back end and the labels both ask for it."""
     meshes = [placed.mesh for placed in stage.meshes]
     vertex_count, triangle_count = sum(len(m.vertices) for m in meshes), sum(len(m.triangles) for m in meshes)
+    if triangle_count > TRIANGLE_MASK:
+        raise InputError(f"an image has {triangle_count:,} triangles, and the limit is {TRIANGLE_MASK:,}")
     materials = tuple(material for mesh in meshes for material in mesh.materials)
+    two_sided = np.array([material.two_sided for material in materials], np.bool_)
     flat = Geometry(
         positions=np.empty((3, vertex_count), np.float32),
         screen=np.empty((3, vertex_count), np.float32),
-        attributes=np.ones((vertex_count, 8), np.float32),
-        triangles=np.empty((triangle_count, 3), np.int32),
+        attributes=np.ones((vertex_count + 1, ATTRIBUTES), np.float32),
+        faces=Faces(np.empty((triangle_count, 3), np.int32), np.empty(triangle_count, np.int32), two_sided),
         uvs=np.empty((triangle_count, 3, 2), np.float32),
-        surfaces=np.empty(triangle_count, np.int32),
         materials=materials,
-        two_sided=np.array([material.two_sided for material in materials], np.bool_),
         owners=np.array([owner for owner, mesh in enumerate(meshes) for _ in mesh.materials], np.int64),
     )
     vertex = triangle = surface = 0
     for placed in stage.meshes:
-        mesh, transform = placed.mesh, placed.camera_from_mesh
+        mesh, rotation = placed.mesh, placed.camera_from_mesh.rotation.astype(F32)
         rows, faces = slice(vertex, vertex + len(mesh.vertices)), slice(triangle, triangle + len(mesh.triangles))
-        normals = vertex_normals(mesh.vertices, mesh.triangles)
-        matrix = np.column_stack([transform.rotation, transform.translation])
-        _place(mesh.vertices, normals, matrix, flat.positions, flat.attributes, vertex)
-        if mesh.colors is not None:
-            _tint(flat.attributes[rows], mesh.colors)
-        if mesh.openness is not None:
-            flat.attributes[rows, OPENNESS] = mesh.openness
-        np.add(mesh.triangles, vertex, out=flat.triangles[faces])
+        _place(mesh.vertices, rotation, placed.camera_from_mesh.translation.astype(F32), flat.positions, vertex)
+        _describe(mesh.normals, rotation, mesh.colors, mesh.openness, flat.attributes[rows])
+        np.add(mesh.triangles, vertex, out=flat.faces.triangles[faces])
+        np.add(0 if mesh.material_ids is None else mesh.material_ids, surface, out=flat.faces.surfaces[faces])
         flat.uvs[faces] = mesh.uvs
-        flat.surfaces[faces] = surface if mesh.material_ids is None else mesh.material_ids + surface
         vertex, triangle, surface = rows.stop, faces.stop, surface + len(mesh.materials)
-    x, y, z = flat.positions
-    flat.screen[2] = 1 / np.maximum(z, NEAR_M)
-    flat.screen[0] = x * flat.screen[2] * stage.camera.focal_px + stage.camera.width / 2
-    flat.screen[1] = y * flat.screen[2] * stage.camera.focal_px + stage.camera.height / 2
-    flat.screen[2, z < NEAR_M] = -1
+    matrix = np.zeros((3, 4), F32)
+    matrix[:, :3] = stage.camera.matrix
+    project(flat.positions, matrix, flat.screen)
     return flat
+
+
+@kernel
+def project(points: NDArray[np.float32], matrix: NDArray[np.float32], screen: NDArray[np.float32]) -> None:
+    """Fill `screen` with x, y and nearness, which is 1 / depth, or -1 closer than `NEAR_M`. `matrix` is (3, 4)."""
+    m = matrix.copy()  # a fresh array cannot overlap the output, which lets the loop be vectorised
+    for i in range(points.shape[1]):
+        x, y, z = points[0, i], points[1, i], points[2, i]
+        depth = m[2, 0] * x + m[2, 1] * y + m[2, 2] * z + m[2, 3]
+        nearness = F32(1) / max(depth, F32(NEAR_M))
+        screen[0, i] = (m[0, 0] * x + m[0, 1] * y + m[0, 2] * z + m[0, 3]) * nearness
+        screen[1, i] = (m[1, 0] * x + m[1, 1] * y + m[1, 2] * z + m[1, 3]) * nearness
+        screen[2, i] = nearness if depth > F32(NEAR_M) else F32(-1)
 
 
 @kernel
 def _place(
     vertices: NDArray[np.float32],
-    normals: NDArray[np.float32],
-    matrix: NDArray[np.float64],
+    rotation: NDArray[np.float32],
+    shift: NDArray[np.float32],
     positions: NDArray[np.float32],
-    attributes: NDArray[np.float32],
     first: int,
 ) -> None:
+    flat = vertices.reshape(-1)
     for axis in range(3):
-        a, b, c, shift = matrix[axis]
+        (a, b, c), d, row = rotation[axis], shift[axis], positions[axis, first:]
         for v in range(len(vertices)):
-            positions[axis, first + v] = a * vertices[v, 0] + b * vertices[v, 1] + c * vertices[v, 2] + shift
-            attributes[first + v, NORMAL + axis] = a * normals[v, 0] + b * normals[v, 1] + c * normals[v, 2]
+            row[v] = a * flat[3 * v] + b * flat[3 * v + 1] + c * flat[3 * v + 2] + d
 
 
 @kernel
-def _tint(attributes: NDArray[np.float32], colors: NDArray[np.float32]) -> None:
-    for v in range(len(colors)):
-        for channel in range(3):
-            attributes[v, COLOR + channel] = colors[v, channel]
+def _describe(
+    normals: NDArray[np.float32],
+    rotation: NDArray[np.float32],
+    colors: NDArray[np.float32] | None,
+    openness: NDArray[np.float32] | None,
+    attributes: NDArray[np.float32],
+) -> None:
+    r = rotation.copy()
+    for v in range(len(normals)):
+        x, y, z = normals[v, 0], normals[v, 1], normals[v, 2]
+        for k in range(3):
+            attributes[v, NORMAL + k] = r[k, 0] * x + r[k, 1] * y + r[k, 2] * z
+            if colors is not None:
+                attributes[v, COLOR + k] = colors[v, k]
+        if openness is not None:
+            attributes[v, OPENNESS] = openness[v]

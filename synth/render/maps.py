@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.color import BYTE_FROM_STEP, ENCODE_STEPS
-from facewright.synth.render.fragments import BLUE, NX, NZ, RED, Fragments, U, V, Z, find_fragments
+from facewright.synth.render.fragments import BLUE, NX, NZ, RED, U, V, Z, find_fragments
 from facewright.synth.render.geometry import COLOR, flatten
 from facewright.synth.render.interface import Stage
 from facewright.synth.render.scratch import Scratch
@@ -14,55 +14,50 @@ from facewright.synth.render.texturing import apply_materials
 
 
 class PixelMaps:
-    """Valid until `scratch` is used again."""
-
-    def __init__(self, stage: Stage, scratch: Scratch | None = None) -> None:
+    def __init__(self, stage: Stage) -> None:
         self._stage, self._geometry = stage, flatten(stage)
-        self._fragments = find_fragments(self._geometry, stage.camera, False, scratch or Scratch())
+        self._fragments = find_fragments(self._geometry, stage.camera, False, Scratch())
+        self._surfaces = self._fragments.surfaces[: len(self._fragments)]
+        self._pixels = self._fragments.coverage.pixels(stage.camera.width)
         apply_materials(self._fragments, self._geometry)
 
     def depth(self) -> NDArray[np.float32]:
-        return self._image(self._fragments.rows(Z, Z)[0])
+        return self._image(self._fragments.values(Z, Z)[:, 0])
 
     def normals(self) -> NDArray[np.float32]:
-        return self._image(self._fragments.rows(NX, NZ).T)
+        return self._image(self._fragments.values(NX, NZ))
 
     def albedo(self) -> NDArray[np.uint8]:
-        steps = np.rint(np.clip(self._fragments.rows(RED, BLUE).T, 0, 1) * ENCODE_STEPS)
+        steps = np.rint(np.clip(self._fragments.values(RED, BLUE), 0, 1) * ENCODE_STEPS)
         return self._image(BYTE_FROM_STEP[steps.astype(np.intp)])
 
     def segmentation(self) -> NDArray[np.uint8]:
-        parts = np.zeros(len(self._fragments), np.uint8)
+        parts, uvs = np.zeros(len(self._surfaces), np.uint8), self._fragments.values(U, V)
         for surface, material in enumerate(self._geometry.materials):
-            own = self._fragments.surfaces == surface
-            if isinstance(material.part, np.ndarray):
-                u, v = self._fragments.rows(U, V)[:, own]
-                height, width = material.part.shape
-                parts[own] = material.part[
-                    np.floor(v * height).astype(int) % height, np.floor(u * width).astype(int) % width
-                ]
-            else:
-                parts[own] = material.part
+            own, part = self._surfaces == surface, material.part
+            if isinstance(part, np.ndarray):
+                columns, rows = (np.floor(uvs[own] * part.shape[::-1]).astype(np.intp) % part.shape[::-1]).T
+                part = part[rows, columns]
+            parts[own] = part
         return self._image(parts)
 
     def by_mesh(self, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Each pixel gets the value of the stage's mesh that it shows."""
-        return self._image(values[self._geometry.owners][self._fragments.surfaces])
+        return self._image(values[self._geometry.owners][self._surfaces])
 
     def correspondence(self) -> NDArray[np.float32]:
-        """`Mesh.canonical` at each pixel."""
+        """`Mesh.canonical` at each pixel, found by drawing it in place of the colours."""
         attributes, first = self._geometry.attributes.copy(), 0
-        for placed in self._stage.meshes:
-            mesh = placed.mesh
-            rows = slice(first, first + len(mesh.vertices))
-            attributes[rows, COLOR : COLOR + 3], first = (0 if mesh.canonical is None else mesh.canonical), rows.stop
-        painted: Fragments = find_fragments(
-            replace(self._geometry, attributes=attributes), self._stage.camera, False, Scratch()
-        )
-        return self._image(painted.rows(RED, BLUE).T)
+        for mesh in (placed.mesh for placed in self._stage.meshes):
+            attributes[first:][: len(mesh.vertices), COLOR : COLOR + 3] = (
+                0 if mesh.canonical is None else mesh.canonical
+            )
+            first += len(mesh.vertices)
+        drawn = find_fragments(replace(self._geometry, attributes=attributes), self._stage.camera, False, Scratch())
+        return self._image(drawn.values(RED, BLUE))
 
     def _image(self, values: NDArray) -> NDArray:
         height, width = self._stage.camera.height, self._stage.camera.width
         image = np.zeros((height * width, *values.shape[1:]), values.dtype)
-        image[self._fragments.pixels] = values
+        image[self._pixels] = values
         return image.reshape(height, width, *values.shape[1:])

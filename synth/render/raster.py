@@ -1,79 +1,88 @@
 """Which triangle is nearest at each sample of a grid."""
 
-import math
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import kernel
+from facewright.synth.jit import inlined, kernel
+from facewright.synth.render.lanes import WIDTH, counting, floats, lesser, load, store, where
+
+F32 = np.float32
+TRIANGLE_BITS = 24  # of an id; the bits above them are the low bits of the triangle's surface
+TRIANGLE_MASK = (1 << TRIANGLE_BITS) - 1
+OVERLAP = 1e-4  # in barycentric units: triangles grow by this much, so that rounding opens no gap between them
+
+
+class Faces(NamedTuple):
+    triangles: NDArray[np.int32]  # (T, 3)
+    surfaces: NDArray[np.int32]  # (T,) indices into `two_sided`
+    two_sided: NDArray[np.bool_]
+
+    @classmethod
+    def both_sides(cls, triangles: NDArray[np.int32]) -> Self:
+        return cls(triangles, np.zeros(len(triangles), np.int32), np.ones(1, np.bool_))
+
+
+@inlined
+def corners(triangles: NDArray[np.int32], t: int) -> tuple[np.uint32, np.uint32, np.uint32]:
+    """Unsigned, which spares Numba's test for a negative index."""
+    return np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
+
+
+@kernel
+def facing(screen: NDArray[np.float32], faces: Faces, bounds: tuple[float, float, float, float]) -> NDArray[np.uint32]:
+    """The triangles that can be seen inside `bounds` (left, top, right, bottom), listed without a single branch."""
+    triangles, surfaces, two_sided = faces
+    left, top, right, bottom = F32(bounds[0]), F32(bounds[1]), F32(bounds[2]), F32(bounds[3])
+    sides = np.empty(screen.shape[1], np.uint8)
+    for v in range(len(sides)):
+        x, y = screen[0, v], screen[1, v]
+        sides[v] = (x < left) | (x > right) << 1 | (y < top) << 2 | (y > bottom) << 3 | (screen[2, v] <= 0) << 4
+    chosen, count = np.empty(len(triangles), np.uint32), np.uint64(0)
+    for t in range(len(triangles)):
+        a, b, c = corners(triangles, t)
+        x, y = screen[0, a], screen[1, a]
+        area = (screen[0, b] - x) * (screen[1, c] - y) - (screen[0, c] - x) * (screen[1, b] - y)
+        in_view = (sides[a] & sides[b] & sides[c] | (sides[a] | sides[b] | sides[c]) & 16) == 0
+        chosen[count] = t
+        count += np.uint64(in_view & (abs(area) > F32(1e-9)) & ((area < 0) | two_sided[np.uint32(surfaces[t])]))
+    return chosen[:count]
 
 
 @kernel
 def rasterise(
-    screen: NDArray[np.float32],
-    zoom: int,
-    faces: tuple[NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]],
-    nearest: NDArray[np.int64],
+    screen: NDArray[np.float32], zoom: int, faces: Faces, nearness: NDArray[np.float32], ids: NDArray[np.int32] | None
 ) -> None:
-    """Fill the (H, W) grid `nearest`, whose samples lie at the centres of cells 1 / `zoom` wide.
+    """Fill grids whose samples lie at the centres of cells 1 / `zoom` wide. Their width is a multiple of the lanes'.
 
     `screen` is (3, V): x, y and a positive nearness that is linear across the screen.
-    `faces` holds the triangles, their surfaces, and which surfaces are two-sided.
-    Each sample gets the float bits of its nearness above its triangle's index, so that one `max` is the whole
-    depth test, and 0 where there is no triangle. Triangles that share an edge leave no gap along it.
+    Where there is no triangle, `nearness` is 0 and `ids` is left as it was.
     """
-    triangles, surfaces, two_sided = faces
-    height, width = nearest.shape
-    samples = nearest.reshape(-1)
-    samples[:] = 0
-    for t in range(len(triangles)):
-        a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
-        x0, y0 = screen[0, a] * zoom - 0.5, screen[1, a] * zoom - 0.5
-        x1, y1 = screen[0, b] * zoom - 0.5, screen[1, b] * zoom - 0.5
-        x2, y2 = screen[0, c] * zoom - 0.5, screen[1, c] * zoom - 0.5
-        area = (x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)
-        top, bottom = max(math.ceil(min(y0, y1, y2)), 0), min(math.ceil(max(y0, y1, y2)), height)
-        left, right = max(math.ceil(min(x0, x1, x2)), 0), min(math.ceil(max(x0, x1, x2)), width)
-        faces_us = (area < 0) | (two_sided[np.uint32(surfaces[t])] & (area > 0))
-        w0, w1, w2 = screen[2, a], screen[2, b], screen[2, c]
-        if not (faces_us & (top < bottom) & (left < right) & (min(w0, w1, w2) > 0)):
-            continue
-        w_by_x = ((w1 - w0) * (y2 - y0) - (w2 - w0) * (y1 - y0)) / area
-        w_by_y = ((w2 - w0) * (x1 - x0) - (w1 - w0) * (x2 - x0)) / area
-        w_at_origin = w0 - w_by_x * x0 - w_by_y * y0
-
-        x0, y0, x1, y1 = _top_first(x0, y0, x1, y1)
-        x1, y1, x2, y2 = _top_first(x1, y1, x2, y2)
-        x0, y0, x1, y1 = _top_first(x0, y0, x1, y1)
-        long, upper, lower = _slope(x0, y0, x2, y2), _slope(x0, y0, x1, y1), _slope(x1, y1, x2, y2)
-        for y in range(top, bottom):
-            one = x0 + (y - y0) * long
-            other = x0 + (y - y0) * upper if y < y1 else x1 + (y - y1) * lower
-            x, stop = max(math.ceil(min(one, other)), 0), min(math.ceil(max(one, other)), width)
-            w_row = w_at_origin + w_by_y * y
-            while x < stop:
-                at = np.uint64(y * width + x)
-                bits = np.int64(np.float32(w_row + w_by_x * x).view(np.int32))
-                samples[at] = max(samples[at], bits << 32 | t)
-                x += 1
-
-
-@kernel
-def _top_first(xa: float, ya: float, xb: float, yb: float) -> tuple[float, float, float, float]:
-    swap = yb < ya
-    return xb if swap else xa, min(ya, yb), xa if swap else xb, max(ya, yb)
-
-
-@kernel
-def _slope(xa: float, ya: float, xb: float, yb: float) -> float:
-    return (xb - xa) / max(yb - ya, 1e-12)
-
-
-@kernel
-def nearness_of(sample: np.int64) -> np.float32:
-    return np.int32(sample >> 32).view(np.float32)
-
-
-@kernel
-def triangle_of(sample: np.int64) -> np.uint32:
-    return np.uint32(sample & 0xFFFFFFFF)
+    height, width = nearness.shape
+    nearness[:] = 0
+    scale, half, steps = F32(zoom), F32(0.5), floats(counting())
+    for t in facing(screen, faces, (0.0, 0.0, width / zoom, height / zoom)):
+        a, b, c = corners(faces.triangles, t)
+        x0, y0 = screen[0, a] * scale - half, screen[1, a] * scale - half
+        x1, y1 = screen[0, b] * scale - half, screen[1, b] * scale - half
+        x2, y2 = screen[0, c] * scale - half, screen[1, c] * scale - half
+        top, bottom = int(np.ceil(max(min(y0, y1, y2), F32(0)))), int(np.floor(min(max(y0, y1, y2), F32(height - 1))))
+        left, right = int(np.ceil(max(min(x0, x1, x2), F32(0)))), int(np.floor(min(max(x0, x1, x2), F32(width - 1))))
+        per_area = F32(1) / ((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0))
+        b_by_x, b_by_y = (y2 - y0) * per_area, (x0 - x2) * per_area
+        c_by_x, c_by_y = (y0 - y1) * per_area, (x1 - x0) * per_area
+        w0, wb, wc = screen[2, a], screen[2, b] - screen[2, a], screen[2, c] - screen[2, a]
+        label = np.int32(faces.surfaces[t] << TRIANGLE_BITS | t)
+        for first in range(left & -WIDTH, right + 1, WIDTH):
+            across = steps + (F32(first) - x0)
+            b_first, c_first, y = across * b_by_x, across * c_by_x, top
+            while y <= bottom:
+                down, at = F32(y) - y0, y * width + first
+                weight_b, weight_c = b_first + down * b_by_y, c_first + down * c_by_y
+                here, before = w0 + weight_b * wb + weight_c * wc, load(nearness, at)
+                wins = (lesser(lesser(weight_b, weight_c), 1 - weight_b - weight_c) > -OVERLAP) & (here > before)
+                store(nearness, at, where(wins, here, before))
+                if ids is not None:
+                    store(ids, at, where(wins, label, load(ids, at)))
+                y += 1

@@ -6,7 +6,14 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-Scalar = TypeVar("Scalar", bound=np.generic)
+from facewright.synth.render.lanes import WIDTH
+
+Scalar = TypeVar("Scalar", np.float32, np.int32)
+
+
+def padded(count: int) -> int:
+    """The next multiple of the lanes' width."""
+    return -(-count // WIDTH) * WIDTH
 
 
 class Scratch:
@@ -14,8 +21,12 @@ class Scratch:
         self._buffers: dict[str, NDArray] = {}
 
     def get(self, name: str, shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
-        """An array with any content, valid until the next request for this name."""
+        """An array with any content, valid until the next request for this name.
+
+        It starts on a cache line, and two vectors' worth of lanes may be read or written past its end.
+        """
         size = math.prod(shape)
-        if name not in self._buffers or len(self._buffers[name]) < size:
-            self._buffers[name] = np.empty(size, dtype)
+        if name not in self._buffers or len(self._buffers[name]) < size + 2 * WIDTH:
+            buffer = np.zeros(size + size // 4 + 3 * WIDTH, dtype)
+            self._buffers[name] = buffer[-buffer.ctypes.data % 64 // buffer.itemsize :]
         return self._buffers[name][:size].reshape(shape)

@@ -5,77 +5,78 @@ from numpy.typing import NDArray
 
 from facewright.synth.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
 from facewright.synth.jit import kernel
-from facewright.synth.render.fragments import F32, GLOSS, NX, NY, NZ, OPEN, RED, SPECULAR, X, Y, Z
-
-Vector = tuple[np.float32, np.float32, np.float32]
-
-
-@kernel
-def soft_light(values: NDArray[np.float32], towards: Vector, bias: np.float32, out: NDArray[np.float32]) -> None:
-    """Fill `out` (2, N) with the diffuse and specular response to openness × (`bias` + normal · `towards`)."""
-    nx, ny, nz, openness, specular = values[NX], values[NY], values[NZ], values[OPEN], values[SPECULAR]
-    diffuse, shine = out[0], out[1]
-    for i in range(len(diffuse)):
-        diffuse[i] = openness[i] * (bias + nx[i] * towards[0] + ny[i] * towards[1] + nz[i] * towards[2])
-        grazing = (F32(1) - abs(nz[i])) ** 2
-        shine[i] = diffuse[i] * min(specular[i], F32(0.1)) * (F32(0.08) + grazing * grazing)
+from facewright.synth.render.coverage import Coverage
+from facewright.synth.render.fragments import GLOSS, NX, NY, NZ, OPEN, PACKET, RED, SPECULAR, X, Y, Z
+from facewright.synth.render.lanes import WIDTH, floats, greater, ints, lesser, load, sqrt, store
+from facewright.synth.render.raster import F32
 
 
 @kernel
-def hard_light(
-    values: NDArray[np.float32], source: Vector, nearby: np.float32, lit: NDArray[np.float32], out: NDArray[np.float32]
+def illuminate(
+    packets: NDArray[np.float32],
+    soft: NDArray[np.float32],
+    lamps: NDArray[np.float32],
+    lit: NDArray[np.float32],
+    steps: NDArray[np.int32],
 ) -> None:
-    """Fill `out` (2, N) with the Lambert and Blinn-Phong response, times `lit`, to a light at `source` / `nearby`.
+    """Fill `steps` (3, N) with each fragment's radiance, clipped, in `ENCODE_STEPS`ths.
 
-    `source` is scaled to lie one unit from the focus, so `nearby` is 1 / distance, and 0 for a directional light.
+    `soft` (3, 4) takes (normal, 1) to the ambient and sky light in each channel. `lamps` has a row for each
+    directional or point light: its place × `nearby`, then `nearby`, which is 1 / its distance from the focus or 0,
+    its colour, and its row in `lit`, or -1 if it casts no shadows. Highlights are Blinn-Phong.
     """
-    x, y, z, nx, ny, nz = values[X], values[Y], values[Z], values[NX], values[NY], values[NZ]
-    specular, gloss, diffuse, shine = values[SPECULAR], values[GLOSS], out[0], out[1]
-    for i in range(len(diffuse)):
-        lx, ly, lz = source[0] - x[i] * nearby, source[1] - y[i] * nearby, source[2] - z[i] * nearby
-        per_light = F32(1) / np.sqrt(lx * lx + ly * ly + lz * lz + F32(1e-6))
-        per_eye = F32(1) / np.sqrt(x[i] * x[i] + y[i] * y[i] + z[i] * z[i])
-        lx, ly, lz = lx * per_light, ly * per_light, lz * per_light
-        hx, hy, hz = lx - x[i] * per_eye, ly - y[i] * per_eye, lz - z[i] * per_eye
-        halfway = (nx[i] * hx + ny[i] * hy + nz[i] * hz) / np.sqrt(hx * hx + hy * hy + hz * hz + F32(1e-9))
-        lobe = max(F32(1) + gloss[i] * (halfway - F32(1)) * F32(1 / 16), F32(0))
-        for _ in range(4):  # (1 + g (h - 1) / 16) ** 16 is close to h ** g, and far quicker
-            lobe *= lobe
-        arriving = max(nx[i] * lx + ny[i] * ly + nz[i] * lz, F32(0)) * per_light * per_light * lit[i]
-        diffuse[i], shine[i] = arriving, arriving * specular[i] * lobe
+    for packet in range(len(packets)):
+        at = packet * PACKET
+        x, y, z = load(packets, at + X), load(packets, at + Y), load(packets, at + Z)
+        nx, ny, nz = load(packets, at + NX), load(packets, at + NY), load(packets, at + NZ)
+        openness, specular, gloss = load(packets, at + OPEN), load(packets, at + SPECULAR), load(packets, at + GLOSS)
+        albedo = load(packets, at + RED), load(packets, at + RED + WIDTH), load(packets, at + RED + 2 * WIDTH)
+
+        grazing = 1 - greater(nz, 0 - nz)
+        grazing = grazing * grazing
+        sheen = lesser(specular, 0.1) * (0.08 + grazing * grazing)
+        red = openness * (nx * soft[0, 0] + ny * soft[0, 1] + nz * soft[0, 2] + soft[0, 3]) * (albedo[0] + sheen)
+        green = openness * (nx * soft[1, 0] + ny * soft[1, 1] + nz * soft[1, 2] + soft[1, 3]) * (albedo[1] + sheen)
+        blue = openness * (nx * soft[2, 0] + ny * soft[2, 1] + nz * soft[2, 2] + soft[2, 3]) * (albedo[2] + sheen)
+
+        per_eye = 1 / sqrt(x * x + y * y + z * z)
+        for k in range(len(lamps)):
+            nearby, row = lamps[k, 3], int(lamps[k, 7])
+            lx, ly, lz = lamps[k, 0] - x * nearby, lamps[k, 1] - y * nearby, lamps[k, 2] - z * nearby
+            per_light = 1 / sqrt(lx * lx + ly * ly + lz * lz + 1e-6) if nearby else floats(1)
+            lx, ly, lz = lx * per_light, ly * per_light, lz * per_light
+            hx, hy, hz = lx - x * per_eye, ly - y * per_eye, lz - z * per_eye
+            halfway = (nx * hx + ny * hy + nz * hz) / sqrt(hx * hx + hy * hy + hz * hz + 1e-9)
+            lobe = greater(1 + gloss * (halfway - 1) * (1 / 16), 0)
+            for _ in range(4):  # (1 + g (h - 1) / 16) ** 16 is close to h ** g, and far quicker
+                lobe = lobe * lobe
+            share = openness if row < 0 else load(lit, row * lit.shape[1] + packet * WIDTH)
+            arriving, shine = greater(nx * lx + ny * ly + nz * lz, 0) * per_light * per_light * share, specular * lobe
+            red = red + arriving * lamps[k, 4] * (albedo[0] + shine)
+            green = green + arriving * lamps[k, 5] * (albedo[1] + shine)
+            blue = blue + arriving * lamps[k, 6] * (albedo[2] + shine)
+
+        for channel, radiance in enumerate((red, green, blue)):
+            step = lesser(greater(ints(lesser(radiance, 1) * ENCODE_STEPS + 0.5), 0), ENCODE_STEPS)
+            store(steps, channel * steps.shape[1] + packet * WIDTH, step)
 
 
 @kernel
-def add_light(
-    values: NDArray[np.float32], response: NDArray[np.float32], color: Vector, radiance: NDArray[np.float32]
-) -> None:
-    diffuse, shine = response[0], response[1]
-    for channel in range(3):
-        albedo, total, strength = values[RED + channel], radiance[channel], color[channel]
-        for i in range(len(total)):
-            total[i] += strength * (albedo[i] * diffuse[i] + shine[i])
-
-
-@kernel
-def composite(
-    radiance: NDArray[np.float32], coverage: NDArray[np.float32], pixels: NDArray[np.int32], image: NDArray[np.uint8]
-) -> None:
-    """Lay the fragments over `image` (pixels, 3), mixing partly covered pixels in linear light."""
-    flat = radiance.reshape(-1)
-    for i in range(len(flat)):
-        flat[i] = min(max(flat[i], F32(0)), F32(1))
-    i, count, one, steps = np.uint64(0), np.uint64(len(pixels)), np.uint64(1), F32(ENCODE_STEPS)
-    while i < count:
-        pixel, stop = np.uint32(pixels[i]), i + one
-        if coverage[i] == 1:
-            for channel in range(3):
-                image[pixel, channel] = BYTE_FROM_STEP[np.uint32(radiance[channel, i] * steps + F32(0.5))]
-        else:
-            while stop < count and pixels[stop] == pixels[i]:
-                stop += one
-            for channel in range(3):
-                behind = mixed = LINEAR_FROM_BYTE[image[pixel, channel]]
-                for k in range(i, stop):
-                    mixed += coverage[k] * (radiance[channel, k] - behind)
-                image[pixel, channel] = BYTE_FROM_STEP[np.uint32(mixed * steps + F32(0.5))]
-        i = stop
+def composite(steps: NDArray[np.int32], coverage: Coverage, image: NDArray[np.uint8]) -> None:
+    """Lay the fragments over an (H, W, 3) image, mixing partly covered pixels in linear light."""
+    xs, ys, width, flat = coverage.x, coverage.y, image.shape[1], image.reshape(-1)
+    for i in range(coverage.whole):
+        at = 3 * (np.int32(ys[i]) * width + np.int32(xs[i]))
+        for channel in range(3):
+            flat[np.uint64(at + channel)] = BYTE_FROM_STEP[np.uint32(steps[channel, i])]
+    first = coverage.whole
+    while first < coverage.total:
+        x, y, stop = int(xs[first]), int(ys[first]), first + 1
+        while stop < coverage.total and int(xs[stop]) == x and int(ys[stop]) == y:
+            stop += 1
+        for channel in range(3):
+            total = LINEAR_FROM_BYTE[image[y, x, channel]] * F32(ENCODE_STEPS * (4 - (stop - first)))
+            for i in range(first, stop):
+                total += F32(steps[channel, i])
+            image[y, x, channel] = BYTE_FROM_STEP[int(total / 4 + 0.5)]
+        first = stop

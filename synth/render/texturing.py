@@ -3,80 +3,85 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.color import LINEAR_FROM_BYTE
-from facewright.synth.jit import kernel
-from facewright.synth.render.fragments import F32, GLOSS, RED, SPECULAR, UV_PER_PIXEL, Fragments, U, V
+from facewright.synth.color import decode
+from facewright.synth.jit import inlined, kernel
+from facewright.synth.render.fragments import BLUE, GLOSS, GREEN, PACKET, RED, SPECULAR, UV_PER_PIXEL, Fragments, U, V
 from facewright.synth.render.geometry import Geometry
+from facewright.synth.render.lanes import (
+    WIDTH,
+    Lanes,
+    bits,
+    float_bits,
+    floats,
+    floor,
+    gather,
+    greater,
+    ints,
+    lesser,
+    load,
+    store,
+    where,
+)
+from facewright.synth.render.raster import F32
 
 MOST_TEXELS_PER_PIXEL = 3.0  # by area; beyond it the next smaller level is read
 
+_BYTES = np.arange(11, 256)  # below these, sRGB is linear
+_CURVE = tuple(np.polyfit(_BYTES, decode(_BYTES / 255), 5, w=_BYTES**-1.2).tolist())  # within 0.1 grey levels
+
 
 def apply_materials(fragments: Fragments, geometry: Geometry) -> None:
-    runs = _runs(fragments.surfaces)
-    for surface in set(runs[:, 2].tolist()):
-        material = geometry.materials[surface]
-        mipmap = material.mipmap
-        own = runs[runs[:, 2] == surface]
-        _sample(fragments.values, own, mipmap.texels, mipmap.levels, F32(material.specular), F32(material.gloss))
+    for surface, material in enumerate(geometry.materials):
+        mipmap, shine = material.mipmap, (F32(material.specular / 255), F32(material.gloss))
+        _sample(fragments.packets, fragments.surfaces, surface, mipmap.texels, mipmap.levels, shine)
 
 
-@kernel
-def _runs(surfaces: NDArray[np.int32]) -> NDArray[np.int64]:
-    """(R, 3) start, stop and surface of each stretch of fragments on one surface."""
-    count = 0
-    for i in range(1, len(surfaces)):
-        count += surfaces[i] != surfaces[i - 1]
-    runs = np.empty((min(count + 1, len(surfaces)), 3), np.int64)
-    stop = 0
-    for run in range(len(runs)):
-        start = stop
-        while stop < len(surfaces) and surfaces[stop] == surfaces[start]:
-            stop += 1
-        runs[run, 0], runs[run, 1], runs[run, 2] = start, stop, surfaces[start]
-    return runs
+@inlined
+def _mix(one: Lanes, other: Lanes, share: Lanes) -> Lanes:
+    """Blend two bytes that lie 16 bits apart; `share` is in 256ths."""
+    return (one * (256 - share) + other * share + 0x00800080) >> 8 & 0x00FF00FF
 
 
-@kernel
-def _spread(texel: np.uint32) -> np.int64:
-    """Four bytes, each moved to a 16-bit lane of its own: channels 0, 2, 1 and 3."""
-    wide = np.int64(texel)
-    return (wide | wide << 24) & 0x00FF00FF00FF00FF
+@inlined
+def _bilinear(texels: tuple[Lanes, Lanes, Lanes, Lanes], shift: int, across: Lanes, down: Lanes) -> Lanes:
+    upper = _mix(texels[0] >> shift & 0x00FF00FF, texels[1] >> shift & 0x00FF00FF, across)
+    return _mix(upper, _mix(texels[2] >> shift & 0x00FF00FF, texels[3] >> shift & 0x00FF00FF, across), down)
 
 
-@kernel
-def _mix(one: np.int64, other: np.int64, share: int) -> np.int64:
-    """Blend all four lanes at once; `share` is in 128ths."""
-    return (one * (128 - share) + other * share + 0x0040004000400040) >> 7 & 0x00FF00FF00FF00FF
+@inlined
+def _linear(byte: Lanes) -> Lanes:
+    value, curve = floats(byte), floats(0)
+    for coefficient in _CURVE:
+        curve = curve * value + coefficient
+    return where(byte < 11, value * (1 / 255 / 12.92), curve)
 
 
 @kernel
 def _sample(
-    values: NDArray[np.float32],
-    runs: NDArray[np.int64],
-    texels: NDArray[np.uint32],
-    levels: NDArray[np.int64],
-    specular: np.float32,
-    gloss: np.float32,
+    packets: NDArray[np.float32],
+    surfaces: NDArray[np.int32],
+    surface: int,
+    texels: NDArray[np.int32],
+    levels: NDArray[np.int32],
+    shine: tuple[np.float32, np.float32],
 ) -> None:
-    """Bilinear look-up in the level whose texels are about a pixel in size."""
-    texel_count = F32(levels[0, 1] * levels[0, 2] * 4 / MOST_TEXELS_PER_PIXEL)
-    for run in range(len(runs)):
-        for i in range(np.uint64(runs[run, 0]), np.uint64(runs[run, 1])):
-            exponent = (F32(values[UV_PER_PIXEL, i] * texel_count).view(np.int32) >> 23) - 127
-            level = np.uint64(min(max(exponent >> 1, 0), len(levels) - 1))
-            first, width, height = levels[level, 0], levels[level, 1], levels[level, 2]
-            u, v = values[U, i], values[V, i]
-            x = int((u - np.floor(u)) * F32(width * 128)) - 64
-            y = int((v - np.floor(v)) * F32(height * 128)) - 64
-            left, top = x >> 7, y >> 7
-            right, bottom = (left + 1 if left + 1 < width else 0), (top + 1 if top + 1 < height else 0)
-            left, top = (left if left >= 0 else width - 1), (top if top >= 0 else height - 1)
-            above, below = first + top * width, first + bottom * width
-            upper = _mix(_spread(texels[np.uint64(above + left)]), _spread(texels[np.uint64(above + right)]), x & 127)
-            lower = _mix(_spread(texels[np.uint64(below + left)]), _spread(texels[np.uint64(below + right)]), x & 127)
-            texel = _mix(upper, lower, y & 127)
-            values[RED, i] *= LINEAR_FROM_BYTE[texel & 255]
-            values[RED + 1, i] *= LINEAR_FROM_BYTE[texel >> 32 & 255]
-            values[RED + 2, i] *= LINEAR_FROM_BYTE[texel >> 16 & 255]
-            values[SPECULAR, i] = specular * F32(texel >> 48) * F32(1 / 255)
-            values[GLOSS, i] = gloss
+    """Bilinear look-up, for one surface's fragments, in the level whose texels are about a pixel in size."""
+    full_width, full_height = levels[0, 1], levels[0, 2]
+    for packet in range(len(packets)):
+        own, at = load(surfaces, packet * WIDTH) == surface, packet * PACKET
+        if not bits(own):
+            continue
+        density = greater(load(packets, at + UV_PER_PIXEL) * (4 / MOST_TEXELS_PER_PIXEL * full_width * full_height), 1)
+        level = lesser((float_bits(density) >> 23) - 127 >> 1, len(levels) - 1)
+        width, height = full_width >> level, full_height >> level
+        u, v = load(packets, at + U), load(packets, at + V)
+        x = lesser(greater(ints((u - floor(u)) * floats(width * 256)), 0), width * 256) + 128
+        y = lesser(greater(ints((v - floor(v)) * floats(height * 256)), 0), height * 256) + 128
+        above = gather(levels, level * 3) + (y >> 8) * (width + 2) + (x >> 8)
+        below = above + width + 2
+        around = gather(texels, above), gather(texels, above + 1), gather(texels, below), gather(texels, below + 1)
+        red_blue, green_shine = _bilinear(around, 0, x & 255, y & 255), _bilinear(around, 8, x & 255, y & 255)
+        for offset, byte in ((RED, red_blue & 255), (GREEN, green_shine & 255), (BLUE, red_blue >> 16)):
+            store(packets, at + offset, load(packets, at + offset) * where(own, _linear(byte), 1))
+        store(packets, at + SPECULAR, where(own, floats(green_shine >> 16) * shine[0], load(packets, at + SPECULAR)))
+        store(packets, at + GLOSS, where(own, shine[1], load(packets, at + GLOSS)))

@@ -1,0 +1,87 @@
+"""Where to shade: once for a pixel that lies inside a smooth surface, and once for each sample of any other."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.jit import kernel
+from facewright.synth.render.geometry import Geometry
+from facewright.synth.render.lanes import WIDTH, append, bits, counting, floats, greater, lesser, load, unzip, where
+from facewright.synth.render.raster import F32, TRIANGLE_BITS, rasterise
+from facewright.synth.render.scratch import Scratch, padded
+from facewright.synth.scene.camera import Camera
+
+SMOOTH_STEP_PX = 3.0  # samples of a pixel that differ in depth by more than this lie on different things
+
+
+class Coverage(NamedTuple):
+    """First come the fragments that fill a pixel, then those that fill a quarter, pixel by pixel."""
+
+    x: NDArray[np.float32]  # the place in the image
+    y: NDArray[np.float32]
+    ids: NDArray[np.int32]  # see `rasterise`
+    whole: int
+    total: int
+
+    def pixels(self, width: int) -> NDArray[np.intp]:
+        return self.y[: self.total].astype(np.intp) * width + self.x[: self.total].astype(np.intp)
+
+
+def find_coverage(geometry: Geometry, camera: Camera, antialias: bool, scratch: Scratch) -> Coverage:
+    zoom = 2 if antialias else 1
+    shape = camera.height * zoom, padded(camera.width) * zoom | WIDTH  # rows a power of two apart share cache sets
+    nearness, ids = scratch.get("nearness", shape, F32), scratch.get("ids", shape, np.int32)
+    rasterise(geometry.screen, zoom, geometry.faces, nearness, ids)
+    room = (nearness.size,)
+    out = scratch.get("x", room, F32), scratch.get("y", room, F32), scratch.get("chosen", room, np.int32)
+    edges = scratch.get("edges", (camera.width * camera.height,), np.int32)
+    return Coverage(
+        *out, *_choose(nearness, ids, (camera.width, zoom), F32(1 + SMOOTH_STEP_PX / camera.focal_px), edges, out)
+    )
+
+
+@kernel
+def _choose(
+    nearness: NDArray[np.float32],
+    ids: NDArray[np.int32],
+    grid: tuple[int, int],
+    tolerance: np.float32,
+    edges: NDArray[np.int32],
+    out: tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int32]],
+) -> tuple[int, int]:
+    (width, zoom), (xs, ys, chosen), stride = grid, out, nearness.shape[1]
+    whole = edge_count = 0
+    for y in range(len(nearness) // zoom):
+        for first in range(0, width, WIDTH):
+            x, upper = counting() + first, zoom * (y * stride + first)
+            if zoom == 1:
+                filled, label = (load(nearness, upper) > 0) & (x < width), load(ids, upper)
+            else:
+                lower = upper + stride
+                w0, w1 = unzip(load(nearness, upper), load(nearness, upper + WIDTH))
+                w2, w3 = unzip(load(nearness, lower), load(nearness, lower + WIDTH))
+                near, far = greater(greater(w0, w1), greater(w2, w3)), lesser(lesser(w0, w1), lesser(w2, w3))
+                touched = (near > 0) & (x < width)
+                if not bits(touched):
+                    continue
+                id0, id3 = (
+                    unzip(load(ids, upper), load(ids, upper + WIDTH))[0],
+                    unzip(load(ids, lower), load(ids, lower + WIDTH))[1],
+                )
+                filled = touched & (near < far * tolerance) & ((id0 ^ id3) >> TRIANGLE_BITS == 0)
+                label = where((x + y) & 1 == 0, id0, id3)  # always taking one would shift the finest triangles
+                edge_count = append(edges, edge_count, upper + 2 * counting(), touched ^ filled)
+            append(xs, whole, floats(x) + 0.5, filled)
+            append(ys, whole, y + 0.5, filled)
+            whole = append(chosen, whole, label, filled)
+
+    count = whole
+    for edge in edges[:edge_count]:
+        top, left = divmod(edge, stride)
+        for row, column in ((top, left), (top, left + 1), (top + 1, left), (top + 1, left + 1)):
+            xs[count], ys[count], chosen[count] = (column + 0.5) / 2, (row + 0.5) / 2, ids[row, column]
+            count += nearness[row, column] > 0
+    for k in range(count, count + -count % WIDTH):
+        xs[k], ys[k], chosen[k] = xs[count - 1], ys[count - 1], chosen[count - 1]
+    return whole, count
