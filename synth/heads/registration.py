@@ -9,7 +9,7 @@ from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.points import POINT_NAMES, Anchors
 from facewright.synth.heads.template import template
-from facewright.synth.render.normals import vertex_normals
+from facewright.synth.heads.normals import vertex_normals
 
 _SPACING_M = 0.02  # of the spots that are drawn onto the mean head's skin
 _REACH_M = 0.04  # further than this from it, a spot is taken for something that the mean head lacks

@@ -9,7 +9,7 @@ from OpenGL import GL
 
 from facewright.synth.heads.mesh import Material, Mesh
 from facewright.synth.render.gl import axes
-from facewright.synth.render.normals import vertex_normals
+from facewright.synth.heads.normals import vertex_normals
 
 
 class Surface(pyrender.MetallicRoughnessMaterial):
@@ -63,7 +63,7 @@ class Model(pyrender.Node):
 
     def __init__(self, mesh: Mesh) -> None:
         ids = np.zeros(len(mesh.triangles), np.int32) if mesh.material_ids is None else mesh.material_ids
-        patches = [Patch(mesh.triangles[ids == i], mesh.uvs[ids == i], i) for i in np.flatnonzero(np.bincount(ids))]
+        patches = [Patch(mesh.triangles[ids == i], mesh.uvs[ids == i], i) for i in np.unique(ids).tolist()]
         super().__init__(mesh=pyrender.Mesh(patches))
         self.shown: Mesh | None = None
 
