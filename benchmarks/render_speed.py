@@ -68,13 +68,14 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
     background = np.full((size, size, 3), 128, np.uint8)
 
     def draw(renderer: Renderer, stage: Stage, key: Light) -> object:
-        return renderer.view(stage).shade([key, AMBIENT], background)
+        return renderer.view(replace(stage)).shade([key, AMBIENT], background)  # a copy, which no cache knows
 
-    ours = [partial(draw, backends.renderer(name)) for name in ("cpu", "pyrender")]
+    drawers: list[Callable[..., object]] = [partial(draw, backends.renderer(name)) for name in ("cpu", "pyrender")]
     from stock_pyrender import StockPyrender  # only now has PyOpenGL been told to use EGL
 
     stock, rates = StockPyrender(*shots[0]), []
-    for drawer in (*ours, partial(stock.draw, ambient=AMBIENT)):
+    drawers.append(partial(stock.draw, ambient=AMBIENT))
+    for drawer in drawers:
         drawer(*shots[0])  # compiles and uploads
         rates.append(rate([partial(drawer, *shot) for shot in shots], seconds))
     stock.close()
@@ -158,7 +159,7 @@ def main() -> None:
     options = parser.parse_args()
 
     look = Look(hair=Hair(chance=1))
-    heads = [] if options.no_builtin else [(BuiltinPopulation().head(0, look), [])]
+    heads: list[tuple[Head, list[str]]] = [] if options.no_builtin else [(BuiltinPopulation().head(0, look), [])]
     if options.scan:
         heads.append((MeshPopulation(options.scan).head(0, look), ["heads=meshes", f"heads.path={options.scan}"]))
 

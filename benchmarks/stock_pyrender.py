@@ -33,9 +33,9 @@ class StockPyrender:
         self._key = self._scene.add(pyrender.DirectionalLight())
         self._cast = Cast(self._scene)
         self._cast.show([placed.mesh for placed in stage.meshes])
-        for model in self._cast.models:
+        for model, placed in zip(self._cast.models, stage.meshes, strict=True):
             for patch in model.mesh.primitives:
-                patch.positions = model.shown.vertices  # for the bounds, which pyrender fits its shadow map to
+                patch.positions = placed.mesh.vertices  # for the bounds, which pyrender fits its shadow map to
                 patch.material.metallicFactor, patch.material.roughnessFactor = 0.0, 0.6
                 patch.material.doubleSided = patch.material.source.two_sided
 

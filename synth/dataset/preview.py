@@ -72,7 +72,7 @@ def _colored(name: str, values: NDArray) -> NDArray[np.uint8]:
     """A per-pixel label as a picture, black where there is no surface."""
     if name == "albedo":
         return values
-    covered = values.reshape(*values.shape[:2], -1).any(axis=2)
+    covered = np.count_nonzero(np.atleast_3d(values), axis=2) > 0
     if not covered.any():
         return covered.astype(np.uint8)
     if values.dtype == np.uint8:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from OpenGL import GL
 
 from facewright.synth.heads.mesh import Material, Mesh
-from facewright.synth.render.gl import axes
 from facewright.synth.heads.normals import vertex_normals
+from facewright.synth.render.gl import axes
 
 
 class Surface(pyrender.MetallicRoughnessMaterial):

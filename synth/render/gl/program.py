@@ -30,6 +30,6 @@ class Program(ShaderProgram):
         if isinstance(value, int):
             GL.glUniform1i(self._locations[name], value)
         elif array.ndim == 2:
-            GL.glUniformMatrix4fv(self._locations[name], 1, GL.GL_TRUE, array)
+            GL.glUniformMatrix4fv(self._locations[name], 1, GL.GL_TRUE, array.data)
         else:
             self._FUNC_MAP[len(array), "f"](self._locations[name], 1, array)

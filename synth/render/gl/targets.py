@@ -45,7 +45,7 @@ class Target:
 
     def _read(self, image: NDArray, channels: int, kind: int) -> NDArray:
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, self.framebuffer)
-        GL.glReadPixels(0, 0, *self._size, channels, kind, image)
+        GL.glReadPixels(0, 0, *self._size, channels, kind, image.data)
         return axes.upright(image)
 
 
