@@ -18,7 +18,7 @@ heads:
 
 # Drawn once for each head.
 shape:
-  age: 5..80
+  age: 5..75
   sex: 0..1  # female to male
   african: 0..1  # the three ancestries are weights
   asian: 0..1

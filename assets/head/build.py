@@ -22,8 +22,10 @@ TARGETS = "mpfb2/targets"
 FEATURE_COUNT = 80
 
 # The standard deviation of each folder's sliders. README.md says what they are calibrated against.
-SPREADS = {"head": 0.22, "forehead": 0.25, "eyebrows": 0.45, "eyes": 0.3, "nose": 0.26, "cheek": 0.35, "mouth": 0.26,
-           "chin": 0.28, "ears": 0.25, "neck": 0.2, "asym": 0.15}  # fmt: skip
+SPREADS = {"head": 0.1, "forehead": 0.2, "eyebrows": 0.36, "eyes": 0.23, "nose": 0.18, "cheek": 0.3, "mouth": 0.16,
+           "chin": 0.15, "ears": 0.2, "neck": 0.17, "asym": 0.1}  # fmt: skip
+# MakeHuman's people have a narrower mouth and a weaker chin than scanned ones.
+CORRECTIONS = {"mouth/mouth-scale-horiz-incr": 0.3, "chin/chin-prominent-incr": 0.3}
 LEFT_OUT = re.compile(r"(head|neck)-trans|head-angle|(nose|mouth)-trans-(in|out)|asymm-|pointed|neck-height")
 OPPOSITES = {"decr": "incr", "down": "up", "in": "out", "backward": "forward", "concave": "convex", "l": "r",
              "compress": "uncompress"}  # fmt: skip
@@ -40,8 +42,9 @@ def build(source: MakeHuman) -> dict[str, Any]:
     macro, sexes = source.targets(f"{TARGETS}/macrodetails"), ("female", "male")
     ancestries, ages = ("african", "asian", "caucasian"), ("baby", "child", "young", "old")
     expressions = source.targets("faceunits01/targets/faceunits")
+    correction = sum(weight * centred(f"{TARGETS}/{name}.target.gz") for name, weight in CORRECTIONS.items())
     morphs = {
-        "types": [[[centred(macro[f"{a}-{s}-{age}"]) for age in ages] for s in sexes] for a in ancestries],
+        "types": [[[centred(macro[f"{a}-{s}-{age}"]) + correction for age in ages] for s in sexes] for a in ancestries],
         "builds": [
             [centred(macro[f"universal-{s}-young-averagemuscle-{w}weight"]) for w in ("min", "max")] for s in sexes
         ],

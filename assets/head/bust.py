@@ -11,6 +11,7 @@ from facewright.synth.heads.appearance.sheet import sheet_topology
 
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
 CHEST_M, FLOOR_M = -0.265, -0.65  # the body is cut at the chest, and drawn straight down from there
+LIPS_M, TEETH_DROP_M = -0.068, 0.0025  # the upper teeth are lowered so that a smile shows them
 EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 10, 20, 32, 46, 62, 80, 100]), 14
 
 
@@ -44,6 +45,12 @@ class Bust:
         self.tissues = np.concatenate([np.full(len(triangles), tissue, np.int32) for triangles, tissue in pieces])
         self.vertices = self.convert(base).astype(np.float32)
         self.vertices[len(kept) : len(self._copied), 1] = FLOOR_M
+        self.vertices[np.unique(self.triangles[self.tissues == Tissue.TEETH]), 1] -= TEETH_DROP_M
+        # The lining lies so close under the cheeks that a morph would push it through them.
+        lining = np.searchsorted(kept, np.setdiff1d(mouth, skin))
+        from_lips = np.abs(self.vertices[lining, 1] - LIPS_M)
+        self.vertices[lining] *= np.c_[np.interp(from_lips, (0.005, 0.02), (1, 0.85)), np.ones((len(lining), 2))]
+        self.vertices[lining, 2] -= np.interp(from_lips, (0.008, 0.025), (0, 0.008))
 
     def convert(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Positions or offsets of MakeHuman's vertices, as those of the bust's."""

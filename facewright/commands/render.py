@@ -43,7 +43,7 @@ def render(config: Config, out: Path) -> int:
     encoding = Encoding(config["format"], whole_number("quality", config["quality"], most=100))
     jobs = None if config["jobs"] is None else whole_number("jobs", config["jobs"])
     recorded = {key: value for key, value in config.items() if key not in ("out", "jobs")}
-    shares, dataset = _shares(config["splits"]), build_dataset(config)
+    shares, dataset = split_shares(config), build_dataset(config)
     dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made
     return DatasetWriter(recorded, encoding, jobs).write(dataset, out, shares)
 
@@ -53,7 +53,9 @@ def _render_and_print(config: Config, out: Path) -> None:
     print(f"{out}: {count:,} image{'s' * (count != 1)}")
 
 
-def _shares(held_out: Config) -> dict[str, float]:
+def split_shares(config: Config) -> dict[str, float]:
+    """Each split's share by name, or nothing if none is held out."""
+    held_out = config["splits"]
     if (
         not all(isinstance(share, int | float) and share >= 0 for share in held_out.values())
         or sum(held_out.values()) >= 1

@@ -86,14 +86,17 @@ class Anatomy:
     @cached_property
     def _uvs(self) -> NDArray[np.float32]:
         corners = self.canonical[self.triangles]
-        uvs = chart.corner_uvs(corners)
+        x, y, z = self.canonical.T
+        # The throat lies behind the chin, so it is moved down the chart, or it would wear the same beard.
+        throat = np.clip((-0.118 - y - 0.45 * z) / 0.03, 0, 1) * np.clip((z + 0.11) / 0.03, 0, 1)
+        uvs = chart.corner_uvs(np.column_stack([x, y - 0.8 * throat * np.maximum(y + 0.135, 0), z])[self.triangles])
         for eye in (self._material_ids == 1, self._material_ids == 2):
             if eye.any():
                 front = corners[eye][..., :2]
                 centre = (front.min((0, 1)) + front.max((0, 1))) / 2
                 uvs[eye] = 0.5 + (front - centre) * (1000, -1000) / organs.EYE_SPAN_MM
         x, y, z = np.moveaxis(1000 * corners[self.tissues == Tissue.TEETH], -1, 0)
-        bite = -68.5 + 0.21 * (11 - z)
+        bite = -70 + 0.21 * (11 - z)
         uvs[self.tissues == Tissue.TEETH] = np.stack(
             [0.5 + np.arctan2(x, z + 25) / np.pi, 0.5 - (y - bite) / organs.TEETH_SPAN_MM], -1
         )

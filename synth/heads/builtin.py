@@ -12,8 +12,8 @@ from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look, Shape
+from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.template import AGES, ASSET, template
-from facewright.synth.jit import kernel
 
 
 @dataclass(frozen=True)
@@ -32,9 +32,9 @@ class BuiltinPopulation:
         ages = [np.interp(shape.age, AGES, hot) for hot in np.eye(len(AGES))]
         types = np.einsum("a,s,y->asy", _ancestry(shape), sexes, ages)
 
-        vertices = mean.vertices.copy()
+        vertices = mean.vertices
         for weights, offsets in ((types, mean.types), (builds, mean.builds), (features, mean.features)):
-            _add(vertices.reshape(-1), weights.astype(np.float32).ravel(), offsets.reshape(weights.size, -1))
+            vertices = morphed(vertices, zip(weights.flat, offsets.reshape(-1, *vertices.shape), strict=True))
         vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
         mesh, attire = _anatomy().dress(vertices, look)
         return Head(
@@ -70,13 +70,3 @@ def _traits(look: Look) -> dict[str, float]:
 def _anatomy() -> Anatomy:
     mean = template()
     return Anatomy(mean.triangles, mean.tissues, mean.vertices, mean.openness)
-
-
-@kernel
-def _add(total: NDArray[np.float32], weights: NDArray[np.float32], offsets: NDArray[np.float32]) -> None:
-    """`total += weights @ offsets`, summed in an order that no BLAS thread count can change."""
-    for k in range(len(weights)):
-        weight, row = weights[k], offsets[k]
-        if weight != 0:
-            for i in range(len(total)):
-                total[i] += weight * row[i]

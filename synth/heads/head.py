@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.mesh import Mesh
+from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.points import POINT_NAMES, Anchors
 
 
@@ -32,7 +33,5 @@ class Head:
 
     def expressing(self, weights: Mapping[str, float]) -> Self:
         """This head with its expression shapes applied. Shapes that it lacks are passed over."""
-        offsets = [np.float32(w) * self.expressions[name] for name, w in weights.items() if name in self.expressions]
-        if not offsets:
-            return self
-        return replace(self, mesh=replace(self.mesh, vertices=sum(offsets, self.mesh.vertices)))
+        terms = [(weight, self.expressions[name]) for name, weight in weights.items() if name in self.expressions]
+        return replace(self, mesh=replace(self.mesh, vertices=morphed(self.mesh.vertices, terms))) if terms else self

@@ -51,4 +51,4 @@ class Anchors:
 
     def locate(self, vertices: NDArray[np.floating]) -> NDArray[np.float64]:
         """The (N, 3) positions on a mesh with these vertices."""
-        return np.einsum("nc,ncx->nx", self.weights, vertices[self.corners])
+        return (self.weights[:, None] @ vertices.take(self.corners, axis=0))[:, 0]

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Self, TypeVar, get_type_hints
 
 from facewright.synth.errors import InputError
 from facewright.synth.scene.parameter import Parameter, Steps, parse_parameter
-from facewright.synth.streams import stream
+from facewright.synth.streams import shares
 
 Settings = TypeVar("Settings")
 
@@ -35,6 +36,10 @@ class Group(Generic[Settings]):
         """The size of this group's share of the grid."""
         return math.prod(len(p.values) for p in self.parameters.values() if isinstance(p, Steps))
 
+    @cached_property
+    def _last_first(self) -> list[tuple[str, Parameter]]:
+        return list(self.parameters.items())[::-1]
+
     def high(self, key: str) -> float:
         """The largest step of a parameter, or a value that nine in ten draws stay below."""
         parameter = self.parameters.get(key) or Steps((getattr(self.settings, key),))
@@ -43,8 +48,9 @@ class Group(Generic[Settings]):
     def draw(self, cell: int, *keys: int) -> Settings:
         """Every parameter uses up one random number, so changing one leaves the others' draws as they were."""
         values: dict[str, Any] = {}
-        shares = stream(self.name, *keys).random(len(self.parameters)).tolist()
-        for (key, parameter), share in zip(reversed(list(self.parameters.items())), shares, strict=True):
+        for (key, parameter), share in zip(
+            self._last_first, shares(self.name, keys, len(self.parameters)), strict=True
+        ):
             if isinstance(parameter, Steps):
                 cell, step = divmod(cell, len(parameter.values))
                 values[key] = parameter.values[step]

@@ -42,9 +42,7 @@ class Normal:
     whole: bool
 
     def quantile(self, share: float) -> float:
-        value = min(
-            max(self.mean + self.deviation * _STANDARD.inv_cdf(share or 0.5), self.limits.low), self.limits.high
-        )
+        value = min(max(self.mean + self.deviation * _STANDARD.inv_cdf(share), self.limits.low), self.limits.high)
         return round(value) if self.whole else value
 
 

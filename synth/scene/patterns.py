@@ -13,7 +13,7 @@ def clutter(rng: np.random.Generator, height: int, width: int) -> NDArray[np.uin
     size = np.array([max(round(width * scale), 1), max(round(height * scale), 1)])
     level, contrast, saturation, busy, blur, coarse = rng.random(6).tolist()
     greys, hues = rng.standard_normal((64, 1)), rng.standard_normal((64, 3))
-    colors = np.clip(45 + 175 * level + (12 + 55 * contrast) * greys + 34 * saturation**2 * hues + 14 * hues[0], 0, 255)
+    colors = np.clip(45 + 175 * level + (12 + 55 * contrast) * greys + 28 * saturation**3 * hues + 9 * hues[0], 0, 255)
 
     side = 2 + int(5 * coarse)
     image = cv2.resize(colors[: side * side].astype(np.uint8).reshape(side, side, 3), size.tolist())
@@ -35,5 +35,5 @@ def clutter(rng: np.random.Generator, height: int, width: int) -> NDArray[np.uin
             image[
                 max(y - 2 * h, 0) : y + 2 * h : 1 if x % 2 else 5, max(x - 2 * w, 0) : x + 2 * w : 5 if x % 2 else 1
             ] = color
-    image = cv2.GaussianBlur(image, (5, 5), 0.5 + 1.5 * blur**2)
+    image = cv2.GaussianBlur(image, (5, 5), (0.5 if scale == 1 else 0.9) + 1.3 * blur**2)
     return np.asarray(cv2.resize(image, (width, height)) if scale < 1 else image, np.uint8)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.head import Head
+from facewright.synth.jit import kernel
 from facewright.synth.limits import Angle, Share
 
 CAMERA_FROM_FRONTAL = np.diag([1.0, -1.0, -1.0])
@@ -37,13 +38,24 @@ class Pose:
         """The head with its body turned back by the neck's share. The skull and its points stay where they are."""
         if head.torso is None or self.neck == 0:
             return head
-        angles = np.clip(
-            self.neck * np.array([self.yaw_deg, self.pitch_deg, self.roll_deg]), -_MOST_TWIST_DEG, _MOST_TWIST_DEG
-        )
-        body = np.flatnonzero(head.torso > 0)
-        vertices = head.mesh.vertices.copy()
-        vertices[body] += head.torso[body, None] * ((vertices[body] - _NECK_M) @ (_turn(*angles) - np.eye(3)))
-        return replace(head, mesh=replace(head.mesh, vertices=vertices))
+        angles = (self.yaw_deg, self.pitch_deg, self.roll_deg)
+        back = _turn(*(min(max(self.neck * angle, -_MOST_TWIST_DEG), _MOST_TWIST_DEG) for angle in angles)).T
+        return replace(head, mesh=replace(head.mesh, vertices=_swing(head.mesh.vertices, head.torso, back.copy())))
+
+
+@kernel
+def _swing(
+    vertices: NDArray[np.float32], weights: NDArray[np.float32], rotation: NDArray[np.float64]
+) -> NDArray[np.float32]:
+    """Move each vertex by its weight's share of a rotation about the neck."""
+    moved = vertices.copy()
+    for v in range(len(vertices)):
+        if weights[v] > 0:
+            x, y, z = vertices[v, 0] - _NECK_M[0], vertices[v, 1] - _NECK_M[1], vertices[v, 2] - _NECK_M[2]
+            for k in range(3):
+                turned = rotation[k, 0] * x + rotation[k, 1] * y + rotation[k, 2] * z + _NECK_M[k]
+                moved[v, k] += weights[v] * (turned - vertices[v, k])
+    return moved
 
 
 def _turn(yaw_deg: float, pitch_deg: float, roll_deg: float) -> NDArray[np.float64]:

@@ -70,7 +70,7 @@ class Sweep:
         return Slot(person if self.people else lap, look_cell, view_cell, image_cell, view)
 
     def _person(self, index: int) -> int:
-        """Runs of one head save building it again. With a set number of people, runs start short, so all appear early."""
+        """Runs of one head save building it again. With a set cast they start short, so that all appear early."""
         if self.people is None:
             return index // self.images_per_head
         run = (

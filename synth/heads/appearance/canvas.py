@@ -14,7 +14,7 @@ from facewright.synth.streams import stream
 
 Grain = Literal["fine", "spots", "blotches", "upright", "lying"]
 
-_GRAIN_SIGMAS = {"fine": (0.6, 0.6), "spots": (1.7, 1.7), "blotches": (9, 9), "upright": (0.7, 3), "lying": (2.4, 0.6)}
+_GRAIN_SIGMAS = {"fine": (0.6, 0.6), "spots": (1.7, 1.7), "blotches": (9, 9), "upright": (0.55, 2.2), "lying": (2, 0.5)}
 _GRAIN_SIDE = 512  # the canvas size at which those are texels
 F32 = np.float32
 
@@ -35,7 +35,7 @@ class Region:
 
 @dataclass(frozen=True)
 class Brush:
-    """How a region's field becomes opacity: it fades in from 0 to `soft`, after `grow` and `rough` × grain are added."""
+    """Opacity fades in as a region's field, with `grow` and `rough` × grain added, rises from 0 to `soft`."""
 
     soft: float = 1.0
     grow: float = 0.0

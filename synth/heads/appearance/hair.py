@@ -39,7 +39,7 @@ def hair_mesh(look: Look, style: Style) -> Mesh:
     fringe = np.maximum(fringe, 0.3 * swept * (hang > 0))
     ends = np.minimum(ends, np.where(turn < 60, hairline + fringe * (0.02 - hairline), 1))
     free = np.clip((hairline - ends) / 0.02, 0, 1)
-    ends = ends + rng.normal(0, 1, COLUMNS) * (0.0008 + free * (0.002 + 0.005 * loose))
+    ends = ends + rng.normal(0, 1, COLUMNS) * (0.0003 + free * (0.0012 + 0.004 * loose))
 
     heights = down_to(ends, ROWS)
     volume = 0.004 + hair.volume * (0.011 + 0.022 * curl) + 0.004 * (hang > 0)

@@ -30,7 +30,7 @@ def hair_color(look: Look) -> Color:
     """Darker skin tends to darker hair, and age to grey."""
     color = ramp(_HAIR, 1 - (1 - look.hair.color) * (1 - 0.8 * look.skin.tone))
     grey = min(max((look.shape.age - 46) / 38, 0), 0.9)
-    return color + grey * (np.array([178, 176, 174]) - color)
+    return color + grey * (np.array([180, 174, 166]) - color)
 
 
 def iris_color(look: Look, rng: np.random.Generator) -> Color:

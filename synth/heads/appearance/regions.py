@@ -18,7 +18,7 @@ HAIRLINE = (
     (0, 18, 32, 44, 52, 62, 68, 76, 80, 90, 104, 118, 135, 180),
     (66, 66, 63, 50, 30, 12, -14, -14, 10, 14, 2, -35, -62, -70),
 )
-BROW = (6, 11, 20, 31, 42, 52, 60), (12, 13.5, 17, 19.3, 19, 13.5, 7)  # the centre line, through the landmarks
+BROW = (6, 11, 20, 31, 42, 52, 60), (14, 15.3, 18, 20, 19.3, 14.2, 8)  # the centre line
 UPPER_LID, LOWER_LID = (
     ((19, 23, 27, 32, 36, 41, 44), (-1.3, 2.4, 3.7, 4.4, 4.4, 3.2, 0)),
     ((19, 24, 31, 36, 41, 44), (-1.3, -3, -4, -3.9, -2.5, 0)),
@@ -56,6 +56,10 @@ class Regions:
     @cached_property
     def nose(self) -> Region:
         return Region.of(self._oval(0, -35, 24, 22))
+
+    @cached_property
+    def nostrils(self) -> Region:
+        return Region.of(self._oval(9, -44, 6.5, 3.6))
 
     @cached_property
     def ears(self) -> Region:
@@ -132,12 +136,12 @@ class Regions:
 
     @cached_property
     def goatee(self) -> Region:
-        return Region.of(np.minimum(np.minimum(22 * self._oval(0, -93, 34, 32), -66 - self.y), self._outside_lips), 4)
+        return Region.of(np.minimum(np.minimum(22 * self._oval(0, -90, 34, 27), -66 - self.y), self._outside_lips), 4)
 
     @cached_property
     def beard(self) -> Region:
         top = self._along(((0, 26, 36, 52, 64, 70), (-66, -60, -58, -48, -28, 0)))
-        back = np.interp(self.y, (-128, -110, -70, -40, 0), (0, 52, 76, 74, 72)) - self.turn
+        back = np.interp(self.y, (-122, -112, -90, -60, 0), (-10, 32, 62, 76, 72)) - self.turn
         return Region.of(np.minimum(np.minimum(top - self.y, back), self._outside_lips), 6)
 
     @cached_property
@@ -150,7 +154,7 @@ class Regions:
     @cached_property
     def necklines(self) -> tuple[Region, ...]:
         """Clothes with a round, a pointed and a high neck."""
-        fronts = (-168, -164, -150), (-215, -178, -152), (-142, -140, -130)
+        fronts = (-166, -160, -138), (-205, -172, -140), (-142, -138, -126)
         edges = (
             np.interp(self.turn, (0, 50, 95, 130, 180), (*front, front[2] + 14, front[2] + 26)) for front in fronts
         )

@@ -38,6 +38,7 @@ def _complexion(canvas: Canvas, where: Regions, color: Color, look: Look, rng: n
     canvas.paint(where.sunny, color * (0.76, 0.6, 0.48), min(skin.freckles, 0.8), Brush(1, -1.15, "spots", 0.7))
     canvas.paint(where.cheeks, flush, (0.1 + 0.5 * skin.redness) * rng.uniform(0.4, 1), soft)
     canvas.paint(where.nose, flush, 0.45 * skin.redness * rng.random(), soft)
+    canvas.paint(where.nostrils, color * (0.4, 0.26, 0.25), rng.uniform(0.35, 0.85), Brush(0.7, shine=0))
     canvas.paint(where.ears, flush, 0.2 + 0.3 * skin.redness, Brush(4, 2))
     canvas.paint(where.oily, color * 1.04, 0.3, Brush(0.8, shine=1))
     canvas.paint(where.sockets, shade, rng.uniform(0.12, 0.5) + 0.12 * aged, Brush(0.8))
@@ -63,8 +64,8 @@ def _lips_and_lids(canvas: Canvas, where: Regions, color: Color, look: Look, sty
 def _hair(canvas: Canvas, where: Regions, look: Look, style: Style) -> None:
     rng, color = look.random("brows"), palette.hair_color(look)
     # Brows and beards are always darker than the skin that they lie on, unless they are grey.
-    dark = np.minimum(color * rng.uniform(0.6, 0.95), palette.skin_color(look) * 0.5 + 90 * (look.shape.age > 64))
-    brow = Brush(rng.uniform(2, 4), rng.uniform(3.2, 5) + 1.3 * look.shape.sex, "lying", 0.55, 0.22, 0.1)
+    dark = np.minimum(color * rng.uniform(0.6, 0.95), palette.skin_color(look) * 0.5 + max(look.shape.age - 55, 0))
+    brow = Brush(rng.uniform(2, 4), rng.uniform(3.2, 5) + 1.3 * look.shape.sex, "lying", 0.35, 0.16, 0.1)
     density = rng.uniform(0.55, 1) + 0.3 * style.makeup
     for region, part in zip(where.brows, (Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW), strict=True):
         canvas.paint(region, dark, density, replace(brow, part=part))
@@ -72,7 +73,7 @@ def _hair(canvas: Canvas, where: Regions, look: Look, style: Style) -> None:
     rng = look.random("facial hair")
     shaved = 0.22 * rng.random() * (look.shape.sex > 0.5 and look.shape.age > 17 and look.facial_hair.chance > 0)
     whiskers = Brush(
-        rng.uniform(4, 9), 3, "upright", 1.0, 0.3, 0.1, Part.FACIAL_HAIR if style.facial_hair > 0.4 else None
+        rng.uniform(4, 9), 3, "upright", 1.0, 0.2, 0.1, Part.FACIAL_HAIR if style.facial_hair > 0.4 else None
     )
     extent = rng.choice(["moustache", "goatee", "beard"], p=(0.2, 0.2, 0.6))
     grown = (where.moustache, True), (where.goatee, extent == "goatee"), (where.beard, extent == "beard")
@@ -88,5 +89,5 @@ def _clothes(canvas: Canvas, where: Regions, rng: np.random.Generator) -> None:
     neckline, color = where.necklines[rng.choice(3, p=(0.5, 0.3, 0.2))], palette.cloth_color(rng)
     trim = palette.cloth_color(rng) if rng.random() < 0.4 else color * 0.8
     canvas.paint(neckline, trim, 1, Brush(2, 1, shine=0, part=Part.CLOTHES))
-    canvas.paint(neckline, color, 1, Brush(2, -rng.uniform(6, 25)))
-    canvas.paint(neckline, color * 0.55, 0.25, Brush(2, -4, "blotches", speckle=0.8))
+    canvas.paint(neckline, color, 1, Brush(2, -rng.uniform(4, 10)))
+    canvas.paint(neckline, color * 0.55, 0.2, Brush(10, -45, "blotches", speckle=0.8))

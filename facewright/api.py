@@ -1,0 +1,40 @@
+"""The Python twins of the commands that take Hydra overrides."""
+
+from pathlib import Path
+from typing import Any
+
+from facewright.commands import render as render_command
+from facewright.config import compose
+from facewright.scenes import build_dataset
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.dataset.stored import StoredDataset, open_splits
+from facewright.synth.errors import InputError
+
+
+def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
+    """The samples that `facewright render` would write with these overrides, each rendered when it is indexed.
+
+    With `splits=...` among the overrides, `split` says which one.
+    """
+    config = compose("render", overrides)
+    dataset, shares = build_dataset(config), render_command.split_shares(config)
+    if not shares and split is None:
+        return dataset
+    if not shares.get(split or ""):
+        raise InputError(
+            f"split={split!r}: give overrides such as splits=standard, and the name of one of their splits"
+        )
+    return dataset.splits(shares)[str(split)]
+
+
+def render(out: Path | str, *overrides: str) -> dict[str, StoredDataset]:
+    """`facewright render`. Returns each split by name; a dataset without splits is all `train`."""
+    render_command.render(compose("render", overrides), Path(out))
+    return open_splits(out)
+
+
+def train_models(out: Path | str, *overrides: str) -> dict[str, Any]:
+    """`facewright train`. Returns what it writes to `metrics.json`."""
+    from facewright.commands.train import train
+
+    return train(compose("train", overrides), Path(out))

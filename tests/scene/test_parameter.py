@@ -1,0 +1,57 @@
+from typing import Annotated
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from facewright import InputError
+from facewright.synth.limits import Angle, Within
+from facewright.synth.scene.parameter import Steps, parse_parameter
+
+Count = Annotated[int, Within(0, 9)]
+
+
+@pytest.mark.parametrize(
+    ("written", "values"),
+    [
+        (20, (20.0,)),
+        ([0, -7.5], (0.0, -7.5)),
+        ("-30..30/30", (-30.0, 0.0, 30.0)),
+        ("0..0.3/0.1", (0.0, 0.1, 0.2, 0.3)),
+        ("0..25/10", (0.0, 10.0, 20.0)),
+        ("-10 .. 10 / 20", (-10.0, 10.0)),
+    ],
+)
+def test_steps(written, values):
+    assert parse_parameter("k", written, Angle) == Steps(values)
+
+
+def test_distributions():
+    assert parse_parameter("k", "-10..30", Angle).quantile(0.25) == 0
+    assert parse_parameter("k", "5+-10", Angle).quantile(0.8413) == pytest.approx(15, abs=0.01)
+    assert {parse_parameter("k", "1..3", Count).quantile(share / 10) for share in range(10)} == {1, 2, 3}
+
+
+@given(st.floats(1e-9, 1 - 1e-9))
+def test_normal_draws_stay_within_the_limits(share):
+    assert parse_parameter("k", "4+-50", Count).quantile(share) in range(10)
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ([], "empty"),
+        ("30..-30", "empty"),
+        ("0..10/0", "step"),
+        ("0..10/1e-9", "at most"),
+        ("0+--1", "negative"),
+        (400, "outside the limits"),
+        (float("nan"), "outside the limits"),
+        ("left", "expected a number"),
+        (True, "expected a number"),
+        ([[1]], "expected a number"),
+    ],
+)
+def test_refusals_name_the_key_and_the_cause(written, cause):
+    with pytest.raises(InputError, match=rf"pose\.yaw_deg=.*{cause}"):
+        parse_parameter("pose.yaw_deg", written, Angle)
