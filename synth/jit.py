@@ -1,25 +1,49 @@
-"""The Numba settings that every compiled function shares."""
+"""How functions are compiled and cached."""
 
+import sys
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"cache": True, "fastmath": True, "nogil": True, "error_model": "numpy"}
+_OPTIONS: dict[str, Any] = {"fastmath": True, "nogil": True, "error_model": "numpy"}
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. The result is single-threaded and releases the GIL."""
-    return cast(Function, numba.njit(function, **_OPTIONS))
+    compiled = numba.njit(function, **_OPTIONS)
+    compiled._cache = _Cache(function)
+    return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """A helper for kernels' inner loops: it becomes part of each caller, and cannot be called from Python."""
     return cast(
-        Function,
-        numba.njit(
-            function, **_OPTIONS | {"cache": False}, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-        ),
+        Function, numba.njit(function, **_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
     )
+
+
+class _Cache(FunctionCache):
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        """Numba's own first loads the whole compiler and SciPy, a third of a command's start-up, and uses neither."""
+        rtsys.initialize(context)
+        return self._load_overload(signature, context)
+
+    def _index_key(self, signature: Any, codegen: Any) -> tuple:
+        """Numba's own misses a change to a helper or a constant that was compiled in from another file."""
+        return super()._index_key(signature, codegen), _imports_changed_at(self._py_func.__module__)
+
+
+@cache
+def _imports_changed_at(module: str) -> float:
+    homes = {
+        getattr(getattr(value, "_defn", value), "__module__", None) for value in vars(sys.modules[module]).values()
+    }
+    ours = [sys.modules[home] for home in homes if isinstance(home, str) and home.startswith("facewright.")]
+    return max(Path(str(home.__file__)).stat().st_mtime for home in ours)

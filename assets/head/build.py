@@ -22,10 +22,15 @@ TARGETS = "mpfb2/targets"
 FEATURE_COUNT = 80
 
 # The standard deviation of each folder's sliders. README.md says what they are calibrated against.
-SPREADS = {"head": 0.1, "forehead": 0.2, "eyebrows": 0.36, "eyes": 0.23, "nose": 0.18, "cheek": 0.3, "mouth": 0.16,
+SPREADS = {"head": 0.1, "forehead": 0.2, "eyebrows": 0.3, "eyes": 0.23, "nose": 0.18, "cheek": 0.3, "mouth": 0.16,
            "chin": 0.15, "ears": 0.2, "neck": 0.17, "asym": 0.1}  # fmt: skip
-# MakeHuman's people have a narrower mouth and a weaker chin than scanned ones.
-CORRECTIONS = {"mouth/mouth-scale-horiz-incr": 0.3, "chin/chin-prominent-incr": 0.3}
+# MakeHuman's people have a narrower mouth, a thinner upper lip and a weaker chin than scanned ones, and parted lips.
+CORRECTIONS = {
+    f"{TARGETS}/mouth/mouth-scale-horiz-incr.target.gz": 0.3,
+    f"{TARGETS}/mouth/mouth-upperlip-volume-incr.target.gz": 0.25,
+    f"{TARGETS}/chin/chin-prominent-incr.target.gz": 0.3,
+    "faceunits01/targets/faceunits/jawOpen.target": -0.045,
+}
 LEFT_OUT = re.compile(r"(head|neck)-trans|head-angle|(nose|mouth)-trans-(in|out)|asymm-|pointed|neck-height")
 OPPOSITES = {"decr": "incr", "down": "up", "in": "out", "backward": "forward", "concave": "convex", "l": "r",
              "compress": "uncompress"}  # fmt: skip
@@ -42,7 +47,7 @@ def build(source: MakeHuman) -> dict[str, Any]:
     macro, sexes = source.targets(f"{TARGETS}/macrodetails"), ("female", "male")
     ancestries, ages = ("african", "asian", "caucasian"), ("baby", "child", "young", "old")
     expressions = source.targets("faceunits01/targets/faceunits")
-    correction = sum(weight * centred(f"{TARGETS}/{name}.target.gz") for name, weight in CORRECTIONS.items())
+    correction = sum(weight * centred(path) for path, weight in CORRECTIONS.items())
     morphs = {
         "types": [[[centred(macro[f"{a}-{s}-{age}"]) + correction for age in ages] for s in sexes] for a in ancestries],
         "builds": [

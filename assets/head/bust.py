@@ -10,7 +10,7 @@ from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance.sheet import sheet_topology
 
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
-CHEST_M, FLOOR_M = -0.265, -0.65  # the body is cut at the chest, and drawn straight down from there
+CHEST_M, FLOOR_M = -0.265, -1.0  # the body is cut at the chest, and drawn straight down from there
 LIPS_M, TEETH_DROP_M = -0.068, 0.0025  # the upper teeth are lowered so that a smile shows them
 EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 10, 20, 32, 46, 62, 80, 100]), 14
 

@@ -8,7 +8,7 @@ from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES, Ancho
 
 # Pairs are x and y, seen from the front. Triples are moved to the nearest skin.
 POINTS = {
-    "left_eyebrow": (31, 20), "nose_bridge": (0, 1), "nose": (0, -35), "left_nostril": (10.5, -41),
+    "left_eyebrow": (31, 20), "nose_bridge": (0, 1), "nose": (0, -35), "left_nostril": (10, -43.2),
     "left_mouth_corner": (24.9, -67.6), "upper_lip": (0, -63), "lower_lip": (0, -74), "left_cheek": (42, -35),
     "left_eye": (31.5, 4.8),
 }  # fmt: skip

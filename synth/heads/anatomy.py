@@ -11,7 +11,7 @@ from facewright.synth.heads.appearance import chart, organs
 from facewright.synth.heads.appearance.glasses import FITTING_POINTS_M, glasses_meshes
 from facewright.synth.heads.appearance.hair import hair_mesh
 from facewright.synth.heads.appearance.hats import hat_mesh
-from facewright.synth.heads.appearance.regions import LOWER_LID, UPPER_LID
+from facewright.synth.heads.appearance.lashes import lash_lines, lash_shades
 from facewright.synth.heads.appearance.skin import skin_material
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.look import Look
@@ -39,9 +39,7 @@ class Anatomy:
         style = Style.of(look)
         teeth = organs.teeth_material(int(look.random("teeth").integers(4)))
         materials = skin_material(look, style), *organs.eye_materials(look), teeth, organs.MOUTH
-        colors = self._cavity_tints * (
-            1 - np.minimum(self._lashes * np.float32(0.8 + 0.6 * style.makeup), np.float32(0.97))
-        )
+        colors = self._cavity_tints * lash_shades(self._lashes, look, style)
         mesh = Mesh(
             vertices, self.triangles, self._uvs, materials, self._material_ids, colors, self._openness, self.canonical
         )
@@ -115,19 +113,16 @@ class Anatomy:
 
     @cached_property
     def _cavity_tints(self) -> NDArray[np.float32]:
-        """Light that has bounced around in skin comes out red."""
+        """Light that has bounced around in skin comes out red, and less of it reaches the teeth at the sides."""
         enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * self._vertices_of(Tissue.SKIN)
-        return (1 - enclosed[:, None] * (0.4, 0.62, 0.64)).astype(np.float32)
+        teeth = np.where(
+            self._vertices_of(Tissue.TEETH), np.interp(np.abs(self.canonical[:, 0]), (0.01, 0.025), (1, 0.3)), 1
+        )
+        return ((1 - enclosed[:, None] * (0.4, 0.62, 0.64)) * teeth[:, None]).astype(np.float32)
 
     @cached_property
     def _lashes(self) -> NDArray[np.float32]:
-        """(V, 1) darkness along the eyelids. The mesh is finer there than the texture."""
-        x, y, z = 1000 * self.canonical.T
-        side = np.abs(x)
-        upper = np.clip(1.35 - np.abs(y - np.interp(side, *UPPER_LID) - 0.4) / 1.5, 0, 1)
-        lower = np.clip(1.2 - np.abs(y - np.interp(side, *LOWER_LID) + 0.5) / 1.3, 0, 1)
-        across = np.interp(side, (19, 24, 44.5, 46.5), (0, 1, 1, 0)) * (z > -15) * self._vertices_of(Tissue.SKIN)
-        return (np.maximum(1.12 * upper, 0.5 * lower) * across)[:, None].astype(np.float32)
+        return lash_lines(self.canonical) * self._vertices_of(Tissue.SKIN)
 
 
 @kernel

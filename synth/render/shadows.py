@@ -85,8 +85,8 @@ def _fit_map(packets: NDArray[np.float32], matrix: NDArray[np.float32], size: in
     bounds = np.empty((4, WIDTH), F32)
     for k, bound in enumerate((left, top, right, bottom)):
         store(bounds, k * WIDTH, lesser(greater(bound, -2), 2))
-    corner = bounds[0].min(), bounds[1].min()
-    texel = max(bounds[2].max() - corner[0], bounds[3].max() - corner[1], 1e-6) / (size - 2 * MARGIN)
+    corner = min(bounds[0]), min(bounds[1])
+    texel = max(max(bounds[2]) - corner[0], max(bounds[3]) - corner[1], 1e-6) / (size - 2 * MARGIN)
     for axis in range(2):
         for k in range(4):
             matrix[axis, k] = (matrix[axis, k] - (corner[axis] - MARGIN * texel) * matrix[2, k]) / texel

@@ -39,7 +39,7 @@ def test_the_maps_agree_on_where_there_is_something(wild):
     for sample in wild:
         covered = sample["depth"] > 0
         assert ((sample["segmentation"] > 0) == covered).all()
-        assert np.linalg.norm(sample["normals"], axis=2) == pytest.approx(covered, abs=1e-3)
+        assert np.linalg.norm(sample["normals"], axis=2) == pytest.approx(1.0 * covered, abs=1e-3)
         assert ((sample["instances"] > 0) == (covered & (sample["segmentation"] != Part.OCCLUDER))).all()
         assert sample["instances"].max() <= len(sample["faces"])
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 AXIS_Z_M = -0.095
-_HEIGHTS_M, _ROWS = (-0.7, -0.26, -0.125, 0.075, 0.125), (0.985, 0.965, 0.8, 0.1, 0.015)
+_HEIGHTS_M, _ROWS = (-1.0, -0.26, -0.125, 0.075, 0.125), (0.985, 0.965, 0.8, 0.1, 0.015)
 _HALF_TURN = np.arctan(np.pi)
 
 

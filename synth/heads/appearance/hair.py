@@ -69,7 +69,7 @@ def hair_mesh(look: Look, style: Style) -> Mesh:
 
 def _hang(length: float, sex: float) -> float:
     """How far hair falls below the hairline, from 0 to 1. Short hair is the more common, the more male the head."""
-    short = 0.15 + 0.7 * sex**1.5
+    short = 0.2 + 0.72 * sex
     return max(length - short, 0) / (1 - short)
 
 

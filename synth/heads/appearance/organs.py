@@ -18,9 +18,9 @@ MOUTH = Material(np.full((1, 1, 3), (132, 56, 58), np.uint8), Part.MOUTH, specul
 def eye_materials(look: Look) -> tuple[Material, Material]:
     """The right eye's and the left's."""
     rng = look.random("eyes")
-    radius, rays = _polar(look.detail_px // 4)
+    radius, rays = _polar(look.detail_px // 4, 0.4 * int(rng.integers(1, 5)))
     iris, iris_mm, pupil_mm = palette.iris_color(look, rng), rng.uniform(5.6, 6.4), rng.uniform(1.5, 2.6)
-    white = np.array([222, 212, 204]) * rng.uniform(0.8, 1) * (1 - 0.14 * look.skin.tone)
+    white = np.array([222, 212, 204]) * rng.uniform(0.7, 1) * (1 - 0.2 * look.skin.tone)
     radii = 0, pupil_mm, pupil_mm + 0.4, iris_mm - 1.2, iris_mm - 0.3, iris_mm + 0.4, 9.5, 14
     stops = np.array(
         [(8, 8, 8), (8, 8, 8), iris * 0.85, iris * 1.1, iris * 0.5, white * 0.92, white, white * (0.92, 0.68, 0.66)]
@@ -34,8 +34,10 @@ def eye_materials(look: Look) -> tuple[Material, Material]:
 
 
 @cache
-def _polar(size: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _polar(size: int, raised_mm: float) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Each texel's distance from the pupil, and the iris's rays. An iris rests on the lower lid, so it is raised."""
     y, x = ((np.indices((size, size)) + 0.5) / size - 0.5) * EYE_SPAN_MM
+    y += raised_mm
     angle = np.arctan2(y, x)
     return np.hypot(x, y), 1 + 0.1 * np.sin(13 * angle) * np.sin(5 * angle + 1)
 

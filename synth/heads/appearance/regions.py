@@ -115,6 +115,12 @@ class Regions:
         )
 
     @cached_property
+    def upper_lip(self) -> Region:
+        return Region.of(
+            np.minimum(np.minimum(self._along(_UPPER_LIP) - self.y, self.y - _MOUTH_Y), 25.5 - self.side), 2
+        )
+
+    @cached_property
     def mouth_line(self) -> Region:
         return Region.of(np.minimum(1 - np.abs(self.y - _MOUTH_Y + 0.2) / 2.0, (27.5 - self.side) / 3))
 

@@ -52,6 +52,7 @@ def _lips_and_lids(canvas: Canvas, where: Regions, color: Color, look: Look, sty
     natural = color * (0.86 + 0.08 * look.skin.tone, 0.62 + 0.12 * look.skin.tone, 0.7 + 0.14 * look.skin.tone)
     lips = Brush(2.2, 1.1, "upright", speckle=0.1, shine=0.8)
     canvas.paint(where.lips, natural, rng.uniform(0.5, 1), lips)
+    canvas.paint(where.upper_lip, natural * 0.84, rng.uniform(0.3, 0.9), Brush(1.8, 1.2))
     depth = 1 - 0.4 * look.skin.tone
     canvas.paint(
         where.lips, palette.ramp(_LIPSTICKS, rng.random()) * depth, 0.9 * style.makeup, Brush(1.4, 0.8, shine=1)
