@@ -48,7 +48,7 @@ def build(source: MakeHuman) -> dict[str, Any]:
     ancestries, ages = ("african", "asian", "caucasian"), ("baby", "child", "young", "old")
     expressions = source.targets("faceunits01/targets/faceunits")
     correction = sum(weight * centred(path) for path, weight in CORRECTIONS.items())
-    morphs = {
+    morphs: dict[str, Any] = {
         "types": [[[centred(macro[f"{a}-{s}-{age}"]) + correction for age in ages] for s in sexes] for a in ancestries],
         "builds": [
             [centred(macro[f"universal-{s}-young-averagemuscle-{w}weight"]) for w in ("min", "max")] for s in sexes

@@ -38,7 +38,7 @@ class Bust:
         for side in "rl":
             helper = np.unique(source.quads[f"helper-{side}-eye"])
             self._eyes.append((helper, _eyeball_weights(base[helper])))
-            pieces.append((sheet_topology(len(EYE_RINGS_DEG), EYE_SEGMENTS)[0] + first, Tissue.EYE))
+            pieces.append((sheet_topology(len(EYE_RINGS_DEG), EYE_SEGMENTS)[0].astype(np.int64) + first, Tissue.EYE))
             first += len(EYE_RINGS_DEG) * EYE_SEGMENTS
 
         self.triangles = np.concatenate([triangles for triangles, _ in pieces]).astype(np.int32)

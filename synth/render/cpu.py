@@ -39,7 +39,8 @@ class CpuView:
         image, fragments, focus = background.copy(), self._fragments, self._stage.focus
         if not len(fragments):
             return image
-        soft, lamps, casting = np.zeros((3, 4), np.float32), [], []
+        soft, lamps = np.zeros((3, 4), np.float32), []
+        casting: list[Light] = []
         for light in (light for light in lights if light.intensity > 0):
             power = [light.intensity * share for share in light.color]
             if light.kind == "ambient":

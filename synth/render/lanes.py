@@ -10,13 +10,14 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
 
 WIDTH = 16
 
 Lanes: TypeAlias = Any  # for annotations
+intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrinsic  # callers omit the first argument
 
 
 class LanesType(types.Type):
@@ -200,7 +201,7 @@ def _address(builder: Any, data: Any, index: Any, kind: LanesType) -> Any:
 def load(_: Any, array: Any, index: Any) -> tuple:
     kind = LanesType(array.dtype)
     return _instruction(
-        kind, (array, index), (array, types.intp), lambda b, *at: b.load(_address(b, *at, kind), align=4)
+        kind, (array, index), (array, types.intp), lambda b, data, at: b.load(_address(b, data, at, kind), align=4)
     )
 
 

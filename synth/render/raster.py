@@ -25,7 +25,7 @@ class Faces(NamedTuple):
 
 
 @inlined
-def corners(triangles: NDArray[np.int32], t: int) -> tuple[np.uint32, np.uint32, np.uint32]:
+def corners(triangles: NDArray[np.int32], t: int | np.uint32) -> tuple[np.uint32, np.uint32, np.uint32]:
     """Unsigned, which spares Numba's test for a negative index."""
     return np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
 

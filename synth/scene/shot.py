@@ -54,7 +54,7 @@ def compose_shot(
         figures.append(Figure(head, weights, pose, camera_from_head, len(meshes)))
         meshes += [Placed(mesh, camera_from_head) for mesh in (head.mesh, *head.attire)]
         meshes += own["occluders"].before(camera_from_head, stream("occluder", *keys, k))
-    focus = np.mean([figure.camera_from_head(_FACE_M) for figure in figures] or [(0.0, 0.0, 1.0)], axis=0)
+    focus = np.mean([figure.camera_from_head(_FACE_M) for figure in figures] or [np.array([0.0, 0.0, 1.0])], axis=0)
     background = shared["background"].image(camera, photos, stream("backdrop", *keys))
     return Shot(
         Stage(camera, tuple(meshes), focus, shared["camera"].antialias),
