@@ -16,7 +16,6 @@ from facewright.assets.head.marks import place_marks
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.openness import openness
-from facewright.synth.render.raster import Faces, rasterise
 
 TARGETS = "mpfb2/targets"
 FEATURE_COUNT = 80
@@ -96,13 +95,8 @@ def _principal(sliders: NDArray[np.float64], bust: Bust) -> NDArray[np.float64]:
     return np.tensordot(mixtures.T, sliders, 1)
 
 
-def _radii(bust: Bust, size: int = 256) -> NDArray[np.float32]:
-    corners = bust.vertices[bust.triangles]
-    uvs, radius = chart.corner_uvs(corners), np.hypot(corners[..., 0], corners[..., 2] - chart.AXIS_Z_M)
-    screen = np.vstack([uvs.reshape(-1, 2).T * size, radius.ravel()]).astype(np.float32, "C")
-    triangles, nearest = np.arange(radius.size, dtype=np.int32).reshape(-1, 3), np.empty((size, 2 * size), np.float32)
-    rasterise(screen, 1, Faces.both_sides(triangles), nearest, None)
-    radii = nearest.reshape(size, 2, size).max(1)
+def _radii(bust: Bust) -> NDArray[np.float32]:
+    radii = chart.outermost(bust.vertices[bust.triangles], 256)[0]
     return np.asarray(cv2.morphologyEx(radii, cv2.MORPH_CLOSE, np.ones((5, 5))), np.float32)  # bridges the lips' gap
 
 

@@ -84,10 +84,7 @@ class Anatomy:
     @cached_property
     def _uvs(self) -> NDArray[np.float32]:
         corners = self.canonical[self.triangles]
-        x, y, z = self.canonical.T
-        # The throat lies behind the chin, so it is moved down the chart, or it would wear the same beard.
-        throat = np.clip((-0.118 - y - 0.45 * z) / 0.03, 0, 1) * np.clip((z + 0.11) / 0.03, 0, 1)
-        uvs = chart.corner_uvs(np.column_stack([x, y - 0.8 * throat * np.maximum(y + 0.135, 0), z])[self.triangles])
+        uvs = chart.corner_uvs(corners)
         for eye in (self._material_ids == 1, self._material_ids == 2):
             if eye.any():
                 front = corners[eye][..., :2]

@@ -36,7 +36,7 @@ class BuiltinPopulation:
         for weights, offsets in ((types, mean.types), (builds, mean.builds), (features, mean.features)):
             vertices = morphed(vertices, zip(weights.flat, offsets.reshape(-1, *vertices.shape), strict=True))
         vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
-        mesh, attire = _anatomy().dress(vertices, look)
+        mesh, attire = anatomy().dress(vertices, look)
         return Head(
             f"builtin-{index:04d}",
             mesh,
@@ -45,7 +45,7 @@ class BuiltinPopulation:
             jaw_paths=mean.jaw_paths,
             attire=attire,
             expressions=mean.expressions,
-            torso=_anatomy().torso,
+            torso=anatomy().torso,
             identity=features.astype(np.float32),
             traits=_traits(look),
         )
@@ -67,6 +67,6 @@ def _traits(look: Look) -> dict[str, float]:
 
 
 @cache
-def _anatomy() -> Anatomy:
+def anatomy() -> Anatomy:
     mean = template()
     return Anatomy(mean.triangles, mean.tissues, mean.vertices, mean.openness)

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.synth.render.raster import Faces, rasterise
+
 AXIS_Z_M = -0.095
 _HEIGHTS_M, _ROWS = (-1.0, -0.26, -0.125, 0.075, 0.125), (0.985, 0.965, 0.8, 0.1, 0.015)
 _HALF_TURN = np.arctan(np.pi)
@@ -25,7 +27,20 @@ def corner_uvs(corners: NDArray[np.floating]) -> NDArray[np.float32]:
     """(T, 3, 2) texture coordinates of (T, 3, 3) corners. Triangles across the seam at the back reach past 1."""
     u = column_of(azimuth_of(corners))
     u += u.max(1, keepdims=True) - u > 0.5
-    return np.stack([u, row_of(corners[..., 1])], -1).astype(np.float32)
+    # The throat lies behind the chin, so it is moved down the chart, or it would wear the same beard.
+    y, z = corners[..., 1], corners[..., 2]
+    throat = np.clip((-0.118 - y - 0.45 * z) / 0.03, 0, 1) * np.clip((z + 0.11) / 0.03, 0, 1)
+    return np.stack([u, row_of(y - 0.8 * throat * np.maximum(y + 0.135, 0))], -1).astype(np.float32)
+
+
+def outermost(corners: NDArray[np.floating], size: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    """At each texel, the distance from the axis of the outermost of (T, 3, 3) triangles, or 0, and its index."""
+    radius = np.hypot(corners[..., 0], corners[..., 2] - AXIS_Z_M)
+    screen = np.vstack([corner_uvs(corners).reshape(-1, 2).T * size, radius.ravel()]).astype(np.float32, "C")
+    radii, ids = np.empty((size, 2 * size), np.float32), np.zeros((size, 2 * size), np.int32)
+    rasterise(screen, 1, Faces.both_sides(np.arange(radius.size, dtype=np.int32).reshape(-1, 3)), radii, ids)
+    wrapped = radii[:, size:] > radii[:, :size]
+    return np.where(wrapped, radii[:, size:], radii[:, :size]), np.where(wrapped, ids[:, size:], ids[:, :size])
 
 
 def texel_centres(size: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
