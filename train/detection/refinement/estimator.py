@@ -1,0 +1,139 @@
+"""Learning to refine points: the supervised descent method, with a regression for each stage and range of yaw."""
+
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from typing import Self
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator
+from sklearn.utils.validation import check_is_fitted
+
+from facewright.synth.errors import InputError
+from facewright.synth.streams import stream
+from facewright.train.components.features import Gradients
+from facewright.train.detection.frames import Frames, Shapes
+from facewright.train.detection.pyramid import Pyramid
+from facewright.train.detection.refinement.marked import Marked
+from facewright.train.detection.refinement.parts import Part, face_parts, whole_face
+from facewright.train.detection.refinement.refiner import Refiner, Stage, Step
+from facewright.train.detection.refinement.sight import Images, pick
+from facewright.train.detection.refinement.stepping import StepTrainer
+from facewright.train.work import in_threads
+
+_MIN_FACES = 30
+_OVERLAP_DEG = 10  # how far beyond its own range of yaw a step learns
+_JITTER = 0.2  # of the first error; it stands in for how much worse each stage does on faces that it has not seen
+_LEAST_DETAIL = 0.3  # a face that is enlarged more than this for a stage after the second is left out of it
+_RUN = 2048
+
+
+@dataclass(frozen=True)
+class Stages:
+    """A run of stages that differ only in how large they see the face."""
+
+    boxes_px: tuple[int, ...]
+    probes: int  # spots at which each stage reads the features
+    rank: int  # independent ways in which it can change a shape
+    damping: float  # of the ridge regressions
+
+    def __post_init__(self) -> None:
+        if not all(16 <= box <= 160 for box in self.boxes_px) or min(self.probes, self.rank, self.damping) <= 0:
+            raise InputError("boxes_px must be from 16 to 160, and probes, rank and damping above 0")
+
+
+_WHOLE, _PARTS, _FEATURES = Stages((32, 48, 64), 130, 32, 3.0), Stages((96,), 110, 48, 6.0), Gradients(8, 1)
+
+
+@dataclass(eq=False)
+class PointRefiner(BaseEstimator):
+    """From rough shapes to the 14 points, the 68 landmarks and the pose.
+
+    `whole` stages move the whole face, and then `parts` stages move each of its parts alone. Each stage has a step
+    for each range of yaw between `borders_deg`, which learns from at most `faces` faces. `error` is how far off the
+    rough shapes are, as a share of the box. What is learned is `refiner_`, which needs no scikit-learn.
+    """
+
+    whole: Stages = _WHOLE
+    parts: Stages = _PARTS
+    features: Gradients = _FEATURES
+    borders_deg: tuple[float, ...] = (22, 55)
+    faces: int = 8000
+    error: float = 0.05
+    seed: int = 0
+    n_jobs: int | None = None
+
+    def fit(self, images: list[Pyramid], truth: Marked) -> Self:
+        """Each face has an image of its own, which should be augmented already."""
+        if len(images) != len(truth):
+            raise ValueError(f"{len(images)} images do not go with {len(truth)} faces")
+        if min(len(truth), self.faces) < _MIN_FACES:
+            raise InputError(f"refining points needs {_MIN_FACES} faces or more, not {min(len(truth), self.faces)}")
+        if not self.whole.boxes_px or not all(a < b for a, b in pairwise([0, *self.borders_deg, 180])):
+            raise InputError("refining points needs a whole-face stage, and borders_deg that rise from above 0")
+        rng, refiner = stream("refiner", self.seed), Refiner(_means(truth), ())
+        faces = refiner.start(disturbed(truth, rng, self.error))
+        for number, (parts, trainer) in enumerate(self._schedule(truth.landmarks.shape[1])):
+            smallest_px = trainer.box_px * _LEAST_DETAIL * (number > 1)
+            usable = np.flatnonzero(truth.sizes >= smallest_px)
+            if len(usable) < _MIN_FACES:
+                continue
+            if refiner.stages:
+                faces = self._advance(refiner.stages[-1], images, faces)
+                faces = disturbed(faces, rng, _JITTER * self.error / number)
+            steps = self._steps(trainer, parts, pick(images, usable), faces[usable], truth[usable])
+            refiner = replace(refiner, stages=(*refiner.stages, Stage(tuple(self.borders_deg), steps, smallest_px)))
+        self.refiner_ = refiner
+        return self
+
+    def predict(self, images: Images, rough: Shapes) -> Marked:
+        check_is_fitted(self)
+        return self.refiner_(images, rough)
+
+    def score(self, images: Images, truth: Marked) -> float:
+        """Minus the reference points' mean error as a share of the box, from starts that are off by `error`."""
+        found = self.predict(images, disturbed(truth, stream("refiner's test", self.seed), self.error))
+        return -float((np.linalg.norm(found.points - truth.points, axis=2) / truth.sizes[:, None]).mean())
+
+    def _schedule(self, landmarks: int) -> list[tuple[list[Part], StepTrainer]]:
+        return [
+            (parts, StepTrainer(self.features, box_px, stages.probes, stages.rank, stages.damping))
+            for parts, stages in ((whole_face(landmarks), self.whole), (face_parts(landmarks), self.parts))
+            for box_px in stages.boxes_px
+        ]
+
+    def _steps(
+        self, trainer: StepTrainer, parts: list[Part], images: list[Pyramid], faces: Marked, truth: Marked
+    ) -> tuple[Step, ...]:
+        def fit(yaw_deg: tuple[float, float]) -> Step:
+            rng, (low, high) = stream(f"refiner {yaw_deg}", self.seed, trainer.box_px), yaw_deg
+            beyond = np.abs(np.abs(faces.poses[:, 0]) - (low + high) / 2) - (high - low) / 2
+            near = beyond <= max(_OVERLAP_DEG, np.sort(beyond)[_MIN_FACES - 1])
+            chosen = np.sort(rng.permutation(np.flatnonzero(near))[: self.faces])
+            own = faces[chosen]
+            frames = own.frames(None if low > 0 else rng.random(len(own)) < 0.5)
+            return trainer.fit(parts, pick(images, chosen), frames, own.encode(frames), truth[chosen].encode(frames))
+
+        return tuple(in_threads(fit, pairwise([0, *self.borders_deg, 180]), self.n_jobs))
+
+    def _advance(self, stage: Stage, images: list[Pyramid], faces: Marked) -> Marked:
+        runs = [slice(start, start + _RUN) for start in range(0, len(faces), _RUN)]
+        flipped = np.arange(len(faces)) % 2 == 1
+        return Marked.join(list(in_threads(lambda r: stage(images[r], faces[r], flipped[r]), runs, self.n_jobs)))
+
+
+def disturbed(faces: Marked, rng: Generator, error: float) -> Marked:
+    """The faces, off centre by about `error` of their size, and as far off in scale, angle and yaw."""
+    true = faces.frames()
+    x, y, scale, angle, yaw = rng.standard_normal((5, len(faces))) * error * rng.uniform(0.2, 1.4, len(faces))
+    centres = true.centres + np.column_stack([x, y]) * true.sizes[:, None]
+    frames = Frames(centres, true.sizes * np.exp(1.7 * scale), true.angles + 2 * angle, true.mirrored)
+    moved = Marked.decode(frames, faces.encode(true))
+    return replace(moved, poses=moved.poses + np.outer(np.degrees(4 * yaw), (1, 0, 0)))
+
+
+def _means(truth: Marked) -> NDArray[np.float32]:
+    codes, yaws = truth.encode(truth.frames()), np.abs(truth.poses[:, 0])
+    nearest = np.argsort(np.abs(yaws - np.linspace(0, 90, 10)[:, None]), axis=1)[:, : len(truth) // 20 + 1]
+    return codes[nearest].mean(axis=1)

@@ -1,0 +1,72 @@
+"""A fitted cascade of regressions, from a detector's rough shapes to exact points, landmarks and poses."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.train.components.linear import Linear
+from facewright.train.detection.frames import Frames, Shapes
+from facewright.train.detection.refinement.marked import Marked
+from facewright.train.detection.refinement.sight import Images, Sight, pick
+
+
+@dataclass(frozen=True, eq=False)
+class Step:
+    """One regression, of low rank. A code is a shape as `Marked.encode` gives it."""
+
+    sight: Sight
+    weights: NDArray[np.int8]  # (R, D) from the features to R moves
+    prior: Linear  # from the code itself to the same moves
+    moves: Linear  # from those to the change in the code
+
+    def __call__(self, images: Images, frames: Frames, codes: NDArray[np.float32]) -> NDArray[np.float32]:
+        return codes + self.moves(self._reader(self.sight(images, frames, codes)) + self.prior(codes))
+
+    @cached_property
+    def _reader(self) -> Linear:
+        return Linear(self.weights.astype(np.float32), np.zeros(len(self.weights), np.float32))
+
+
+@dataclass(frozen=True, eq=False)
+class Stage:
+    """A step for each range of yaw. Faces that look to the left are mirrored first."""
+
+    borders_deg: tuple[float, ...]
+    steps: tuple[Step, ...]
+    smallest_px: float  # a smaller face has nothing more to show, and is left as it is
+
+    def __call__(self, images: Images, faces: Marked, flipped: NDArray[np.bool_]) -> Marked:
+        """Those of the `flipped` faces that look ahead are seen the other way round."""
+        views = np.searchsorted(self.borders_deg, np.abs(faces.poses[:, 0]))
+        frames = faces.frames((faces.poses[:, 0] < 0) ^ (flipped & (views == 0)))
+        codes = faces.encode(frames)
+        views[faces.sizes < self.smallest_px] = -1
+        for view in set(views.tolist()) - {-1}:
+            own = np.flatnonzero(views == view)
+            codes[own] = self.steps[view](pick(images, own), frames[own], codes[own])
+        return Marked.decode(frames, codes)
+
+
+@dataclass(frozen=True, eq=False)
+class Refiner:
+    """What `PointRefiner` learns. One refiner can serve many threads."""
+
+    means: NDArray[np.float32]  # (Y, C) the mean code at yaws evenly spaced from 0 to 90°
+    stages: tuple[Stage, ...]
+
+    def __call__(self, images: Images, rough: Shapes) -> Marked:
+        """Of the rough shapes, only the boxes, their angles and the yaws matter."""
+        twice = np.repeat(np.arange(len(rough)), 2)
+        second = np.arange(len(twice)) % 2 == 1
+        images, faces = pick(images, twice), self.start(rough[twice])
+        for stage in self.stages:
+            faces = stage(images, faces, second)
+        columns = faces.points, faces.sizes, faces.poses, faces.landmarks
+        return Marked(*((column[::2] + column[1::2]) / 2 for column in columns))
+
+    def start(self, rough: Shapes) -> Marked:
+        """Mean faces in the rough shapes' places."""
+        nearest = np.rint(np.minimum(np.abs(rough.poses[:, 0]), 90) / 90 * (len(self.means) - 1)).astype(int)
+        return Marked.decode(rough.frames(), self.means[nearest])
