@@ -74,7 +74,7 @@ camera:
   antialias: true
   grey: false
 crowd:
-  faces: 1  # 0 gives images with no face
+  faces: 1  # 0 gives images with no face; several shrink to fit, and those behind stand up to 1.65 times as far away
 occluders:
   chance: 0.1
   size: 0.2..0.5  # as a share of the box

@@ -22,7 +22,7 @@ def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
         return dataset
     if not shares.get(split or ""):
         raise InputError(
-            f"split={split!r}: give overrides such as splits=standard, and the name of one of their splits"
+            f"split={split!r}: " + (f"choose from {', '.join(shares)}" if shares else "add splits=standard")
         )
     return dataset.splits(shares)[str(split)]
 

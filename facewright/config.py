@@ -2,8 +2,11 @@
 
 import difflib
 import itertools
+import re
 import sys
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from datetime import datetime
 from importlib.resources import files
 from pathlib import Path
@@ -13,6 +16,7 @@ from facewright.synth.errors import InputError
 
 Config = dict[str, Any]
 
+_HYDRA_LOCK = threading.Lock()
 _PATH_KEYS = ("out", "path", "preset", "dataset", "model", "data")
 
 
@@ -38,11 +42,14 @@ def run_experiment(name: str, argv: Sequence[str], job: Callable[[Config, Path],
     if not swept:
         job(configs[0], out)
         return 0
+    from facewright.synth.folders import require_vacant
+
+    require_vacant(out, *(path.name for path in out.glob("[0-9]*") if path.name.isdigit()))
     status = 0
     for number, config in enumerate(configs):
         try:
             job(config, out / str(number))
-        except InputError as error:
+        except (InputError, OSError) as error:
             print(f"facewright: run {number}: {error}", file=sys.stderr)
             status = 1
     return status
@@ -55,13 +62,27 @@ def _compose(name: str, overrides: list[str]) -> Config:
     from omegaconf.errors import OmegaConfBaseException
 
     try:
-        with hydra.initialize_config_module("facewright.conf", version_base="1.3"):
+        with _own_hydra(), hydra.initialize_config_module("facewright.conf", version_base="1.3"):
             return cast(Config, OmegaConf.to_container(hydra.compose(name, overrides), resolve=True))
     except MissingConfigException as error:
         group, _, option = str(error.missing_cfg_file).rpartition("/")
         raise InputError(f"{group}={option}: choose from {', '.join(error.options or ())}") from None
     except (HydraException, OmegaConfBaseException) as error:
         raise InputError(_explained(name, overrides, error)) from None
+
+
+@contextmanager
+def _own_hydra() -> Iterator[None]:
+    """Hydra keeps one global state, which the user's program may be using too."""
+    from hydra.core.global_hydra import GlobalHydra
+
+    with _HYDRA_LOCK:
+        theirs = GlobalHydra.instance().hydra
+        GlobalHydra.instance().clear()
+        try:
+            yield
+        finally:
+            GlobalHydra.instance().hydra = theirs
 
 
 def _explained(name: str, overrides: list[str], error: Exception) -> str:
@@ -93,11 +114,11 @@ def _groups() -> set[str]:
 
 def _for_hydra(override: str) -> str:
     """Quote paths, and spell out where a group goes: `test.hair=none` is `hair@test.hair=none`."""
-    key, equals, value = override.lstrip("+").partition("=")
+    key, equals, value = str(override).lstrip("+").partition("=")
     if not equals or not key or key[0] in "-~":
         raise InputError(f"{override}: expected KEY=VALUE; --help shows examples")
     parent, _, last = key.rpartition(".")
-    if ".points" in key:
+    if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?", key):
         return f"++{key}={value}"
     if last in _PATH_KEYS and value != "null":
         from hydra.core.override_parser.types import Quote, QuotedString
@@ -106,12 +127,10 @@ def _for_hydra(override: str) -> str:
         return f"{key}=" + QuotedString(text.replace("${", r"\${"), Quote.single).with_quotes()
     if last == "sweep":
         return f"sweep@{parent or '_global_'}={value}"
-    if parent in _SCENES and last in _groups():
-        return f"{last}@{key}={value}"
-    return f"{key}={value}"
-
-
-_SCENES = ("test", "enrolment")  # where a config mounts a second scene
+    if parent in ("", "test") and last in _groups() and value != "null" and not value.startswith("{"):
+        value = re.sub(r"^([-\d.]+|true|false)$", r"'\1'", value)  # an option is a name, whatever it looks like
+        return f"{last}@{key}={value}" if parent else f"{key}={value}"
+    return f"{key}={value.replace('±', '+-')}"
 
 
 def _combinations(overrides: list[str]) -> list[list[str]]:

@@ -8,8 +8,8 @@ from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
 from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.heads.population import Population
-from facewright.synth.render import backends
 from facewright.synth.scene.background import Photos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.parameter import Steps
@@ -25,10 +25,8 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         background["kind"] = "folder"
     scene = Scene.parse({**config, "background": background})
     kinds = scene.groups["background"].parameters["kind"]
-    if photos is None and isinstance(kinds, Steps) and "folder" in kinds.values:
-        raise InputError("background.kind=folder needs background.path=DIR")
-    if config["renderer"] not in backends.NAMES:
-        raise InputError(f"renderer={config['renderer']}: choose from {', '.join(backends.NAMES)}")
+    if isinstance(kinds, Steps) and ("folder" in kinds.values) == (photos is None):
+        raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
 
     cast = build_cast(config["heads"])
     sweep = Sweep(
@@ -39,7 +37,7 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         seed=whole_number("seed", config["seed"], least=0),
     )
     labeller, backdrops = _labeller(config["labels"]), Photos() if photos is None else Photos.of(Path(photos))
-    return RenderedDataset(scene, cast, sweep, labeller, backdrops, config["renderer"])
+    return RenderedDataset(scene, cast, sweep, labeller, backdrops, str(config["renderer"]))
 
 
 def build_cast(heads: Mapping[str, Any]) -> Cast:
@@ -47,6 +45,8 @@ def build_cast(heads: Mapping[str, Any]) -> Cast:
     count = population.size if heads["count"] is None else whole_number("heads.count", heads["count"])
     if population.size is not None and count is not None and count > population.size:
         raise InputError(f"heads.count={count}: {heads['path']} holds only {population.size}")
+    if not isinstance(heads["points"], Mapping):
+        raise InputError(f"heads.points={heads['points']}: add each point as heads.points.NAME=[x,y,z]")
     points = {str(name): _position(name, written) for name, written in heads["points"].items()}
     return Cast(population, whole_number("seed", heads["seed"], least=0), count, points)
 
@@ -64,6 +64,8 @@ def whole_number(key: str, value: object, least: int = 1, most: int | None = Non
 
 def _population(heads: Mapping[str, Any]) -> Population:
     kind, path = heads["kind"], heads["path"]
+    if heads["preset"] is not None and kind != "morphable":
+        raise InputError(f"heads.preset={heads['preset']} is for heads=morphable, with heads.path=DIR")
     if kind == "builtin":
         if path is not None:
             raise InputError(f"{path}: built-in heads take no path; choose `meshes` or `morphable` to read it")
@@ -84,6 +86,8 @@ def _population(heads: Mapping[str, Any]) -> Population:
 
 
 def _position(name: str, written: object) -> tuple[float, float, float]:
+    if name in POINT_NAMES:
+        raise InputError(f"heads.points.{name}: the 14 reference points cannot be moved; choose another name")
     match written:
         case [int() | float() as x, int() | float() as y, int() | float() as z] if max(abs(x), abs(y), abs(z)) < 0.5:
             return float(x), float(y), float(z)

@@ -55,6 +55,14 @@ def open_image(path: Path) -> Image.Image:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'the image is damaged ({error})'}") from error
 
 
+def check_image(path: Path) -> None:
+    """Raise what `read_image` would, but sooner: a JPEG is decoded at an eighth of its size."""
+    with open_image(path) as opened:
+        if opened.width * opened.height <= MAX_PIXELS:
+            opened.draft(None, (1, 1))
+        to_srgb(opened, path)
+
+
 def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
     """Decode an opened image to 8 bits a channel in sRGB. `source` names it in errors."""
     if image.width * image.height > MAX_PIXELS:

@@ -1,5 +1,6 @@
 """How functions are compiled and cached."""
 
+import re
 import sys
 from collections.abc import Callable
 from functools import cache
@@ -42,8 +43,6 @@ class _Cache(FunctionCache):
 
 @cache
 def _imports_changed_at(module: str) -> float:
-    homes = {
-        getattr(getattr(value, "_defn", value), "__module__", None) for value in vars(sys.modules[module]).values()
-    }
-    ours = [sys.modules[home] for home in homes if isinstance(home, str) and home.startswith("facewright.")]
-    return max(Path(str(home.__file__)).stat().st_mtime for home in ours)
+    source = Path(str(sys.modules[module].__file__)).read_text(encoding="utf-8")
+    imported = [sys.modules[name] for name in re.findall(r"^from (facewright\S+) import", source, re.MULTILINE)]
+    return max(Path(str(home.__file__)).stat().st_mtime for home in imported)

@@ -1,28 +1,70 @@
 """Work spread over processes."""
 
+import os
+import signal
+import threading
+import time
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from functools import partial
 from typing import TypeVar
 
 import cv2
 
-from facewright.synth.errors import InputError
-
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
+_ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+
+
+def cores(jobs: int | None) -> int:
+    """How many workers `jobs` means: with None, one for each core that this process may use."""
+    if jobs is not None:
+        return jobs
+    from joblib import cpu_count
+
+    return cpu_count()
+
 
 def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
-    """`map` on `jobs` single-threaded processes (None: one for each core), reading only a little ahead."""
-    if jobs is not None and (not isinstance(jobs, int) or jobs < 1):
-        raise InputError(f"jobs={jobs}: give a whole number of at least 1")
-    if jobs == 1:
-        return (_on_one_thread(function, item) for item in items)
+    """`map` on single-threaded processes, which are kept for the next call."""
+    workers, function = cores(jobs), partial(_on_one_thread, function)
+    if workers == 1:
+        yield from map(function, items)
+        return
+    from joblib.externals.loky import get_reusable_executor
 
-    from joblib import Parallel, delayed, parallel_config
+    pool = get_reusable_executor(workers, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    try:
+        yield from in_order(pool, function, items, ahead=3 * workers)
+    except BaseException:
+        pool.shutdown(kill_workers=True)  # or they would go on writing after the caller has given up
+        raise
 
-    with parallel_config("loky", inner_max_num_threads=1):
-        run = Parallel(jobs or -1, return_as="generator", batch_size=1)
-        return run(delayed(_on_one_thread)(function, item) for item in items)
+
+def in_order(pool: Executor, function: Callable[[Item], Result], items: Iterable[Item], ahead: int) -> Iterator[Result]:
+    """`pool.map`, but with at most `ahead` results waiting, so that memory does not grow with the job."""
+    pending: deque[Future[Result]] = deque()
+    for item in items:
+        pending.append(pool.submit(function, item))
+        if len(pending) > ahead:
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
+def _serve(parent: int) -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however it is killed."""
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.1)
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    if os.name == "posix":  # elsewhere a process is not told that its parent has gone
+        threading.Thread(target=watch, daemon=True).start()
 
 
 def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:

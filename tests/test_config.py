@@ -1,6 +1,7 @@
 import json
 from importlib.resources import files
 
+import hydra
 import pytest
 
 import facewright
@@ -46,6 +47,18 @@ def test_paths_are_taken_as_typed(name):
     assert compose("render", [f"out={name}"])["out"] == name
 
 
+def test_a_program_that_uses_hydra_itself_keeps_its_own(tmp_path):
+    (tmp_path / "mine.yaml").write_text("rate: 3")
+    with hydra.initialize_config_dir(str(tmp_path), version_base="1.3"):
+        assert len(facewright.faces("count=2")) == 2
+        assert hydra.compose("mine").rate == 3
+
+
+def test_a_multirun_leaves_other_work_alone(tmp_path, refusal):
+    facewright.render(tmp_path, "count=1")
+    assert "other work" in refusal("render", "-m", f"out={tmp_path}", "count=1", "seed=1,2")
+
+
 def test_a_multirun_fills_numbered_folders(tmp_path):
     assert main(["render", "-m", f"out={tmp_path / 'a,b'}", "count=1", "pose.yaw_deg=-20,0..0", "seed=3,4"]) == 0
     manifests = [json.loads((tmp_path / "a,b" / str(n) / "manifest.json").read_text())["config"] for n in range(4)]
@@ -72,6 +85,13 @@ def test_a_multirun_fills_numbered_folders(tmp_path):
         ("labels.maps=[colour]", "there is no colour"),
         ("background.path=nowhere", "nowhere"),
         ("splits.test=1", "less than 1"),
+        ("heads=3", "choose from builtin"),
+        ("heads.points=3", "NAME=[x,y,z]"),
+        ("heads.points.nose=[0,0,0]", "cannot be moved"),
+        ("heads.points.chin=[0,-11,0]", "in metres"),
+        ("labels.points=68", "not a setting"),
+        ("heads.preset=ict", "heads=morphable"),
+        ("background.kind=folder", "background.path"),
         ("fast", "KEY=VALUE"),
     ],
 )

@@ -11,7 +11,7 @@ from facewright.synth.heads.appearance.sheet import sheet_topology
 
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
 CHEST_M, FLOOR_M = -0.265, -1.0  # the body is cut at the chest, and drawn straight down from there
-LIPS_M, TEETH_DROP_M = -0.068, 0.0025  # the upper teeth are lowered so that a smile shows them
+LIPS_M, TEETH_DROP_M = -0.068, 0.003  # the upper teeth are lowered so that a smile shows them
 EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 10, 20, 32, 46, 62, 80, 100]), 14
 
 
@@ -45,12 +45,27 @@ class Bust:
         self.tissues = np.concatenate([np.full(len(triangles), tissue, np.int32) for triangles, tissue in pieces])
         self.vertices = self.convert(base).astype(np.float32)
         self.vertices[len(kept) : len(self._copied), 1] = FLOOR_M
-        self.vertices[np.unique(self.triangles[self.tissues == Tissue.TEETH]), 1] -= TEETH_DROP_M
+        self._clothe()
+        teeth = np.unique(self.triangles[self.tissues == Tissue.TEETH])
+        roots = np.clip((LIPS_M - 0.21 * (self.vertices[teeth, 2] - 0.011) - self.vertices[teeth, 1]) / 0.015, 0, 1)
+        self.vertices[teeth] += roots[:, None] * (
+            (0, 0.007, -0.004) - self.vertices[teeth] * (0.15, 0, 0)
+        )  # off the chin
+        self.vertices[teeth, 1] -= TEETH_DROP_M
         # The lining lies so close under the cheeks that a morph would push it through them.
         lining = np.searchsorted(kept, np.setdiff1d(mouth, skin))
         from_lips = np.abs(self.vertices[lining, 1] - LIPS_M)
         self.vertices[lining] *= np.c_[np.interp(from_lips, (0.005, 0.02), (1, 0.85)), np.ones((len(lining), 2))]
         self.vertices[lining, 2] -= np.interp(from_lips, (0.008, 0.025), (0, 0.008))
+
+    def _clothe(self) -> None:
+        """Smooth the body's outline from the chest down, as cloth would."""
+        edges = self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
+        links = coo_array((1 / (1 + 2e4 * np.diff(self.vertices[edges, 1])[:, 0] ** 2), tuple(edges.T))).tocsr()
+        links += links.T
+        share = np.interp(self.vertices[:, 1], (-0.24, -0.17), (0.5, 0))[:, None] * (1, 0, 1)
+        for _ in range(14):
+            self.vertices += share * (links @ self.vertices / links.sum(1)[:, None] - self.vertices)
 
     def convert(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """Positions or offsets of MakeHuman's vertices, as those of the bust's."""

@@ -8,7 +8,7 @@ from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES, Ancho
 
 # Pairs are x and y, seen from the front. Triples are moved to the nearest skin.
 POINTS = {
-    "left_eyebrow": (31, 20), "nose_bridge": (0, 1), "nose": (0, -35), "left_nostril": (10, -43.2),
+    "left_eyebrow": (31, 20), "nose_bridge": (0, 1), "nose": (0, -35), "left_nostril": (10, -42.3),
     "left_mouth_corner": (24.9, -67.6), "upper_lip": (0, -63), "lower_lip": (0, -74), "left_cheek": (42, -35),
     "left_eye": (31.5, 4.8),
 }  # fmt: skip
@@ -19,7 +19,7 @@ LANDMARKS = {
     27: (0, 1), 28: (0, -11), 29: (0, -23), 30: (0, -35), 33: (0, -48.5), 34: (6.5, -48.3), 35: (13, -46.3),
     42: (19.3, -1.3), 43: (27, 3.9), 44: (36, 4.6), 45: (44, -0.3), 46: (36, -4.1), 47: (27, -3.9),
     51: (0, -59.3), 52: (6.5, -58.3), 53: (15.5, -61.3), 54: (24.9, -67.6), 55: (16.5, -74.6), 56: (8, -78.5),
-    57: (0, -79.3), 62: (0, -67.6, 16), 63: (7, -67.3, 15), 64: (21.5, -67.6, 2), 65: (7, -68.8, 14), 66: (0, -69, 15),
+    57: (0, -79.3), 62: (0, -67.6, 16), 63: (7, -67.3, 15), 64: (21.5, -66.8, 5), 65: (7, -68.8, 14), 66: (0, -69, 15),
 }  # fmt: skip
 JAW_STEPS = 12
 

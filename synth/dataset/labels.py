@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import FaceLabels
 from facewright.synth.errors import InputError
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES, Anchors, outermost_steps
 from facewright.synth.render.interface import Stage
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.visibility import STATES, visibility
@@ -16,7 +16,6 @@ from facewright.synth.scene.shot import Figure, Shot
 
 MAP_NAMES = ("depth", "normals", "albedo", "segmentation", "instances", "correspondence")
 
-_JAW = 17
 _PIXEL_DIGITS, _METRE_DIGITS = 4, 7
 
 
@@ -43,15 +42,21 @@ class Labeller:
 
     def _face(self, stage: Stage, figure: Figure) -> FaceLabels:
         head, transform, names = figure.head, figure.camera_from_head, figure.head.point_names
-        groups = [head.points.locate(head.mesh.vertices)]
+        groups = [head.points]
         if self.landmarks and head.landmarks is not None:
-            groups.append(head.landmarks.locate(head.mesh.vertices))
-            if head.jaw_paths is not None:
-                groups.append(_outline(stage, figure, head.jaw_paths.locate(head.mesh.vertices).reshape(_JAW, -1, 3)))
-        in_head = np.concatenate(groups).round(_METRE_DIGITS)
+            groups += (
+                [head.landmarks]
+                if head.jaw_paths is None
+                else [head.landmarks, _outline(stage, figure, head.jaw_paths)]
+            )
+        marks = Anchors.join(groups)
+        in_head, normals = marks.locate(head.mesh.vertices).round(_METRE_DIGITS), marks.locate(head.mesh.normals)
         in_camera = transform(in_head)
         in_image = stage.camera.project(in_camera)
-        states = [STATES[state] for state in visibility(stage, figure.mesh_index, in_camera).tolist()]
+        states = [
+            STATES[state]
+            for state in visibility(stage, figure.mesh_index, in_camera, normals @ transform.rotation.T).tolist()
+        ]
         pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
 
         side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * stage.camera.focal_px / transform.translation[2]
@@ -69,15 +74,15 @@ class Labeller:
             "visible": {name: state == "visible" for name, state in zip(names, states, strict=False)},
             "visibility": dict(zip(names, states, strict=False)),
         }
-        marks = slice(len(names), len(names) + 68)
+        numbered = slice(len(names), len(names) + 68)
         if len(groups) > 1:
             face["landmarks"], face["landmarks_3d"], face["landmarks_visibility"] = (
-                pixels[marks],
-                places[marks],
-                states[marks],
+                pixels[numbered],
+                places[numbered],
+                states[numbered],
             )
         if len(groups) > 2:
-            face["outline"], face["outline_visibility"] = pixels[marks.stop :], states[marks.stop :]
+            face["outline"], face["outline_visibility"] = pixels[numbered.stop :], states[numbered.stop :]
         if head.traits:
             face["traits"] = dict(head.traits)
         if self.weights and head.identity is not None:
@@ -87,9 +92,6 @@ class Labeller:
         return face
 
 
-def _outline(stage: Stage, figure: Figure, paths: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Of each jaw landmark's (steps, 3) path, the step that lies furthest out in the image."""
-    pixels = stage.camera.project(figure.camera_from_head(paths))
-    down = figure.camera_from_head.rotation[:2, 1] * -1
-    across = pixels @ (down[1], -down[0])
-    return paths[range(_JAW), (across * np.sign(np.arange(_JAW) - _JAW // 2)[:, None]).argmax(1)]
+def _outline(stage: Stage, figure: Figure, paths: Anchors) -> Anchors:
+    pixels = stage.camera.project(figure.camera_from_head(paths.locate(figure.head.mesh.vertices)))
+    return paths[outermost_steps(pixels, figure.camera_from_head.rotation)]

@@ -105,7 +105,8 @@ class RenderedDataset(Sequence[Sample]):
 
     @cached_property
     def _head(self) -> Callable[[int, int], Head]:
-        return lru_cache(maxsize=24)(partial(self.cast.head, self.scene))
+        """Files of heads can be vast, so a population that reads them keeps its own cache, limited by bytes."""
+        return lru_cache(maxsize=24 if self.cast.population.size is None else 1)(partial(self.cast.head, self.scene))
 
     @cached_property
     def _shot(self) -> Callable[[Slot], tuple[Shot, bytes, dict[str, NDArray]]]:

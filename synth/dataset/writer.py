@@ -1,7 +1,7 @@
 """Write a dataset so that it can be resumed or extended, and never looks whole before it is."""
 
 import itertools
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 import orjson
-from filelock import FileLock, Timeout
 from tqdm import tqdm
 
 from facewright.synth.dataset import manifest as manifests
@@ -19,13 +18,12 @@ from facewright.synth.dataset.preview import write_preview
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import METADATA, StoredDataset
 from facewright.synth.errors import InputError
+from facewright.synth.folders import locked, require_vacant
 from facewright.synth.parallel import ordered_map
 from facewright.synth.version import VERSION
 
 # Work in progress stays in a hidden folder, which other programs' loaders pass over.
-UNFINISHED, LOCK, PREVIEW = ".unfinished", ".lock", "preview.html"
-
-_LITTER = (LOCK, manifests.DRAFT, ".DS_Store", "Thumbs.db", "desktop.ini")  # a folder with only these is empty
+UNFINISHED, PREVIEW = ".unfinished", "preview.html"
 
 _TASK_PIXELS = 256 * 128**2  # in one task for a worker: about half a second of work
 _IMAGE_PIXELS = 128**2  # what an image costs over and above its pixels
@@ -69,7 +67,7 @@ class DatasetWriter:
     def _write_images(self, dataset: RenderedDataset, folder: Path) -> int:
         manifest, work = self._manifest(dataset, len(dataset), []), folder / UNFINISHED
         entries = [METADATA, "images", *dataset.labeller.maps]
-        with _claimed(folder, manifest) as is_done:
+        with _claimed(folder, manifest, lambda: self._written(dataset, folder)[0] == len(dataset)) as is_done:
             if not is_done:
                 work.mkdir(exist_ok=True)
                 _move(entries, folder, work)
@@ -82,13 +80,22 @@ class DatasetWriter:
                 write_preview(StoredDataset(folder))
         return len(dataset)
 
+    def _written(self, dataset: RenderedDataset, folder: Path) -> tuple[int, int]:
+        """How many samples are there from the first on, each with a whole line and all its files; and the lines' bytes."""
+        count = size = 0
+        if (folder / METADATA).exists():
+            with (folder / METADATA).open("rb") as lines:
+                for line in itertools.islice(lines, len(dataset)):
+                    files = _file_names(dataset, self.encoding, count).values()
+                    if not (line.endswith(b"\n") and all((folder / name).exists() for name in files)):
+                        break
+                    count, size = count + 1, size + len(line)
+        return count, size
+
     def _render(self, dataset: RenderedDataset, work: Path, title: str) -> None:
         """A line is appended only after its files are written, so the whole lines say where to resume."""
-        with (work / METADATA).open("a+b") as metadata:
-            metadata.seek(0)
-            done = size = 0
-            for line in itertools.islice(metadata, len(dataset)):
-                done, size = (done + 1, size + len(line)) if line.endswith(b"\n") else (done, size)
+        done, size = self._written(dataset, work)
+        with (work / METADATA).open("ab") as metadata:
             metadata.truncate(size)
             _remove_from(done, work)
 
@@ -105,39 +112,40 @@ class DatasetWriter:
                     progress.update(len(lines))
 
 
+def _file_names(dataset: RenderedDataset, encoding: Encoding, index: int) -> dict[str, str]:
+    """By the sample's key."""
+    stem = f"{index // 1000:03d}/{index:06d}"
+    return {
+        name: f"{'images' if name == 'image' else name}/{stem}{encoding.suffix(name)}"
+        for name in ("image", *dataset.labeller.maps)
+    }
+
+
 def _write_samples(dataset: RenderedDataset, encoding: Encoding, work: Path, indices: range) -> list[bytes]:
     lines = []
     for index in indices:
         sample: dict[str, Any] = dict(dataset[index])
         files = {}
-        for name in ("image", *dataset.labeller.maps):
-            key, parent = ("file_name", "images") if name == "image" else (f"{name}_file_name", name)
-            files[key] = f"{parent}/{index // 1000:03d}/{index:06d}{encoding.suffix(name)}"
+        for name, file_name in _file_names(dataset, encoding, index).items():
+            path = work / file_name
             if index == indices.start or index % 1000 == 0:
-                (work / files[key]).parent.mkdir(parents=True, exist_ok=True)
-            (work / files[key]).write_bytes(encoding.encode(name, sample.pop(name)))
+                path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(encoding.encode(name, sample.pop(name)))
+            files["file_name" if name == "image" else f"{name}_file_name"] = file_name
         lines.append(orjson.dumps(files | sample, option=orjson.OPT_APPEND_NEWLINE))
     return lines
 
 
 @contextmanager
-def _claimed(folder: Path, manifest: Manifest) -> Iterator[bool]:
+def _claimed(folder: Path, manifest: Manifest, is_intact: Callable[[], bool] = lambda: True) -> Iterator[bool]:
     """Hold a folder that is empty or that `manifest` continues. Yields whether it is already that dataset, whole."""
     _earlier(folder, manifest)  # refuses before anything is touched
-    folder.mkdir(parents=True, exist_ok=True)
-    try:
-        lock = FileLock(folder / LOCK).acquire(blocking=False)
-    except Timeout:
-        raise InputError(f"{folder}: another command is writing this dataset") from None
-    try:
-        with lock:
-            earlier = _earlier(folder, manifest)
-            is_done = earlier is not None and earlier["complete"] and earlier["count"] == manifest["count"]
-            if not is_done:
-                write_manifest(folder, manifest | {"complete": False, "count": earlier["count"] if earlier else 0})
-            yield is_done
-    finally:
-        (folder / LOCK).unlink(missing_ok=True)
+    with locked(folder):
+        earlier = _earlier(folder, manifest)
+        is_done = earlier is not None and earlier["complete"] and earlier["count"] == manifest["count"] and is_intact()
+        if not is_done:
+            write_manifest(folder, manifest | {"complete": False, "count": earlier["count"] if earlier else 0})
+        yield is_done
 
 
 def _earlier(folder: Path, manifest: Manifest) -> Manifest | None:
@@ -148,8 +156,7 @@ def _earlier(folder: Path, manifest: Manifest) -> Manifest | None:
                 "\n  ".join([f"{folder} holds another dataset; choose a new folder, or undo this:", *found])
             )
         return earlier
-    if folder.exists() and any(path.name not in _LITTER for path in folder.iterdir()):
-        raise InputError(f"{folder}: the folder holds other work; choose a new or empty one")
+    require_vacant(folder, manifests.DRAFT)
     return None
 
 

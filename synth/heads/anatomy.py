@@ -91,7 +91,7 @@ class Anatomy:
                 centre = (front.min((0, 1)) + front.max((0, 1))) / 2
                 uvs[eye] = 0.5 + (front - centre) * (1000, -1000) / organs.EYE_SPAN_MM
         x, y, z = np.moveaxis(1000 * corners[self.tissues == Tissue.TEETH], -1, 0)
-        bite = -70 + 0.21 * (11 - z)
+        bite = -70.5 + 0.21 * (11 - z)
         uvs[self.tissues == Tissue.TEETH] = np.stack(
             [0.5 + np.arctan2(x, z + 25) / np.pi, 0.5 - (y - bite) / organs.TEETH_SPAN_MM], -1
         )

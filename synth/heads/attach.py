@@ -3,7 +3,6 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
-from numbers import Real
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -35,10 +34,6 @@ def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positio
 
 def with_points(head: Head, points: Mapping[str, ArrayLike]) -> Head:
     """The head with more named points, each given as [x, y, z] on the mean head. A name that it has already stays."""
-    for name, position in points.items():
-        values = np.array(position, object)
-        if values.shape != (3,) or not all(isinstance(v, Real) and abs(float(v)) < 1 for v in values):
-            raise InputError(f"heads.points.{name} must be [x, y, z] in metres on the mean head, not {position!r}")
     names = tuple(name for name in points if name not in head.point_names)
     if not names:
         return head
@@ -51,8 +46,7 @@ def with_points(head: Head, points: Mapping[str, ArrayLike]) -> Head:
     if added is None:
         _added.clear()
         added = _added[key] = anchor(*inputs)
-    joined = Anchors(np.vstack([head.points.corners, added.corners]), np.vstack([head.points.weights, added.weights]))
-    return replace(head, points=joined, point_names=head.point_names + names)
+    return replace(head, points=Anchors.join([head.points, added]), point_names=head.point_names + names)
 
 
 def _nearest_to_origin(corners: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -38,7 +38,7 @@ class BuiltinPopulation:
         vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
         mesh, attire = anatomy().dress(vertices, look)
         return Head(
-            f"builtin-{index:04d}",
+            look.name("builtin", index),
             mesh,
             mean.points,
             landmarks=mean.landmarks,

@@ -76,6 +76,10 @@ class Look:
     glasses: Glasses = Glasses()
     hats: Hats = Hats()
 
+    def name(self, kind: str, index: int) -> str:
+        """`builtin-0003`, or `builtin-s7-0003` under seed 7, so that two people never share a name."""
+        return f"{kind}-s{self.seed[0]}-{index:04d}" if self.seed[0] else f"{kind}-{index:04d}"
+
     def random(self, name: str) -> np.random.Generator:
         """This person's own stream for one kind of detail, so that changing one kind leaves the others alone."""
         return stream(f"detail of {name}", *self.seed)

@@ -67,6 +67,13 @@ class Mesh:
     openness: NDArray[np.float32] | None = None  # (V,) share of the surroundings' light that arrives; default 1
     canonical: NDArray[np.float32] | None = None  # (V, 3) each vertex on the mean head: the dense correspondence
 
+    def __post_init__(self) -> None:
+        """The renderer's kernels check no index."""
+        per_vertex, per_triangle = (self.colors, self.openness, self.canonical), (self.uvs, self.material_ids)
+        for arrays, rows in ((per_vertex, self.vertices), (per_triangle, self.triangles)):
+            if any(array is not None and len(array) != len(rows) for array in arrays):
+                raise ValueError("a mesh's arrays need one row for each vertex or for each triangle")
+
     @cached_property
     def normals(self) -> NDArray[np.float32]:
         return vertex_normals(self.vertices, self.triangles)

@@ -14,6 +14,7 @@ from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.mesh_links import linked_files
 from facewright.synth.heads.model_preset import Layout, Preset
+from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.scans import MeshPopulation, NoSidecarError, source_files
 from facewright.synth.heads.shape_model import ShapeModel, from_examples, from_layout
 
@@ -49,9 +50,9 @@ class MorphablePopulation:
         model = self._model()
         draws = look.random("shape").standard_normal(len(model.identities)).clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
         identity = (look.shape.spread * draws).astype(np.float32)
-        vertices = model.mean.mesh.vertices + np.einsum("k,kvx->vx", identity, model.identities)
+        vertices = morphed(model.mean.mesh.vertices, zip(identity, model.identities, strict=True))
         vertices -= model.mean.points.locate(vertices)[:2].mean(axis=0).astype(np.float32)
-        head = replace(model.mean, name=f"morphable-{index:04d}", identity=identity)
+        head = replace(model.mean, name=look.name("morphable", index), identity=identity)
         if isinstance(model.appearance, Anatomy):
             mesh, attire = model.appearance.dress(vertices, look)
             traits = {"skin_tone": look.skin.tone}

@@ -12,6 +12,8 @@ def vertex_normals(vertices: NDArray[np.float32], triangles: NDArray[np.int32]) 
     normals = np.zeros_like(vertices)
     for t in range(len(triangles)):
         a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
+        if max(a, b, c) >= len(vertices):
+            raise IndexError("a triangle names a vertex that the mesh lacks")
         x, y, z = vertices[a, 0], vertices[a, 1], vertices[a, 2]
         ux, uy, uz = vertices[b, 0] - x, vertices[b, 1] - y, vertices[b, 2] - z
         vx, vy, vz = vertices[c, 0] - x, vertices[c, 1] - y, vertices[c, 2] - z

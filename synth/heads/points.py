@@ -1,6 +1,8 @@
 """Reference points and landmarks, and how they are fixed to a mesh."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +36,7 @@ MIRRORED_LANDMARKS = (
 )
 
 BOX_PER_EYE_DISTANCE = 2.4
+_JAW_SIDES = np.sign(np.arange(-8, 9))[:, None]
 
 
 def mirrored_name(name: str) -> str:
@@ -42,12 +45,25 @@ def mirrored_name(name: str) -> str:
     return {"right": f"left_{rest}", "left": f"right_{rest}"}.get(side, name)
 
 
+def outermost_steps(pixels: NDArray[np.floating], rotation: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Given the pixels of all `Head.jaw_paths` and the head's rotation, the row in each path that lies furthest out."""
+    across = (pixels @ (-rotation[1, 1], rotation[0, 1])).reshape(len(_JAW_SIDES), -1)
+    return np.arange(0, len(pixels), across.shape[1]) + (across * _JAW_SIDES).argmax(1)
+
+
 @dataclass(frozen=True, eq=False)
 class Anchors:
     """Points as barycentric weights on triangles, so that they follow every morph."""
 
     corners: NDArray[np.int32]  # (N, 3) vertex indices
     weights: NDArray[np.float64]  # (N, 3)
+
+    @classmethod
+    def join(cls, groups: Sequence[Self]) -> Self:
+        return cls(np.concatenate([g.corners for g in groups]), np.concatenate([g.weights for g in groups]))
+
+    def __getitem__(self, rows: NDArray[np.intp]) -> Self:
+        return type(self)(self.corners[rows], self.weights[rows])
 
     def locate(self, vertices: NDArray[np.floating]) -> NDArray[np.float64]:
         """The (N, 3) positions on a mesh with these vertices."""

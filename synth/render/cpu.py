@@ -37,6 +37,8 @@ class CpuView:
 
     def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
         image, fragments, focus = background.copy(), self._fragments, self._stage.focus
+        if image.shape != (self._stage.camera.height, self._stage.camera.width, 3):
+            raise ValueError(f"a background of shape {image.shape} does not fit {self._stage.camera}")
         if not len(fragments):
             return image
         soft, lamps = np.zeros((3, 4), np.float32), []

@@ -12,26 +12,29 @@ from facewright.synth.render.raster import F32, OVERLAP, Faces, corners, facing
 STATES = ("visible", "self", "occluded", "outside")
 VISIBLE, SELF, OCCLUDED, OUTSIDE = range(4)
 SKIN_DEEP_M = 0.006  # a point counts as on a surface this close: eye centres and inner lips lie a little inside
+LIFT_M = 0.003  # nor is it hidden if it shows when raised this far, which is what tells at a grazing angle
+
+_OWN, _FOREIGN, _NO_PIXEL = 1, 2, 4  # bits that say what hides a place
+_STATE_OF_HIDERS = np.array([VISIBLE, SELF, OCCLUDED, SELF, OUTSIDE])
 
 
-def visibility(stage: Stage, owner: int, points: NDArray[np.float64]) -> NDArray[np.int64]:
-    """Indices into `STATES` for (N, 3) points, in camera axes, that belong to the stage's mesh number `owner`.
+def visibility(
+    stage: Stage, owner: int, points: NDArray[np.float64], normals: NDArray[np.float64]
+) -> NDArray[np.int64]:
+    """Indices into `STATES` for (N, 3) points on the stage's mesh number `owner`, with their normals, in camera axes.
 
     A point that its own mesh hides is `self`, whatever else lies in front.
     """
     camera, geometry = stage.camera, flatten(stage)
-    return _judge(
-        geometry.screen,
-        geometry.faces,
-        geometry.owners != owner,
-        camera.project(points),
-        points[:, 2].copy(),
-        (camera.width, camera.height),
-    )
+    both = np.concatenate([points, points + LIFT_M * normals])
+    size, foreign = (camera.width, camera.height), geometry.owners != owner
+    hiders = _hiders(geometry.screen, geometry.faces, foreign, camera.project(both), both[:, 2].copy(), size)
+    exact, lifted = hiders.reshape(2, -1)
+    return _STATE_OF_HIDERS[exact & (lifted | ~_OWN)]
 
 
 @kernel
-def _judge(
+def _hiders(
     screen: NDArray[np.float32],
     faces: Faces,
     foreign: NDArray[np.bool_],
@@ -39,11 +42,11 @@ def _judge(
     depths: NDArray[np.float64],
     size: tuple[int, int],
 ) -> NDArray[np.int64]:
-    states, places = np.full(len(pixels), OUTSIDE), np.full((2, len(pixels) + WIDTH), -1e9, F32)
+    hiders, places = np.full(len(pixels), _NO_PIXEL), np.full((2, len(pixels) + WIDTH), -1e9, F32)
     left, top, right, bottom = float(size[0]), float(size[1]), 0.0, 0.0
     for p, (x, y) in enumerate(pixels):
         if 0 <= x < size[0] and 0 <= y < size[1] and depths[p] > 0:
-            states[p], places[0, p], places[1, p] = VISIBLE, x, y
+            hiders[p], places[0, p], places[1, p] = 0, x, y
             left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     for t in facing(screen, faces, (left, top, right, bottom)):
         a, b, c = corners(faces.triangles, t)
@@ -55,15 +58,15 @@ def _judge(
             wb, wc = (across * y2 - down * x2) * per_area, (down * x1 - across * y1) * per_area
             hits, p = bits(lesser(lesser(wb, wc), 1 - wb - wc) > -OVERLAP), first
             while hits:
-                if hits & 1 and states[p] != OUTSIDE:
+                if hits & 1 and hiders[p] != _NO_PIXEL:
                     dx, dy = places[0, p] - x0, places[1, p] - y0
                     b_share, c_share = (dx * y2 - dy * x2) * per_area, (dy * x1 - dx * y1) * per_area
                     depth = 1 / (
                         (1 - b_share - c_share) * screen[2, a] + b_share * screen[2, b] + c_share * screen[2, c]
                     )
                     if not foreign[faces.surfaces[t]] and depth < depths[p] - SKIN_DEEP_M:
-                        states[p] = SELF
-                    elif foreign[faces.surfaces[t]] and depth < depths[p] and states[p] == VISIBLE:
-                        states[p] = OCCLUDED
+                        hiders[p] |= _OWN
+                    elif foreign[faces.surfaces[t]] and depth < depths[p]:
+                        hiders[p] |= _FOREIGN
                 hits, p = hits >> 1, p + 1
-    return states
+    return hiders

@@ -1,17 +1,19 @@
 """What lies behind the heads."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import lru_cache
 from pathlib import Path
+from threading import Lock
 from typing import Literal, Self
 
 import cv2
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
 from facewright.synth.files import digest
-from facewright.synth.images import find_images, read_image
+from facewright.synth.images import check_image, find_images, read_image
 from facewright.synth.limits import Share
 from facewright.synth.scene.camera import Camera
 from facewright.synth.scene.patterns import clutter
@@ -30,6 +32,8 @@ class Photos:
             raise InputError(f"background.path={folder}: there is no such folder")
         if not (paths := find_images(folder)):
             raise InputError(f"background.path={folder}: the folder holds no images")
+        with ThreadPoolExecutor() as pool:  # found midway, a bad photo would leave a dataset that cannot be finished
+            list(pool.map(check_image, paths))
         return cls(tuple(str(path.resolve()) for path in paths), digest(paths))
 
     def crop(self, camera: Camera, rng: np.random.Generator) -> NDArray[np.uint8]:
@@ -52,7 +56,7 @@ class Background:
         return photos.crop(camera, rng) if self.kind == "folder" else clutter(rng, camera.height, camera.width)
 
 
-@lru_cache(maxsize=128)
+@cached(LRUCache(400_000_000, getsizeof=lambda photo: photo.nbytes), lock=Lock())
 def _shrunk(path: str, fingerprint: str, side: int) -> NDArray[np.uint8]:
     """`fingerprint` only keeps the cache from outliving a change to the files."""
     photo = read_image(Path(path))

@@ -13,7 +13,7 @@ GAZE_PER_WEIGHT_DEG = 23
 # A name that ends in * stands for its left and its right shape.
 _SMILE = {"mouthSmile*": 0.85, "cheekSquint*": 0.45, "eyeSquint*": 0.2, "mouthDimple*": 0.1}
 _GRIN = {"mouthUpperUp*": 0.55, "mouthLowerDown*": 0.5}
-_OPEN = {"jawOpen": 0.55, "mouthUpperUp*": 0.25}
+_OPEN = {"jawOpen": 0.55, "mouthUpperUp*": 0.42}
 _MOODS = (
     {"browDown*": 0.9, "eyeSquint*": 0.4, "mouthPress*": 0.4},
     {"browInnerUp": 0.9, "browOuterUp*": 0.8, "eyeWide*": 0.6},

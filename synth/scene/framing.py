@@ -44,9 +44,8 @@ class Framing:
         """`camera_from_head`, which puts the box's centre close to the spot's, shifted."""
         points = head.points.locate(head.mesh.vertices)[: len(POINT_NAMES)]
         box_m = BOX_PER_EYE_DISTANCE * math.dist(points[0], points[1])
-        depth = max(
-            self.distance_m or camera.focal_px * box_m / (self.face_size * min(spot.width, spot.height)), NEAREST_M
-        )
+        box_px = min(self.face_size * min(self.width, self.height), spot.largest_px)
+        depth = max((self.distance_m or camera.focal_px * box_m / box_px) * spot.farther, NEAREST_M)
         centre = np.array([spot.x + self.shift_x * spot.width, spot.y + self.shift_y * spot.height])
         origin = centre - (pose.rotation(camera.ray(*centre)) @ points.mean(0))[:2] * camera.focal_px / depth
         sight = camera.ray(*origin)
@@ -61,6 +60,8 @@ class Spot:
     y: float
     width: float
     height: float
+    largest_px: float = math.inf  # of its face's box
+    farther: float = 1.0  # how many times as far away it stands as the camera's settings say
 
 
 def spots(camera: Camera, count: int, rng: np.random.Generator) -> list[Spot]:
@@ -70,10 +71,17 @@ def spots(camera: Camera, count: int, rng: np.random.Generator) -> list[Spot]:
     columns = max(range(1, count + 1), key=lambda n: min(camera.width / n, camera.height / math.ceil(count / n)))
     rows = math.ceil(count / columns)
     width, height = camera.width / columns, camera.height / rows
-    cells, jitters = rng.permutation(rows * columns)[:count].tolist(), rng.uniform(0.38, 0.62, (count, 2)).tolist()
-    # Upper rows are smaller, so they stand further back and their bodies pass behind the heads below.
-    scales = [0.6 ** ((rows - 1 - cell // columns) / max(rows - 1, 1.5)) for cell in cells]
+    cells, jitters = rng.permutation(rows * columns)[:count].tolist(), rng.uniform(0.4, 0.6, (count, 2)).tolist()
+    # Upper rows stand further back, so that their bodies pass behind the heads below.
+    depths = [1.5 ** ((rows - 1 - cell // columns) / max(rows - 1, 1.5)) * rng.uniform(1, 1.1) for cell in cells]
     return [
-        Spot((cell % columns + dx) * width, (cell // columns + dy) * height, width * scale, height * scale)
-        for cell, (dx, dy), scale in zip(cells, jitters, scales, strict=True)
+        Spot(
+            (cell % columns + dx) * width,
+            (cell // columns + dy) * height,
+            width,
+            height,
+            0.56 * min(width, height),
+            depth,
+        )
+        for cell, (dx, dy), depth in zip(cells, jitters, depths, strict=True)
     ]

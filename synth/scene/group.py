@@ -3,12 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any, Generic, Self, TypeVar, get_type_hints
 
 from facewright.synth.errors import InputError
 from facewright.synth.scene.parameter import Parameter, Steps, parse_parameter
-from facewright.synth.streams import shares
+from facewright.synth.streams import Shares
 
 Settings = TypeVar("Settings")
 
@@ -17,7 +16,7 @@ Settings = TypeVar("Settings")
 class Group(Generic[Settings]):
     name: str
     settings: type[Settings]  # a dataclass
-    parameters: Mapping[str, Parameter]  # in the order of its fields
+    parameters: dict[str, Parameter]  # in the order of its fields
 
     @classmethod
     def parse(cls, name: str, settings: type[Settings], written: Mapping[str, object]) -> Self:
@@ -36,24 +35,19 @@ class Group(Generic[Settings]):
         """The size of this group's share of the grid."""
         return math.prod(len(p.values) for p in self.parameters.values() if isinstance(p, Steps))
 
-    @cached_property
-    def _last_first(self) -> list[tuple[str, Parameter]]:
-        return list(self.parameters.items())[::-1]
-
     def high(self, key: str) -> float:
         """The largest step of a parameter, or a value that nine in ten draws stay below."""
         parameter = self.parameters.get(key) or Steps((getattr(self.settings, key),))
         return max(parameter.values) if isinstance(parameter, Steps) else parameter.quantile(0.9)
 
     def draw(self, cell: int, *keys: int) -> Settings:
-        """Every parameter uses up one random number, so changing one leaves the others' draws as they were."""
+        """Each parameter has a random number of its own, so that adding or changing one leaves the others' alone."""
         values: dict[str, Any] = {}
-        for (key, parameter), share in zip(
-            self._last_first, shares(self.name, keys, len(self.parameters)), strict=True
-        ):
+        shares = Shares(self.name, *keys)
+        for key, parameter in reversed(self.parameters.items()):
             if isinstance(parameter, Steps):
                 cell, step = divmod(cell, len(parameter.values))
                 values[key] = parameter.values[step]
             else:
-                values[key] = parameter.quantile(share)
+                values[key] = parameter.quantile(shares[key])
         return self.settings(**values)

@@ -13,7 +13,7 @@ MOST_STEPS = 100_000
 _STANDARD = NormalDist()
 
 _NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|\.\d+)(?:e[-+]?\d+)?)\s*"
-_RANGE, _NORMAL = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:/{_NUMBER})?"), re.compile(rf"{_NUMBER}(?:\+-|±){_NUMBER}")
+_RANGE, _NORMAL = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:/{_NUMBER})?"), re.compile(rf"{_NUMBER}\+-{_NUMBER}")
 
 
 @dataclass(frozen=True)

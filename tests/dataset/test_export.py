@@ -157,7 +157,7 @@ def test_dlib_trains_a_shape_predictor_on_an_export(source, tmp_path):
 def test_webdataset(source, tmp_path, monkeypatch, per_shard, count):
     webdataset = pytest.importorskip("webdataset")
     monkeypatch.setattr(shards, "SAMPLES_PER_SHARD", per_shard)
-    paths = sorted(map(str, exported(source, tmp_path, "webdataset").iterdir()))
+    paths = sorted(map(str, exported(source, tmp_path, "webdataset").glob("*.tar")))
     assert len(paths) == count
     for read, sample in zip(webdataset.WebDataset(paths, shardshuffle=False).decode("rgb8"), source, strict=True):
         for key, name in (("png", "image"), ("depth.npy", "depth"), ("segmentation.npy", "segmentation")):
@@ -204,12 +204,13 @@ def test_a_failed_export_leaves_nothing(source, tmp_path, format):
     (broken / "images/000/000009.png").unlink()
     with pytest.raises(FileNotFoundError, match="000009"):
         export(broken, format, tmp_path / "out")
-    assert not list((tmp_path / "out").iterdir())
+    assert not list((tmp_path / "out").glob("[!.]*"))
+    assert not (tmp_path / "out/.unfinished-export").exists()
 
 
 def test_a_killed_export_can_be_run_again(source, tmp_path):
     (tmp_path / UNFINISHED / "images/train/000").mkdir(parents=True)
-    assert {path.name for path in exported(source, tmp_path, "dlib").iterdir()} == {"images", "train.xml"}
+    assert {path.name for path in exported(source, tmp_path, "dlib").iterdir()} == {".lock", "images", "train.xml"}
 
 
 def test_missing_landmarks_are_named(tmp_path):

@@ -91,6 +91,22 @@ def test_a_turned_head_hides_its_far_side():
     assert set(behind["visibility"].values()) == {"self"}
 
 
+def test_every_point_of_a_frontal_face_is_visible():
+    for sample in facewright.faces(
+        *BARE, "pose=frontal", "camera=fixed", "expression=none", "heads.images=1", "count=60"
+    ):
+        face = sample["faces"][0]
+        assert all(face["visible"].values())
+        assert {*face["landmarks_visibility"][17:], *face["outline_visibility"]} == {"visible"}
+
+
+def test_small_faces_in_a_crowd_keep_their_size():
+    sizes = [
+        face["box"][2] / 140 for face in facewright.faces("crowd.faces=4", "camera.face_size=0.2", *OBLONG)[0]["faces"]
+    ]
+    assert 0.2 / 1.65 < min(sizes) < max(sizes) < 0.201
+
+
 def test_sunglasses_hide_the_eyes():
     face = facewright.faces(*BARE, "pose=frontal", "glasses.chance=1", "glasses.dark=1")[0]["faces"][0]
     assert [face["visibility"][name] for name in ("right_eye", "left_eye", "nose")] == [

@@ -91,16 +91,17 @@ def test_a_full_disk_loses_nothing(tmp_path, fill_disk, refusal, finish_at):
     assert contents(tmp_path / "a") == contents(tmp_path / "b")
 
 
-@pytest.mark.skipif(os.name != "posix", reason="signals a process group")
+@pytest.mark.skipif(os.name != "posix", reason="sends signals")
 @pytest.mark.parametrize("how", ["SIGINT", "SIGKILL"])
 def test_the_same_command_resumes_after_a_signal(tmp_path, how):
-    out, overrides = tmp_path / "a/set", ["count=700", "jobs=1", *SMALL]
+    """Ctrl-C reaches the workers too, and a kill does not; they hold the pipe open until they have gone."""
+    out, overrides = tmp_path / "a/set", ["count=1300", "jobs=2", "labels=points", *SMALL]
     command = [sys.executable, "-m", "facewright", "render", f"out={out}", *overrides]
     with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
-        while process.poll() is None and not (out / ".unfinished/images/000/000520.png").exists():
+        while process.poll() is None and not (out / ".unfinished/images/000/000970.png").exists():
             time.sleep(0.005)
-        os.killpg(process.pid, getattr(signal, how))
-        assert "Traceback" not in process.communicate()[1]
+        (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
+        assert "Traceback" not in process.communicate(timeout=20)[1]
     assert process.returncode != 0
     with (out / ".unfinished/metadata.jsonl").open("ab") as metadata:
         metadata.write(b'{"file_name": "images/0')
@@ -123,6 +124,22 @@ def test_any_other_change_is_refused(tmp_path, refusal, change, shown):
     before = contents(tmp_path)
     assert shown in refusal("render", f"out={tmp_path}", "count=3", *SMALL, change)
     assert contents(tmp_path) == before
+
+
+def test_missing_images_are_made_again(tmp_path):
+    facewright.render(tmp_path, "count=5", *SMALL)
+    before = contents(tmp_path)
+    (tmp_path / "images/000/000002.png").unlink()
+    facewright.render(tmp_path, "count=5", *SMALL)
+    assert contents(tmp_path) == before
+
+
+def test_a_bad_background_is_found_before_anything_is_written(tmp_path, refusal):
+    for name in "abcdefgh":
+        Image.effect_noise((200, 200), 50).save(tmp_path / f"{name}.jpg")
+    (tmp_path / "h.jpg").write_bytes((tmp_path / "h.jpg").read_bytes()[:9000])
+    assert "h.jpg" in refusal("render", f"out={tmp_path / 'set'}", "count=1", f"background.path={tmp_path}")
+    assert not (tmp_path / "set").exists()
 
 
 def test_changed_backgrounds_are_refused(tmp_path, refusal):

@@ -45,12 +45,6 @@ def test_added_points_follow_every_head_and_are_found_once(monkeypatch):
     assert len(searches) == 1
 
 
-@pytest.mark.parametrize("position", [[0, 0], "chin", [0, "a", 0], [0, -110, 0], [0, float("nan"), 0]])
-def test_a_bad_position_is_refused(position):
-    with pytest.raises(InputError, match=r"heads\.points\.chin"):
-        with_points(BuiltinPopulation().head(0, Look()), {"chin": position})
-
-
 def test_a_head_without_correspondence_is_refused():
     head = BuiltinPopulation().head(0, Look())
     with pytest.raises(InputError, match="no correspondence"):

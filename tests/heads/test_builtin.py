@@ -80,7 +80,7 @@ def test_gaze_moves_the_pupils_the_way_that_it_says():
 
 def test_nothing_shows_through_the_skin():
     """The mouth's lining, the teeth and the eyeballs appear only between the lips and the lids."""
-    for sample in facewright.faces(*BARE, *CLOSE, "expression=lively", "count=40"):
+    for sample in facewright.faces(*BARE, *CLOSE, "expression=lively", "count=120"):
         marks = np.array(sample["faces"][0]["landmarks"])
         for parts, around in (((Part.MOUTH, Part.TEETH), marks[48:]), ((Part.RIGHT_EYE,), marks[36:42])):
             pixels = np.argwhere(np.isin(sample["segmentation"], parts))[:, ::-1] + 0.5

@@ -88,7 +88,7 @@ def test_a_shadow_falls_away_from_the_light():
 
 def test_what_hides_a_point():
     points = np.array([(0.2, 0, 1), (0.2, 0, 1.1), (0, 0, 1), (0.5, 0, 1), (0, 0, -1)])
-    states = visibility(stage(wall(1, 1), wall(0.05, 0.8)), 0, points)
+    states = visibility(stage(wall(1, 1), wall(0.05, 0.8)), 0, points, np.tile([0, 0, -1.0], (5, 1)))
     assert [STATES[state] for state in states] == ["visible", "self", "occluded", "outside", "outside"]
 
 

@@ -39,7 +39,6 @@ def _box(face: Face, parts: list[str]) -> Iterator[str]:
     marks = {
         "truncated": face.box != face.box_in_image,
         "occluded": "occluded" in states,
-        "ignore": "visible" not in states,
     }
     flags = "".join(f' {mark}="1"' for mark, on in marks.items() if on)
     yield f' <box top="{round(top)}" left="{round(left)}" width="{width}" height="{height}"{flags}>\n'

@@ -10,7 +10,7 @@ from typing import Any
 from tqdm import tqdm
 
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.synth.errors import InputError
+from facewright.synth.folders import locked, require_vacant
 
 UNFINISHED = ".unfinished-export"
 
@@ -18,18 +18,19 @@ UNFINISHED = ".unfinished-export"
 @contextmanager
 def new_folder(out: Path) -> Iterator[Path]:
     """A hidden folder to write in, whose contents move up into `out` only once they are whole."""
-    if out.exists() and (not out.is_dir() or any(path.name != UNFINISHED for path in out.iterdir())):
-        raise InputError(f"{out}: holds other work; choose a new or empty folder")
-    folder = out / UNFINISHED
-    if folder.exists():  # left by an export that was killed
-        shutil.rmtree(folder)
-    folder.mkdir(parents=True)
-    try:
-        yield folder
-        for path in sorted(folder.iterdir(), key=lambda path: (path.name != "images", path.is_file())):
-            path.rename(out / path.name)  # the images before the files that list them
-    finally:
-        shutil.rmtree(folder)
+    require_vacant(out, UNFINISHED)
+    with locked(out):
+        require_vacant(out, UNFINISHED)
+        folder = out / UNFINISHED
+        if folder.exists():  # left by an export that was killed
+            shutil.rmtree(folder)
+        folder.mkdir()
+        try:
+            yield folder
+            for path in sorted(folder.iterdir(), key=lambda path: (path.name != "images", path.is_file())):
+                path.rename(out / path.name)  # the images before the files that list them
+        finally:
+            shutil.rmtree(folder)
 
 
 def records(split: str, dataset: StoredDataset) -> Iterator[dict[str, Any]]:

@@ -34,12 +34,12 @@ class Scheme:
     sources: tuple[str, ...] = ()  # lists in the labels, each replacing the start of the last; none for named points
 
     def faces(self, record: Mapping[str, Any]) -> Iterator[Face]:
-        """The faces whose boxes reach into the image."""
+        """The faces that show at least one of their reference points."""
         width, height = record["camera"]["width"], record["camera"]["height"]
         for labels in record["faces"]:
             x, y, across, down = labels["box"]
             inside = max(x, 0), max(y, 0), min(x + across, width), min(y + down, height)
-            if inside[0] < inside[2] and inside[1] < inside[3]:
+            if any(labels["visible"].values()) and inside[0] < inside[2] and inside[1] < inside[3]:
                 yield Face(labels, (x, y, x + across, y + down), inside, self._keypoints(labels))
 
     def _keypoints(self, face: Mapping[str, Any]) -> list[tuple[float, float, str]]:

@@ -91,4 +91,3 @@ def _clothes(canvas: Canvas, where: Regions, rng: np.random.Generator) -> None:
     trim = palette.cloth_color(rng) if rng.random() < 0.4 else color * 0.8
     canvas.paint(neckline, trim, 1, Brush(2, 1, shine=0, part=Part.CLOTHES))
     canvas.paint(neckline, color, 1, Brush(2, -rng.uniform(4, 10)))
-    canvas.paint(neckline, color * 0.55, 0.2, Brush(10, -45, "blotches", speckle=0.8))
