@@ -28,6 +28,7 @@ shape:
 skin:
   tone: 0..1  # lightest to darkest
   redness: 0..1
+  shine: 0..1  # matte to oily
   blemishes: 0..1
   freckles: -2..1  # none at 0 or less
   wrinkles: 0.5..1.3  # as a multiple of what the age brings

@@ -12,6 +12,7 @@ COMMANDS = {
     "train": "train a face detector and a face identifier on renders",
     "export": "convert a dataset to COCO, YOLO, dlib or WebDataset",
     "detect": "find faces in photos",
+    "annotate": "find a scan's reference points and write its sidecar",
     "identify": "name the faces in photos",
 }
 

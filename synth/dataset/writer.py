@@ -81,7 +81,7 @@ class DatasetWriter:
         return len(dataset)
 
     def _written(self, dataset: RenderedDataset, folder: Path) -> tuple[int, int]:
-        """How many samples are there from the first on, each with a whole line and all its files; and the lines' bytes."""
+        """How many samples from the first on have a whole line and all their files, and those lines' bytes."""
         count = size = 0
         if (folder / METADATA).exists():
             with (folder / METADATA).open("rb") as lines:

@@ -101,10 +101,10 @@ class Anatomy:
     def _openness(self) -> NDArray[np.float32]:
         """Measured with the mouth shut, so what lies inside it gets what it would see when open."""
         measured = openness(self.canonical, self.triangles) if self.known_openness is None else self.known_openness
-        inside = np.interp(self.canonical[:, 2], (-0.04, -0.012, 0.01), (0.02, 0.15, 0.7))
+        inside = np.interp(self.canonical[:, 2], (-0.04, -0.012, 0.01), (0.02, 0.3, 1))
         near_lips = np.abs(self.canonical[:, 1] + 0.068) < 0.006
         floor = np.where(
-            self._vertices_of(Tissue.TEETH), inside, 0.45 * inside * (self._vertices_of(Tissue.MOUTH) | near_lips)
+            self._vertices_of(Tissue.TEETH), inside, 0.28 * inside * (self._vertices_of(Tissue.MOUTH) | near_lips)
         )
         return np.maximum(np.maximum(measured, floor), 0.3 * self._vertices_of(Tissue.EYE)).astype(np.float32)
 
@@ -113,7 +113,7 @@ class Anatomy:
         """Light that has bounced around in skin comes out red, and less of it reaches the teeth at the sides."""
         enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * self._vertices_of(Tissue.SKIN)
         teeth = np.where(
-            self._vertices_of(Tissue.TEETH), np.interp(np.abs(self.canonical[:, 0]), (0.01, 0.025), (1, 0.3)), 1
+            self._vertices_of(Tissue.TEETH), np.interp(np.abs(self.canonical[:, 0]), (0.014, 0.027), (1, 0.35)), 1
         )
         return ((1 - enclosed[:, None] * (0.4, 0.62, 0.64)) * teeth[:, None]).astype(np.float32)
 

@@ -24,6 +24,7 @@ class Shape:
 class Skin:
     tone: Share = 0.3
     redness: Share = 0.5
+    shine: Share = 0.4
     blemishes: Share = 0.0
     freckles: Level = 0.0
     wrinkles: Annotated[float, Within(0, 2)] = 1.0

@@ -1,5 +1,6 @@
 """Facial expressions, as weights on the ARKit shapes."""
 
+import math
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Annotated
@@ -11,8 +12,8 @@ from facewright.synth.limits import Level, Share, Within
 GAZE_PER_WEIGHT_DEG = 23
 
 # A name that ends in * stands for its left and its right shape.
-_SMILE = {"mouthSmile*": 0.85, "cheekSquint*": 0.45, "eyeSquint*": 0.2, "mouthDimple*": 0.1}
-_GRIN = {"mouthUpperUp*": 0.55, "mouthLowerDown*": 0.5}
+_SMILE = {"mouthSmile*": 0.95, "cheekSquint*": 0.65, "eyeSquint*": 0.35, "mouthDimple*": 0.1}
+_GRIN = {"mouthUpperUp*": 0.8, "mouthLowerDown*": 0.6, "mouthStretch*": 0.2, "jawOpen": 0.1}
 _OPEN = {"jawOpen": 0.55, "mouthUpperUp*": 0.42}
 _MOODS = (
     {"browDown*": 0.9, "eyeSquint*": 0.4, "mouthPress*": 0.4},
@@ -49,7 +50,7 @@ class Expression:
         blend = (
             (_MOODS[int(mood * len(_MOODS))], self.strength * (1 - 0.7 * smile)),
             (_SMILE, smile),
-            (_GRIN, smile * min(2 * teeth, 1)),
+            (_GRIN, math.sqrt(smile) * min(max(3 * teeth - 0.9, 0), 1)),
             (_OPEN, max(self.mouth_open, 0) * (1 - 0.5 * smile)),
         )
         for shapes, amount in blend:
@@ -63,4 +64,4 @@ class Expression:
             weights[f"eyeBlink{side}"] = self.blink
             for name in (f"eyeWide{side}", f"eyeSquint{side}", f"eyeLookUp{side}", f"eyeLookDown{side}"):
                 weights[name] *= 1 - max(self.blink, 0)  # or the lids would not meet
-        return {name: round(weight, 4) for name, weight in weights.items() if weight >= 1e-4}
+        return {name: round(min(weight, 1.0), 4) for name, weight in weights.items() if weight >= 1e-4}

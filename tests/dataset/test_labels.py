@@ -97,7 +97,9 @@ def test_every_point_of_a_frontal_face_is_visible():
     ):
         face = sample["faces"][0]
         assert all(face["visible"].values())
-        assert {*face["landmarks_visibility"][17:], *face["outline_visibility"]} == {"visible"}
+        assert {*face["landmarks_visibility"][17:60], *face["outline_visibility"]} == {
+            "visible"
+        }  # all but shut inner lips
 
 
 def test_small_faces_in_a_crowd_keep_their_size():

@@ -23,7 +23,8 @@ def skin_material(look: Look, style: Style) -> Material:
     _lips_and_lids(canvas, where, color, look, style)
     _hair(canvas, where, look, style)
     _clothes(canvas, where, look.random("clothes"))
-    return Material(canvas.texture(), canvas.parts, rng.uniform(0.06, 0.2), rng.uniform(14, 40), two_sided=False)
+    specular = 0.06 + 0.34 * look.skin.shine**1.5
+    return Material(canvas.texture(), canvas.parts, specular, rng.uniform(10, 36), two_sided=False)
 
 
 def _complexion(canvas: Canvas, where: Regions, color: Color, look: Look, rng: np.random.Generator) -> None:
