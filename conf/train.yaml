@@ -14,10 +14,13 @@ out: null  # a new folder under outputs/
 jobs: null  # one worker for each core
 dataset: null  # a folder from `facewright render`, for the detector to learn from in place of new renders
 
-count: 12000  # renders for the detector
+count: 10000  # renders for the detector
 pose: {yaw_deg: 0+-45, pitch_deg: 0+-13}
 camera: {face_size: 0.42..0.52, grey: true}
-labels: {landmarks: false, weights: false}
+expression: {smile: -0.7..1, mouth_open: -1.5..0.8}
+facial_hair: {chance: 0.3}
+light: {intensity: 0.35..1.4, ambient: 0.03..0.3, sky: 0.05..0.6}
+labels: {weights: false}
 
 negatives:
   path: null  # a folder of photos with no faces, to use with the few that come with Facewright

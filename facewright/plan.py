@@ -12,6 +12,7 @@ from facewright.synth.dataset.stored import open_splits
 from facewright.synth.errors import InputError
 from facewright.synth.images import find_images
 from facewright.train.detection.negatives import NegativeSources
+from facewright.train.detection.refinement.estimator import PointRefiner
 from facewright.train.detection.training import DetectorTrainer
 from facewright.train.identification.training import IdentifierTrainer
 from facewright.train.pipeline import Plan, Renders
@@ -32,9 +33,13 @@ def build_plan(config: Config) -> Plan:
     count = whole_number("identifier.strangers", identifier["strangers"], least=16)
     strangers = _dataset("people", _with_people(config, people | _STRANGER_HEADS, count))
 
-    test = config["test"]
+    test, seed = config["test"], whole_number("seed", config["seed"], least=0)
     test_people = _dataset("test", _with_people(test, people, test["count"]))
     test_strangers = _dataset("test", _with_people(test, people | _STRANGER_HEADS, len(test_people) // 3 + 1))
+    detector = build(DetectorTrainer, "detector", config["detector"])
+    rates = build(tuple[float, ...], "detector.false_alarms", config["detector"]["false_alarms"])
+    if len(rates) < len(detector.views_deg) or min(rates) <= 0:
+        raise InputError("detector.false_alarms needs a rate above 0 for each of detector.views_deg")
     return Plan(
         training=Renders(
             build_dataset(config) if config["dataset"] is None else open_splits(Path(config["dataset"]))["train"],
@@ -46,8 +51,10 @@ def build_plan(config: Config) -> Plan:
             replace(test_people, split="test"),
             _starting_at(_TEST_STRANGERS, replace(test_strangers, split="test")),
         ),
-        negatives=_negatives(config["negatives"], whole_number("seed", config["seed"], least=0)),
-        detector=build(DetectorTrainer, "detector", config["detector"]),
+        negatives=_negatives(config["negatives"], seed),
+        detector=detector,
+        false_alarms=dict(zip(detector.views_deg, rates, strict=False)),
+        points=build(PointRefiner, "detector.points", config["detector"]["points"] | {"seed": seed, "n_jobs": None}),
         identifier=build(IdentifierTrainer, "identifier", identifier),
     )
 

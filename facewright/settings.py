@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from dataclasses import fields, is_dataclass
-from types import UnionType
+from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from facewright.scenes import whole_number
@@ -18,6 +18,12 @@ def build(kind: type[Settings], key: str, written: Any) -> Settings:
 
 
 def _build(kind: Any, key: str, written: Any) -> Any:
+    if written is None and NoneType in get_args(kind):
+        return None
+    if kind is bool:
+        if not isinstance(written, bool):
+            raise InputError(f"{key}={written}: expected true or false")
+        return written
     if kind is int:
         return whole_number(key, written, least=0)
     if kind is float:

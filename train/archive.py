@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
+from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import IO, Any, TypeVar, Union, get_args, get_origin, get_type_hints
@@ -20,6 +21,7 @@ import numpy as np
 from facewright.synth.errors import InputError
 
 FORMAT_VERSION = 1
+_LONG_ROW = 256
 Kept = TypeVar("Kept")
 
 
@@ -36,8 +38,13 @@ def replacing(path: Path) -> Iterator[IO[bytes]]:
 
 
 def save(value: Any, path: Path, *, compress: bool = True) -> None:
+    """With `compress`, long rows of weights are rounded to 8 bits, each with a scale in the entry `<name>.scales`."""
     arrays: dict[str, Any] = {}
     header = {"format": "facewright", "version": FORMAT_VERSION, "value": _pack(value, "", arrays)}
+    for name, array in list(arrays.items()):
+        if compress and name.endswith("weights") and array.dtype == np.float32 and array.shape[-1] >= _LONG_ROW:
+            scales = np.maximum(np.abs(array).max(axis=-1, keepdims=True) / 127, np.finfo(np.float32).tiny)
+            arrays[name], arrays[f"{name}.scales"] = np.rint(array / scales).astype(np.int8), scales
     with replacing(path) as file:
         (np.savez_compressed if compress else np.savez)(file, header=np.bytes_(json.dumps(header)), **arrays)
 
@@ -58,11 +65,14 @@ def load(kind: type[Kept], path: Path) -> Kept:
                     raise InputError(f"{path}: format {header['version']} is newer than this Facewright reads; upgrade")
                 if header["value"]["class"] != kind.__name__:
                     raise InputError(f"{path}: holds the {header['value']['class'].lower()}, not the {noun}")
-                return _unpack(kind, header["value"], arrays)
+                return _unpack(kind, header["value"], dict(arrays))
         except InputError:
             raise
         except (AttributeError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
             raise InputError(f"{path}: the {noun} is damaged ({error})") from error
+
+
+_field_types = cache(get_type_hints)
 
 
 def _pack(value: Any, name: str, arrays: dict[str, Any]) -> Any:
@@ -82,8 +92,11 @@ def _unpack(kind: Any, packed: Any, arrays: Mapping[str, Any]) -> Any:
         options = [option for option in get_args(kind) if (option is NoneType) == (packed is None)]
         kind = options[0] if len(options) == 1 else {o.__name__: o for o in options}[packed["class"]]
     if isinstance(kind, type) and is_dataclass(kind):
-        types = get_type_hints(kind)
+        types = _field_types(kind)
         return kind(**{key: _unpack(types[key], item, arrays) for key, item in packed.items() if key != "class"})
     if get_origin(kind) is tuple:
         return tuple(_unpack(get_args(kind)[0], item, arrays) for item in packed)
-    return np.ascontiguousarray(arrays[packed["array"]]) if isinstance(packed, dict) else packed
+    if not isinstance(packed, dict):
+        return packed
+    array, scales = np.ascontiguousarray(arrays[packed["array"]]), f"{packed['array']}.scales"
+    return array * arrays[scales] if scales in arrays else array

@@ -1,7 +1,8 @@
 """Training from start to finish: renders in; models, metrics and a contact sheet out."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -11,9 +12,14 @@ from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.images import write_image
 from facewright.train.archive import replacing
 from facewright.train.components.growing import Growth
+from facewright.train.detection.calibration import at_rates
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.faces import Tiles, collect_tiles
-from facewright.train.detection.negatives import NegativeSources
+from facewright.train.detection.negatives import Negatives, NegativeSources
+from facewright.train.detection.positives import Positives
+from facewright.train.detection.procedural import Grey
+from facewright.train.detection.refinement.estimator import PointRefiner
+from facewright.train.detection.refinement.refiner import Refiner
 from facewright.train.detection.training import DetectorFit, DetectorTrainer
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.drawing import contact_sheet
@@ -21,7 +27,7 @@ from facewright.train.evaluation.identification import identification_metrics
 from facewright.train.identification.identifier import Identifier
 from facewright.train.identification.portraits import Portraits, collect_portraits
 from facewright.train.identification.training import IdentifierFit, IdentifierTrainer
-from facewright.train.stages import Stages, key_of
+from facewright.train.stages import Stages, key_of, open_stages
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,6 +43,8 @@ class Plan:
     test: Renders
     negatives: NegativeSources
     detector: DetectorTrainer
+    false_alarms: dict[tuple[float, float], float]  # to a megapixel at a score of 0, by view
+    points: PointRefiner
     identifier: IdentifierTrainer
 
 
@@ -51,17 +59,14 @@ def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
         for dataset in (renders.faces, renders.people):
             dataset[0]  # a head that cannot be loaded fails here, before the folder is made
     photos = plan.negatives.read_photos()
-    stages = Stages(out)
+    with open_stages(out) as stages:
+        return _run(plan, photos, stages, out, jobs)
 
-    def fit_detector() -> DetectorFit:
-        faces = plan.training.faces
-        tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
-        return plan.detector.fit(plan.negatives.supply(photos, tiles), jobs)
 
-    key = key_of(plan.training.faces.fingerprint, plan.negatives.fingerprint, plan.detector)
-    grown = stages.run("detector", key, DetectorFit, fit_detector)
-    detector = Detector(grown.cascade)
+def _run(plan: Plan, photos: list[Grey], stages: Stages, out: Path, jobs: int | None) -> dict[str, Any]:
+    detector, detection_growths, key = _train_detector(plan, photos, stages, jobs)
     detector.save(out / "detector.npz")
+    detector = Detector.load(out / "detector.npz")  # saving rounds the weights, and what is tested is what was saved
 
     def portraits(name: str, dataset: RenderedDataset) -> Portraits:
         own_key = key_of(key, dataset.fingerprint, window := plan.identifier.window)
@@ -73,15 +78,15 @@ def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
 
     identifier_key = key_of(key, plan.training.people.fingerprint, plan.training.strangers.fingerprint, plan.identifier)
     fitted = stages.run("identifier", identifier_key, IdentifierFit, fit_identifier)
-    identifier: Identifier = fitted.identifier
-    identifier.save(out / "identifier.npz")
+    fitted.identifier.save(out / "identifier.npz")
+    identifier = Identifier.load(out / "identifier.npz")
 
     def test_detector() -> Scores:
         return Scores(json.dumps(detection_metrics(detector, plan.test.faces, jobs)))
 
     detection = stages.run("test-faces", key_of(key, plan.test.faces.fingerprint), Scores, test_detector)
     tested = portraits("test-people", plan.test.people), portraits("test-strangers", plan.test.strangers)
-    views = zip(detector.cascade.views, grown.growths, strict=True)
+    views = zip(detector.cascade.views, detection_growths, strict=True)
     metrics = {
         "detection": json.loads(detection.text),
         "identification": identification_metrics(identifier, *tested),
@@ -96,6 +101,33 @@ def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
     with replacing(out / "metrics.json") as file:
         file.write(json.dumps(metrics, indent=1, ensure_ascii=False).encode())
     return metrics
+
+
+def _train_detector(
+    plan: Plan, photos: list[Grey], stages: Stages, jobs: int | None
+) -> tuple[Detector, tuple[tuple[Growth, ...], ...], str]:
+    """The detector, how its components grew, and the key of all that it depends on."""
+    faces = plan.training.faces
+
+    @cache
+    def material() -> tuple[Positives, Negatives]:
+        tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
+        negatives = plan.negatives.supply(photos, tiles)
+        return Positives.of(tiles, plan.detector.copies, plan.detector.augment, negatives, jobs), negatives
+
+    def fit_points() -> Refiner:
+        positives, _ = material()
+        return replace(plan.points, n_jobs=jobs).fit(positives.images, positives.shapes).refiner_
+
+    sources = faces.fingerprint, plan.negatives.fingerprint
+    fit = stages.run(
+        "detector", key_of(sources, plan.detector), DetectorFit, lambda: plan.detector.fit(*material(), jobs)
+    )
+    refiner = stages.run(
+        "points", key_of(sources, plan.detector.copies, plan.detector.augment, plan.points), Refiner, fit_points
+    )
+    detector = Detector(at_rates(fit.cascade, plan.false_alarms), refiner)
+    return detector, fit.growths, key_of(sources, plan.detector, plan.false_alarms, plan.points)
 
 
 def _described(growths: tuple[Growth, ...]) -> dict[str, Any]:

@@ -3,12 +3,14 @@
 import hashlib
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 from facewright.synth.errors import InputError
+from facewright.synth.folders import locked, require_vacant
 from facewright.train import archive
 
 log = logging.getLogger(__name__)
@@ -22,17 +24,12 @@ def key_of(*inputs: object) -> str:
 
 
 class Stages:
-    """The folder `stages` within a training run's output, which is also what marks that output as ours."""
+    """The results in one folder."""
 
-    def __init__(self, out: Path) -> None:
-        self.folder = out / "stages"
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.seconds: dict[str, float] = {}
         self.reused: list[str] = []
-        if not (self.folder / _MARK).exists():
-            if out.exists() and (not out.is_dir() or any(not p.name.startswith(".") for p in out.iterdir())):
-                raise InputError(f"{out} holds other work; choose a new or empty folder")
-            self.folder.mkdir(parents=True)
-            (self.folder / _MARK).write_text("Results that `facewright train` reuses. The .npz files can be deleted.\n")
 
     def run(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """The stored result with this name and key, or else a new one in place of any with the same name."""
@@ -56,3 +53,15 @@ class Stages:
         self.seconds[name] = round(time.perf_counter() - start - (sum(self.seconds.values()) - inner), 1)
         log.info("%s: %.0f s", name, self.seconds[name])
         return result
+
+
+@contextmanager
+def open_stages(out: Path) -> Iterator[Stages]:
+    """Claim a training run's output folder, which must be vacant or hold an earlier run."""
+    mark = out / "stages" / _MARK
+    if not mark.exists():
+        require_vacant(out)
+    with locked(out):
+        mark.parent.mkdir(exist_ok=True)
+        mark.write_text("Results that `facewright train` reuses. The .npz files can be deleted.\n")
+        yield Stages(mark.parent)

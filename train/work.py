@@ -1,22 +1,17 @@
-"""Running work on all cores, with progress on stderr."""
+"""Running work on threads, with progress on stderr."""
 
-import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sized
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
+from facewright.synth.parallel import cores, in_order
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-
-def cores(jobs: int | None) -> int:
-    """How many workers `jobs` means."""
-    return jobs or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
 
 
 def progress(items: Iterable[Item], title: str | None, total: int | None = None) -> Iterator[Item]:
@@ -38,11 +33,9 @@ def _pools() -> ThreadpoolController:
 
 
 def _ordered(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
-    with _pools().limit(limits=1), ThreadPoolExecutor(workers) as pool:
-        pending: deque[Future[Result]] = deque()
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 4 * workers:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+    pool = ThreadPoolExecutor(workers)
+    with _pools().limit(limits=1):
+        try:
+            yield from in_order(pool, function, items, ahead=4 * workers)
+        finally:
+            pool.shutdown(cancel_futures=True)

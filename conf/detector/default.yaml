@@ -1,13 +1,14 @@
 # Ranges of yaw, each with its own classifiers. Faces that look the other way are mirrored.
 views_deg: [[-28, 28], [18, 60], [50, 100]]
-false_alarms: [0.1, 0.03, 0.01]  # for each view, to a scanned megapixel of non-faces at a score of 0
+false_alarms: [0.15, 0.07, 0.03]  # for each view, to a scanned megapixel of non-faces at a score of 0
 
 window: {side_px: 64, box_px: 46}
 features:
   kind: gradients  # or grey, the papers' histogram-equalised grey values
   orientations: 12
-  ridges: 1
-  floor: 2
+  ridges: 2  # widths of dark and light lines
+  floor: 4  # the contrast, in grey levels, below which a cell fades out
+  smooth: true
 
 copies: 2  # augmented versions of each render
 faces: 16000  # at most, for each view
@@ -16,30 +17,49 @@ cost: 0.3  # the SVMs' C
 search: 0.995  # the share of a component's positions that its search region holds; 0 turns the search off
 knock_out: 0  # the share of components that are covered in extra copies of the combiner's faces
 floor: -1.5  # the lowest component output that the combiner sees
-gate: -1  # the global component's output below which a window is dropped
+gate: -0.9  # the global component's output below which a window is dropped
 
 # Bootstrapping: each round searches `images` new non-face images, and keeps each view's `keep` worst false alarms.
 rounds: 2  # before the components are grown
 component_rounds: 0  # after
-images: 400
-keep: 8000
+images: 500
+keep: 12000
 
 grow:
-  features: {kind: grey, orientations: 12, ridges: 1, floor: 2}  # grey grows by a pixel, gradients by a cell of four
-  start_px: 4  # the first square's reach from its point
-  steps: 32
+  features: {kind: grey, orientations: 12, ridges: 1, floor: 2, smooth: false}  # grey grows by a pixel, gradients by a cell of four
+  start_px: 5  # the first square's reach from its point
+  steps: 26
   cost: 1
-  samples: 6000
+  samples: 3000
+
+# Rectified units on each component, at the place that its SVM found.
+units:
+  width: 24  # 0 leaves the hierarchy linear, as in the papers
+  epochs: 3
+  knock_out: 0.4  # the chance that a component is left out of a training sample
+  decay: 0.01
 
 # The first stage: coarse whole-face templates, one for each view and roll.
 scanner:
-  features: {orientations: 8, ridges: 1, floor: 2}
+  features: {orientations: 8, ridges: 1, floor: 4, smooth: false}
   rolls_deg: [-22, 0, 22]
   faces: 6000
   cost: 0.3
   rounds: 2
-  images: 100
-  proposals: 2000  # windows passed on, to a scanned megapixel of non-faces
+  images: 70
+  mixtures: 8  # of the channels, which are all that the slide reads
+  sieve: {width: 16, epochs: 4, knock_out: 0, decay: 0.01}
+  peaks: 4500  # windows that reach the sieve, to a scanned megapixel of non-faces
+  proposals: 650  # windows that pass it
+
+# Cascaded regression from a detection to its exact points, landmarks and pose. Each stage sees the face at a size.
+points:
+  whole: {boxes_px: [32, 48, 64], probes: 130, rank: 32, damping: 3}  # these stages move the whole face
+  parts: {boxes_px: [96], probes: 110, rank: 48, damping: 6}  # and these each part alone
+  features: {orientations: 8, ridges: 1, floor: 2, smooth: false}
+  borders_deg: [22, 55]  # between ranges of yaw
+  faces: 6000  # at most, for each range
+  error: 0.05  # how far off a detection is, as a share of its box
 
 # The chance of each change to a training face.
 augment:

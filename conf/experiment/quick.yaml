@@ -11,7 +11,8 @@ detector:
   images: 16
   keep: 600
   grow: {steps: 4, samples: 400}
-  scanner: {rolls_deg: [0], rounds: 1, images: 8, proposals: 1000}
+  scanner: {rolls_deg: [0], rounds: 1, images: 8, peaks: 1500}
+  points: {whole: {boxes_px: [32, 48], probes: 40, rank: 16}, parts: {boxes_px: [64], probes: 40, rank: 24}, faces: 600}
 identifier:
   renders: 24
   strangers: 60

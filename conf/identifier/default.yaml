@@ -8,11 +8,12 @@ features:
   orientations: 12
   ridges: 1
   floor: 2
+  smooth: false
 cost: 10  # the SVMs' C
 knock_out: 0  # the share of components that are covered in extra copies of the combiner's faces
 
 grow:
-  features: {kind: grey, orientations: 12, ridges: 1, floor: 2}
+  features: {kind: grey, orientations: 12, ridges: 1, floor: 2, smooth: false}
   start_px: 6
   steps: 24
   cost: 1

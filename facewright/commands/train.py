@@ -52,7 +52,6 @@ def train(config: Config, out: Path) -> dict[str, Any]:
 def _train_and_print(config: Config, out: Path) -> None:
     metrics = train(config, out)
     detection, identification = metrics["detection"], metrics["identification"]
+    accuracy = identification["accuracy"] or 0
     print(f"{out / 'detector.npz'}: AP {detection['ap']:.3f} on {detection['faces']:,} unseen rendered faces")
-    print(
-        f"{out / 'identifier.npz'}: {identification['accuracy'] or 0:.1%} right on {identification['faces']:,} unseen renders"
-    )
+    print(f"{out / 'identifier.npz'}: {accuracy:.1%} right on {identification['faces']:,} unseen renders")

@@ -16,8 +16,11 @@ from facewright.train.components.hierarchy import Expert, Hierarchy
 from facewright.train.components.linear import Linear
 from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND, fit_svms
+from facewright.train.components.units import UnitTrainer
 from facewright.train.components.windows import Windows
 from facewright.train.work import in_threads
+
+_GRADIENTS = Gradients()
 
 
 class ComponentClassifier(ClassifierMixin, BaseEstimator):
@@ -31,17 +34,19 @@ class ComponentClassifier(ClassifierMixin, BaseEstimator):
       search, and components are cut at each window's own points.
     - `knock_out`: the share of components that are covered in extra copies of the combiner's positives.
     - `floor`: the lowest output that the combiner sees, and what a covered component gives.
+    - `units`: how to fit rectified units on what each SVM finds. Without them the hierarchy is the papers' own.
     """
 
     def __init__(
         self,
         components: Sequence[Component] = (),
         *,
-        features: Features = Gradients(),
+        features: Features = _GRADIENTS,
         cost: float = 1.0,
         search: float = 0.0,
         knock_out: float = 0.0,
         floor: float = -1.5,
+        units: UnitTrainer | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.components = components
@@ -50,6 +55,7 @@ class ComponentClassifier(ClassifierMixin, BaseEstimator):
         self.search = search
         self.knock_out = knock_out
         self.floor = floor
+        self.units = units
         self.n_jobs = n_jobs
 
     def fit(self, X: Windows, y: ArrayLike) -> Self:
@@ -64,12 +70,19 @@ class ComponentClassifier(ClassifierMixin, BaseEstimator):
         order, split = np.argsort(later, kind="stable"), int((~later).sum())
         maps, points, labels = self._maps(X.images, order), X.points[order], labels[order]
         components = [Component(None, *[X.shape[1] // 2] * 4), *self.components]
-        fitted = list(in_threads(lambda c: self._fit_expert(c, maps, points, labels, split), components, self.n_jobs))
+        fitted = in_threads(lambda c: self._fit_expert(c, maps, points, labels, split), components, self.n_jobs)
+        experts, outputs, corners = zip(*fitted, strict=True)
         if self.components:
-            combiner = self._fit_combiner(np.stack([outputs for _, outputs in fitted], axis=-1), labels[split:])
+            combiner = self._fit_combiner(np.stack(outputs, axis=-1), labels[split:])
         else:
             combiner = Linear(np.ones((1, 1), np.float32), np.zeros(1, np.float32))
-        self.hierarchy_ = Hierarchy(self.features, tuple(expert for expert, _ in fitted), combiner, self.floor)
+
+        def cut(batch: NDArray[np.int64]) -> list[NDArray[np.uint8]]:
+            chosen = maps[batch]
+            return [c.cut(chosen, self.features, found[batch]) for c, found in zip(components, corners, strict=True)]
+
+        units = self.units.fit(cut, labels) if self.units and self.units.width else []
+        self.hierarchy_ = Hierarchy(self.features, experts, combiner, self.floor, tuple(units))
         return self
 
     def decision_function(self, X: Windows) -> NDArray[np.float32]:
@@ -93,9 +106,9 @@ class ComponentClassifier(ClassifierMixin, BaseEstimator):
 
     def _fit_expert(
         self, component: Component, maps: NDArray[np.uint8], points: NDArray, labels: NDArray[np.int64], split: int
-    ) -> tuple[Expert, NDArray[np.float32]]:
-        """The expert, and its outputs on the windows from `split` on, as they were before it learned from those."""
-        corners = component.corners(maps, self.features, points)
+    ) -> tuple[Expert, NDArray[np.float32], NDArray[np.int64]]:
+        """The expert; its outputs on the windows from `split` on, before it learned from those; and where it looked."""
+        corners = found = component.corners(maps, self.features, points)
         rows = component.cut(maps, self.features, corners)
         solution = fit_svms(rows[:split], labels[:split], self.cost)
         expert = Expert(component, solution.classifier)
@@ -111,7 +124,7 @@ class ComponentClassifier(ClassifierMixin, BaseEstimator):
         if split < len(rows):
             start = np.pad(solution.duals, ((0, 0), (0, len(rows) - split)))
             expert = replace(expert, classifier=fit_svms(rows, labels, self.cost, start).classifier)
-        return expert, outputs
+        return expert, outputs, found
 
     def _fit_combiner(self, outputs: NDArray[np.float32], labels: NDArray[np.int64]) -> Linear:
         """Learns whether a window is of a class from its (N, K, E) outputs for that class."""

@@ -1,8 +1,10 @@
 """What a component classifier sees of an image."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import ClassVar, TypeAlias
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -34,13 +36,14 @@ class Gradients:
     orientations: int = 12
     ridges: int = 1  # how many widths
     floor: float = 2.0  # contrast, in grey levels, below which a cell fades out
+    smooth: bool = False  # whether to blur by (1, 2, 1) first, against grain and printers' screens
 
     step_px: ClassVar[int] = cells.CELL_PX
     equalised: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
         if self.orientations < 4 or self.orientations % 4 or self.ridges < 0 or self.floor <= 0:
-            raise InputError(f"{self}: needs a multiple of 4 orientations, 0 or more ridges and a floor above 0")
+            raise InputError("orientations must be a multiple of 4, ridges 0 or more, and floor above 0")
 
     @property
     def channels(self) -> int:
@@ -50,18 +53,27 @@ class Gradients:
         """(N, H / 4, W / 4, channels) from (N, H, W)."""
         count, height, width = images.shape
         out = np.empty((count, height // self.step_px, width // self.step_px, self.channels), np.uint8)
-        cells.describe(np.ascontiguousarray(images), self.orientations, self.ridges, float(self.floor), out)
+        images = np.ascontiguousarray(images)
+        if self.smooth:
+            sharp, images = images, np.empty_like(images)
+            for source, target in zip(sharp, images, strict=True):
+                cv2.GaussianBlur(source, (3, 3), 0, target)
+        cells.describe(images, self.orientations, self.ridges, float(self.floor), out)
         return out
 
     def mirror(self, maps: NDArray) -> NDArray:
         """What (..., h, w, channels) maps, or weights on them, become when the image is mirrored."""
+        return maps[..., ::-1, self.mirrored_channels]
+
+    @cached_property
+    def mirrored_channels(self) -> NDArray[np.int64]:
         half, first = self.orientations // 2, self.orientations + 8 * self.ridges
         order = np.arange(self.channels)
         order[: self.orientations] = (half - np.arange(self.orientations)) % self.orientations
         order[self.orientations + 2 : first : 4] += 1  # the two diagonals swap
         order[self.orientations + 3 : first : 4] -= 1
         order[first : first + half] = first + (-np.arange(half)) % half
-        return maps[..., ::-1, order]
+        return order
 
 
 Features: TypeAlias = Grey | Gradients

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
 from facewright.train.components.component import SIDES, Component
-from facewright.train.components.features import Features, Grey
+from facewright.train.components.features import Features
 from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND, fit_svms
 from facewright.train.components.windows import Windows
@@ -73,15 +73,15 @@ class Grower:
     With `Grey` features that is one pixel at a time. Growth ends at zero error, or after `steps`.
     """
 
-    features: Features = Grey()
-    start_px: int = 4  # the first square's reach from its point
-    steps: int = 32
-    cost: float = 1.0
-    samples: int = 6000  # at most this many windows are used
+    features: Features
+    start_px: int  # the first square's reach from its point
+    steps: int
+    cost: float
+    samples: int  # at most this many windows are used
 
     def __post_init__(self) -> None:
         if self.start_px < 1 or self.steps < 0 or self.cost <= 0 or self.samples < 30:
-            raise InputError(f"{self}: needs start_px and cost above 0, steps of 0 or more, and 30 or more samples")
+            raise InputError("start_px and cost must be above 0, and samples 30 or more")
 
     def grow_all(self, windows: Windows, labels: NDArray[np.int64], jobs: int | None = None) -> Sequence[Growth]:
         """One component around each reference point. Each label gets a like share of the samples."""

@@ -8,6 +8,9 @@ from numpy.typing import NDArray
 from facewright.train.components.component import Component
 from facewright.train.components.features import Features
 from facewright.train.components.linear import Linear
+from facewright.train.components.units import Units
+
+_UNITS_WEIGHT = 1 / 3  # of their log odds, beside the combiner's margin
 
 
 @dataclass(frozen=True, eq=False)
@@ -18,11 +21,14 @@ class Expert:
     classifier: Linear
     region: NDArray[np.int64] | None = None  # (2, 2) the first and last corner to search; None stays at the point
 
-    def __call__(self, maps: NDArray[np.uint8], features: Features, points: NDArray) -> NDArray[np.float32]:
-        """(N, K) outputs."""
+    def locate(
+        self, maps: NDArray[np.uint8], features: Features, points: NDArray
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """The (N, K) outputs, and the (N, 2) corners that gave them."""
         if self.region is not None:
-            return self.component.search(maps, features, self.classifier, self.region)[0]
-        return self.classifier(self.component.cut(maps, features, self.component.corners(maps, features, points)))
+            return self.component.search(maps, features, self.classifier, self.region)
+        corners = self.component.corners(maps, features, points)
+        return self.classifier(self.component.cut(maps, features, corners)), corners
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,11 +39,12 @@ class Hierarchy:
     experts: tuple[Expert, ...]
     combiner: Linear  # (1, E)
     floor: float  # outputs are raised to this, so that a covered component can only count so much against a face
-
-    def outputs(self, maps: NDArray[np.uint8], points: NDArray) -> NDArray[np.float32]:
-        """The first layer's (N, K, E) outputs."""
-        return np.stack([expert(maps, self.features, points) for expert in self.experts], axis=-1)
+    units: tuple[Units, ...] = ()  # for each expert, a second opinion on what it found
 
     def scores(self, maps: NDArray[np.uint8], points: NDArray) -> NDArray[np.float32]:
         """(N, K) scores of (N, h, w, C) maps with (N, P, 2) points."""
-        return np.maximum(self.outputs(maps, points), self.floor) @ self.combiner.weights[0] + self.combiner.bias
+        outputs, corners = zip(*(expert.locate(maps, self.features, points) for expert in self.experts), strict=True)
+        scores = np.maximum(np.stack(outputs, axis=-1), self.floor) @ self.combiner.weights[0] + self.combiner.bias
+        for units, expert, found in zip(self.units, self.experts, corners, strict=False):
+            scores += _UNITS_WEIGHT * units(expert.component.cut(maps, self.features, found))
+        return scores

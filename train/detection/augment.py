@@ -52,25 +52,33 @@ class Augmenter:
         width, height = np.rint(side * scale * np.exp(rng.normal(0, self.stretch / 2) * np.array([1, -1]))).astype(int)
         out = to_bytes(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
         if rng.random() < self.wear:
-            out = wear(rng, out)
+            out = wear(rng, out, box * scale)
         if rng.random() < self.cut:
             out = _cut(rng, out)
         return out, np.array([width, height]) / side
 
 
-def wear(rng: Generator, image: Grey) -> Grey:
-    """A random tone curve, then perhaps blur or sharpening, noise, few grey levels and JPEG."""
+def wear(rng: Generator, image: Grey, face_px: float) -> Grey:
+    """A random tone curve, then perhaps blur or sharpening, noise, a printer's screen, few grey levels and JPEG.
+
+    The blur leaves a face of `face_px` recognisable.
+    """
     curve = _LEVELS ** np.exp(rng.normal(0, 0.35))
     pivot = curve[int(cv2.mean(image)[0])]
     curve = (curve - pivot) * np.exp(rng.normal(0, 0.4)) + np.clip(pivot + rng.normal(0, 0.12), 0.12, 0.85)
     out = cv2.LUT(image, (np.clip(curve, 0, 1) * 255).astype(np.float32))
     focus = rng.random()
-    if focus < 0.25:
-        out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.4, 0.9))
-    elif focus < 0.5:
+    if focus < 0.4:
+        out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.3, 0.045 * face_px + 0.1))
+    elif focus < 0.6:
         out = out + rng.uniform(0.3, 1.5) * (out - cv2.GaussianBlur(out, (0, 0), rng.uniform(0.7, 2)))
     if rng.random() < 0.6:
-        out = out + np.float32(2 ** rng.uniform(0, 3.5)) * rng.standard_normal(out.shape, np.float32)
+        grain = cv2.GaussianBlur(rng.standard_normal(out.shape, np.float32), (3, 3), rng.uniform(0.1, 0.7))
+        out = out + np.float32(2 ** rng.uniform(0, 3.7)) * grain
+    if rng.random() < 0.15:
+        pitch = rng.uniform(1.5, np.pi)
+        rows, columns = (np.cos(pitch * np.arange(count, dtype=np.float32)) for count in out.shape)
+        out = out + np.outer(rows * rng.uniform(3, 20), columns)
     if rng.random() < 0.08:
         step = rng.uniform(8, 40)
         out = np.rint(out / step) * step
@@ -89,10 +97,8 @@ def _cover(rng: Generator, image: NDArray[np.float32], corner: NDArray, size: ND
 
 def _cut(rng: Generator, image: Grey) -> Grey:
     """End the image on one side or all four, and repeat its border as the pyramid does."""
-    if rng.random() < 0.35:
-        shares = rng.uniform(0.22, 0.31, 4)
-    else:
-        shares = np.eye(4)[rng.integers(4)] * rng.uniform(0.2, 0.38)
+    tight = rng.random() < 0.35
+    shares = rng.uniform(0.22, 0.31, 4) if tight else np.eye(4)[rng.integers(4)] * rng.uniform(0.2, 0.38)
     top, bottom, left, right = (shares * np.repeat(image.shape, 2)).astype(int).tolist()
     inside = image[top : image.shape[0] - bottom, left : image.shape[1] - right]
     return np.asarray(cv2.copyMakeBorder(inside, top, bottom, left, right, cv2.BORDER_REPLICATE))

@@ -1,6 +1,6 @@
 """Putting every view's outputs on one scale."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -14,21 +14,25 @@ _RANKS = (10, 300)  # the false alarms that the tail is fitted to
 _MIN_SLOPE = 0.05
 
 
-def calibrated(
-    cascade: Cascade, negatives: Negatives, rates: Sequence[float], images: int, jobs: int | None
-) -> Cascade:
-    """The cascade with each view's score 0 at its rate of false alarms to a megapixel of unseen non-faces.
+def calibrated(cascade: Cascade, negatives: Negatives, images: int, jobs: int | None) -> Cascade:
+    """The cascade with each view's score 0 at one false alarm to a scanned megapixel of unseen non-faces.
 
-    Such rates are too low to count, so they are read from an exponential tail fitted to the worst false alarms.
+    The unit comes from an exponential tail fitted to the worst false alarms, which reaches rates too low to count.
     """
     haul = mine(cascade, negatives, "calibration", images, _RANKS[1], jobs)
     views = []
-    for view, alarms, rate in zip(cascade.views, haul.alarms, rates, strict=True):
+    for view, alarms in zip(cascade.views, haul.alarms, strict=True):
         scores = np.sort(alarms.scores)[::-1][_RANKS[0] - 1 :] * view.unit + view.zero
         if len(scores) < _RANKS[0]:  # hardly any: the combiner's own boundary will do
             views.append(view)
             continue
-        decades = np.log10((np.arange(len(scores)) + _RANKS[0]) / (rate * haul.megapixels))
+        decades = np.log10((np.arange(len(scores)) + _RANKS[0]) / haul.megapixels)
         slope, zero = np.polyfit(decades, scores, 1)
         views.append(replace(view, zero=float(zero), unit=float(max(-slope, _MIN_SLOPE) * _DECADES)))
+    return replace(cascade, views=tuple(views))
+
+
+def at_rates(cascade: Cascade, rates: Mapping[tuple[float, float], float]) -> Cascade:
+    """A calibrated cascade with score 0 moved to other rates of false alarms, by each view's range of yaw."""
+    views = (replace(v, zero=v.zero - float(np.log10(rates[v.yaw_deg])) / _DECADES * v.unit) for v in cascade.views)
     return replace(cascade, views=tuple(views))

@@ -1,7 +1,7 @@
 """From an image to scored candidates, in three stages of rising cost."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -14,6 +14,7 @@ from facewright.train.detection.suppression import strongest
 from facewright.train.detection.view import View
 
 _BATCH = 256
+_LOOKS = (1.0, False), (1.03, True), (1.09, False), (0.95, True)  # the frame's size, and whether it is mirrored
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,8 +29,10 @@ class Candidates:
 
 @dataclass(frozen=True, eq=False)
 class Cascade:
-    """The scanner proposes; each proposal is cut out upright and shown to the global component alone; and what
-    passes is cut out again, better aligned, for the whole hierarchy."""
+    """The scanner proposes, and each proposal is cut out upright for the global component alone.
+
+    What passes that is cut out again, better aligned, for the whole hierarchy.
+    """
 
     scanner: Scanner
     window: Window
@@ -53,15 +56,36 @@ class Cascade:
         for index, frames, windows, maps in self._cut(image, shapes):
             yield Candidates(index, windows, self.views[index].align(maps, frames), self.views[index].scores(maps))
 
+    def second_look(self, image: Pyramid, shapes: Shapes) -> NDArray[np.float32]:
+        """(N,) mean scores over a few more windows. A face scores well in all, and a chance pattern does not."""
+        sources = np.repeat(np.arange(len(shapes)), len(_LOOKS))
+        zooms, flips = np.tile(np.transpose(_LOOKS), len(shapes))
+        looks, scores = shapes[sources], np.empty(len(sources), np.float32)
+        frames = looks.frames()
+        symmetric = np.array([sum(view.yaw_deg) == 0 for view in self.views])[self._nearest(looks)]
+        frames = replace(frames, sizes=frames.sizes * zooms, mirrored=frames.mirrored ^ (symmetric & (flips > 0)))
+        for index, members in self._batches(looks):
+            view = self.views[index]
+            scores[members] = view.scores(view.hierarchy.features.maps(self.window.cut(image, frames[members])))
+        return scores.reshape(-1, len(_LOOKS)).mean(axis=1)
+
+    def _nearest(self, shapes: Shapes) -> NDArray[np.int64]:
+        borders = [(a.yaw_deg[1] + b.yaw_deg[0]) / 2 for a, b in pairwise(self.views)]
+        return np.searchsorted(borders, np.abs(shapes.poses[:, 0]))
+
+    def _batches(self, shapes: Shapes) -> Iterator[tuple[int, NDArray[np.int64]]]:
+        """A view's index, and the indices of some shapes that are nearest to it."""
+        nearest = self._nearest(shapes)
+        for index in range(len(self.views)):
+            members = np.flatnonzero(nearest == index)
+            for start in range(0, len(members), _BATCH):
+                yield index, members[start : start + _BATCH]
+
     def _cut(
         self, image: Pyramid, shapes: Shapes
     ) -> Iterator[tuple[int, Frames, NDArray[np.uint8], NDArray[np.uint8]]]:
         """Batches of one view each: its index, and the frames, their windows and their maps."""
-        borders = [(a.yaw_deg[1] + b.yaw_deg[0]) / 2 for a, b in pairwise(self.views)]
-        nearest, frames = np.searchsorted(borders, np.abs(shapes.poses[:, 0])), shapes.frames()
-        for index, view in enumerate(self.views):
-            members = np.flatnonzero(nearest == index)
-            for start in range(0, len(members), _BATCH):
-                batch = frames[members[start : start + _BATCH]]
-                windows = self.window.cut(image, batch)
-                yield index, batch, windows, view.hierarchy.features.maps(windows)
+        frames = shapes.frames()
+        for index, members in self._batches(shapes):
+            windows = self.window.cut(image, frames[members])
+            yield index, frames[members], windows, self.views[index].hierarchy.features.maps(windows)

@@ -15,11 +15,17 @@ from facewright.train.detection.cascade import Cascade
 from facewright.train.detection.face import Face
 from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid
+from facewright.train.detection.refinement.marked import Marked
+from facewright.train.detection.refinement.refiner import Refiner
 from facewright.train.detection.suppression import strongest
 from facewright.train.samples import grey
 
 SMALLEST_FACE_PX = 8
 _OVERLAP = 0.45
+_SAME = 0.7  # boxes that overlap more share one second look
+_DOUBT = 0.3  # how far below the threshold a window may score and still get one
+_PER_OCTAVE = 0.1
+_BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +33,7 @@ class Detector:
     """Finds faces: `Detector.load().detect(read_image("photo.jpg"))`. One detector can serve many threads."""
 
     cascade: Cascade
+    refiner: Refiner | None = None  # without one, points are rougher and there are no landmarks
 
     @classmethod
     def load(cls, path: Path | str | None = None) -> Self:
@@ -47,13 +54,24 @@ class Detector:
         batches = [(b.shapes, b.scores) for b in self.cascade.candidates(image, min_face)]
         shapes = Shapes.join([Shapes.of([]), *(shapes for shapes, _ in batches)])
         scores = np.concatenate([np.empty(0), *(scores for _, scores in batches)])
+        likely = np.flatnonzero(scores + _size_prior(shapes) >= threshold - _DOUBT)
+        shapes = shapes[likely[strongest(shapes[likely], scores[likely], _SAME, nested=False)]]
+        scores = self.cascade.second_look(image, shapes) + _size_prior(shapes)
         shapes, scores = shapes[scores >= threshold], scores[scores >= threshold]
         best = strongest(shapes, scores, _OVERLAP, nested=True)
         shapes = shapes[best]
+        if self.refiner and len(shapes):
+            shapes = Marked.join([self.refiner(image, shapes[n : n + _BATCH]) for n in range(0, len(shapes), _BATCH)])
         return [_face(shapes[n : n + 1], score) for n, score in enumerate(scores[best].tolist())], shapes
+
+
+def _size_prior(shapes: Shapes) -> NDArray[np.float64]:
+    """An image has far fewer large windows than small ones, but not far fewer large faces."""
+    return _PER_OCTAVE * np.log2(np.minimum(shapes.sizes, 160) / 20)
 
 
 def _face(shape: Shapes, score: float) -> Face:
     size, (x, y), (yaw, pitch, roll) = shape.sizes.item(), shape.centres[0].tolist(), shape.poses[0].tolist()
     points = {name: (px, py) for name, (px, py) in zip(POINT_NAMES, shape.points[0].tolist(), strict=True)}
-    return Face((x - size / 2, y - size / 2, size, size), score, yaw, pitch, roll, points)
+    landmarks = tuple(map(tuple, shape.landmarks[0].tolist())) if isinstance(shape, Marked) else ()
+    return Face((x - size / 2, y - size / 2, size, size), score, yaw, pitch, roll, points, landmarks)

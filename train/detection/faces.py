@@ -1,15 +1,16 @@
 """The detector's positives: a small grey tile around each rendered face."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.errors import InputError
-from facewright.train.detection.frames import Frames, Shapes
+from facewright.train.detection.frames import Frames
 from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.detection.refinement.marked import Marked
 from facewright.train.samples import grey, map_samples
 
 TILE = Window(side_px=112, box_px=56)
@@ -19,29 +20,25 @@ _MIN_FACE_PX = 10
 @dataclass(frozen=True, eq=False)
 class Tiles:
     images: NDArray[np.uint8]  # (N, 112, 112)
-    shapes: Shapes  # in the tiles' pixels
+    shapes: Marked  # in the tiles' pixels
     alone: NDArray[np.bool_]  # (N,) whether the render held no other face
 
 
 def collect_tiles(dataset: Sequence[Sample], jobs: int | None) -> Tiles:
-    """Every face of a dataset that is large enough and mostly in the image."""
+    """Every face of a dataset that is large enough, and shows at least three of its points."""
     parts = [part for part in map_samples(_tiles_of, dataset, jobs, "faces") if len(part.images)]
     if not parts:
         raise InputError(f"none of the {len(dataset)} training images shows a face of {_MIN_FACE_PX} pixels or more")
     images, alone = np.concatenate([p.images for p in parts]), np.concatenate([p.alone for p in parts])
-    return Tiles(images, Shapes.join([p.shapes for p in parts]), alone)
-
-
-def usable_faces(sample: Sample) -> Shapes:
-    """The sample's faces, less those that are tiny, turned away, or mostly covered or outside."""
-    shown = [face for face in sample["faces"] if sum(face["visible"].values()) >= 3]
-    shapes = Shapes.of(shown)
-    return shapes[shapes.sizes >= _MIN_FACE_PX]
+    landmarks = min(part.shapes.landmarks.shape[1] for part in parts)  # none, unless every head has them
+    shapes = [replace(part.shapes, landmarks=part.shapes.landmarks[:, :landmarks]) for part in parts]
+    return Tiles(images, Marked.join(shapes), alone)
 
 
 def _tiles_of(sample: Sample) -> Tiles:
-    shapes = usable_faces(sample)
-    count = len(shapes)
+    shown = [face for face in sample["faces"] if sum(face["visible"].values()) >= 3 and face["box"][2] >= _MIN_FACE_PX]
+    shapes, count = Marked.of(shown), len(shown)
     frames = Frames(shapes.centres, shapes.sizes, np.zeros(count), np.zeros(count, bool))
-    inside = Shapes(TILE.locate(frames, shapes.points).astype(float), np.full(count, float(TILE.box_px)), shapes.poses)
+    scales = np.repeat(TILE.box_px / shapes.sizes[:, None], 2, axis=1)
+    inside = shapes.moved(scales, TILE.side_px / 2 - shapes.centres * scales)
     return Tiles(TILE.cut(Pyramid(grey(sample["image"])), frames), inside, np.full(count, len(sample["faces"]) == 1))

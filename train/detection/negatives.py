@@ -62,7 +62,8 @@ class Negatives:
             image, faces = self._mosaic(rng)
         else:
             image, faces = self.scenery(rng), np.empty((0, 3))
-        return Negative(Pyramid(wear(rng, image)), 14 * 2 ** rng.uniform(0, 1.3), faces)
+        min_face = 14 * 2 ** rng.uniform(0, 1.3)
+        return Negative(Pyramid(wear(rng, image, 1.3 * min_face)), min_face, faces)
 
     def windows(self, purpose: str, index: int, window: Window, count: int) -> NDArray[np.uint8]:
         """Up to `count` non-face windows from random places in one image."""
@@ -79,13 +80,18 @@ class Negatives:
             image = np.where(shown, image, self._layer(rng))
         if rng.random() < 0.4:
             image = np.asarray(cv2.addWeighted(image, 0.7, self._layer(rng), 0.3, 0))
+        if rng.random() < 0.3:  # larger, smoother shapes
+            part = int(SIDE * rng.uniform(0.35, 0.8))
+            image = np.asarray(cv2.resize(image[:part, :part], (SIDE, SIDE), interpolation=cv2.INTER_CUBIC))
+        if rng.random() < 0.5:  # much of a photo is in shadow, or nearly flat
+            light = procedural.fractal(rng, SIDE, int(rng.integers(3, 10)), 0.35) * rng.uniform(0, 0.8)
+            level = rng.uniform(0, 60) if rng.random() < 0.7 else rng.uniform(60, 255)
+            image = procedural.to_bytes(level + (image - np.float32(level)) * np.exp(light - rng.uniform(0, 1.6)))
         return procedural.mirror_strips(rng, image) if rng.random() < 0.15 else image
 
     def _layer(self, rng: Generator) -> Grey:
-        if self.photos and rng.random() < self.photo_share:
-            image = self._photo(rng)
-        else:
-            image = procedural.paint(rng, SIDE)
+        real = self.photos and rng.random() < self.photo_share
+        image = self._photo(rng) if real else procedural.paint(rng, SIDE)
         return 255 - image if rng.random() < 0.2 else image
 
     def _photo(self, rng: Generator) -> Grey:

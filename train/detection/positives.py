@@ -14,6 +14,7 @@ from facewright.train.detection.faces import TILE, Tiles
 from facewright.train.detection.frames import Frames, Shapes
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.detection.refinement.marked import Marked
 from facewright.train.work import in_threads
 
 _TEXTURES = 100
@@ -23,7 +24,7 @@ _RUN = 500
 @dataclass(frozen=True, eq=False)
 class Positives:
     images: list[Pyramid]
-    shapes: Shapes
+    shapes: Marked
     mirrored: NDArray[np.bool_]  # (N,) whether its windows are cut mirrored
 
     @classmethod
@@ -43,8 +44,7 @@ class Positives:
         changed = [
             pair for pairs in in_threads(run, range(0, len(sources), _RUN), jobs, "augmenting") for pair in pairs
         ]
-        shapes, scales = tiles.shapes[sources], np.array([scale for _, scale in changed])
-        scaled = Shapes(shapes.points * scales[:, None], shapes.sizes * np.sqrt(scales.prod(axis=1)), shapes.poses)
+        scaled = tiles.shapes[sources].moved(np.array([scale for _, scale in changed]))
         return cls([Pyramid(image) for image, _ in changed], scaled, np.zeros(len(sources), bool))
 
     def __len__(self) -> int:
@@ -69,6 +69,10 @@ class Positives:
         return Frames(
             true.centres + (noise[:2] * true.sizes).T, true.sizes * np.exp(1.5 * noise[2]), angles, true.mirrored
         )
+
+    def codes(self, frames: Frames) -> NDArray[np.float32]:
+        """What an aligner should give for windows at these frames. It has no use for the landmarks."""
+        return Shapes.encode(self.shapes, frames)
 
     def cut(self, window: Window, frames: Frames) -> NDArray[np.uint8]:
         return window.cut(self.images, frames)

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from facewright.synth.jit import kernel
 from facewright.train.components.features import Gradients
 from facewright.train.components.linear import Linear
+from facewright.train.components.units import Units
 from facewright.train.detection.frames import CODE_SIZE, Frames, Shapes, Table
 from facewright.train.detection.pyramid import Pyramid, samplings
 
@@ -28,6 +29,7 @@ class Template:
     """A face seen from one range of directions."""
 
     classifier: Linear  # (1, D)
+    sieve: Units  # a closer look at the windows that the classifier passes
     aligner: Linear  # (CODE_SIZE, D) the face's shape within the window
     two_sided: bool  # whether its mirror image is scanned for as well
 
@@ -46,18 +48,32 @@ class Peaks(Table):
 
 @dataclass(frozen=True, eq=False)
 class Scanner:
+    """The slide itself reads only a few mixtures of the channels, from which the rest can nearly be told."""
+
     features: Gradients
     templates: tuple[Template, ...]
-    threshold: float
+    mix: Linear  # (M, C)
+    unmix: Linear  # (C, M)
+    threshold: float = -np.inf  # of the classifiers
+    sieve_threshold: float = -np.inf
 
     def propose(self, image: Pyramid, min_face: float) -> Iterator[Shapes]:
         """Batches of places that may hold a face."""
         for peaks in self.peaks(image, min_face):
+            peaks = peaks[self.sift(peaks) > self.sieve_threshold]
             codes = np.empty((len(peaks), CODE_SIZE), np.float32)
             for index in np.unique(peaks.templates):
                 own = peaks.templates == index
                 codes[own] = self.templates[index].aligner(peaks.cells[own])
             yield Shapes.decode(Frames(peaks.centres, peaks.sizes, np.zeros(len(peaks)), peaks.mirrored), codes)
+
+    def sift(self, peaks: Peaks) -> NDArray[np.float32]:
+        """(N,) outputs of each peak's own sieve."""
+        outputs = np.empty(len(peaks), np.float32)
+        for index in np.unique(peaks.templates):
+            own = peaks.templates == index
+            outputs[own] = self.templates[index].sieve(peaks.cells[own])[:, 0]
+        return outputs
 
     def peaks(self, image: Pyramid, min_face: float) -> Iterator[Peaks]:
         """Batches of peaks above the threshold, for faces from `min_face` pixels to a little more than the image."""
@@ -85,15 +101,13 @@ class Scanner:
         pixels = np.empty((counts[::-1] + CELLS + 1) * step, np.uint8)
         halvings, matrices = samplings(np.eye(2)[None] * scale, first[None] - (CELLS / 2 + 1) * step * scale)
         image.warp(halvings[0], matrices[0], pixels)
-        maps = self.features.maps(pixels[None])[0, 1:-1, 1:-1]
+        maps = self.features.maps(pixels[None])[0, 1:-1, 1:-1].copy()
         scores = self._correlate(maps)
         best = scores.max(axis=0)
         y, x = np.nonzero((best > self.threshold) & (best == cv2.dilate(best, np.ones((3, 3), np.uint8))))
         _, _, templates, mirrored = self._bank
         winners = scores[:, y, x].argmax(axis=0)
-        reach = np.arange(CELLS)
-        cells = maps[(y[:, None] + reach)[:, :, None], (x[:, None] + reach)[:, None, :]]
-        cells[mirrored[winners]] = self.features.mirror(cells[mirrored[winners]])
+        cells = _windows(maps, x, y, mirrored[winners], self.features.mirrored_channels)
         centres = first + np.column_stack([x, y]) * step * scale
         return Peaks(cells, templates[winners], mirrored[winners], best[y, x], centres, np.full(len(x), size))
 
@@ -101,23 +115,37 @@ class Scanner:
         """(T, h, w) outputs of every template at every window: one matrix product gives all rows of all templates."""
         weights, bias, _, _ = self._bank
         height, width, run = len(maps), maps.shape[1] - CELLS + 1, weights.shape[1]
-        runs = sliding_window_view(maps.reshape(height, -1), run, axis=1)[:, :: maps.shape[2]]
+        mixed = (maps.astype(np.float32).reshape(-1, maps.shape[2]) @ self.mix.weights.T).reshape(height, -1)
+        runs = sliding_window_view(mixed, run, axis=1)[:, :: run // CELLS]
         scores = np.repeat(bias[:, None], (height - CELLS + 1) * width, axis=1)
         lines = max(_BLOCK // width, 1)
         for top in range(0, height, lines):
-            block = runs[top : top + lines].astype(np.float32, order="C").reshape(-1, run)
+            block = np.ascontiguousarray(runs[top : top + lines]).reshape(-1, run)
             _gather(weights @ block.T, top, width, scores)
         return scores.reshape(len(bias), -1, width)
 
     @cached_property
     def _bank(self) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], NDArray[np.bool_]]:
-        """Templates and their mirror images: (T × CELLS, CELLS × C) weights, biases, indices, and which are mirrored."""
+        """Templates and mirror images: (T × CELLS, CELLS × M) weights, biases, indices, and which are mirrored."""
         sides = [(i, flip) for i, template in enumerate(self.templates) for flip in range(1 + template.two_sided)]
         weights = [self.templates[i].classifier.weights.reshape(CELLS, CELLS, self.features.channels) for i, _ in sides]
         rows = [self.features.mirror(w) if flip else w for w, (_, flip) in zip(weights, sides, strict=True)]
         bias = np.concatenate([self.templates[i].classifier.bias for i, _ in sides])
         indices, mirrored = np.array(sides).T
-        return np.reshape(rows, (len(sides) * CELLS, -1)), bias, indices, mirrored.astype(bool)
+        bias = bias + np.sum(rows, axis=(1, 2)) @ self.unmix.bias
+        return (np.array(rows) @ self.unmix.weights).reshape(len(sides) * CELLS, -1), bias, indices, mirrored > 0
+
+
+@kernel
+def _windows(maps: NDArray[np.uint8], x: NDArray, y: NDArray, mirrored: NDArray, order: NDArray) -> NDArray[np.uint8]:
+    cells = np.empty((len(x), CELLS, CELLS, len(order)), np.uint8)
+    for n in range(len(x)):
+        for row in range(CELLS):
+            for column in range(CELLS):
+                source = maps[y[n] + row, x[n] + (CELLS - 1 - column if mirrored[n] else column)]
+                for c in range(len(order)):
+                    cells[n, row, column, c] = source[np.uint64(order[c] if mirrored[n] else c)]
+    return cells
 
 
 @kernel

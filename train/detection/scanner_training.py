@@ -7,10 +7,12 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.errors import InputError
 from facewright.synth.streams import stream
 from facewright.train.components.features import Gradients
 from facewright.train.components.linear import Linear
 from facewright.train.components.svm import BACKGROUND, fit_svms
+from facewright.train.components.units import Units, UnitTrainer
 from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.positives import Positives
@@ -23,9 +25,19 @@ _WINDOW = Window((CELLS + 2 * _CONTEXT) * Gradients.step_px, BOX_PX)
 _GRID_ERROR = 0.045  # how far a face is from the nearest window, as a share of its size
 
 
+@dataclass(frozen=True, eq=False)
+class _Faces:
+    """One template's positives, as (N, CELLS, CELLS, C) cells."""
+
+    near: NDArray[np.uint8]
+    far: NDArray[np.uint8]  # further off in place, size and pose, as the template will also meet them
+    aligner: Linear
+    two_sided: bool
+
+
 @dataclass(frozen=True)
 class ScannerTrainer:
-    """One template for each view and roll, with bootstrapped negatives."""
+    """One template for each view and roll. `conf/detector/default.yaml` explains each setting."""
 
     features: Gradients
     rolls_deg: tuple[float, ...]
@@ -33,42 +45,67 @@ class ScannerTrainer:
     cost: float
     rounds: int
     images: int
+    mixtures: int
+    sieve: UnitTrainer
+    peaks: float
     proposals: float
+
+    def __post_init__(self) -> None:
+        if min(self.faces, self.cost, self.images, self.mixtures, self.sieve.width, self.peaks, self.proposals) <= 0:
+            raise InputError("faces, cost, images, mixtures, sieve.width, peaks and proposals must be above 0")
 
     def fit(
         self, positives: Positives, negatives: Negatives, views_deg: Sequence[tuple[float, float]], jobs: int | None
     ) -> Scanner:
         kinds = [(yaw_deg, roll_deg) for yaw_deg in views_deg for roll_deg in self.rolls_deg]
-        prepare = partial(self._prepare, positives, negatives.seed)
-        faces, aligners = zip(*in_threads(prepare, kinds, jobs, "templates"), strict=True)
-        easy = np.concatenate(list(in_threads(partial(self._at_random, negatives), range(self.images // 2 + 1), jobs)))
+        faces = list(in_threads(partial(self._faces, positives, negatives.seed), kinds, jobs, "templates"))
+        easy = np.concatenate(list(in_threads(partial(self._at_random, negatives), range(self.images // 3 + 1), jobs)))
         others = [easy] * len(kinds)
-
-        def fit_template(index: int) -> Template:
-            labels = np.repeat([0, BACKGROUND], [len(faces[index]), len(others[index])])
-            classifier = fit_svms(np.concatenate([faces[index], others[index]]), labels, self.cost).classifier
-            return Template(classifier, aligners[index], two_sided=sum(kinds[index][0]) != 0)
-
         for round_ in range(self.rounds + 1):
-            scanner = Scanner(self.features, tuple(in_threads(fit_template, range(len(kinds)), jobs)), -np.inf)
-            scanner = self._with_threshold(scanner, negatives, jobs)
+            fit = partial(self._template, sifting=round_ == self.rounds)
+            templates = tuple(in_threads(fit, zip(faces, others, strict=True), jobs))
+            scanner = Scanner(self.features, templates, *self._mixtures(templates, faces[len(self.rolls_deg) // 2].far))
+            peaks, area = _false_peaks(scanner, negatives, "scanner threshold", self.images // 5 + 2, jobs)
+            scanner = replace(scanner, threshold=_passing(peaks.scores, self.peaks * area))
             if round_ < self.rounds:
-                mine = partial(_false_peaks, scanner, negatives, f"scanner round {round_}")
-                hard = Peaks.join(list(in_threads(mine, range(self.images), jobs, "scanning non-faces")))
+                hard, _ = _false_peaks(scanner, negatives, f"scanner round {round_ + 1}", self.images, jobs)
                 others = [np.concatenate([old, hard.cells[hard.templates == i]]) for i, old in enumerate(others)]
-        return scanner
+        sifted = scanner.sift(peaks[peaks.scores > scanner.threshold])
+        return replace(scanner, sieve_threshold=_passing(sifted, self.proposals * area))
 
-    def _prepare(
-        self, positives: Positives, seed: int, kind: tuple[tuple[float, float], float]
-    ) -> tuple[NDArray[np.uint8], Linear]:
-        """A template's positives, and its aligner, which also learns from windows that are further off."""
+    def _faces(self, positives: Positives, seed: int, kind: tuple[tuple[float, float], float]) -> _Faces:
         yaw_deg, roll_deg = kind
         rng = stream(f"template {kind}", seed)
         faces = positives.facing(yaw_deg, rng, self.faces)
         near = self._cells(faces.cut(_WINDOW, faces.frames(rng, _GRID_ERROR, roll_deg)))
         faces = positives.facing((yaw_deg[0] - 15, yaw_deg[1] + 15), rng, self.faces)
-        frames = faces.frames(rng, 1.7 * _GRID_ERROR, roll_deg)
-        return near, fit_aligner(self._cells(faces.cut(_WINDOW, frames)), faces.shapes.encode(frames), 1.0)
+        frames = faces.frames(rng, 1.5 * _GRID_ERROR, roll_deg)
+        far = self._cells(faces.cut(_WINDOW, frames))
+        return _Faces(near, far, fit_aligner(far, faces.codes(frames), 1.0), two_sided=sum(yaw_deg) != 0)
+
+    def _template(self, examples: tuple[_Faces, NDArray[np.uint8]], sifting: bool) -> Template:
+        faces, others = examples
+        rows = np.concatenate([faces.far, faces.near, others])
+        rows = rows.reshape(len(rows), -1)
+        labels = np.where(np.arange(len(rows)) < len(rows) - len(others), 0, BACKGROUND)
+        classifier = fit_svms(rows[len(faces.far) :], labels[len(faces.far) :], self.cost).classifier
+        if sifting:
+            sieve = self.sieve.fit(lambda batch: [rows[batch]], labels)[0]
+        else:
+            sieve = Units(classifier, Linear(np.ones((1, 1), np.float32), np.zeros(1, np.float32)))
+        return Template(classifier, sieve, faces.aligner, faces.two_sided)
+
+    def _mixtures(self, templates: Sequence[Template], cells: NDArray[np.uint8]) -> tuple[Linear, Linear]:
+        """The mixtures of channels that keep the most of the templates' outputs, and the way back from them."""
+        sample = np.concatenate([cells[::10], self.features.mirror(cells[::10])]).reshape(-1, cells.shape[-1])
+        root = np.linalg.cholesky(np.cov(sample.T) + np.eye(sample.shape[1]))
+        weights = np.concatenate([template.classifier.weights.reshape(cells.shape[1:]) for template in templates])
+        weights = np.concatenate([weights, self.features.mirror(weights)]).reshape(-1, len(root))
+        best = np.linalg.svd(weights @ root, full_matrices=False)[2][: self.mixtures]
+        mix, unmix, mean = best @ np.linalg.inv(root), root @ best.T, sample.mean(axis=0)
+        pairs = (mix, np.zeros(len(mix))), (unmix, mean - unmix @ mix @ mean)
+        forth, back = (Linear(weights.astype(np.float32), bias.astype(np.float32)) for weights, bias in pairs)
+        return forth, back
 
     def _cells(self, windows: NDArray[np.uint8]) -> NDArray[np.uint8]:
         return self.features.maps(windows)[:, _CONTEXT:-_CONTEXT, _CONTEXT:-_CONTEXT].copy()
@@ -76,18 +113,21 @@ class ScannerTrainer:
     def _at_random(self, negatives: Negatives, index: int) -> NDArray[np.uint8]:
         return self._cells(negatives.windows("first templates", index, _WINDOW, 100))
 
-    def _with_threshold(self, scanner: Scanner, negatives: Negatives, jobs: int | None) -> Scanner:
-        def survey(index: int) -> tuple[NDArray[np.float32], float]:
-            negative = negatives.draw("scanner threshold", index)
-            batches = scanner.peaks(negative.image, negative.min_face)
-            return np.concatenate([p.scores[negative.false(p.centres, p.sizes)] for p in batches]), negative.megapixels
 
-        scores, areas = zip(*in_threads(survey, range(self.images // 4 + 2), jobs), strict=True)
-        ranked = np.sort(np.concatenate(scores))[::-1]
-        return replace(scanner, threshold=float(ranked[min(int(self.proposals * sum(areas)), len(ranked) - 1)]))
+def _false_peaks(
+    scanner: Scanner, negatives: Negatives, purpose: str, images: int, jobs: int | None
+) -> tuple[Peaks, float]:
+    """The peaks in a series of non-face images, and the megapixels that were scanned."""
+
+    def search(index: int) -> tuple[Peaks, float]:
+        negative = negatives.draw(purpose, index)
+        peaks = Peaks.join(list(scanner.peaks(negative.image, negative.min_face)))
+        return peaks[negative.false(peaks.centres, peaks.sizes)], negative.megapixels
+
+    peaks, areas = zip(*in_threads(search, range(images), jobs, purpose), strict=True)
+    return Peaks.join(peaks), sum(areas)
 
 
-def _false_peaks(scanner: Scanner, negatives: Negatives, purpose: str, index: int) -> Peaks:
-    negative = negatives.draw(purpose, index)
-    peaks = Peaks.join(list(scanner.peaks(negative.image, negative.min_face)))
-    return peaks[negative.false(peaks.centres, peaks.sizes)]
+def _passing(scores: NDArray[np.float32], count: float) -> float:
+    """The threshold that `count` of the scores pass."""
+    return float(np.sort(scores)[-int(count) - 1]) if count < len(scores) else -np.inf

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
+from facewright.synth.parallel import cores
 from facewright.synth.streams import stream
 from facewright.train.components.classifier import ComponentClassifier
 from facewright.train.components.component import Component
@@ -16,6 +17,7 @@ from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.hierarchy import Hierarchy
 from facewright.train.components.linear import Linear
 from facewright.train.components.svm import BACKGROUND
+from facewright.train.components.units import UnitTrainer
 from facewright.train.components.windows import Windows
 from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.augment import Augmenter
@@ -75,20 +77,21 @@ class DetectorTrainer:
     component_rounds: int
     images: int
     keep: int
-    false_alarms: tuple[float, ...]
     augment: Augmenter
     scanner: ScannerTrainer
     grow: Grower
+    units: UnitTrainer
 
     def __post_init__(self) -> None:
-        if len(self.false_alarms) != len(self.views_deg) or min(self.false_alarms, default=0) <= 0:
-            raise InputError("false_alarms needs a rate above 0 for each of views_deg")
+        if not 0 <= self.search <= 1 or not 0 <= self.knock_out < 1 or self.jitter < 0:
+            raise InputError("search and knock_out are shares from 0 to 1, and jitter is 0 or more")
+        if not all(low < high for low, high in self.views_deg) or list(self.views_deg) != sorted(self.views_deg):
+            raise InputError("views_deg must be ranges [low,high], in rising order")
         if min(self.copies, self.images, self.keep, self.cost) <= 0 or self.faces < _MIN_FACES:
             raise InputError(f"copies, images, keep and cost must be above 0, and faces {_MIN_FACES} or more")
 
-    def fit(self, negatives: Negatives, jobs: int | None = None) -> DetectorFit:
-        """The faces are those in `negatives.tiles`."""
-        positives = Positives.of(negatives.tiles, self.copies, self.augment, negatives, jobs)
+    def fit(self, positives: Positives, negatives: Negatives, jobs: int | None = None) -> DetectorFit:
+        """`positives` are the renders after `copies` and `augment`."""
         rng = stream("views", negatives.seed)
         views = [yaw_deg for yaw_deg in self.views_deg if len(positives.facing(yaw_deg, rng, _MIN_FACES)) == _MIN_FACES]
         if not views:
@@ -97,7 +100,6 @@ class DetectorTrainer:
         scanner = self.scanner.fit(positives, negatives, views, jobs)
         log.info("  fitting the aligners")
         lessons = self.lessons(positives, negatives, views, jobs)
-        del positives
         easy = len(lessons[0].non_faces)
         growths: list[Sequence[Growth]] = [() for _ in views]
         for round_ in range(self.rounds + self.component_rounds + 1):
@@ -109,18 +111,18 @@ class DetectorTrainer:
                 "  fitting on %d faces and %d non-faces",
                 *np.sum([(len(x.faces), len(x.non_faces)) for x in lessons], 0),
             )
-            fitted = [self.view(x, [g.best for g in grown], jobs) for x, grown in zip(lessons, growths, strict=True)]
+            shapes = [[growth.best for growth in grown] for grown in growths]
+            fitted = in_threads(
+                lambda pair: self.view(*pair, jobs), zip(lessons, shapes, strict=True), min(cores(jobs), 3)
+            )
             cascade = Cascade(scanner, self.window, tuple(fitted))
             if round_ < self.rounds + self.component_rounds:
-                images = self.images // 4 + 1 if round_ == 0 else self.images  # the first classifier errs everywhere
+                images = self.images // 3 + 1 if round_ == 0 else self.images  # the first classifier errs everywhere
                 haul = mine(cascade, negatives, f"hard negatives {round_ + 1}", images, self.keep, jobs)
                 found = zip(lessons, haul.alarms, strict=True)
                 lessons = [replace(x, non_faces=np.concatenate([x.non_faces, new.windows])) for x, new in found]
         log.info("  calibrating the scores")
-        rates = [self.false_alarms[self.views_deg.index(yaw_deg)] for yaw_deg in views]
-        return DetectorFit(
-            calibrated(cascade, negatives, rates, self.images // 2 + 1, jobs), tuple(map(tuple, growths))
-        )
+        return DetectorFit(calibrated(cascade, negatives, self.images // 3 + 1, jobs), tuple(map(tuple, growths)))
 
     def lessons(
         self, positives: Positives, negatives: Negatives, views: Sequence[tuple[float, float]], jobs: int | None
@@ -134,8 +136,8 @@ class DetectorTrainer:
             rng = stream(f"view {yaw_deg}", negatives.seed)
             faces = positives.facing((yaw_deg[0] - 10, yaw_deg[1] + 10), rng, self.faces)
             frames = faces.frames(rng, rng.uniform(0.01, 0.07, len(faces)))
-            maps = middle(self.features.maps(faces.cut(self.window, frames)))
-            aligner = fit_aligner(maps, faces.shapes.encode(frames), 1.0)
+            maps = middle(self.features.maps(faces.cut(self.window, frames)), self.features)
+            aligner = fit_aligner(maps, faces.codes(frames), 1.0)
             faces = positives.facing(yaw_deg, rng, self.faces)
             frames = faces.frames(rng, self.jitter)
             windows = Windows(faces.cut(self.window, frames), self.window.locate(frames, faces.shapes.points))
@@ -152,6 +154,7 @@ class DetectorTrainer:
                 search=self.search,
                 knock_out=self.knock_out,
                 floor=self.floor,
+                units=self.units if components else None,
                 n_jobs=jobs,
             )
             .fit(*lesson.examples())

@@ -5,15 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.train.components.component import Component
+from facewright.train.components.features import Features
 from facewright.train.components.hierarchy import Hierarchy
 from facewright.train.components.linear import Linear
 from facewright.train.detection.frames import Frames, Shapes
 
 
-def middle(maps: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """The part of (N, h, w, C) maps that the face fills, which is all that an aligner reads."""
+def middle(maps: NDArray[np.uint8], features: Features) -> NDArray[np.uint8]:
+    """(N, D): the part of the maps that the face fills, which is all that an aligner reads."""
     margin = maps.shape[1] // 8
-    return maps[:, margin : maps.shape[1] - margin, margin : maps.shape[2] - margin]
+    side_px = (maps.shape[1] - 2 * margin) * features.step_px
+    return Component(None, 0, side_px, 0, side_px).cut(maps, features, np.full((len(maps), 2), margin))
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,11 +32,11 @@ class View:
     unit: float = 1.0  # how much more it gives at a score of 1
 
     def align(self, maps: NDArray[np.uint8], frames: Frames) -> Shapes:
-        return Shapes.decode(frames, self.aligner(middle(maps)))
+        return Shapes.decode(frames, self.aligner(middle(maps, self.hierarchy.features)))
 
     def glance(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
         """(N,) outputs of the global component alone."""
-        return self.hierarchy.experts[0](maps, self.hierarchy.features, self._points(maps))[:, 0]
+        return self.hierarchy.experts[0].locate(maps, self.hierarchy.features, self._points(maps))[0][:, 0]
 
     def scores(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
         """(N,) scores of the whole hierarchy."""

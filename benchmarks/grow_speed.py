@@ -1,0 +1,70 @@
+"""Growing components, against refitting scikit-learn's LinearSVC for each candidate.
+
+    uv run benchmarks/grow_speed.py [--components 14] [--steps 26]
+
+The data has the 2007 paper's size: 6,843 faces and 13,654 non-faces of 58 × 58 pixels, a third of them held out.
+Both sides run on one thread, cut and equalise the same way, and minimise the same objective.
+"""
+
+import argparse
+import time
+from dataclasses import replace
+
+import numpy as np
+from sklearn.svm import LinearSVC
+from threadpoolctl import threadpool_limits
+
+from facewright.config import compose
+from facewright.plan import build_plan
+from facewright.train.components.component import Component
+from facewright.train.components.growing import Judge, Trial
+from facewright.train.components.svm import BACKGROUND, INTERCEPT
+from facewright.train.components.windows import Windows
+from facewright.train.detection.faces import collect_tiles
+from facewright.train.detection.positives import Positives
+from facewright.train.detection.pyramid import Window
+
+FACES, NON_FACES, RENDERS = 6843, 13654, 2400
+
+
+class Refitter(Judge):
+    def __call__(self, component: Component, start: object) -> Trial:
+        rows = self.rows(component).astype(float)
+        rows -= rows[: self.split].mean(axis=0)
+        rows /= np.sqrt(np.vdot(rows[: self.split], rows[: self.split]) / self.split)
+        svm = LinearSVC(C=self.cost, intercept_scaling=INTERCEPT).fit(rows[: self.split], self.labels[: self.split])
+        return self.mark(component, svm.decision_function(rows[self.split :])[:, None])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("--components", type=int, default=14)
+    parser.add_argument("--steps", type=int, default=26)
+    options = parser.parse_args()
+
+    plan = build_plan(compose("train", [f"count={RENDERS}", "pose.yaw_deg=-30..30"]))
+    negatives = plan.negatives.supply(plan.negatives.read_photos(), collect_tiles(plan.training.faces, None))
+    rng, window = np.random.default_rng(0), Window(60, 50)
+    faces = Positives.of(negatives.tiles, 3, plan.detector.augment, negatives, None).facing((-30, 30), rng, FACES)
+    frames = faces.frames(rng, 0.0)
+    points = window.locate(frames, faces.shapes.points) - 1
+    others = np.concatenate([negatives.windows("benchmark", i, window, 100) for i in range(160)])[:NON_FACES]
+    images = np.concatenate([faces.cut(window, frames), others])[:, 1:-1, 1:-1]
+    windows = Windows(images, np.concatenate([points, np.tile(points.mean(axis=0), (len(others), 1, 1))]))
+    labels = np.repeat([0, BACKGROUND], [len(faces), len(others)])
+
+    grower, seconds = replace(plan.detector.grow, steps=options.steps), []
+    chosen = np.linspace(0, 13, options.components).round().astype(int)
+    for name, kind in (("facewright", Judge), ("LinearSVC", Refitter)):
+        judge = kind(windows, labels, grower.features, grower.cost)
+        replace(grower, steps=0).grow(judge, 0)  # loads the compiled code
+        with threadpool_limits(1):
+            start = time.process_time()
+            errors = [min(grower.grow(judge, point).errors) for point in chosen]
+            seconds.append(time.process_time() - start)
+        print(f"{name:10} {seconds[-1]:7.1f} s   errors in %:", *(f"{100 * error:.2f}" for error in errors), flush=True)
+    print(f"{seconds[1] / seconds[0]:.1f} times as fast, on {len(faces)} faces and {len(others)} non-faces")
+
+
+if __name__ == "__main__":
+    main()

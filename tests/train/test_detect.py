@@ -1,0 +1,155 @@
+"""The shipped detector, and the commands on photos."""
+
+import json
+import pickle
+import subprocess
+import sys
+from contextlib import closing
+
+import cv2
+import numpy as np
+import pytest
+
+from facewright.cli import main
+from facewright.config import compose
+from facewright.media import VideoFile
+from facewright.plan import build_plan
+from facewright.synth.errors import InputError
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.synth.images import read_image, write_image
+from facewright.train import archive
+from facewright.train.detection import scanner
+from facewright.train.detection.detector import Detector
+from facewright.train.detection.procedural import dead_leaves
+
+
+@pytest.fixture(scope="module")
+def detector():
+    return Detector.load()
+
+
+@pytest.fixture(scope="module")
+def portrait(renders):
+    return renders(1, "pose.yaw_deg=15", "skin.tone=0.3", "light=soft", "glasses=none", "hats=none")[0]
+
+
+def lines(capsys):
+    return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+
+def error(face, labels, shift=0):
+    """The points' mean error as a share of the box."""
+    offsets = [np.subtract(face.points[name], labels["points"][name]) + shift for name in POINT_NAMES]
+    return np.linalg.norm(offsets, axis=1).mean() / labels["box"][2]
+
+
+@pytest.mark.parametrize(("yaw", "pitch", "roll"), [(0, 0, 0), (-40, 0, 0), (80, 0, 0), (0, 25, 0), (10, 0, -30)])
+def test_faces_are_found_with_their_points_and_pose(detector, renders, yaw, pitch, roll):
+    samples = renders(8, f"pose.yaw_deg={yaw}", f"pose.pitch_deg={pitch}", f"pose.roll_deg={roll}")
+    pairs = [(faces[0], s["faces"][0]) for s in samples if (faces := detector.detect(s["image"]))]
+    assert len(pairs) >= 6
+    assert np.median([error(*pair) for pair in pairs]) < 0.04
+    poses = np.median([(face.yaw_deg, face.pitch_deg, face.roll_deg) for face, _ in pairs], axis=0)
+    np.testing.assert_allclose(poses, (yaw, pitch, roll), atol=10)
+
+
+def test_a_face_that_fills_the_image_or_is_cut_by_it(detector, portrait):
+    labels = portrait["faces"][0]
+    x, y, side, _ = np.rint(labels["box"]).astype(int)
+    for left, top, image in [
+        (x, y, portrait["image"][y : y + side, x : x + side]),
+        (x + side // 4, 0, portrait["image"][:, x + side // 4 :]),
+    ]:
+        (face,) = detector.detect(image)
+        assert error(face, labels, (left, top)) < 0.06
+
+
+def test_min_face_is_the_box_side(detector, portrait):
+    scale = 17 / portrait["faces"][0]["box"][2]
+    small = cv2.resize(portrait["image"], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
+    assert detector.detect(small) == []
+    assert detector.detect(small, min_face=14, threshold=-0.5)[0].box[2] == pytest.approx(17, rel=0.2)
+
+
+def test_tiles_leave_no_seams(detector, portrait, monkeypatch):
+    image = np.tile(portrait["image"], (3, 3, 1))
+    whole = detector.detect(image)
+    monkeypatch.setattr(scanner, "_TILE", 11)
+    assert len(detector.detect(image)) == len(whole) == 9
+
+
+def test_images_with_no_face(detector):
+    rng = np.random.default_rng(5)
+    flat = [np.full(shape, 90, np.uint8) for shape in [(1, 1), (2, 300), (50, 50, 3), (40, 33000)]]
+    assert [detector.detect(image) for image in [*flat, dead_leaves(rng, 400)]] == [[]] * 5
+    with pytest.raises(InputError, match="uint8"):
+        detector.detect(np.zeros((50, 50)))
+
+
+def test_one_bad_file_does_not_stop_the_others(tmp_path, capsys, portrait):
+    for name in ("in/a/é, [1].png", "in/b/é, [1].png"):
+        (tmp_path / name).parent.mkdir(parents=True)
+        write_image(tmp_path / name, portrait["image"])
+    (tmp_path / "in/a/broken.jpg").write_text("words")
+    assert main(["detect", str(tmp_path / "in"), "--json", "--draw", str(tmp_path / "out")]) == 1
+    output = capsys.readouterr()
+    assert "broken.jpg: not an image" in output.err
+    first, second = map(json.loads, output.out.splitlines())
+    assert first["faces"] == second["faces"] and tuple(first["faces"][0]["points"]) == POINT_NAMES
+    assert np.shape(first["faces"][0]["landmarks"]) == (68, 2)
+    for name in ("out/a/é, [1].png", "out/b/é, [1].png"):
+        assert 0 < (read_image(tmp_path / name) != portrait["image"]).mean() < 0.3
+
+
+def test_drawing_never_replaces_a_photo(tmp_path, refusal, portrait):
+    write_image(tmp_path / "a.png", portrait["image"])
+    assert "would overwrite" in refusal("detect", tmp_path / "a.png", "--draw", tmp_path)
+
+
+def test_a_video_gives_a_line_for_each_frame(tmp_path, capsys, portrait):
+    with closing(VideoFile(tmp_path / "clip.mp4", 10)) as video:
+        for shift in (0, 10, 20):
+            video.write(np.roll(portrait["image"], shift, axis=1))
+    assert main(["detect", str(tmp_path / "clip.mp4"), "--json", "--draw", str(tmp_path / "out")]) == 0
+    found = lines(capsys)
+    assert [line["frame"] for line in found] == [0, 1, 2]
+    np.testing.assert_allclose(np.diff([line["faces"][0]["box"][0] for line in found]), 10, atol=3)
+    assert cv2.VideoCapture(str(tmp_path / "out/clip.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 3
+
+
+def test_identify_names_the_enrolled_and_no_stranger(trained, tmp_path, capsys):
+    test = build_plan(compose("train", ["experiment=quick"])).test
+    samples = [*test.people[:10], *test.strangers[:18:3]]
+    for number, sample in enumerate(samples):
+        write_image(tmp_path / f"{number:02}.png", sample["image"])
+    command = ["identify", str(trained / "identifier.npz"), str(tmp_path), "--json", "--threshold", "-1"]
+    assert main(command) == 0
+    faces = [line["faces"][0] for line in lines(capsys)]
+    assert sum(face["name"] == s["faces"][0]["head"] for face, s in zip(faces[:10], samples, strict=False)) >= 6
+    assert sum(face["name"] is None for face in faces[10:]) >= 4
+    assert main([*command, "--name-threshold", "-99"]) == 0
+    assert all(f["name"] == f["candidates"][0]["name"] for line in lines(capsys) for f in line["faces"])
+
+
+def test_files_that_are_not_models(trained, tmp_path, refusal, monkeypatch, detector):
+    whole = (trained / "detector.npz").read_bytes()
+    (tmp_path / "cut.npz").write_bytes(whole[: len(whole) // 2])
+    (tmp_path / "flipped.npz").write_bytes(whole[:9000] + bytes(50) + whole[9050:])
+    (tmp_path / "pickle.npz").write_bytes(pickle.dumps({}))
+    np.savez(tmp_path / "objects.npz", header=np.array([{}]))
+    np.savez(tmp_path / "arrays.npz", a=np.zeros(3))
+    with monkeypatch.context() as patch:
+        patch.setattr(archive, "FORMAT_VERSION", 99)
+        detector.save(tmp_path / "newer.npz")
+    causes = {"cut": "part of one", "flipped": "damaged", "pickle": "not a", "objects": "damaged", "arrays": "not a"}
+    for name, cause in (causes | {"newer": "newer than", "missing": "No such file"}).items():
+        message = refusal("detect", "a.jpg", "--detector", tmp_path / f"{name}.npz")
+        assert f"{name}.npz" in message and cause in message
+    assert "holds the detector" in refusal("identify", trained / "detector.npz", "a.jpg")
+
+
+def test_detecting_needs_no_training_library(tmp_path, portrait):
+    write_image(tmp_path / "a.png", portrait["image"])
+    code = "import sys, facewright.cli as c; c.main(sys.argv[1:]); print({'sklearn', 'hydra'} & set(sys.modules))"
+    result = subprocess.run([sys.executable, "-c", code, "detect", tmp_path / "a.png"], capture_output=True, text=True)
+    assert "1 face\n" in result.stdout and result.stdout.endswith("set()\n")

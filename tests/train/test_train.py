@@ -1,0 +1,107 @@
+import json
+import shutil
+
+import numpy as np
+import pytest
+import trimesh
+
+from facewright.cli import main
+from facewright.config import compose
+from facewright.plan import build_plan
+from facewright.scenes import build_dataset
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.synth.images import read_image, write_image
+from facewright.train.detection.procedural import dead_leaves
+
+TINY = ["count=150", "test.count=12", "identifier.renders=12", "identifier.strangers=24", "detector.images=4"]
+
+
+def train(out, *overrides):
+    assert main(["train", f"out={out}", "experiment=quick", *overrides]) == 0
+    return json.loads((out / "metrics.json").read_text())
+
+
+def test_the_models_work_on_unseen_renders(trained):
+    metrics = json.loads((trained / "metrics.json").read_text())
+    assert metrics["detection"]["ap"] > 0.9
+    assert metrics["detection"]["point_error"] < 0.12
+    assert metrics["identification"]["accuracy"] > 0.85
+    assert metrics["identification"]["strangers_named"] < 0.3
+    assert list(metrics["components"]["identification"]) == list(POINT_NAMES)
+    assert read_image(trained / "contact-sheet.jpg").std() > 20
+
+
+def test_a_rerun_repeats_only_what_changed(trained, tmp_path):
+    out = shutil.copytree(trained, tmp_path / "run")
+    assert train(out, "jobs=1")["seconds"] == {}
+    assert (out / "identifier.npz").read_bytes() == (trained / "identifier.npz").read_bytes()
+    assert set(train(out, "identifier.cost=3")["seconds"]) == {"identifier"}
+    assert set(train(out, "identifier.cost=3", "test.count=9")["seconds"]) == {
+        "test-faces",
+        "test-people",
+        "test-strangers",
+    }
+    (stage,) = (out / "stages").glob("test-people.*")
+    stage.write_bytes(stage.read_bytes()[:500])
+    assert set(train(out, "identifier.cost=3", "test.count=9")["seconds"]) == {"test-people"}
+
+
+def test_a_stored_dataset_and_the_users_negatives(tmp_path):
+    assert main(["render", f"out={tmp_path / 'data'}", "count=150", "pose.yaw_deg=-20..20", "jobs=1"]) == 0
+    (tmp_path / "photos").mkdir()
+    options = [*TINY, f"dataset={tmp_path / 'data'}", f"negatives.path={tmp_path / 'photos'}", "people.count=2"]
+    for seed in (0, 1):  # the same name with other pixels is another input
+        write_image(tmp_path / "photos/a.png", dead_leaves(np.random.default_rng(seed), 200))
+        metrics = train(tmp_path / "run", *options)
+        assert "detector" in metrics["seconds"] and ("faces" in metrics["reused"]) == bool(seed)
+    assert metrics["detection"]["ap"] > 0.6
+
+
+def test_one_mesh_as_heads_and_people_with_the_papers_features(tmp_path):
+    dataset = build_dataset(compose("render", []))
+    head = dataset.cast.head(dataset.scene, 0, 0)
+    trimesh.Trimesh(head.mesh.vertices, head.mesh.triangles, process=False).export(tmp_path / "ada.ply")
+    points = dict(zip(POINT_NAMES, head.points.locate(head.mesh.vertices).tolist(), strict=True))
+    (tmp_path / "ada.points.json").write_text(json.dumps({"points": points}))
+    meshes = [f"{role}{key}" for role in ("heads", "people") for key in ("=meshes", f".path={tmp_path / 'ada.ply'}")]
+    grey = ["detector.features.kind=grey", "identifier.features.kind=grey", "detector.units.width=0"]
+    metrics = train(tmp_path / "run", *TINY, *meshes, *grey)["identification"]
+    assert metrics["names"] == ["ada"] and metrics["named_right"] > 0.5
+
+
+def test_no_two_roles_share_a_head():
+    plan = build_plan(compose("train", ["experiment=quick"]))
+    roles = plan.training.faces, plan.training.people, plan.training.strangers, plan.test.faces, plan.test.strangers
+    assert len({tuple(role.cast.head(role.scene, 0, 0).identity) for role in roles}) == len(roles)
+    seen, tested = plan.training.people, plan.test.people
+    np.testing.assert_array_equal(*(d.cast.head(d.scene, 3, 0).mesh.vertices for d in (seen, tested)))
+    assert seen[0]["lights"] != tested[0]["lights"]
+
+
+def test_the_release_experiment_makes_a_plan():
+    assert len(build_plan(compose("train", ["experiment=release"])).training.faces) > 20_000
+
+
+def test_other_work_is_left_alone(tmp_path, refusal):
+    (tmp_path / "detector.npz").write_text("mine")
+    assert "holds other work" in refusal("train", f"out={tmp_path}", "experiment=quick")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize(
+    ("override", "message"),
+    [
+        ("detector.cost=-1", "cost must be above 0"),
+        ("detector.features.kind=sift", "choose from grey, gradients"),
+        ("detector.window.side_px=30", "detector.window: side_px"),
+        ("detector.rounds=many", "detector.rounds=many"),
+        ("detector.search=2", "search"),
+        ("people=meshes", "people.path"),
+        ("test.pose.yaw_deg=[]", "test scene"),
+        ("negatives.path=/no/such", "no such folder"),
+        ("dataset=/no/such", "/no/such"),
+    ],
+)
+def test_bad_settings_are_refused_before_any_work(tmp_path, refusal, override, message):
+    assert message in refusal("train", f"out={tmp_path / 'run'}", override)
+    assert not (tmp_path / "run").exists()
