@@ -43,7 +43,7 @@ class Stages:
             raise InputError("boxes_px must be from 16 to 160, and probes, rank and damping above 0")
 
 
-_WHOLE, _PARTS, _FEATURES = Stages((32, 48, 64), 130, 32, 3.0), Stages((96,), 110, 48, 6.0), Gradients(8, 1)
+_WHOLE, _PARTS, _FEATURES = Stages((32, 48, 64), 130, 32, 1.5), Stages((80, 112), 80, 48, 12), Gradients(8, 0)
 
 
 @dataclass(eq=False)
@@ -73,7 +73,7 @@ class PointRefiner(BaseEstimator):
         if not self.whole.boxes_px or not all(a < b for a, b in pairwise([0, *self.borders_deg, 180])):
             raise InputError("refining points needs a whole-face stage, and borders_deg that rise from above 0")
         rng, refiner = stream("refiner", self.seed), Refiner(_means(truth), ())
-        faces = refiner.start(disturbed(truth, rng, self.error))
+        faces = Marked.decode(*refiner.start(disturbed(truth, rng, self.error)))
         for number, (parts, trainer) in enumerate(self._schedule(truth.landmarks.shape[1])):
             smallest_px = trainer.box_px * _LEAST_DETAIL * (number > 1)
             usable = np.flatnonzero(truth.sizes >= smallest_px)
@@ -118,9 +118,12 @@ class PointRefiner(BaseEstimator):
         return tuple(in_threads(fit, pairwise([0, *self.borders_deg, 180]), self.n_jobs))
 
     def _advance(self, stage: Stage, images: list[Pyramid], faces: Marked) -> Marked:
-        runs = [slice(start, start + _RUN) for start in range(0, len(faces), _RUN)]
-        flipped = np.arange(len(faces)) % 2 == 1
-        return Marked.join(list(in_threads(lambda r: stage(images[r], faces[r], flipped[r]), runs, self.n_jobs)))
+        def advance(start: int) -> Marked:
+            some = faces[start : start + _RUN]
+            frames, flipped = some.frames(), np.arange(len(some)) % 2 == 1
+            return Marked.decode(*stage(images[start : start + _RUN], frames, some.encode(frames), flipped))
+
+        return Marked.join(list(in_threads(advance, range(0, len(faces), _RUN), self.n_jobs)))
 
 
 def disturbed(faces: Marked, rng: Generator, error: float) -> Marked:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.train.components.linear import Linear
-from facewright.train.detection.frames import Frames, Shapes
+from facewright.train.detection.frames import CODE_SIZE, Frames, Shapes
 from facewright.train.detection.refinement.marked import Marked
+from facewright.train.detection.refinement.reframing import reframed
 from facewright.train.detection.refinement.sight import Images, Sight, pick
 
 
@@ -37,16 +38,18 @@ class Stage:
     steps: tuple[Step, ...]
     smallest_px: float  # a smaller face has nothing more to show, and is left as it is
 
-    def __call__(self, images: Images, faces: Marked, flipped: NDArray[np.bool_]) -> Marked:
-        """Those of the `flipped` faces that look ahead are seen the other way round."""
-        views = np.searchsorted(self.borders_deg, np.abs(faces.poses[:, 0]))
-        frames = faces.frames((faces.poses[:, 0] < 0) ^ (flipped & (views == 0)))
-        codes = faces.encode(frames)
-        views[faces.sizes < self.smallest_px] = -1
+    def __call__(
+        self, images: Images, frames: Frames, codes: NDArray[np.float32], flipped: NDArray[np.bool_]
+    ) -> tuple[Frames, NDArray[np.float32]]:
+        """New frames and better codes. Those of the `flipped` faces that look ahead are seen the other way round."""
+        yaws_deg = np.degrees(codes[:, -3]) * frames.signs
+        views = np.searchsorted(self.borders_deg, np.abs(yaws_deg))
+        frames, codes = reframed(frames, codes, (yaws_deg < 0) ^ (flipped & (views == 0)))
+        views[frames.sizes < self.smallest_px] = -1
         for view in set(views.tolist()) - {-1}:
             own = np.flatnonzero(views == view)
             codes[own] = self.steps[view](pick(images, own), frames[own], codes[own])
-        return Marked.decode(frames, codes)
+        return frames, codes
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,17 +59,25 @@ class Refiner:
     means: NDArray[np.float32]  # (Y, C) the mean code at yaws evenly spaced from 0 to 90°
     stages: tuple[Stage, ...]
 
+    @property
+    def has_landmarks(self) -> bool:
+        return self.means.shape[1] > CODE_SIZE
+
     def __call__(self, images: Images, rough: Shapes) -> Marked:
-        """Of the rough shapes, only the boxes, their angles and the yaws matter."""
+        """Of the rough shapes, only the boxes, their angles and the yaws matter.
+
+        Each face is refined twice, the second time mirrored if it looks ahead, and the results are averaged.
+        """
         twice = np.repeat(np.arange(len(rough)), 2)
         second = np.arange(len(twice)) % 2 == 1
-        images, faces = pick(images, twice), self.start(rough[twice])
+        images, (frames, codes) = pick(images, twice), self.start(rough[twice])
         for stage in self.stages:
-            faces = stage(images, faces, second)
+            frames, codes = stage(images, frames, codes, second)
+        faces = Marked.decode(frames, codes)
         columns = faces.points, faces.sizes, faces.poses, faces.landmarks
         return Marked(*((column[::2] + column[1::2]) / 2 for column in columns))
 
-    def start(self, rough: Shapes) -> Marked:
-        """Mean faces in the rough shapes' places."""
+    def start(self, rough: Shapes) -> tuple[Frames, NDArray[np.float32]]:
+        """The rough shapes' frames, and the codes of mean faces."""
         nearest = np.rint(np.minimum(np.abs(rough.poses[:, 0]), 90) / 90 * (len(self.means) - 1)).astype(int)
-        return Marked.decode(rough.frames(), self.means[nearest])
+        return rough.frames(), self.means[nearest]
