@@ -32,6 +32,10 @@ class Similarity:
     def __call__(self, points: NDArray[np.floating]) -> NDArray[np.float64]:
         return points @ self.linear.T + self.offset
 
+    def inverse(self, points: NDArray[np.floating]) -> NDArray[np.float64]:
+        """The points that this takes to the given ones."""
+        return (points - self.offset) @ np.linalg.inv(self.linear).T
+
 
 def head_from_file(points: NDArray[np.float64], mean_points: NDArray[np.float64]) -> Similarity:
     """Into head axes, from the coordinates in which a head has these (14, 3) reference points."""

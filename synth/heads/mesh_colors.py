@@ -12,7 +12,7 @@ from trimesh import Trimesh
 
 from facewright.synth.color import LINEAR_FROM_BYTE, decode, encode
 from facewright.synth.heads.gltf import GLTF_SUFFIXES
-from facewright.synth.heads.mesh import Material
+from facewright.synth.heads.mesh import Material, Mesh
 from facewright.synth.images import open_image, to_srgb
 
 MAX_TEXTURE_PX = 4096  # larger textures are shrunk
@@ -25,6 +25,12 @@ def flat(srgb: ArrayLike) -> Material:
 
 UNCOLORED = flat((205, 160, 135))  # plain skin, for surfaces that a file gives no colour
 WHITE = flat(255)  # under vertex colours
+
+
+def is_colored(mesh: Mesh) -> bool:
+    """Whether a mesh has more colour than the plain grey that modelling programs give it."""
+    textures = [material.texture for material in mesh.materials if material is not UNCOLORED]
+    return mesh.colors is not None or any(t.size > UNCOLORED.texture.size or np.ptp(t) > 0 for t in textures)
 
 
 @dataclass(frozen=True, eq=False)

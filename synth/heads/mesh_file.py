@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from trimesh import Trimesh
 
 from facewright.synth.errors import InputError
 from facewright.synth.heads.mesh import Mesh
@@ -33,7 +34,6 @@ def load_with_material_names(path: Path, texture: Texture | None = None) -> tupl
     if texture and not texture.fallback and all(getattr(piece.visual, "uv", None) is None for piece in pieces):
         raise InputError(f"{path}: it has no texture coordinates, so {texture.path.name} cannot be put on it")
 
-    starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces[:-1])])
     counts = [len(piece.faces) for piece in pieces]
     uvs = [np.full((n, 3, 2), 0.5) if coat.uvs is None else coat.uvs for n, coat in zip(counts, coats, strict=True)]
     colors = [
@@ -41,8 +41,7 @@ def load_with_material_names(path: Path, texture: Texture | None = None) -> tupl
         for piece, coat in zip(pieces, coats, strict=True)
     ]
     mesh = Mesh(
-        vertices=np.concatenate([piece.vertices for piece in pieces], dtype=np.float32),
-        triangles=np.concatenate([p.faces + start for p, start in zip(pieces, starts, strict=True)], dtype=np.int32),
+        *_joined(pieces),
         uvs=np.nan_to_num(np.concatenate(uvs, dtype=np.float32), copy=False, posinf=0, neginf=0),
         materials=tuple(coat.material for coat in coats),
         material_ids=np.arange(len(pieces), dtype=np.int32).repeat(counts),
@@ -51,6 +50,18 @@ def load_with_material_names(path: Path, texture: Texture | None = None) -> tupl
         mesh = replace(mesh, colors=np.concatenate(colors, dtype=np.float32))
     names = [getattr(getattr(piece.visual, "material", None), "name", None) or "" for piece in pieces]
     return face_outwards(weld(mesh)), names
+
+
+def load_triangles(path: Path) -> NDArray[np.int32]:
+    """Only the triangles of `load_mesh`, for which no texture has to be there."""
+    vertices, triangles = _joined(read_pieces(path))
+    return face_outwards(weld(Mesh(vertices, triangles, np.zeros((len(triangles), 3, 2), np.float32), ()))).triangles
+
+
+def _joined(pieces: list[Trimesh]) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces[:-1])])
+    triangles = np.concatenate([p.faces + start for p, start in zip(pieces, starts, strict=True)], dtype=np.int32)
+    return np.concatenate([piece.vertices for piece in pieces], dtype=np.float32), triangles
 
 
 def load_vertices(path: Path) -> NDArray[np.float32]:

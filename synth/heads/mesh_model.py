@@ -1,4 +1,4 @@
-"""`heads=morphable`: endless people from a folder of meshes that share a topology."""
+"""`heads=morphable`: endless people from a folder of meshes."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,8 +15,9 @@ from facewright.synth.heads.look import Look
 from facewright.synth.heads.mesh_links import linked_files
 from facewright.synth.heads.model_preset import Layout, Preset
 from facewright.synth.heads.morph import morphed
-from facewright.synth.heads.scans import MeshPopulation, NoSidecarError, source_files
+from facewright.synth.heads.scans import Finder, MeshPopulation, NoSidecarError, source_files
 from facewright.synth.heads.shape_model import ShapeModel, from_examples, from_layout
+from facewright.synth.heads.sidecar import Sidecar
 
 MAX_DEVIATIONS = 2.7
 _MAX_MODELS = 3  # kept by a process: training may draw on one each for heads, people and the test
@@ -24,19 +25,21 @@ _models: dict[str, ShapeModel] = {}
 
 
 class MorphablePopulation:
-    """With no preset, every mesh in the folder is an example of a person, and one of them has a sidecar."""
+    """With no preset, every mesh in the folder is an example of a person. `MeshPopulation` explains `finder`."""
 
     size = None
 
-    def __init__(self, path: Path | str, preset: Preset | None = None) -> None:
+    def __init__(self, path: Path | str, preset: Preset | None = None, finder: Finder | None = None) -> None:
+        self.found: dict[str, Sidecar] = {}
         self._build: Callable[[], ShapeModel]
         if preset is None:
             try:
-                examples = MeshPopulation(path)
+                examples = MeshPopulation(path, finder)
             except NoSidecarError as error:
                 raise InputError(
                     f"{error}. Or say how the folder is laid out, with heads.preset=ict or heads.preset=FILE.yaml"
                 ) from error
+            self.found = examples.found
             self.fingerprint, self._build = digest([], "model", examples.fingerprint), partial(from_examples, examples)
         else:
             layout = Layout.find(Path(path).absolute(), preset)

@@ -1,4 +1,8 @@
-"""Laying another topology onto the mean head, and taking the mean head's marks from there."""
+"""Laying the mean head and another mesh onto each other, and taking the mean head's marks from there."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -7,12 +11,16 @@ from scipy.spatial import KDTree
 from facewright.synth.heads.alignment import warp
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.attach import anchor
+from facewright.synth.heads.morph import morphed
+from facewright.synth.heads.normals import vertex_normals
 from facewright.synth.heads.points import POINT_NAMES, Anchors
 from facewright.synth.heads.template import template
-from facewright.synth.heads.normals import vertex_normals
 
 _SPACING_M = 0.02  # of the spots that are drawn onto the mean head's skin
-_REACH_M = 0.04  # further than this from it, a spot is taken for something that the mean head lacks
+_FACE_SPACING_M = 0.009  # of those of its face that are drawn onto a scan
+_MARK_ERROR_M, _SPOT_ERROR_M = 0.002, 0.003
+_FITS = 8
+_REACH_M = 0.04  # further than this from the other surface, a spot is taken for something that it lacks
 
 
 def mean_points() -> NDArray[np.float64]:
@@ -25,27 +33,130 @@ def mean_landmarks() -> NDArray[np.float64]:
     return template().landmarks.locate(template().vertices)
 
 
+def mean_marks() -> NDArray[np.float64]:
+    """The (14 + 68, 3) reference points and then landmarks of the mean head."""
+    return np.vstack([mean_points(), mean_landmarks()])
+
+
+@dataclass(frozen=True, eq=False)
+class Registration:
+    """The built-in topology in a scan's shape, in the scan's head axes."""
+
+    vertices: NDArray[np.float32]  # (V, 3) what the scan lacks or hides follows the skin around it
+    on_mean: NDArray[np.float64]  # (N, 3) spots on the mean head
+    on_scan: NDArray[np.float64]  # (N, 3) and the same spots on the scan
+
+    @classmethod
+    def fit(cls, vertices: NDArray[np.float32], triangles: NDArray[np.int32], marks: NDArray, on_mean: NDArray) -> Self:
+        """For a scan with (M, 3) marks, which the mean head has at `on_mean`.
+
+        The built-in morphable head is fitted first, since it slides the skin as people's differs. Then it is bent.
+        """
+        mean, spots = template(), _telling_spots()
+        scan = _Surface(KDTree(vertices), vertex_normals(vertices, triangles), _FACE_SPACING_M)
+        carriers = KDTree(mean.vertices).query(on_mean)[1]  # the vertices that the marks move with
+        fitted = _morphed_onto(scan, spots, carriers, marks - on_mean)
+        starts = on_mean + (fitted - mean.vertices)[carriers]
+        chosen, ends = scan.attract(fitted, mean.triangles, spots, starts, marks)
+        return cls(
+            warp(fitted, np.vstack([starts, fitted[chosen]]), ends), np.vstack([on_mean, mean.vertices[chosen]]), ends
+        )
+
+    def landmarks(self) -> NDArray[np.float64]:
+        """(68, 3), on the scan's surface or near it."""
+        return template().landmarks.locate(self.vertices)
+
+    def canonical(self, vertices: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Where the scan's vertices lie on the mean head."""
+        return warp(vertices, self.on_scan, self.on_mean)
+
+
 def lay_onto_mean(
     vertices: NDArray[np.float32], skin: NDArray[np.int32], marks: NDArray[np.float64], targets: NDArray[np.float64]
 ) -> NDArray[np.float32]:
     """Like `warp`, but the `skin` triangles away from the marks land on the mean head's skin as well."""
-    mean = template()
-    outer = np.unique(mean.triangles[mean.tissues == Tissue.SKIN])
-    outer = outer[mean.openness[outer] > 0.6]
-    surface, mean_normals = KDTree(mean.vertices[outer]), vertex_normals(mean.vertices, mean.triangles)
-    spots = np.unique(skin)
-    spots = spots[KDTree(marks).query(vertices[spots])[0] > _SPACING_M / 2]
+    mean, outer = template(), _outer_skin()
+    surface = _Surface(KDTree(mean.vertices[outer]), vertex_normals(mean.vertices, mean.triangles)[outer], _SPACING_M)
+    chosen, ends = surface.attract(vertices, skin, np.unique(skin), marks, targets)
+    return warp(vertices, np.vstack([marks, vertices[chosen]]), ends)
 
-    laid = warp(vertices, marks, targets)
-    for _ in range(2):
-        distances, found = surface.query(laid[spots])
-        normals = mean_normals[outer[found]]
-        landed = laid[spots] + normals * np.vecdot(mean.vertices[outer[found]] - laid[spots], normals)[:, None]
-        alike = np.flatnonzero((distances < _REACH_M) & (np.vecdot(vertex_normals(laid, skin)[spots], normals) > 0.85))
-        cells = np.floor(landed[alike] / _SPACING_M) @ (1, 1e3, 1e6)
-        chosen = alike[np.unique(cells, return_index=True)[1]]
-        laid = warp(vertices, np.vstack([marks, vertices[spots[chosen]]]), np.vstack([targets, landed[chosen]]))
-    return laid
+
+@dataclass(frozen=True, eq=False)
+class _Surface:
+    vertices: KDTree
+    normals: NDArray[np.float32]  # (V, 3)
+    spacing_m: float  # of the spots that are drawn onto it
+
+    def match(self, vertices: NDArray[np.float32], triangles: NDArray[np.int32], spots: NDArray) -> tuple[NDArray, ...]:
+        """Those of a mesh's `spots` that have a like place near them here, those places, and their normals."""
+        distances, found = self.vertices.query(vertices[spots])
+        nearest, normals = self.vertices.data[found], self.normals[found]
+        landed = vertices[spots] + normals * np.vecdot(nearest - vertices[spots], normals)[:, None]
+        alike = (distances < _REACH_M) & (np.vecdot(vertex_normals(vertices, triangles)[spots], normals) > 0.85)
+        alike &= np.linalg.norm(landed - nearest, axis=1) < self.spacing_m  # not beyond the surface's edge
+        return spots[alike], landed[alike], normals[alike]
+
+    def attract(
+        self, vertices: NDArray[np.float32], triangles: NDArray[np.int32], spots: NDArray, marks: NDArray, ends: NDArray
+    ) -> tuple[NDArray, NDArray[np.float64]]:
+        """Some of the `spots`, and where the marks and then those must go for the mesh to lie on this surface."""
+        spots = spots[KDTree(marks).query(vertices[spots])[0] > self.spacing_m / 2]
+        chosen, targets = spots[:0], ends
+        for _ in range(2):
+            laid = warp(vertices, np.vstack([marks, vertices[chosen]]), targets)
+            matched, landed, _normals = self.match(laid, triangles, spots)
+            apart = _thinned(landed, self.spacing_m)
+            chosen, targets = matched[apart], np.vstack([ends, landed[apart]])
+        return chosen, targets
+
+
+def _morphed_onto(scan: _Surface, spots: NDArray, carriers: NDArray, shifts: NDArray) -> NDArray[np.float32]:
+    """The likeliest built-in head whose `carriers` have moved by (M, 3) shifts, and whose spots lie on the scan."""
+    mean, modes = template(), _modes()
+    marked = modes[:, carriers].reshape(len(modes), -1).T / _MARK_ERROR_M, shifts.ravel() / _MARK_ERROR_M
+    rows, wanted = marked
+    for _ in range(_FITS):
+        weights = np.linalg.solve(rows.T @ rows.astype(float) + np.eye(len(modes)), rows.T @ wanted)
+        weights = weights.round(4)  # the last digits depend on the number of threads
+        vertices = morphed(mean.vertices, zip(weights, modes, strict=True))
+        matched, landed, normals = scan.match(vertices, mean.triangles, spots)
+        gaps = np.linalg.norm(landed - vertices[matched], axis=1)
+        trust = normals / np.hypot(_SPOT_ERROR_M, gaps)[:, None]  # hair and collars lie far off, and count for less
+        rows = np.vstack([marked[0], np.einsum("knx,nx->nk", modes[:, matched], trust)])
+        wanted = np.r_[marked[1], np.vecdot(landed - mean.vertices[matched], trust)]
+    return vertices
+
+
+@cache
+def _modes() -> NDArray[np.float32]:
+    """(K, V, 3) ways in which heads differ, each about one standard deviation long, then shifts, turns and scale."""
+    mean = template()
+    kinds = [0.3 * offsets.reshape(-1, *mean.vertices.shape) for offsets in (mean.types, mean.builds)]
+    axes = np.eye(3)[:, None].repeat(len(mean.vertices), axis=1)
+    placings = [0.02 * axes, 0.1 * np.cross(axes, mean.vertices), 0.1 * mean.vertices[None]]
+    return np.concatenate([mean.features, *kinds, *placings], dtype=np.float32)
+
+
+def _thinned(positions: NDArray, spacing_m: float) -> NDArray[np.intp]:
+    """The indices of one position in each cube of a grid."""
+    return np.unique(np.floor(positions / spacing_m) @ (1, 1e3, 1e6), return_index=True)[1]
+
+
+def _outer_skin() -> NDArray[np.int32]:
+    skin = np.unique(template().triangles[template().tissues == Tissue.SKIN])
+    return skin[template().openness[skin] > 0.6]
+
+
+@cache
+def _telling_spots() -> NDArray[np.int32]:
+    """The mean head's vertices to lay on a scan: densest on the face, and none on the lids, ears or shoulders."""
+    outer = _outer_skin()
+    x, y, z = template().vertices[outer].T
+    lids = np.hypot((np.abs(x) - 0.0315) / 0.018, y / 0.011) + (z < -0.03) < 1
+    ears = (np.abs(x) > 0.072) & (np.abs(y + 0.018) < 0.035) & (np.abs(z + 0.09) < 0.028)
+    face, kept = (z > -0.06) & (np.abs(y + 0.035) < 0.085), ~lids & ~ears & (y > -0.16)
+    groups = (outer[kept & face], _FACE_SPACING_M), (outer[kept & ~face], 1.5 * _SPACING_M)
+    return np.concatenate([own[_thinned(template().vertices[own], spacing_m)] for own, spacing_m in groups])
 
 
 def points_on(canonical: NDArray[np.float32], skin: NDArray[np.int32]) -> Anchors:

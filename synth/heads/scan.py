@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
-from facewright.synth.heads.alignment import MAX_MISFIT_M, fault_in, head_from_file, misfits, warp
+from facewright.synth.heads.alignment import MAX_MISFIT_M, fault_in, head_from_file, misfits
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.gltf import GLTF_SUFFIXES
 from facewright.synth.heads.head import Head
@@ -16,7 +16,7 @@ from facewright.synth.heads.mesh_colors import Texture
 from facewright.synth.heads.mesh_file import load_mesh
 from facewright.synth.heads.mesh_links import locate
 from facewright.synth.heads.points import POINT_NAMES, Anchors
-from facewright.synth.heads.registration import jaw_paths_on, mean_landmarks, mean_points
+from facewright.synth.heads.registration import Registration, jaw_paths_on, mean_landmarks, mean_points
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.texture_side import is_upside_down
 from facewright.synth.heads.topology import counterparts
@@ -55,7 +55,10 @@ def load_scan(name: str, path: Path, sidecar: Sidecar, lender: Head | None = Non
 
 
 def marked_head(name: str, mesh: Mesh, sidecar: Sidecar) -> Head:
-    """A mesh in its file's coordinates, as the head that its own sidecar describes."""
+    """A mesh in its file's coordinates, as the head that its own sidecar describes.
+
+    The built-in head is registered to it, which gives it the dense correspondence and any landmarks that it lacks.
+    """
     check_points(sidecar.points, sidecar.path)
     scale = np.linalg.norm(head_from_file(sidecar.points[: len(POINT_NAMES)], mean_points()).linear[0])
 
@@ -77,9 +80,13 @@ def marked_head(name: str, mesh: Mesh, sidecar: Sidecar) -> Head:
         check_landmarks(sidecar.landmarks, sidecar.path)
         landmarks = on_surface([f"landmark {index}" for index in range(68)], sidecar.landmarks)
     head = in_head_axes(Head(name, mesh, points, sidecar.names, landmarks))
-    canonical = warp(head.mesh.vertices, *marks_of(head))
-    jaw_paths = landmarks and jaw_paths_on(canonical, mesh.triangles, landmarks)
-    return replace(head, mesh=replace(head.mesh, canonical=canonical), jaw_paths=jaw_paths)
+    vertices = head.mesh.vertices
+    registration = Registration.fit(vertices, mesh.triangles, *marks_of(head))
+    if landmarks is None:
+        landmarks = anchor(vertices, mesh.triangles, registration.landmarks())
+    canonical = registration.canonical(vertices)
+    jaw_paths = jaw_paths_on(canonical, mesh.triangles, landmarks)
+    return replace(head, mesh=replace(head.mesh, canonical=canonical), landmarks=landmarks, jaw_paths=jaw_paths)
 
 
 def borrowing_head(name: str, mesh: Mesh, lender: Head) -> Head | None:

@@ -1,6 +1,7 @@
 """`heads=meshes`: the user's meshes, one person each."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
@@ -12,13 +13,17 @@ from facewright.synth.heads.head import Head
 from facewright.synth.heads.head_cache import HeadCache
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.mesh_colors import UNCOLORED, flat
+from facewright.synth.heads.mesh_file import load_triangles
 from facewright.synth.heads.mesh_links import MESH_SUFFIXES, check_mesh_file, linked_files
 from facewright.synth.heads.scan import check_points, load_scan, texture_for
-from facewright.synth.heads.sidecar import read_sidecar, sidecar_path
+from facewright.synth.heads.sidecar import Sidecar, read_sidecar, sidecar_path
+from facewright.synth.heads.topology import counterparts
 from facewright.synth.images import open_image
 
 PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that their faults show at once
 _CACHE = HeadCache(max_bytes=600_000_000)
+
+Finder = Callable[[Path], Sidecar]  # works out the sidecar of a mesh
 
 
 class NoSidecarError(InputError):
@@ -26,20 +31,29 @@ class NoSidecarError(InputError):
 
 
 class MeshPopulation:
-    """A mesh file, or all those in and below a folder. One with no sidecar borrows from one of the same topology."""
+    """A mesh file, or all those in and below a folder. One with no sidecar borrows from one of the same topology.
 
-    def __init__(self, path: Path | str) -> None:
+    For those that cannot, `finder` is asked, and its answers are kept in `found` by the heads' names.
+    """
+
+    def __init__(self, path: Path | str, finder: Finder | None = None) -> None:
         path = Path(path).absolute()
         self.paths = find_meshes(path)
         neighbours = self.paths if path.is_dir() else [p for p in path.parent.glob("[!.]*") if _is_mesh(p)]
         self._lenders = sorted(mesh for mesh in neighbours if sidecar_path(mesh).is_file())
-        if not self._lenders and not sidecar_path(self.paths[0]).is_file():
+        self._names = dict(zip(self.paths, _unique_names(self.paths, path), strict=True))
+        self._found: dict[Path, Sidecar] = {}
+        self._borrowed: dict[Path, Path] = {}  # lenders, where the topologies have been compared already
+        if finder is not None:
+            self._find_missing(finder)
+        self.found = {self._names[mesh]: sidecar for mesh, sidecar in self._found.items()}
+        if not self._lenders and not self._found and not sidecar_path(self.paths[0]).is_file():
             raise NoSidecarError(
                 f"{self.paths[0]}: its sidecar {sidecar_path(self.paths[0]).name} is missing; it gives the 14 "
                 'reference points in the mesh\'s own coordinates, as {"points": {"right_eye": [x, y, z], ...}}'
             )
-        self._names = dict(zip(self.paths, _unique_names(self.paths, path), strict=True))
-        self.fingerprint = digest(dict.fromkeys(self._checked_files()), *self._names.values())
+        notes = [*self._names.values(), *(sidecar.text() for sidecar in self._found.values())]
+        self.fingerprint = digest(dict.fromkeys(self._checked_files()), *notes)
         self._preload()
 
     @property
@@ -58,6 +72,20 @@ class MeshPopulation:
         """The head in one of `paths`, with only the colours that its files give it."""
         return _CACHE.get((self.fingerprint, path), lambda: self._load(path))
 
+    def _find_missing(self, finder: Finder) -> None:
+        bare = [path for path in self.paths if not sidecar_path(path).is_file()]
+        topologies = {lender: load_triangles(lender) for lender in self._lenders} if bare else {}
+        for path in bare:
+            triangles = load_triangles(path)
+            alike = [lender for lender, theirs in topologies.items() if counterparts(theirs, triangles) is not None]
+            if alike:
+                self._borrowed[path] = min(alike, key=lambda lender: lender.parent != path.parent)
+            else:
+                self._found[path], topologies[path] = finder(path), triangles
+
+    def _sidecar(self, marked: Path) -> Sidecar:
+        return self._found.get(marked) or read_sidecar(sidecar_path(marked))
+
     def _preload(self) -> None:
         """Load the first few meshes, and the first that borrows a sidecar, which may just have been left out."""
         totals = accumulate(path.stat().st_size for path in self.paths)
@@ -69,14 +97,16 @@ class MeshPopulation:
         name = self._names.get(path, path.stem)
         for marked in self._marked_for(path):
             lender = None if marked == path else self.scan(marked)
-            if head := load_scan(name, path, read_sidecar(sidecar_path(marked)), lender):
+            if head := load_scan(name, path, self._sidecar(marked), lender):
                 return head
         raise InputError(f"{path}: it has no {sidecar_path(path).name}, and no mesh with a sidecar has its topology")
 
     def _marked_for(self, path: Path) -> list[Path]:
         """The meshes whose sidecar this one might use, the likeliest first."""
-        if sidecar_path(path).is_file():
+        if path in self._found or sidecar_path(path).is_file():
             return [path]
+        if path in self._borrowed:
+            return [self._borrowed[path]]
         return sorted(self._lenders, key=lambda lender: lender.parent != path.parent)
 
     def _checked_files(self) -> list[Path]:
@@ -88,7 +118,7 @@ class MeshPopulation:
             uses |= {lender: lender for lender in self._lenders}
         for path, marked in uses.items():
             try:
-                files += source_files(path, marked)
+                files += [path, *linked_files(path)] if marked in self._found else source_files(path, marked)
             except InputError as error:
                 faults.append(str(error))
         faults = list(dict.fromkeys(faults))

@@ -11,21 +11,27 @@ from scipy.spatial import KDTree
 from facewright.synth.errors import InputError
 from facewright.synth.heads.alignment import Similarity, warp
 from facewright.synth.heads.anatomy import Anatomy, Tissue
+from facewright.synth.heads.builtin import anatomy
 from facewright.synth.heads.color_blend import ColorBlend, shrunk
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.mesh import Mesh
-from facewright.synth.heads.mesh_colors import UNCOLORED
+from facewright.synth.heads.mesh_colors import UNCOLORED, is_colored
 from facewright.synth.heads.mesh_file import load_vertices, load_with_material_names
 from facewright.synth.heads.model_preset import DROP, Layout
-from facewright.synth.heads.points import Anchors
-from facewright.synth.heads.registration import jaw_paths_on, lay_onto_mean, mean_landmarks, points_on
+from facewright.synth.heads.points import POINT_NAMES, Anchors
+from facewright.synth.heads.registration import Registration, jaw_paths_on, lay_onto_mean, mean_landmarks, points_on
 from facewright.synth.heads.scan import check_landmarks, in_head_axes, marked_head, marks_of, texture_for
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.sidecar import read_sidecar, sidecar_path
+from facewright.synth.heads.template import template
 from facewright.synth.heads.topology import compact, counterparts
 
 TEXTURE_BYTES = 300_000_000  # of all the examples together
 MAX_BLENDED_PX = 1024
+
+# The reference points, then the chin, nose and outer lips. The lids and the inner lips depend on the moment of the
+# scan, and people disagree about the brows and the jaw's sides.
+_STEADY_MARKS = np.r_[: len(POINT_NAMES), len(POINT_NAMES) + np.r_[8, 28, 29, 31:36, 49:54, 55:60]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,13 +51,32 @@ def from_examples(examples: MeshPopulation) -> ShapeModel:
         for head in map(examples.scan, examples.paths)
     ]
     base = max(heads, key=lambda head: len(head.mesh.vertices))  # the one in which the least was welded
-    meshes = [_renumbered(head, base) for head in heads]
-    shapes = np.array([mesh.vertices for mesh in meshes])
-    mean = replace(base, mesh=replace(base.mesh, vertices=shapes.mean(axis=0)))
-    identities = ((shapes - mean.mesh.vertices) / math.sqrt(len(shapes) - 1)).astype(np.float32)
-    if any(map(_is_colored, meshes)):
+    meshes = [mesh for head in heads if (mesh := _renumbered(head, base))]
+    if len(meshes) < len(heads):
+        return _from_unrelated(heads)
+    vertices, identities = _spread([mesh.vertices for mesh in meshes])
+    mean = replace(base, mesh=replace(base.mesh, vertices=vertices))
+    if any(map(is_colored, meshes)):
         return ShapeModel(mean, identities, ColorBlend(meshes))
     return ShapeModel(mean, identities, _anatomy(mean, np.full(len(mean.mesh.triangles), Tissue.SKIN, np.int32)))
+
+
+def _from_unrelated(heads: list[Head]) -> ShapeModel:
+    """Scans of several topologies meet in the built-in one, and so get its appearance and its expressions."""
+    shapes, ours = [], template()
+    for head in heads:
+        marks, on_mean = (each[_STEADY_MARKS] for each in marks_of(head))
+        shapes.append(Registration.fit(head.mesh.vertices, head.mesh.triangles, marks, on_mean).vertices)
+    vertices, identities = _spread(shapes)
+    mesh = Mesh(vertices, ours.triangles, np.zeros((len(ours.triangles), 3, 2), np.float32), (UNCOLORED,))
+    mean = Head("mean", mesh, ours.points, landmarks=ours.landmarks, jaw_paths=ours.jaw_paths)
+    return ShapeModel(replace(mean, expressions=ours.expressions), identities, anatomy())
+
+
+def _spread(shapes: list[NDArray[np.float32]]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """The mean, and offsets that give the shapes' covariance when they are weighted by standard normal draws."""
+    mean = np.mean(shapes, axis=0)
+    return mean, ((shapes - mean) / math.sqrt(len(shapes) - 1)).astype(np.float32)
 
 
 def from_layout(layout: Layout) -> ShapeModel:
@@ -77,25 +102,19 @@ def from_layout(layout: Layout) -> ShapeModel:
         return (vertices - stored)[numbers] @ linear.T
 
     expressions = {name: np.sum([*map(offsets, paths)], axis=0) for name, paths in layout.expressions.items()}
-    appearance = ColorBlend([mean.mesh]) if _is_colored(mesh) and not preset.materials else _anatomy(mean, tissues)
+    appearance = ColorBlend([mean.mesh]) if is_colored(mesh) and not preset.materials else _anatomy(mean, tissues)
     return ShapeModel(replace(mean, expressions=expressions), np.array([*map(offsets, layout.identities)]), appearance)
 
 
-def _renumbered(head: Head, base: Head) -> Mesh:
-    """A head's mesh with the base's triangles."""
+def _renumbered(head: Head, base: Head) -> Mesh | None:
+    """A head's mesh with the base's triangles, or None if their topologies differ."""
     mesh, order = head.mesh, counterparts(base.mesh.triangles, head.mesh.triangles)
     if order is None:
-        raise InputError(f"{head.name} and {base.name} differ in topology, so they cannot be in one morphable model")
+        return None
     colors = None if mesh.colors is None else mesh.colors[order]
     return replace(
         mesh, vertices=mesh.vertices[order], triangles=base.mesh.triangles, colors=colors, canonical=base.mesh.canonical
     )
-
-
-def _is_colored(mesh: Mesh) -> bool:
-    """Whether a mesh has more colour than the plain grey that modelling programs give it."""
-    textures = [material.texture for material in mesh.materials if material is not UNCOLORED]
-    return mesh.colors is not None or any(t.size > UNCOLORED.texture.size or np.ptp(t) > 0 for t in textures)
 
 
 def _by_tissue(mesh: Mesh, names: list[str], layout: Layout) -> tuple[Mesh, NDArray[np.int32]]:

@@ -1,6 +1,7 @@
 """`<stem>.points.json`, which says where a mesh's reference points are."""
 
 import json
+import math
 import re
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -28,6 +29,18 @@ class Sidecar:
     landmarks: NDArray[np.float64] | None = None  # (68, 3) in iBUG order
     texture: str | None = None  # relative to the sidecar; `{stem}` stands for each mesh's own
     flip_texture: bool | None = None  # whether that image is upside down, if the user says
+
+    def text(self) -> str:
+        """The file's contents, with a line for each position, rounded to well under a micron on a face."""
+        digits = 6 - math.floor(math.log10(np.ptp(self.points, axis=0).max()))
+        fields = {
+            "points": dict(zip(self.names, self.points.round(digits).tolist(), strict=True)),
+            "landmarks": None if self.landmarks is None else self.landmarks.round(digits).tolist(),
+            "texture": self.texture,
+            "flip_texture": self.flip_texture,
+        }
+        text = json.dumps({key: value for key, value in fields.items() if value is not None}, indent=1)
+        return re.sub(r"\[\n +(\S+)\n +(\S+)\n +(\S+)\n +\]", r"[\1 \2 \3]", text) + "\n"
 
 
 def sidecar_path(mesh: Path) -> Path:

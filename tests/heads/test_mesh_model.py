@@ -3,7 +3,6 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import trimesh
 
 from facewright.synth.errors import InputError
 from facewright.synth.heads import mesh_model
@@ -156,10 +155,6 @@ def test_folders_that_are_no_model_are_refused(head_files):
         MorphablePopulation(head_files.folder)
     head_files.sidecar("a")
     with pytest.raises(InputError, match="at least two"):
-        MorphablePopulation(head_files.folder)
-    trimesh.Trimesh(MEAN.vertices, MEAN.triangles[1:], process=False).export(head_files.folder / "b.ply")
-    head_files.sidecar("b")
-    with pytest.raises(InputError, match="differ in topology"):
         MorphablePopulation(head_files.folder)
 
 
