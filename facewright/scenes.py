@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from facewright.annotating import find_sidecar
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
@@ -78,11 +79,12 @@ def _population(heads: Mapping[str, Any]) -> Population:
     if kind == "meshes":
         from facewright.synth.heads.scans import MeshPopulation
 
-        return MeshPopulation(Path(path))
+        return MeshPopulation(Path(path), find_sidecar)
     from facewright.synth.heads.mesh_model import MorphablePopulation
     from facewright.synth.heads.model_preset import read_preset
 
-    return MorphablePopulation(Path(path), None if heads["preset"] is None else read_preset(heads["preset"]))
+    preset = None if heads["preset"] is None else read_preset(heads["preset"])
+    return MorphablePopulation(Path(path), preset, find_sidecar)
 
 
 def _position(name: str, written: object) -> tuple[float, float, float]:

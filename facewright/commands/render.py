@@ -34,6 +34,7 @@ def main(argv: list[str]) -> int:
 
 def render(config: Config, out: Path) -> int:
     """Write the dataset that a composed `render` config describes, and return its number of images."""
+    from facewright.annotating import keep_sidecars
     from facewright.scenes import build_dataset, whole_number
     from facewright.synth.dataset.encoding import Encoding
     from facewright.synth.dataset.writer import DatasetWriter
@@ -45,7 +46,9 @@ def render(config: Config, out: Path) -> int:
     recorded = {key: value for key, value in config.items() if key not in ("out", "jobs")}
     shares, dataset = split_shares(config), build_dataset(config)
     dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made
-    return DatasetWriter(recorded, encoding, jobs).write(dataset, out, shares)
+    count = DatasetWriter(recorded, encoding, jobs).write(dataset, out, shares)
+    keep_sidecars([dataset.cast.population], out)
+    return count
 
 
 def _render_and_print(config: Config, out: Path) -> None:

@@ -39,12 +39,17 @@ def train(config: Config, out: Path) -> dict[str, Any]:
     """Train what a composed `train` config describes, and return the metrics."""
     import yaml
 
+    from facewright.annotating import keep_sidecars
     from facewright.plan import build_plan
     from facewright.scenes import whole_number
+    from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.train.pipeline import run
 
     jobs = None if config["jobs"] is None else whole_number("jobs", config["jobs"])
-    metrics = run(build_plan(config), out, jobs)
+    plan = build_plan(config)
+    metrics = run(plan, out, jobs)
+    datasets = plan.training.people, plan.training.faces, plan.test.faces
+    keep_sidecars([each.cast.population for each in datasets if isinstance(each, RenderedDataset)], out)
     (out / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False, default_flow_style=None), "utf-8")
     return metrics
 

@@ -1,0 +1,1 @@
+"""Finding the face on a mesh, by rendering it for the detector."""

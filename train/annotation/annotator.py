@@ -1,0 +1,73 @@
+"""From a mesh in any orientation and units to its reference points and landmarks."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from facewright.synth.heads.alignment import fault_in, head_from_file, misfits
+from facewright.synth.heads.attach import anchor
+from facewright.synth.heads.mesh import Mesh
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.synth.heads.registration import Registration, mean_marks, mean_points
+from facewright.train.annotation.search import Sighting, sightings
+from facewright.train.annotation.studio import Studio, legible
+from facewright.train.annotation.survey import Survey, confirmed, survey
+from facewright.train.detection.detector import Detector
+
+_SIDES_PX = 160, 512  # the second is for a face that is a small part of its mesh, and is tried only if need be
+_TRIED = 5  # of the first clear sightings, and again of the best of the rest
+_MIN_SCORE, _CLEAR_SCORE = -0.3, 0.7
+_MAX_MISFIT_M = 0.007  # how far the marks lie from the mean head's, on average
+_JAW = len(POINT_NAMES) + np.arange(17)
+_FIRM = np.delete(np.arange(len(POINT_NAMES) + 68), _JAW)
+
+
+def find_face(colorings: Sequence[Mesh], detector: Detector) -> Survey | None:
+    """The marks on a mesh's surface, and the one of its colourings in which the face is clearest."""
+    shown = [legible(mesh) for mesh in colorings]
+    for side_px in _SIDES_PX:
+        for mesh in shown:
+            if first := _search(mesh, detector, side_px):
+                surveys = [survey(other, first.points, detector) for other in shown]
+                best = max(filter(None, surveys), key=lambda found: found.score, default=first)
+                return _on_surface(replace(best, mesh=colorings[shown.index(best.mesh)]))
+    return None
+
+
+def _search(mesh: Mesh, detector: Detector, side_px: int) -> Survey | None:
+    """A clear sighting is followed up at once, and the best of the others at the end."""
+    doubtful, tried = [], 0
+    for sighting in sightings(Studio.of(mesh), replace(detector, refiner=None), side_px):
+        if sighting.score < _CLEAR_SCORE or tried == _TRIED:
+            doubtful.append(sighting)
+        elif found := _followed_up(mesh, sighting, detector):
+            return found
+        else:
+            tried += 1
+    best = sorted(doubtful, key=lambda sighting: -sighting.score)[:_TRIED]
+    return next(filter(None, (_followed_up(mesh, sighting, detector) for sighting in best)), None)
+
+
+def _followed_up(mesh: Mesh, sighting: Sighting, detector: Detector) -> Survey | None:
+    closer = confirmed(mesh, sighting, detector)
+    found = closer and survey(mesh, closer.points, detector)
+    return found if found and found.score > _MIN_SCORE and _is_a_face(found) else None
+
+
+def _is_a_face(found: Survey) -> bool:
+    """Whether the surface has a face's shape there: a picture of one, or a pattern that fools the detector, has not."""
+    landed = anchor(found.mesh.vertices, found.mesh.triangles, found.marks[_FIRM]).locate(found.mesh.vertices)
+    if fault_in(landed[: len(POINT_NAMES)], mean_points()):
+        return False
+    return bool(misfits(landed, mean_marks()[_FIRM]).mean() < _MAX_MISFIT_M)
+
+
+def _on_surface(found: Survey) -> Survey:
+    """The detector's jaw is an outline, which moves with the view. The skin's own comes from the built-in head."""
+    mesh, to_head = found.mesh, head_from_file(found.points, mean_points())
+    vertices, marks = to_head(mesh.vertices).astype(np.float32), to_head(found.marks)
+    marks = anchor(vertices, mesh.triangles, marks).locate(vertices)
+    jaw = Registration.fit(vertices, mesh.triangles, marks[_FIRM], mean_marks()[_FIRM]).landmarks()[: len(_JAW)]
+    marks[_JAW] = anchor(vertices, mesh.triangles, jaw).locate(vertices)
+    return replace(found, marks=to_head.inverse(marks))
