@@ -77,9 +77,10 @@ def test_a_mesh_with_no_face_is_refused(tmp_path, refusal, monkeypatch, kind):
     if kind == "portrait":
         image = facewright.faces("count=1", "pose=frontal", "occluders=none", "light=soft")[0]["image"]
         assert Detector.load().detect(image)
-        corners = np.array([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)])
-        visual = trimesh.visual.TextureVisuals(corners[:, :2], image=Image.fromarray(image))
-        mesh = trimesh.Trimesh(corners, [(0, 1, 2), (0, 2, 3)], visual=visual)
+        mesh = trimesh.Trimesh([(0, 0, 0), (1, 0, 0), (1, 1, 0), (0, 1, 0)], [(0, 1, 2), (0, 2, 3)])
+        mesh = mesh.subdivide().subdivide().subdivide().subdivide()
+        mesh.visual = trimesh.visual.TextureVisuals(mesh.vertices[:, :2].copy(), image=Image.fromarray(image))
+        mesh.vertices[:, 2] = np.sqrt(0.26 - (mesh.vertices[:, 0] - 0.5) ** 2)  # as on a bottle
     mesh.export(tmp_path / "a.glb")
     assert "a.glb: no face" in refusal("annotate", tmp_path / "a.glb")
     assert [path.name for path in tmp_path.iterdir()] == ["a.glb"]

@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import NDArray
 
-from facewright.synth.heads.alignment import fault_in, head_from_file, misfits
+from facewright.synth.heads.alignment import Similarity, fault_in, head_from_file
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.points import POINT_NAMES
@@ -17,8 +18,8 @@ from facewright.train.detection.detector import Detector
 
 _SIDES_PX = 160, 512  # the second is for a face that is a small part of its mesh, and is tried only if need be
 _TRIED = 5  # of the first clear sightings, and again of the best of the rest
-_MIN_SCORE, _CLEAR_SCORE = -0.3, 0.7
-_MAX_MISFIT_M = 0.007  # how far the marks lie from the mean head's, on average
+_MIN_SCORE, _CLEAR_SCORE = 0.0, 0.7
+_MIN_RELIEF = 0.4  # of the nose, eyes and lips, as a share of the mean head's
 _JAW = len(POINT_NAMES) + np.arange(17)
 _FIRM = np.delete(np.arange(len(POINT_NAMES) + 68), _JAW)
 
@@ -60,7 +61,15 @@ def _is_a_face(found: Survey) -> bool:
     landed = anchor(found.mesh.vertices, found.mesh.triangles, found.marks[_FIRM]).locate(found.mesh.vertices)
     if fault_in(landed[: len(POINT_NAMES)], mean_points()):
         return False
-    return bool(misfits(landed, mean_marks()[_FIRM]).mean() < _MAX_MISFIT_M)
+    own, mean = _relief(Similarity.fit(landed, mean_marks()[_FIRM])(landed)), _relief(mean_marks()[_FIRM])
+    return bool(own @ mean > _MIN_RELIEF * (mean @ mean))
+
+
+def _relief(marks: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How far (N, 3) marks in head axes stand out from the smooth dome that fits them best."""
+    x, y, z = marks.T
+    dome = np.column_stack([np.ones_like(x), x, y, x * x, x * y, y * y])
+    return z - dome @ np.linalg.lstsq(dome, z)[0]
 
 
 def _on_surface(found: Survey) -> Survey:
