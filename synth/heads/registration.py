@@ -50,7 +50,7 @@ class Registration:
     def fit(cls, vertices: NDArray[np.float32], triangles: NDArray[np.int32], marks: NDArray, on_mean: NDArray) -> Self:
         """For a scan with (M, 3) marks, which the mean head has at `on_mean`.
 
-        The built-in morphable head is fitted first, since it slides the skin as people's differs. Then it is bent.
+        Bending alone cannot tell where along the surface a jaw or an ear lies, so the morphable head is fitted first.
         """
         mean, spots = template(), _telling_spots()
         scan = _Surface(KDTree(vertices), vertex_normals(vertices, triangles), _FACE_SPACING_M)
@@ -58,9 +58,8 @@ class Registration:
         fitted = _morphed_onto(scan, spots, carriers, marks - on_mean)
         starts = on_mean + (fitted - mean.vertices)[carriers]
         chosen, ends = scan.attract(fitted, mean.triangles, spots, starts, marks)
-        return cls(
-            warp(fitted, np.vstack([starts, fitted[chosen]]), ends), np.vstack([on_mean, mean.vertices[chosen]]), ends
-        )
+        bent = warp(fitted, np.vstack([starts, fitted[chosen]]), ends)
+        return cls(bent, np.vstack([on_mean, mean.vertices[chosen]]), ends)
 
     def landmarks(self) -> NDArray[np.float64]:
         """(68, 3), on the scan's surface or near it."""
