@@ -49,4 +49,4 @@ test:
   pose: {yaw_deg: -36..36}
   camera: {grey: true}
   occluders: {chance: 0}
-  labels: {landmarks: false, weights: false}
+  labels: {weights: false}

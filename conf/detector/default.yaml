@@ -1,6 +1,6 @@
 # Ranges of yaw, each with its own classifiers. Faces that look the other way are mirrored.
 views_deg: [[-28, 28], [18, 60], [50, 100]]
-false_alarms: [0.15, 0.07, 0.03]  # for each view, to a scanned megapixel of non-faces at a score of 0
+false_alarms: [0.2, 0.07, 0.03]  # for each view, to a scanned megapixel of non-faces at a score of 0
 
 window: {side_px: 64, box_px: 46}
 features:
@@ -54,11 +54,11 @@ scanner:
 
 # Cascaded regression from a detection to its exact points, landmarks and pose. Each stage sees the face at a size.
 points:
-  whole: {boxes_px: [32, 48, 64], probes: 130, rank: 32, damping: 3}  # these stages move the whole face
-  parts: {boxes_px: [96], probes: 110, rank: 48, damping: 6}  # and these each part alone
-  features: {orientations: 8, ridges: 1, floor: 2, smooth: false}
+  whole: {boxes_px: [32, 48, 64], probes: 130, rank: 32, damping: 1.5}  # these stages move the whole face
+  parts: {boxes_px: [80, 112], probes: 80, rank: 48, damping: 12}  # and these each part alone
+  features: {orientations: 8, ridges: 0, floor: 2, smooth: false}
   borders_deg: [22, 55]  # between ranges of yaw
-  faces: 6000  # at most, for each range
+  faces: 5000  # at most, for each range
   error: 0.05  # how far off a detection is, as a share of its box
 
 # The chance of each change to a training face.

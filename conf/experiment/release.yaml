@@ -3,6 +3,7 @@
 count: 36000
 heads: {images: 6}
 detector:
+  false_alarms: [0.1, 0.02, 0.005]
   copies: 3
   faces: 40000
   component_rounds: 1

@@ -50,7 +50,8 @@ class Component:
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
         """A classifier's (N, K) highest outputs over a (2, 2) first and last corner, and its first class's corners."""
         width, height = self.size(maps, features)
-        fits = region.min() >= 0 and (region[1] + (width, height) <= maps.shape[2:0:-1]).all()
+        left, top, right, bottom = region.ravel().tolist()
+        fits = 0 <= left <= right <= maps.shape[2] - width and 0 <= top <= bottom <= maps.shape[1] - height
         if not fits or classifier.weights.shape[1] != width * height * features.channels:
             raise ValueError(f"{self} and its classifier do not fit maps of shape {maps.shape}")
         best, corners = _search(maps, region, height, features.equalised, classifier.weights)

@@ -20,9 +20,7 @@ class Linear:
     def __call__(self, rows: NDArray) -> NDArray[np.float32]:
         """(N, K) from (N, ...) rows of D values each."""
         size = self.weights.shape[1]
-        out = np.empty((len(rows), len(self.bias)), np.float32)
         step = max(_BLOCK // size, 64)
-        for start in range(0, len(rows), step):
-            block = rows[start : start + step].astype(np.float32, order="C").reshape(-1, size)
-            np.matmul(block, self.weights.T, out=out[start : start + step])
-        return out + self.bias
+        if len(rows) > step:
+            return np.concatenate([self(rows[start : start + step]) for start in range(0, len(rows), step)])
+        return rows.astype(np.float32, order="C").reshape(len(rows), size) @ self.weights.T + self.bias

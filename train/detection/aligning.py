@@ -7,7 +7,7 @@ from sklearn.linear_model import Ridge
 from facewright.train.components.linear import Linear
 
 
-def fit_aligner(maps: NDArray[np.uint8], codes: NDArray[np.float32], damping: float) -> Linear:
+def fit_aligner(maps: NDArray[np.integer], codes: NDArray[np.float32], damping: float) -> Linear:
     """Ridge regression from (N, ...) features to `Shapes.encode`'s codes. `damping` is in mean squared lengths."""
     rows = maps.astype(np.float32, order="C").reshape(len(maps), -1)
     spread = float(rows[:: len(rows) // 500 + 1].var(axis=0).sum()) + 1

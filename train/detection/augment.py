@@ -31,7 +31,7 @@ class Augmenter:
     def __call__(self, rng: Generator, tile: Grey, textures: NDArray[np.uint8]) -> tuple[Grey, NDArray[np.float64]]:
         """The changed tile, and its scale in x and y. `textures` are tile-sized non-faces."""
         side, box = TILE.side_px, TILE.box_px
-        image = tile.astype(np.float32)
+        image: NDArray = tile.astype(np.float32)
         if rng.random() < self.texture:
             image *= 1 + np.float32(rng.uniform(0, 0.4) / 128) * (
                 textures[rng.integers(len(textures))] - np.float32(128)
@@ -73,7 +73,7 @@ def wear(rng: Generator, image: Grey, face_px: float) -> Grey:
     elif focus < 0.6:
         out = out + rng.uniform(0.3, 1.5) * (out - cv2.GaussianBlur(out, (0, 0), rng.uniform(0.7, 2)))
     if rng.random() < 0.6:
-        grain = cv2.GaussianBlur(rng.standard_normal(out.shape, np.float32), (3, 3), rng.uniform(0.1, 0.7))
+        grain = cv2.GaussianBlur(np.asarray(rng.standard_normal(out.shape, np.float32)), (3, 3), rng.uniform(0.1, 0.7))
         out = out + np.float32(2 ** rng.uniform(0, 3.7)) * grain
     if rng.random() < 0.15:
         pitch = rng.uniform(1.5, np.pi)

@@ -24,7 +24,7 @@ SMALLEST_FACE_PX = 8
 _OVERLAP = 0.45
 _SAME = 0.7  # boxes that overlap more share one second look
 _DOUBT = 0.3  # how far below the threshold a window may score and still get one
-_PER_OCTAVE = 0.1
+_PER_OCTAVE = 0.05
 _BATCH = 64
 
 

@@ -1,7 +1,7 @@
 """Where windows lie in an image, and where faces do."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -18,10 +18,10 @@ CODE_SIZE = 2 * len(POINT_NAMES) + 4
 
 @dataclass(frozen=True, eq=False)
 class Table:
-    """Arrays with one row for each item."""
+    """Arrays with one row for each item, and no other attributes."""
 
     def _columns(self) -> list[NDArray]:
-        return [getattr(self, field.name) for field in fields(self)]
+        return list(vars(self).values())
 
     def __len__(self) -> int:
         return len(self._columns()[0])

@@ -95,7 +95,7 @@ class Negatives:
         return 255 - image if rng.random() < 0.2 else image
 
     def _photo(self, rng: Generator) -> Grey:
-        photo = self.photos[rng.integers(len(self.photos))]
+        photo: NDArray = self.photos[int(rng.integers(len(self.photos)))]
         zoom = min((SIDE / max(photo.shape)) ** rng.uniform(0, 1.3), 1)
         size = np.maximum(np.array(photo.shape[::-1]) * zoom, 1).astype(int)
         photo = cv2.resize(photo[:, :: rng.choice([-1, 1])], size.tolist(), interpolation=cv2.INTER_AREA)
@@ -132,7 +132,8 @@ class NegativeSources:
         return repr((digest(self.photos), self.photo_share, self.render_share, self.seed))
 
     def read_photos(self) -> list[Grey]:
-        most, photos = min(_PHOTO_PIXELS / max(len(self.photos), 1), 2e6), []
+        most = min(_PHOTO_PIXELS / max(len(self.photos), 1), 2e6)
+        photos: list[NDArray] = []
         for photo in map(read_grey, self.photos):
             size = np.maximum(np.array(photo.shape[::-1]) * min(np.sqrt(most / photo.size), 1), 1).astype(int)
             photos.append(np.asarray(cv2.resize(photo, size.tolist(), interpolation=cv2.INTER_AREA)))

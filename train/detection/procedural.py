@@ -15,7 +15,8 @@ _LETTERS = list(string.ascii_lowercase * 3 + string.ascii_uppercase + string.dig
 
 def fractal(rng: Generator, side: int, coarsest: int = 3, fade: float = 0.6) -> NDArray[np.float32]:
     """Noise of unit variance, from `coarsest` bumps across to single pixels. Each octave is `fade` of the last."""
-    field, weight = rng.standard_normal((coarsest, coarsest), np.float32), 1.0
+    field: NDArray = rng.standard_normal((coarsest, coarsest), np.float32)
+    weight = 1.0
     while len(field) < side:
         size, weight = min(2 * len(field), side), weight * fade
         field = cv2.resize(field, (size, size), interpolation=cv2.INTER_CUBIC)

@@ -18,7 +18,7 @@ class Pyramid:
     __slots__ = ("_levels",)
 
     def __init__(self, image: NDArray[np.uint8]) -> None:
-        self._levels = {0: image}
+        self._levels: dict[int, NDArray] = {0: image}
 
     @property
     def image(self) -> NDArray[np.uint8]:

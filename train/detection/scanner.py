@@ -7,7 +7,6 @@ from itertools import product
 
 import cv2
 import numpy as np
-from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from facewright.synth.jit import kernel
@@ -88,7 +87,7 @@ class Scanner:
             for corner in product(range(0, counts[0], _TILE), range(0, counts[1], _TILE)):
                 tile = np.minimum(counts - corner, _TILE)
                 batch.append(self._scan_tile(image, size, first + np.multiply(corner, stride), tile))
-                if sum(map(len, batch)) > 2000:
+                if sum(len(peaks.scores) for peaks in batch) > 2000:
                     yield Peaks.join(batch)
                     batch = []
             size *= 2 ** (1 / LEVELS_PER_OCTAVE)
@@ -116,7 +115,8 @@ class Scanner:
         weights, bias, _, _ = self._bank
         height, width, run = len(maps), maps.shape[1] - CELLS + 1, weights.shape[1]
         mixed = (maps.astype(np.float32).reshape(-1, maps.shape[2]) @ self.mix.weights.T).reshape(height, -1)
-        runs = sliding_window_view(mixed, run, axis=1)[:, :: run // CELLS]
+        strides = mixed.strides[0], run // CELLS * mixed.itemsize, mixed.itemsize
+        runs = np.ndarray((height, width, run), np.float32, mixed, 0, strides)  # each cell with the next eight
         scores = np.repeat(bias[:, None], (height - CELLS + 1) * width, axis=1)
         lines = max(_BLOCK // width, 1)
         for top in range(0, height, lines):

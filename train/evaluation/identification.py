@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from facewright.train.evaluation.rates import mean, rates_by
+from facewright.train.evaluation.rates import mean, means_by
 from facewright.train.identification.identifier import Identifier
 from facewright.train.identification.portraits import Portraits
 
@@ -24,7 +24,7 @@ def identification_metrics(identifier: Identifier, people: Portraits, strangers:
         "named_wrong": mean(named & ~right),
         "strangers": len(strangers.windows),
         "strangers_named": mean(identifier.scores(strangers.windows).max(axis=1) >= 0),
-        "accuracy_by_yaw_deg": rates_by(np.abs(people.yaws_deg), right, (12, 24, 30, 45, 60)),
+        "accuracy_by_yaw_deg": means_by(np.abs(people.yaws_deg), right, (12, 24, 30, 45, 60)),
         "names": list(identifier.names),
         "confusion": [[int((guesses[people.names == true] == guess).sum()) for guess in names] for true in names],
     }

@@ -13,12 +13,12 @@ def mean(values: ArrayLike) -> float | None:
     return round(float(np.mean(np.asarray(values))), 4) if np.size(values) else None
 
 
-def rates_by(values: NDArray, successes: NDArray[np.bool_], borders: Sequence[float]) -> list[dict[str, Any]]:
-    """The share of successes in each band of a value. Empty bands are left out."""
+def means_by(values: NDArray, measures: NDArray, borders: Sequence[float]) -> list[dict[str, Any]]:
+    """The mean measure in each band of a value. Empty bands are left out."""
     bands = [(values >= low) & (values < high) for low, high in pairwise([-np.inf, *borders, np.inf])]
     return [
         {"from": round(float(values[band].min()), 2), "to": round(float(values[band].max()), 2)}
-        | {"faces": int(band.sum()), "rate": mean(successes[band])}
+        | {"faces": int(band.sum()), "mean": mean(measures[band])}
         for band in bands
         if band.any()
     ]
