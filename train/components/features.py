@@ -76,4 +76,14 @@ class Gradients:
         return order
 
 
-Features: TypeAlias = Grey | Gradients
+@dataclass(frozen=True)
+class LogGradients(Gradients):
+    """The same of the image's logarithm, so that detail in a shadow counts as much as detail in the light."""
+
+    def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        return super().maps(_LOGS[images])
+
+
+_LOGS = np.rint(np.log1p(np.arange(256) / 6) / np.log1p(255 / 6) * 255).astype(np.uint8)
+
+Features: TypeAlias = Grey | Gradients | LogGradients

@@ -20,6 +20,7 @@ from facewright.train.detection.refinement.refiner import Refiner
 from facewright.train.detection.suppression import strongest
 from facewright.train.samples import grey
 
+SHIPPED = Path(str(files("facewright.assets") / "detector.npz"))
 SMALLEST_FACE_PX = 8
 _OVERLAP = 0.45
 _SAME = 0.7  # boxes that overlap more share one second look
@@ -38,7 +39,7 @@ class Detector:
     @classmethod
     def load(cls, path: Path | str | None = None) -> Self:
         """A saved detector, or by default the one that comes with Facewright."""
-        return archive.load(cls, Path(path or str(files("facewright.assets") / "detector.npz")))
+        return archive.load(cls, Path(path or SHIPPED))
 
     def save(self, path: Path | str) -> None:
         archive.save(self, Path(path))

@@ -17,7 +17,7 @@ from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.samples import grey
 
 
-def face_windows(image: Pyramid, shapes: Shapes, window: Window) -> Windows:
+def face_windows(image: Pyramid | list[Pyramid], shapes: Shapes, window: Window) -> Windows:
     """Upright windows of located faces. None is mirrored, since a face's two sides differ."""
     frames = shapes.frames(np.zeros(len(shapes), bool))
     return Windows(window.cut(image, frames), window.locate(frames, shapes.points))
