@@ -1,5 +1,5 @@
-renders: 300  # of each person
-strangers: 1200  # renders of other built-in heads: half are negatives, and half set the threshold for naming
+renders: 200  # of each person
+strangers: 900  # renders of other built-in heads: half are negatives, and half set the threshold for naming
 strangers_named: 0.02  # the share of those that pass the threshold
 
 window: {side_px: 96, box_px: 76}
