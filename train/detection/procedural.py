@@ -21,7 +21,7 @@ def fractal(rng: Generator, side: int, coarsest: int = 3, fade: float = 0.6) -> 
         size, weight = min(2 * len(field), side), weight * fade
         field = cv2.resize(field, (size, size), interpolation=cv2.INTER_CUBIC)
         if weight > 0.01:
-            field += weight * rng.standard_normal((size, size), np.float32)
+            field = field + weight * rng.standard_normal((size, size), np.float32)
     return (field - field.mean()) / field.std()
 
 

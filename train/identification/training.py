@@ -62,8 +62,8 @@ class IdentifierTrainer:
         everyone = np.concatenate([labels, np.full(half, BACKGROUND)])
 
         log.info("  growing components")
-        rivals = (people.windows, labels) if len(names) > 1 else (windows, everyone)
-        growths = self.grow.grow_all(*rivals, jobs)
+        rivals, truth = (people.windows, labels) if len(names) > 1 else (windows, everyone)
+        growths = self.grow.grow_all(rivals, truth, jobs)
         log.info("  fitting on %d faces of %d people, and %d of strangers", len(labels), len(names), half)
         classifier = ComponentClassifier(
             [growth.best for growth in growths],
