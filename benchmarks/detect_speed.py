@@ -11,7 +11,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import dlib
+import dlib  # type: ignore[import-untyped]
 import numpy as np
 from threadpoolctl import threadpool_limits
 
@@ -25,7 +25,7 @@ def main() -> None:
     parser.add_argument("--detector", type=Path)
     options = parser.parse_args()
     paths = find_images(options.photos)
-    photos = [
+    photos: list[np.ndarray] = [
         cv2.resize(read_grey(p), (640, 480), interpolation=cv2.INTER_AREA) for p in paths[:: len(paths) // 30 + 1]
     ]
     detector, hog = Detector.load(options.detector), dlib.get_frontal_face_detector()
