@@ -11,6 +11,8 @@ from facewright.synth.version import VERSION
 
 if TYPE_CHECKING:
     from facewright.api import faces, render, train_models
+    from facewright.commands.enroll import enroll
+    from facewright.commands.fit import fit
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.synth.dataset.sample import Sample
     from facewright.synth.dataset.stored import StoredDataset
@@ -32,7 +34,9 @@ __all__ = [
     "RenderedDataset",
     "Sample",
     "StoredDataset",
+    "enroll",
     "faces",
+    "fit",
     "read_image",
     "render",
     "train_models",
@@ -40,6 +44,8 @@ __all__ = [
 
 _HOMES = {
     "api": ("faces", "render", "train_models"),
+    "commands.enroll": ("enroll",),
+    "commands.fit": ("fit",),
     "synth.dataset.rendered": ("RenderedDataset",),
     "synth.dataset.sample": ("Sample",),
     "synth.dataset.stored": ("StoredDataset",),

@@ -26,12 +26,10 @@ def annotate(mesh: Path, texture: Path | None = None, detector: Path | None = No
     from facewright.synth.heads.mesh_colors import Texture
     from facewright.synth.heads.mesh_file import load_mesh
     from facewright.train.annotation.annotator import find_face
-    from facewright.train.detection.detector import Detector
+    from facewright.train.identification.sitters import landmark_detector
 
     textures = [None] if texture is None else [Texture(texture, flipped) for flipped in (False, True)]
-    colorings, model = [load_mesh(mesh, each) for each in textures], Detector.load(detector)
-    if not (model.refiner and model.refiner.has_landmarks):
-        raise InputError(f"{detector}: this detector has learned no landmarks, so it cannot annotate")
+    colorings, model = [load_mesh(mesh, each) for each in textures], landmark_detector(detector)
     with threadpool_limits(1):  # the last digits of a sum depend on the number of threads
         found = find_face(colorings, model)
     if found is None:

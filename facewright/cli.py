@@ -13,6 +13,8 @@ COMMANDS = {
     "export": "convert a dataset to COCO, YOLO, dlib or WebDataset",
     "detect": "find faces in photos",
     "annotate": "find a scan's reference points and write its sidecar",
+    "fit": "fit a textured 3D head to photos of a person",
+    "enroll": "train an identifier on photos of people",
     "identify": "name the faces in photos",
 }
 
@@ -23,7 +25,7 @@ USAGE = """usage: facewright COMMAND [ARGUMENTS]
 examples:
   facewright render out=faces count=1000
   facewright train out=models
-  facewright detect photo.jpg --detector models/detector.npz --draw marked
+  facewright detect photo.jpg --draw marked
 
 `facewright COMMAND --help` says more."""
 

@@ -17,7 +17,7 @@ from facewright.synth.errors import InputError
 Config = dict[str, Any]
 
 _HYDRA_LOCK = threading.Lock()
-_PATH_KEYS = ("out", "path", "preset", "dataset", "model", "data")
+_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data")
 
 
 def compose(name: str, overrides: Sequence[str] = ()) -> Config:

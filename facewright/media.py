@@ -13,6 +13,7 @@ from facewright.synth.files import find_files
 from facewright.synth.images import IMAGE_SUFFIXES
 
 VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv"})
+_COUNTED_SUFFIXES = frozenset({".avi", ".m4v", ".mov", ".mp4"})  # the others' frame counts are estimates
 
 
 def is_video(path: Path) -> bool:
@@ -41,16 +42,19 @@ def open_video(path: Path) -> Iterator[tuple[Iterator[NDArray[np.uint8]], float]
             capture.set(cv2.CAP_PROP_ORIENTATION_AUTO, 1)
             if not capture.grab():
                 raise InputError(f"{path}: not a video that can be read")
-            yield _frames(capture), capture.get(cv2.CAP_PROP_FPS) or 25.0
+            yield _frames(capture, path), capture.get(cv2.CAP_PROP_FPS) or 25.0
         finally:
             capture.release()
 
 
-def _frames(capture: cv2.VideoCapture) -> Iterator[NDArray[np.uint8]]:
+def _frames(capture: cv2.VideoCapture, path: Path) -> Iterator[NDArray[np.uint8]]:
+    listed, count = capture.get(cv2.CAP_PROP_FRAME_COUNT), 0
     more, frame = capture.retrieve()
     while more:
         yield np.asarray(cv2.cvtColor(frame, cv2.COLOR_BGR2RGB))
-        more, frame = capture.read()
+        (more, frame), count = capture.read(), count + 1
+    if path.suffix.lower() in _COUNTED_SUFFIXES and count < 0.9 * listed:
+        raise InputError(f"{path}: the video breaks off after {count} of its {listed:.0f} frames")
 
 
 class VideoFile:

@@ -16,9 +16,12 @@ from numpy.typing import NDArray
 from facewright.media import VideoFile, find_media, is_video, open_video
 from facewright.synth.errors import InputError
 from facewright.synth.images import read_grey, read_image, write_image
+from facewright.train.archive import replacing
 from facewright.train.detection.face import Face, NamedFace
 from facewright.train.evaluation.drawing import draw_faces
 from facewright.train.work import in_threads
+
+_DRAWN = ".drawn.json"  # lists the copies in a folder, which are the only files there that may be replaced
 
 Finder = Callable[[NDArray[np.uint8]], Sequence[Face]]
 
@@ -60,8 +63,13 @@ def _copies(files: Sequence[Path], folder: Path) -> dict[Path, Path]:
         copy = folder / source.relative_to(shared)
         kept = copy.suffix.lower() in (".jpeg", ".jpg", ".mp4", ".png")
         copies[file] = copy if kept else copy.with_name(copy.name + (".mp4" if is_video(file) else ".png"))
-    if clashes := {copy.resolve() for copy in copies.values()} & {file.resolve() for file in files}:
+    listing, targets = folder / _DRAWN, {copy.resolve() for copy in copies.values()}
+    ours = {(folder / name).resolve() for name in json.loads(listing.read_bytes())} if listing.exists() else set()
+    if clashes := {path for path in targets if path.exists()} - (ours - {file.resolve() for file in files}):
         raise InputError(f"--draw {folder} would overwrite {min(clashes)}; choose another folder")
+    folder.mkdir(parents=True, exist_ok=True)
+    with replacing(listing) as record:
+        record.write(json.dumps(sorted(os.path.relpath(path, folder.resolve()) for path in ours | targets)).encode())
     return copies
 
 

@@ -11,13 +11,14 @@ from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import open_splits
 from facewright.synth.errors import InputError
 from facewright.synth.images import find_images
+from facewright.synth.scene.scene import GROUPS
 from facewright.train.detection.negatives import NegativeSources
 from facewright.train.detection.refinement.estimator import PointRefiner
 from facewright.train.detection.training import DetectorTrainer
 from facewright.train.identification.training import IdentifierTrainer
 from facewright.train.pipeline import Plan, Renders
 
-# Where each role's built-in heads start, so that no two roles share a head whatever their seeds.
+# Where each role's built-in heads start, so that nobody who was learned from is tested as someone unseen.
 _TEST_HEADS, _STRANGERS, _TEST_STRANGERS = 10**7, 2 * 10**7, 3 * 10**7
 _STRANGER_HEADS = {"kind": "builtin", "path": None, "preset": None, "count": None, "images": 3}
 
@@ -34,8 +35,9 @@ def build_plan(config: Config) -> Plan:
     strangers = _dataset("people", _with_people(config, people | _STRANGER_HEADS, count))
 
     test, seed = config["test"], whole_number("seed", config["seed"], least=0)
-    test_people = _dataset("test", _with_people(test, people, test["count"]))
-    test_strangers = _dataset("test", _with_people(test, people | _STRANGER_HEADS, len(test_people) // 3 + 1))
+    same_looks = test | {group: config[group] for group in GROUPS["head"]}  # or they would be other people
+    test_people = _dataset("test", _with_people(same_looks, people, test["count"]))
+    test_strangers = _dataset("test", _with_people(same_looks, people | _STRANGER_HEADS, len(test_people) // 3 + 1))
     detector = build(DetectorTrainer, "detector", config["detector"])
     rates = build(tuple[float, ...], "detector.false_alarms", config["detector"]["false_alarms"])
     if len(rates) < len(detector.views_deg) or min(rates) <= 0:

@@ -3,9 +3,9 @@
 import re
 import sys
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 import numba
 from numba.core.caching import FunctionCache
@@ -13,21 +13,19 @@ from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS: dict[str, Any] = {"fastmath": True, "nogil": True, "error_model": "numpy"}
+_compile: Callable[..., Any] = partial(numba.njit, fastmath=True, nogil=True, error_model="numpy")
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use and cache on disk. The result is single-threaded and releases the GIL."""
-    compiled = numba.njit(function, **_OPTIONS)
+    compiled = _compile(function)
     compiled._cache = _Cache(function)
-    return cast(Function, compiled)
+    return compiled
 
 
 def inlined(function: Function) -> Function:
     """A helper for kernels' inner loops: it becomes part of each caller, and cannot be called from Python."""
-    return cast(
-        Function, numba.njit(function, **_OPTIONS, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
-    )
+    return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
 class _Cache(FunctionCache):

@@ -99,4 +99,7 @@ def _unpack(kind: Any, packed: Any, arrays: Mapping[str, Any]) -> Any:
     if not isinstance(packed, dict):
         return packed
     array, scales = np.ascontiguousarray(arrays[packed["array"]]), f"{packed['array']}.scales"
-    return array * arrays[scales] if scales in arrays else array
+    array = array * arrays[scales] if scales in arrays else array
+    if array.dtype.kind == "f" and np.isnan(array).any():
+        raise ValueError(f"{packed['array']} is not a number")
+    return array

@@ -65,6 +65,8 @@ def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
 
 def _run(plan: Plan, photos: list[Grey], stages: Stages, out: Path, jobs: int | None) -> dict[str, Any]:
     detector, detection_growths, key = _train_detector(plan, photos, stages, jobs)
+    for stale in ("metrics.json", "config.yaml", "contact-sheet.jpg"):  # they would describe other models if this fails
+        (out / stale).unlink(missing_ok=True)
     detector.save(out / "detector.npz")
     detector = Detector.load(out / "detector.npz")  # saving rounds the weights, and what is tested is what was saved
 

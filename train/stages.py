@@ -5,12 +5,12 @@ import logging
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from importlib.metadata import version
 from pathlib import Path
 from typing import TypeVar
 
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
+from facewright.synth.version import VERSION
 from facewright.train import archive
 
 log = logging.getLogger(__name__)
@@ -20,7 +20,16 @@ _MARK = "facewright-train.txt"
 
 def key_of(*inputs: object) -> str:
     """A digest of the inputs' `repr`s: settings, fingerprints and the keys of earlier stages."""
-    return hashlib.sha256(repr((version("facewright"), inputs)).encode()).hexdigest()[:20]
+    return hashlib.sha256(repr((VERSION, inputs)).encode()).hexdigest()[:20]
+
+
+def stored(kind: type[Result], path: Path) -> Result | None:
+    """A result that was kept, unless it is missing or damaged."""
+    try:
+        return archive.load(kind, path) if path.exists() else None
+    except InputError as error:
+        log.warning("%s; making it again", error)
+        return None
 
 
 class Stages:
@@ -34,15 +43,10 @@ class Stages:
     def run(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """The stored result with this name and key, or else a new one in place of any with the same name."""
         path = self.folder / f"{name}.{key}.npz"
-        if path.exists():
-            try:
-                result = archive.load(kind, path)
-            except InputError as error:
-                log.warning("%s; making it again", error)
-            else:
-                log.info("%s: reused", name)
-                self.reused.append(name)
-                return result
+        if (result := stored(kind, path)) is not None:
+            log.info("%s: reused", name)
+            self.reused.append(name)
+            return result
         log.info("%s", name)
         start, inner = time.perf_counter(), sum(self.seconds.values())
         result = compute()

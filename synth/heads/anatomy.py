@@ -41,7 +41,7 @@ class Anatomy:
         materials = skin_material(look, style), *organs.eye_materials(look), teeth, organs.MOUTH
         colors = self._cavity_tints * lash_shades(self._lashes, look, style)
         mesh = Mesh(
-            vertices, self.triangles, self._uvs, materials, self._material_ids, colors, self._openness, self.canonical
+            vertices, self.triangles, self.uvs, materials, self._material_ids, colors, self._openness, self.canonical
         )
 
         worn = [hair_mesh(look, style)] if style.hair_has_body else []
@@ -82,7 +82,7 @@ class Anatomy:
         return (self.tissues + (self.tissues > Tissue.EYE) + is_left_eye).astype(np.int32)
 
     @cached_property
-    def _uvs(self) -> NDArray[np.float32]:
+    def uvs(self) -> NDArray[np.float32]:
         corners = self.canonical[self.triangles]
         uvs = chart.corner_uvs(corners)
         for eye in (self._material_ids == 1, self._material_ids == 2):

@@ -72,7 +72,8 @@ def _call(builder: Any, name: str, result: ir.Type, *arguments: Any) -> Any:
     return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), arguments)
 
 
-def _lanes_among(*kinds: types.Type) -> LanesType | None:
+def _lanes_among(*kinds: types.Type) -> Any:
+    """The first that is a `LanesType`, or None."""
     return next((kind for kind in kinds if isinstance(kind, LanesType)), None)
 
 

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, Self
 
@@ -14,6 +14,7 @@ from facewright.synth.scene.framing import Crowd, Framing
 from facewright.synth.scene.group import Group
 from facewright.synth.scene.lighting import Lighting
 from facewright.synth.scene.occluders import Occluders
+from facewright.synth.scene.parameter import Parameter
 from facewright.synth.scene.pose import Pose
 
 Level = Literal["head", "view", "image"]
@@ -49,6 +50,11 @@ class Scene:
         """From each group's values in the notation of `parameter`. What is left out keeps its dataclass's default."""
         kinds = {name: kind for level in GROUPS.values() for name, kind in level.items()}
         return cls({name: Group.parse(name, kind, written.get(name, {})) for name, kind in kinds.items()})
+
+    def having(self, group: str, key: str, parameter: Parameter) -> Self:
+        """This scene with one parameter replaced."""
+        changed = replace(self.groups[group], parameters=self.groups[group].parameters | {key: parameter})
+        return type(self)({**self.groups, group: changed})
 
     @cached_property
     def _cells(self) -> dict[str, int]:

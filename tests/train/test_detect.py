@@ -104,6 +104,20 @@ def test_one_bad_file_does_not_stop_the_others(tmp_path, capsys, portrait):
 def test_drawing_never_replaces_a_photo(tmp_path, refusal, portrait):
     write_image(tmp_path / "a.png", portrait["image"])
     assert "would overwrite" in refusal("detect", tmp_path / "a.png", "--draw", tmp_path)
+    (tmp_path / "old").mkdir()
+    write_image(tmp_path / "old/a.png", portrait["image"])
+    assert "would overwrite" in refusal("detect", tmp_path, "--draw", tmp_path / "old")
+    for _ in range(2):
+        assert main(["detect", str(tmp_path / "a.png"), "--draw", str(tmp_path / "new")]) == 0
+
+
+def test_a_cut_video_is_reported(tmp_path, capsys, portrait):
+    with closing(VideoFile(clip := tmp_path / "clip.avi", 10)) as video:
+        for shift in range(30):
+            video.write(np.roll(portrait["image"], 5 * shift, axis=1))
+    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
+    assert main(["detect", str(clip)]) == 1
+    assert "of its 30 frames" in capsys.readouterr().err
 
 
 def test_a_video_gives_a_line_for_each_frame(tmp_path, capsys, portrait):

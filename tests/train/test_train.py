@@ -71,7 +71,7 @@ def test_one_mesh_as_heads_and_people_with_the_papers_features(tmp_path):
 
 
 def test_no_two_roles_share_a_head():
-    plan = build_plan(compose("train", ["experiment=quick"]))
+    plan = build_plan(compose("train", ["experiment=quick", "shape.sex=0"]))
     roles = plan.training.faces, plan.training.people, plan.training.strangers, plan.test.faces, plan.test.strangers
     assert len({tuple(role.cast.head(role.scene, 0, 0).identity) for role in roles}) == len(roles)
     seen, tested = plan.training.people, plan.test.people

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from facewright.train.components.linear import Linear
 from facewright.train.detection.frames import CODE_SIZE, Frames, Shapes
 from facewright.train.detection.refinement.marked import Marked
-from facewright.train.detection.refinement.reframing import reframed
+from facewright.train.detection.refinement.reframing import CODE_SIZES, reframed
 from facewright.train.detection.refinement.sight import Images, Sight, pick
 
 
@@ -58,6 +58,10 @@ class Refiner:
 
     means: NDArray[np.float32]  # (Y, C) the mean code at yaws evenly spaced from 0 to 90°
     stages: tuple[Stage, ...]
+
+    def __post_init__(self) -> None:
+        if self.means.ndim != 2 or self.means.shape[1] not in CODE_SIZES:  # kernels would run past the end
+            raise ValueError(f"mean codes of shape {self.means.shape} fit no set of points")
 
     @property
     def has_landmarks(self) -> bool:

@@ -12,6 +12,7 @@ from facewright.train.detection.frames import CODE_SIZE, MIRRORED_POINTS, Frames
 _POINTS = len(POINT_NAMES)
 _EYES, _MOUTH = POINT_NAMES.index("right_eye"), POINT_NAMES.index("right_mouth_corner")  # the left ones follow
 _MIRRORED = np.array(MIRRORED_POINTS), np.r_[MIRRORED_LANDMARKS, len(MIRRORED_LANDMARKS) + np.array(MIRRORED_POINTS)]
+CODE_SIZES = tuple(2 * len(order) + 4 for order in _MIRRORED)  # without and with landmarks
 
 
 def reframed(frames: Frames, codes: NDArray[np.float32], mirrored: NDArray[np.bool_]) -> tuple[Frames, NDArray]:

@@ -1,0 +1,52 @@
+"""The surface error of `facewright fit` on renders of heads whose shape is known, beside the mean head's.
+
+    python benchmarks/fit_error.py [PEOPLE]
+
+The error is the mean distance over the face after a similarity alignment. Marks come from the shipped detector.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+from trimesh.registration import procrustes
+
+import facewright
+from facewright.synth.fitting.likeness import Likeness
+from facewright.synth.fitting.model import face_model
+from facewright.synth.images import write_image
+from facewright.train.identification.sitters import landmark_detector, read_sitting
+
+SCENE = "pose.yaw_deg=[0,45,-85]", "pose.pitch_deg=0+-5", "camera.width=400", "camera.height=400", "seed=123"
+PLAIN = "expression=none", "occluders=none", "hats=none", "glasses=none", "light.azimuth_deg=0+-30"
+
+
+def error_mm(vertices: NDArray[np.float32], true: NDArray[np.float32]) -> float:
+    spots, goal = (face_model().spots.locate(shape) for shape in (vertices, true))
+    return 1000 * float(np.linalg.norm(procrustes(spots, goal, reflection=False)[1] - goal, axis=1).mean())
+
+
+def main(people: int) -> None:
+    dataset, detector, rows = facewright.faces(*SCENE, *PLAIN, f"heads.count={people}"), landmark_detector(None), []
+    with tempfile.TemporaryDirectory() as folder:
+        for person in range(people):
+            sittings, photo = [], Path(folder, "photo.png")
+            for sample in dataset[3 * person : 3 * person + 3]:
+                write_image(photo, sample["image"])
+                try:
+                    sittings.append(read_sitting(photo, detector))
+                except facewright.InputError as error:
+                    print(f"person {person}: {error}", file=sys.stderr)
+            fits = [Likeness.fit(sittings[:count]).head("").mesh.vertices for count in (1, 2, 3)]
+            true = dataset.cast.head(dataset.scene, person, 0).mesh.vertices
+            rows.append([error_mm(shape, true) for shape in (face_model().vertices.mean, *fits)])
+    for name, error_of_all in zip(
+        ("mean head", "one photo", "two photos", "three photos"), np.mean(rows, 0), strict=True
+    ):
+        print(f"{name}: {error_of_all:.2f} mm")
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]) if len(sys.argv) > 1 else 20)

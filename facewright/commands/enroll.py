@@ -1,0 +1,72 @@
+"""`facewright enroll`."""
+
+import sys
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from facewright.synth.errors import InputError
+
+if TYPE_CHECKING:
+    from facewright.train.identification.identifier import Identifier
+
+EXAMPLES = """examples:
+  facewright enroll people --out team.npz       # people/Ada/front.jpg, people/Grace/scan.obj, ...
+  facewright identify team.npz party.jpg
+
+What is worked out for each person is kept in team.enrolled/, so the same command after adding or
+removing someone is quick. Both hold biometric data: enrol only people who have agreed."""
+
+
+def main(argv: list[str]) -> int:
+    parser = ArgumentParser(
+        "facewright enroll",
+        description="Train an identifier on a few photos, or a mesh, of each person.",
+        epilog=EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("people", type=Path, metavar="PEOPLE", help="a folder with a sub-folder for each person")
+    parser.add_argument("--out", type=Path, required=True, metavar="MODEL.npz")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a key of conf/enroll.yaml")
+    options = parser.parse_args(argv)
+    identifier, faults = enroll(options.people, options.out, *options.set)
+    for fault in faults:
+        print(f"facewright: {fault}; the photo was left out", file=sys.stderr)
+    print(f"{options.out}: {len(identifier.names)} enrolled")
+    return int(bool(faults))
+
+
+def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Identifier", list[str]]:
+    """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause."""
+    from facewright.config import compose
+    from facewright.scenes import build_cast, build_dataset, whole_number
+    from facewright.settings import build
+    from facewright.synth.files import digest
+    from facewright.train.detection.detector import SHIPPED
+    from facewright.train.detection.pyramid import Window
+    from facewright.train.identification.enrolment import Enrolment
+    from facewright.train.identification.gallery import Studio
+    from facewright.train.identification.ridge import RidgeTrainer
+    from facewright.train.identification.sitters import landmark_detector
+    from facewright.train.stages import key_of
+
+    config, out = compose("enroll", overrides), Path(out)
+    if out.suffix != ".npz":
+        raise InputError(f"{out}: the model's file name must end in .npz")
+    detector = Path(config["detector_path"] or SHIPPED)
+    scene, window = build_dataset(config), build(Window, "window", config["window"])
+    numbers = (
+        whole_number("renders", config["renders"], least=0),
+        whole_number("warps", config["warps"]),
+        build(float, "patch", config["patch"]),
+    )
+    whole_number("count", len(scene), least=200)
+    enrolment = Enrolment(
+        Studio(landmark_detector(detector), scene, window, *numbers),
+        key_of(digest([detector]), scene.fingerprint, window, numbers),
+        build(RidgeTrainer, "classifier", config["classifier"]),
+        build(tuple[float, float], "margins", config["margins"]),
+        lambda mesh: build_cast(config["heads"] | {"kind": "meshes", "path": mesh}).population,
+        None if config["jobs"] is None else whole_number("jobs", config["jobs"]),
+    )
+    return enrolment.run(Path(people), out)

@@ -1,0 +1,60 @@
+"""`facewright fit`."""
+
+from argparse import ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from pathlib import Path
+
+from facewright.synth.errors import InputError
+
+MOST_PHOTOS = 3
+EXAMPLES = """examples:
+  facewright fit front.jpg --out ada.glb
+  facewright fit front.jpg half.jpg profile.jpg --out heads/ada.glb
+
+Also writes ada.points.json, for heads=meshes, and ada.fit.jpg, with each photo beside its fit."""
+
+
+def main(argv: list[str]) -> int:
+    parser = ArgumentParser(
+        "facewright fit",
+        description="Fit a textured 3D head to one to three photos of a person, in any order.",
+        epilog=EXAMPLES,
+        formatter_class=RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
+    parser.add_argument("--out", type=Path, required=True, metavar="HEAD.glb")
+    parser.add_argument("--detector", type=Path, metavar="FILE", help="default: the shipped one")
+    options = parser.parse_intermixed_args(argv)
+    print(*fit(options.photos, options.out, options.detector), sep="\n")
+    return 0
+
+
+def fit(photos: Sequence[Path | str], out: Path | str, detector: Path | str | None = None) -> list[Path]:
+    """`facewright fit`. Returns the files written: the head, its sidecar and the picture of the fit."""
+    from facewright.synth.fitting.glb import head_files
+    from facewright.synth.fitting.likeness import Likeness
+    from facewright.synth.heads.sidecar import sidecar_path
+    from facewright.synth.images import write_image
+    from facewright.train.archive import replacing
+    from facewright.train.identification.sitters import landmark_detector, read_sitting
+
+    out = Path(out)
+    if out.suffix.lower() != ".glb":
+        raise InputError(f"{out}: the head's file name must end in .glb")
+    if not 1 <= len(photos) <= MOST_PHOTOS:
+        raise InputError(
+            f"give 1 to {MOST_PHOTOS} photos, not {len(photos)}: from the front, half turned, and in profile"
+        )
+    picture = out.with_suffix(".fit.jpg")
+    if taken := [path for path in (out, sidecar_path(out), picture) if path.exists()]:
+        raise InputError(f"{taken[0]}: the file exists; delete it, or choose another --out")
+
+    finder = landmark_detector(detector)
+    likeness = Likeness.fit([read_sitting(Path(photo), finder) for photo in photos])
+    files = head_files(likeness.head(out.stem), out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    write_image(picture, likeness.sheet())
+    for path, contents in reversed(files.items()):
+        with replacing(path) as file:
+            file.write(contents)
+    return [*files, picture]

@@ -1,0 +1,1 @@
+"""From photos with 2D marks to a textured head."""

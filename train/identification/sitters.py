@@ -1,0 +1,34 @@
+"""Finding the one person in a photo that is meant to show only them."""
+
+from pathlib import Path
+
+import numpy as np
+
+from facewright.synth.errors import InputError
+from facewright.synth.fitting.sitting import Sitting
+from facewright.synth.images import read_image
+from facewright.synth.scene.pose import Pose
+from facewright.train.detection.detector import Detector
+
+_SMALLEST_PX, _SMALLEST_SHARE = 32, 0.05  # of a sitter's box, and of the photo's shorter side
+_LIKE_SIZE = 0.6  # a face this large beside the largest could as well be the one that is meant
+
+
+def landmark_detector(path: Path | str | None) -> Detector:
+    """A detector that finds landmarks: by default the shipped one."""
+    detector = Detector.load(path)
+    if not (detector.refiner and detector.refiner.has_landmarks):
+        raise InputError(f"{path}: this detector has learned no landmarks, since its heads had none")
+    return detector
+
+
+def read_sitting(path: Path, detector: Detector) -> Sitting:
+    photo = read_image(path)
+    faces = detector.detect(photo, min_face=max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2])))
+    if not faces:
+        raise InputError(f"{path}: no face was found")
+    face = max(faces, key=lambda face: face.box[2])
+    if (alike := sum(other.box[2] > _LIKE_SIZE * face.box[2] for other in faces)) > 1:
+        raise InputError(f"{path}: it shows {alike} faces of like size; crop it to one")
+    marks = np.array([*face.points.values(), *face.landmarks])
+    return Sitting.cut(photo, marks, face.box[2], Pose(face.yaw_deg, face.pitch_deg, face.roll_deg))
