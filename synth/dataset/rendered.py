@@ -2,18 +2,17 @@
 
 import hashlib
 import math
-import operator
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
 from functools import cached_property, lru_cache, partial
-from typing import Any, Self, cast, overload
+from typing import Any, Self, cast
 
 import cv2
 import orjson
 from numpy.typing import NDArray
 
 from facewright.synth.dataset.labels import Labeller
-from facewright.synth.dataset.sample import Sample
+from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.heads.head import Head
 from facewright.synth.render.backends import view_of
 from facewright.synth.scene.background import Photos
@@ -27,7 +26,7 @@ SPLITS = ("train", "validation", "test")
 
 
 @dataclass(frozen=True, eq=False)
-class RenderedDataset(Sequence[Sample]):
+class RenderedDataset(Samples):
     """Sample `i` depends only on the fields and on `i`. It pickles small, so it suits a DataLoader's workers.
 
     Neighbouring samples share a head, and in a grid a view too, so reading in order is quickest.
@@ -44,14 +43,8 @@ class RenderedDataset(Sequence[Sample]):
     def __len__(self) -> int:
         return self.sweep.size
 
-    @overload
-    def __getitem__(self, index: int) -> Sample: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Sample]: ...
-    def __getitem__(self, index: int | slice) -> Sample | list[Sample]:
-        if isinstance(index, slice):
-            return [self[i] for i in range(len(self))[index]]
-        slot = self.sweep.slot(range(len(self))[operator.index(index)])
+    def at(self, index: int) -> Sample:
+        slot = self.sweep.slot(index)
         shot, faces, maps = self._shot(slot._replace(image_cell=0))
         keys = (*self._seed, slot.view, slot.image_cell)
         drawn = self.scene.draw("image", slot.image_cell, *keys)

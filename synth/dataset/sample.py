@@ -1,6 +1,8 @@
 """One image with its labels: a line of `metadata.jsonl`, with the pixels in place of the paths."""
 
-from typing import Any, NotRequired, TypedDict
+from abc import abstractmethod
+from collections.abc import Sequence
+from typing import Any, NotRequired, TypedDict, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -49,3 +51,19 @@ class Sample(Labels):
     segmentation: NotRequired[NDArray[np.uint8]]  # (H, W) values of `Part`
     instances: NotRequired[NDArray[np.uint8]]  # (H, W) 1 + the index in `faces`
     correspondence: NotRequired[NDArray[np.float32]]  # (H, W, 3) the same spot on the mean head
+
+
+class Samples(Sequence[Sample]):
+    """A dataset, which indexes and slices like a list."""
+
+    @abstractmethod
+    def at(self, index: int) -> Sample:
+        """For an index from 0 to below the length."""
+
+    @overload
+    def __getitem__(self, index: int) -> Sample: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Sample]: ...
+    def __getitem__(self, index: int | slice) -> Sample | list[Sample]:
+        indices = range(len(self))
+        return [self.at(i) for i in indices[index]] if isinstance(index, slice) else self.at(indices[index])

@@ -1,9 +1,9 @@
 """Read a dataset that `facewright render` wrote."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PurePosixPath
-from typing import Any, cast, overload
+from typing import Any, cast
 
 import numpy as np
 import orjson
@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.encoding import decode
 from facewright.synth.dataset.manifest import Manifest, read_manifest
-from facewright.synth.dataset.sample import Sample
+from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.errors import InputError
 from facewright.synth.files import digest
 
 METADATA = "metadata.jsonl"
 
 
-class StoredDataset(Sequence[Sample]):
+class StoredDataset(Samples):
     """One folder of images. A dataset with splits has one of these for each: see `open_splits`."""
 
     def __init__(self, folder: Path | str) -> None:
@@ -30,16 +30,10 @@ class StoredDataset(Sequence[Sample]):
     def __len__(self) -> int:
         return self.manifest["count"]
 
-    @overload
-    def __getitem__(self, index: int) -> Sample: ...
-    @overload
-    def __getitem__(self, index: slice) -> list[Sample]: ...
-    def __getitem__(self, index: int | slice) -> Sample | list[Sample]:
-        if isinstance(index, slice):
-            return [self[i] for i in range(len(self))[index]]
+    def at(self, index: int) -> Sample:
         with (self.folder / METADATA).open("rb") as lines:
             lines.seek(self._offsets[index])
-            return self.sample(self._parse(lines.readline(), range(len(self))[index]))
+            return self.sample(self._parse(lines.readline(), index))
 
     def records(self) -> Iterator[dict[str, Any]]:
         """The lines of `metadata.jsonl`, without reading any image."""
