@@ -128,7 +128,14 @@ def _as_text(result: Result) -> str:
     frame, count = "" if result.frame is None else f" frame {result.frame}", len(result.faces)
     lines = [f"{result.path}{frame}: {count} face{'s' * (count != 1)}"]
     for face in result.faces:
-        name = f"{face.name or '(stranger)'}  " if isinstance(face, NamedFace) else ""
+        name = ""
+        if isinstance(face, NamedFace):
+            best = face.candidates[0]
+            name = (
+                f"{face.name} ({best.score:+.2f})  "
+                if face.name
+                else f"stranger (nearest {best.name}, {best.score:+.2f})  "
+            )
         box = " ".join(f"{value:.0f}" for value in face.box)
         lines.append(f"  {name}box {box}  score {face.score:.2f}  yaw {round(face.yaw_deg)}°")
     return "\n".join(lines)

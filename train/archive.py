@@ -52,6 +52,10 @@ def save(value: Any, path: Path, *, compress: bool = True) -> None:
 def load(kind: type[Kept], path: Path) -> Kept:
     """Read a `kind` that `save` wrote."""
     noun = kind.__name__.lower()
+    if not path.is_file():
+        raise InputError(
+            f"{path}: " + (f"a folder; did you mean {path / noun}.npz?" if path.exists() else "no such file")
+        )
     with path.open("rb") as file:
         if not zipfile.is_zipfile(file):
             raise InputError(f"{path}: not a Facewright {noun}, or only part of one")

@@ -22,7 +22,9 @@ def grey(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """(H, W) from a grey, RGB or RGBA image."""
     image = np.asarray(image)
     if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,), (4,)) or not image.size:
-        raise InputError(f"an image must be (H, W) or (H, W, 3) uint8, not {image.shape} {image.dtype}")
+        raise InputError(
+            f"an image must be (H, W) or (H, W, 3) uint8, as read_image gives, not {image.shape} {image.dtype}"
+        )
     if image.shape[2:] in ((), (1,)):
         return np.ascontiguousarray(image.reshape(image.shape[:2]))
     return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY))

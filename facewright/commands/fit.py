@@ -29,7 +29,7 @@ def main(argv: list[str]) -> int:
     return 0
 
 
-def fit(photos: Sequence[Path | str], out: Path | str, detector: Path | str | None = None) -> list[Path]:
+def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Path | str | None = None) -> list[Path]:
     """`facewright fit`. Returns the files written: the head, its sidecar and the picture of the fit."""
     from facewright.synth.fitting.glb import head_files
     from facewright.synth.fitting.likeness import Likeness
@@ -38,7 +38,7 @@ def fit(photos: Sequence[Path | str], out: Path | str, detector: Path | str | No
     from facewright.train.archive import replacing
     from facewright.train.identification.sitters import landmark_detector, read_sitting
 
-    out = Path(out)
+    photos, out = [photos] if isinstance(photos, Path | str) else photos, Path(out)
     if out.suffix.lower() != ".glb":
         raise InputError(f"{out}: the head's file name must end in .glb")
     if not 1 <= len(photos) <= MOST_PHOTOS:

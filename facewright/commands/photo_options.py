@@ -28,7 +28,7 @@ def photo_parser(command: str, description: str, examples: str, model: str | Non
 def number(least: float = -math.inf, kind: Callable[[str], float] = float) -> Callable[[str], float]:
     def number(text: str) -> float:  # argparse's message for a bad value uses this name
         if not kind(text) >= least:
-            raise ArgumentTypeError(f"must be at least {least:g}")
+            raise ArgumentTypeError(f"must be a number{f' of at least {least:g}' if least > -math.inf else ''}")
         return kind(text)
 
     return number

@@ -58,5 +58,6 @@ def _train_and_print(config: Config, out: Path) -> None:
     metrics = train(config, out)
     detection, identification = metrics["detection"], metrics["identification"]
     accuracy = identification["accuracy"] or 0
-    print(f"{out / 'detector.npz'}: AP {detection['ap']:.3f} on {detection['faces']:,} unseen rendered faces")
+    found = f"AP {detection['ap']:.3f}, and recall {detection['recall'] or 0:.1%} at threshold 0"
+    print(f"{out / 'detector.npz'}: {found}, on {detection['faces']:,} unseen rendered faces")
     print(f"{out / 'identifier.npz'}: {accuracy:.1%} right on {identification['faces']:,} unseen renders")

@@ -156,7 +156,7 @@ def test_files_that_are_not_models(trained, tmp_path, refusal, monkeypatch, dete
         patch.setattr(archive, "FORMAT_VERSION", 99)
         detector.save(tmp_path / "newer.npz")
     causes = {"cut": "part of one", "flipped": "damaged", "pickle": "not a", "objects": "damaged", "arrays": "not a"}
-    for name, cause in (causes | {"newer": "newer than", "missing": "No such file"}).items():
+    for name, cause in (causes | {"newer": "newer than", "missing": "no such file"}).items():
         message = refusal("detect", "a.jpg", "--detector", tmp_path / f"{name}.npz")
         assert f"{name}.npz" in message and cause in message
     assert "holds the detector" in refusal("identify", trained / "detector.npz", "a.jpg")

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 import numpy as np
+from anyascii import anyascii
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
@@ -22,9 +23,9 @@ def draw_faces(image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.ui
     for face in faces:
         x, y, side, _ = face.box
         line, dot = max(round(side / 80), 1), side / 120
-        named = isinstance(face, NamedFace)
-        label = (face.name or "?") if isinstance(face, NamedFace) else f"{face.score:.2f}"
-        color = _STRANGER if named and label == "?" else _BOX
+        label, color = f"{face.score:.2f}", _BOX
+        if isinstance(face, NamedFace):  # Pillow's own font has little more than ASCII
+            label, color = (anyascii(face.name), _BOX) if face.name else ("?", _STRANGER)
         draw.rectangle((x, y, x + side, y + side), outline=color, width=line)
         for px, py in face.landmarks or face.points.values():
             draw.ellipse((px - dot - 0.5, py - dot - 0.5, px + dot - 0.5, py + dot - 0.5), _POINT)

@@ -49,11 +49,13 @@ class Enrolment:
         folders, kept = folders_of_people(folder), out.with_suffix(".enrolled")
         names = tuple(own.name for own in folders)
         earlier = _names_in(out)
-        if not names or (earlier and not set(earlier) & set(names)):
-            advice = f"; to give up that gallery, delete it and {kept}" if earlier else ""
+        if earlier and not set(earlier) & set(names):
             raise InputError(
-                f"{folder}: it holds no folder of a person{f' who is in {out}' if earlier else ''}{advice}"
+                f"{out} holds a gallery with nobody from {folder}: choose another --out, "
+                f"or give up that gallery by deleting {out}" + (f" and {kept}" if kept.exists() else "")
             )
+        if not names:
+            raise InputError(f"{folder}: it holds no folder of a person")
         require_vacant(kept, *(path.name for part in ("*person-*", "*strangers.*") for path in kept.glob(part)))
         with locked(kept):
             # First of all, so that a fault in someone else's photos cannot keep a removed person's windows.
