@@ -62,6 +62,8 @@ class Expression:
             weights[f"eyeLookOut{side}"], weights[f"eyeLookIn{side}"] = outward, -outward
             weights[f"eyeLookUp{side}"], weights[f"eyeLookDown{side}"] = up, -up
             weights[f"eyeBlink{side}"] = self.blink
+            room = 0.8 - weights[f"cheekSquint{side}"]  # any more, and the lower lid sinks into the eyeball
+            weights[f"eyeSquint{side}"] = min(weights[f"eyeSquint{side}"], room)
             for name in (f"eyeWide{side}", f"eyeSquint{side}", f"eyeLookUp{side}", f"eyeLookDown{side}"):
                 weights[name] *= 1 - max(self.blink, 0)  # or the lids would not meet
         return {name: round(min(weight, 1.0), 4) for name, weight in weights.items() if weight >= 1e-4}
