@@ -4,6 +4,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -97,7 +98,10 @@ def test_the_same_command_resumes_after_a_signal(tmp_path, how):
     """Ctrl-C reaches the workers too, and a kill does not; they hold the pipe open until they have gone."""
     out, overrides = tmp_path / "a/set", ["count=1300", "jobs=2", "labels=points", *SMALL]
     command = [sys.executable, "-m", "facewright", "render", f"out={out}", *overrides]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True, start_new_session=True) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background jobs inherit deafness to it
+    with subprocess.Popen(
+        command, stderr=subprocess.PIPE, text=True, start_new_session=True, preexec_fn=heed
+    ) as process:
         while process.poll() is None and not (out / ".unfinished/images/000/000970.png").exists():
             time.sleep(0.005)
         (os.killpg if how == "SIGINT" else os.kill)(process.pid, getattr(signal, how))
