@@ -63,6 +63,11 @@ def whole_number(key: str, value: object, least: int = 1, most: int | None = Non
     return int(value)
 
 
+def job_count(config: Mapping[str, Any]) -> int | None:
+    """None is one worker for each core."""
+    return None if config["jobs"] is None else whole_number("jobs", config["jobs"])
+
+
 def _population(heads: Mapping[str, Any]) -> Population:
     kind, path = heads["kind"], heads["path"]
     if heads["preset"] is not None and kind != "morphable":

@@ -39,7 +39,7 @@ def main(argv: list[str]) -> int:
 def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Identifier", list[str]]:
     """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause."""
     from facewright.config import compose
-    from facewright.scenes import build_cast, build_dataset, whole_number
+    from facewright.scenes import build_cast, build_dataset, job_count, whole_number
     from facewright.settings import build
     from facewright.synth.files import digest
     from facewright.train.detection.detector import SHIPPED
@@ -67,6 +67,6 @@ def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Ident
         build(RidgeTrainer, "classifier", config["classifier"]),
         build(tuple[float, float], "margins", config["margins"]),
         lambda mesh: build_cast(config["heads"] | {"kind": "meshes", "path": mesh}).population,
-        None if config["jobs"] is None else whole_number("jobs", config["jobs"]),
+        job_count(config),
     )
     return enrolment.run(Path(people), out)

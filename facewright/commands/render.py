@@ -35,14 +35,14 @@ def main(argv: list[str]) -> int:
 def render(config: Config, out: Path) -> int:
     """Write the dataset that a composed `render` config describes, and return its number of images."""
     from facewright.annotating import keep_sidecars
-    from facewright.scenes import build_dataset, whole_number
+    from facewright.scenes import build_dataset, job_count, whole_number
     from facewright.synth.dataset.encoding import Encoding
     from facewright.synth.dataset.writer import DatasetWriter
 
     if config["format"] not in ("png", "jpeg"):
         raise InputError(f"format={config['format']}: choose png or jpeg")
     encoding = Encoding(config["format"], whole_number("quality", config["quality"], most=100))
-    jobs = None if config["jobs"] is None else whole_number("jobs", config["jobs"])
+    jobs = job_count(config)
     recorded = {key: value for key, value in config.items() if key not in ("out", "jobs")}
     shares, dataset = split_shares(config), build_dataset(config)
     dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made

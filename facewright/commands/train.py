@@ -41,11 +41,11 @@ def train(config: Config, out: Path) -> dict[str, Any]:
 
     from facewright.annotating import keep_sidecars
     from facewright.plan import build_plan
-    from facewright.scenes import whole_number
+    from facewright.scenes import job_count
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.train.pipeline import run
 
-    jobs = None if config["jobs"] is None else whole_number("jobs", config["jobs"])
+    jobs = job_count(config)
     plan = build_plan(config)
     metrics = run(plan, out, jobs)
     datasets = plan.training.people, plan.training.faces, plan.test.faces

@@ -11,8 +11,7 @@ from facewright.synth.heads.points import Anchors
 
 ASSET = files("facewright.assets") / "head" / "head.npz"
 
-# The axes of `Template.types`, and the years at which its ages were modelled.
-ANCESTRIES, SEXES, AGES = ("african", "asian", "european"), ("female", "male"), (1, 10, 25, 90)
+AGES = 1, 10, 25, 90  # the years at which `Template.types` were modelled
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +30,7 @@ class Template:
 
     @cached_property
     def types(self) -> NDArray[np.float32]:
-        """(ancestry, sex, age, V, 3) offsets to typical people."""
+        """(African, Asian or European; female or male; `AGES`; V; 3) offsets to typical people."""
         return self._offsets("types")
 
     @cached_property
