@@ -43,9 +43,13 @@ def main() -> None:
     options = parser.parse_args()
 
     plan = build_plan(compose("train", [f"count={RENDERS}", "pose.yaw_deg=-30..30"]))
-    negatives = plan.negatives.supply(plan.negatives.read_photos(), collect_tiles(plan.training.faces, None))
+    negatives = plan.detector.negatives.supply(
+        plan.detector.negatives.read_photos(), collect_tiles(plan.training.faces, None)
+    )
     rng, window = np.random.default_rng(0), Window(60, 50)
-    faces = Positives.of(negatives.tiles, 3, plan.detector.augment, negatives, None).facing((-30, 30), rng, FACES)
+    faces = Positives.of(negatives.tiles, 3, plan.detector.trainer.augment, negatives, None).facing(
+        (-30, 30), rng, FACES
+    )
     frames = faces.frames(rng, 0.0)
     points = window.locate(frames, faces.shapes.points) - 1
     others = np.concatenate([negatives.windows("benchmark", i, window, 100) for i in range(160)])[:NON_FACES]
@@ -53,7 +57,7 @@ def main() -> None:
     windows = Windows(images, np.concatenate([points, np.tile(points.mean(axis=0), (len(others), 1, 1))]))
     labels = np.repeat([0, BACKGROUND], [len(faces), len(others)])
 
-    grower, seconds = replace(plan.detector.grow, steps=options.steps), []
+    grower, seconds = replace(plan.detector.trainer.grow, steps=options.steps), []
     chosen = np.linspace(0, 13, options.components).round().astype(int)
     for name, kind in (("facewright", Judge), ("LinearSVC", Refitter)):
         judge = kind(windows, labels, grower.features, grower.cost)

@@ -1,8 +1,7 @@
 """Training from start to finish: renders in; models, metrics and a contact sheet out."""
 
 import json
-from dataclasses import asdict, dataclass, replace
-from functools import cache
+from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,15 +11,9 @@ from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.images import write_image
 from facewright.train.archive import replacing
 from facewright.train.components.growing import Growth
-from facewright.train.detection.calibration import at_rates
 from facewright.train.detection.detector import Detector
-from facewright.train.detection.faces import Tiles, collect_tiles
-from facewright.train.detection.negatives import Negatives, NegativeSources
-from facewright.train.detection.positives import Positives
+from facewright.train.detection.plan import DetectorPlan
 from facewright.train.detection.procedural import Grey
-from facewright.train.detection.refinement.estimator import PointRefiner
-from facewright.train.detection.refinement.refiner import Refiner
-from facewright.train.detection.training import DetectorFit, DetectorTrainer
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.drawing import contact_sheet
 from facewright.train.evaluation.identification import identification_metrics
@@ -41,10 +34,7 @@ class Renders:
 class Plan:
     training: Renders
     test: Renders
-    negatives: NegativeSources
-    detector: DetectorTrainer
-    false_alarms: dict[tuple[float, float], float]  # to a megapixel at a score of 0, by view
-    points: PointRefiner
+    detector: DetectorPlan
     identifier: IdentifierTrainer
 
 
@@ -58,13 +48,13 @@ def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
     for renders in (plan.training, plan.test):
         for dataset in (renders.faces, renders.people):
             dataset[0]  # a head that cannot be loaded fails here, before the folder is made
-    photos = plan.negatives.read_photos()
+    photos = plan.detector.negatives.read_photos()
     with open_stages(out) as stages:
         return _run(plan, photos, stages, out, jobs)
 
 
 def _run(plan: Plan, photos: list[Grey], stages: Stages, out: Path, jobs: int | None) -> dict[str, Any]:
-    detector, detection_growths, key = _train_detector(plan, photos, stages, jobs)
+    detector, detection_growths, key = plan.detector.run(plan.training.faces, photos, stages, jobs)
     for stale in ("metrics.json", "config.yaml", "contact-sheet.jpg"):  # they would describe other models if this fails
         (out / stale).unlink(missing_ok=True)
     detector.save(out / "detector.npz")
@@ -103,33 +93,6 @@ def _run(plan: Plan, photos: list[Grey], stages: Stages, out: Path, jobs: int | 
     with replacing(out / "metrics.json") as file:
         file.write(json.dumps(metrics, indent=1, ensure_ascii=False).encode())
     return metrics
-
-
-def _train_detector(
-    plan: Plan, photos: list[Grey], stages: Stages, jobs: int | None
-) -> tuple[Detector, tuple[tuple[Growth, ...], ...], str]:
-    """The detector, how its components grew, and the key of all that it depends on."""
-    faces = plan.training.faces
-
-    @cache
-    def material() -> tuple[Positives, Negatives]:
-        tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
-        negatives = plan.negatives.supply(photos, tiles)
-        return Positives.of(tiles, plan.detector.copies, plan.detector.augment, negatives, jobs), negatives
-
-    def fit_points() -> Refiner:
-        positives, _ = material()
-        return replace(plan.points, n_jobs=jobs).fit(positives.images, positives.shapes).refiner_
-
-    sources = faces.fingerprint, plan.negatives.fingerprint
-    fit = stages.run(
-        "detector", key_of(sources, plan.detector), DetectorFit, lambda: plan.detector.fit(*material(), jobs)
-    )
-    refiner = stages.run(
-        "points", key_of(sources, plan.detector.copies, plan.detector.augment, plan.points), Refiner, fit_points
-    )
-    detector = Detector(at_rates(fit.cascade, plan.false_alarms), refiner)
-    return detector, fit.growths, key_of(sources, plan.detector, plan.false_alarms, plan.points)
 
 
 def _described(growths: tuple[Growth, ...]) -> dict[str, Any]:

@@ -1,0 +1,39 @@
+"""From the `detector` and `negatives` keys to the stages that make a detector."""
+
+from importlib.resources import files
+from pathlib import Path
+
+from facewright.config import Config
+from facewright.scenes import whole_number
+from facewright.settings import build
+from facewright.synth.errors import InputError
+from facewright.synth.images import find_images
+from facewright.train.detection.negatives import NegativeSources
+from facewright.train.detection.plan import DetectorPlan
+from facewright.train.detection.refinement.estimator import PointRefiner
+from facewright.train.detection.training import DetectorTrainer
+
+
+def build_detector_plan(config: Config) -> DetectorPlan:
+    settings, seed = config["detector"], whole_number("seed", config["seed"], least=0)
+    trainer = build(DetectorTrainer, "detector", settings)
+    rates = build(tuple[float, ...], "detector.false_alarms", settings["false_alarms"])
+    if len(rates) < len(trainer.views_deg) or min(rates) <= 0:
+        raise InputError("detector.false_alarms needs a rate above 0 for each of detector.views_deg")
+    return DetectorPlan(
+        negatives=_negatives(config["negatives"], seed),
+        trainer=trainer,
+        false_alarms=dict(zip(trainer.views_deg, rates, strict=False)),
+        points=build(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
+    )
+
+
+def _negatives(config: Config, seed: int) -> NegativeSources:
+    photos = [] if config["path"] is None else find_images(Path(config["path"]))
+    if config["path"] is not None and not photos:
+        raise InputError(f"negatives.path={config['path']}: the folder holds no images")
+    shares = [build(float, f"negatives.{key}", config[key]) for key in ("photo_share", "render_share")]
+    if not all(0 <= share <= 1 for share in shares):
+        raise InputError("negatives.photo_share and negatives.render_share are shares from 0 to 1")
+    scenery = find_images(Path(str(files("facewright.assets") / "scenery")))
+    return NegativeSources((*photos, *scenery), shares[0], shares[1], seed)

@@ -1,0 +1,1 @@
+"""The papers' comparisons, run on the same code as the default models."""
