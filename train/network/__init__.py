@@ -1,0 +1,1 @@
+"""A small convolutional network, and how it learns."""
