@@ -20,10 +20,10 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a new or empty folder")
     parser.add_argument(
         "--points",
-        default="14",
-        choices=("14", "68", "68-outline"),
-        help="the 14 reference points (default), or the 68 landmarks with the jaw on the skin or along the outline; "
-        "webdataset keeps every label",
+        default="named",
+        choices=("named", "14", "68", "68-outline"),
+        help="the 14 reference points with any that were added (default) or without, or the 68 landmarks with the "
+        "jaw on the skin or along the outline; webdataset keeps every label",
     )
     arguments = parser.parse_args(argv)
 

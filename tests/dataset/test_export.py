@@ -213,6 +213,25 @@ def test_a_killed_export_can_be_run_again(source, tmp_path):
     assert {path.name for path in exported(source, tmp_path, "dlib").iterdir()} == {".lock", "images", "train.xml"}
 
 
+def test_added_points_are_exported_even_if_only_some_heads_have_them(tmp_path):
+    added = "heads.points.right_ear=[-0.07,-0.02,-0.08]", "heads.points.left_ear=[0.07,-0.02,-0.08]"
+    folder = render(tmp_path / "in", "count=2", *added)
+
+    def add_one_more(records):
+        face = records[1]["faces"][0]
+        face["points"][ODD_NAME], face["visibility"][ODD_NAME] = [5.5, 6.5], "visible"
+
+    rewrite(folder, add_one_more)
+    for format in ("coco", "yolo", "dlib"):
+        export(folder, format, tmp_path / format)
+    coco = json.loads((tmp_path / "coco/annotations/train.json").read_text("utf-8"))
+    assert coco["categories"][0]["keypoints"][14:] == ["right_ear", "left_ear", ODD_NAME]
+    assert [annotation["keypoints"][-3:] for annotation in coco["annotations"]] == [[0, 0, 0], [5, 6, 2]]
+    assert yaml.safe_load((tmp_path / "yolo/data.yaml").read_text())["flip_idx"][14:] == [15, 14, 16]
+    boxes = ET.parse(tmp_path / "dlib/train.xml").iter("box")
+    assert [box[-1].get("name") for box in boxes] == ["15_left_ear", f"16_{ODD_NAME}"]
+
+
 def test_missing_landmarks_are_named(tmp_path):
     with pytest.raises(InputError, match="no landmarks"):
         export(render(tmp_path / "in", "count=1", "labels.landmarks=false"), "yolo", tmp_path / "out", "68")

@@ -11,7 +11,7 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from facewright.synth.dataset.export.folder import link_images
-from facewright.synth.dataset.export.keypoints import Face, Scheme
+from facewright.synth.dataset.export.keypoints import LACKING, Face, Scheme
 from facewright.synth.dataset.stored import StoredDataset
 
 NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
@@ -19,7 +19,8 @@ NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 def write_dlib(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
     # dlib orders parts by name, so names start with their number.
-    parts = [name if name.isdigit() else f"{index:02d}_{name}" for index, name in enumerate(scheme.names)]
+    digits = max(len(str(len(scheme.names))), 2)
+    parts = [name if scheme.sources else f"{index:0{digits}d}_{_text(name)}" for index, name in enumerate(scheme.names)]
     for split, dataset in splits.items():
         with (folder / f"{split}.xml").open("w", encoding="utf-8") as file:
             file.write(f'<?xml version="1.0" encoding="UTF-8"?>\n<dataset>\n<name>{split}</name>\n<images>\n')
@@ -42,7 +43,12 @@ def _box(face: Face, parts: list[str]) -> Iterator[str]:
     }
     flags = "".join(f' {mark}="1"' for mark, on in marks.items() if on)
     yield f' <box top="{round(top)}" left="{round(left)}" width="{width}" height="{height}"{flags}>\n'
-    yield f"  <label>{escape(NOT_IN_XML.sub(' ', face.labels['head']))}</label>\n"
-    for part, (x, y, _) in zip(parts, face.keypoints, strict=True):
-        yield f'  <part name="{part}" x="{math.floor(x)}" y="{math.floor(y)}"/>\n'
+    yield f"  <label>{_text(face.labels['head'])}</label>\n"
+    for part, (x, y, state) in zip(parts, face.keypoints, strict=True):
+        if state != LACKING:
+            yield f'  <part name="{part}" x="{math.floor(x)}" y="{math.floor(y)}"/>\n'
     yield " </box>\n"
+
+
+def _text(name: str) -> str:
+    return escape(NOT_IN_XML.sub(" ", name), {'"': "&quot;"})

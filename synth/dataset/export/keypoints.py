@@ -1,8 +1,8 @@
 """A record's faces as boxes with ordered keypoints, which is how other formats see them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any
 
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
@@ -11,7 +11,8 @@ from facewright.synth.errors import InputError
 from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
-FLAGS = {"outside": 0, "self": 1, "occluded": 1, "visible": 2}  # COCO's visibility, which YOLO shares
+LACKING = "lacking"  # the state of a point that only other heads have
+FLAGS = {LACKING: 0, "outside": 0, "self": 1, "occluded": 1, "visible": 2}  # COCO's visibility, which YOLO shares
 
 
 @dataclass(frozen=True)
@@ -44,21 +45,30 @@ class Scheme:
 
     def _keypoints(self, face: Mapping[str, Any]) -> list[tuple[float, float, str]]:
         if not self.sources:
-            return [(*face["points"][name], face["visibility"][name]) for name in self.names]
+            points, states = face["points"], face["visibility"]
+            return [(*points[name], states[name]) if name in points else (0, 0, LACKING) for name in self.names]
         keypoints: list[tuple[float, float, str]] = []
         for source in self.sources:
             if not face.get(source):
                 raise InputError(f"the head {face['head']} has no {source} in this dataset; export the 14 points")
-            states = face[f"{source}_visibility"]
-            keypoints[: len(states)] = [(x, y, state) for (x, y), state in zip(face[source], states, strict=True)]
+            pairs = zip(face[source], face[f"{source}_visibility"], strict=True)
+            keypoints[: len(face[source])] = [(x, y, state) for (x, y), state in pairs]
         return keypoints
 
 
 _NUMBERS = tuple(f"{index:02d}" for index in range(len(MIRRORED_LANDMARKS)))
 _LINKS = tuple(pair for line in LANDMARK_LINES for pair in pairwise(line))
 
+
+def named_points(records: Iterable[Mapping[str, Any]]) -> Scheme:
+    """The 14 reference points, then any that a config or a sidecar added. One with no twin mirrors to itself."""
+    found = (name for record in records for face in record["faces"] for name in face["points"])
+    places = {name: place for place, name in enumerate(dict.fromkeys(chain(POINT_NAMES, found)))}
+    return Scheme(tuple(places), tuple(places.get(mirrored_name(name), place) for name, place in places.items()))
+
+
 SCHEMES = {
-    "14": Scheme(POINT_NAMES, tuple(POINT_NAMES.index(mirrored_name(name)) for name in POINT_NAMES)),
+    "14": named_points([]),
     "68": Scheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks",)),
     "68-outline": Scheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks", "outline")),
 }
