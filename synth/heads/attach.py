@@ -3,15 +3,15 @@
 import zlib
 from collections.abc import Mapping
 from dataclasses import replace
+from threading import Lock
 
 import numpy as np
+from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike, NDArray
 
 from facewright.synth.errors import InputError
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.points import Anchors
-
-_added: dict[tuple[int, ...], Anchors] = {}  # the last answer of `with_points`, by its inputs' checksums
 
 
 def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positions: ArrayLike) -> Anchors:
@@ -40,13 +40,16 @@ def with_points(head: Head, points: Mapping[str, ArrayLike]) -> Head:
     if head.mesh.canonical is None:
         raise InputError(f"{head.name} has no correspondence to the mean head, so heads.points cannot be put on it")
 
-    inputs = (head.mesh.canonical, head.mesh.triangles, np.array([points[name] for name in names], np.float64))
-    key = tuple(zlib.crc32(array.data) for array in inputs)
-    added = _added.get(key)
-    if added is None:
-        _added.clear()
-        added = _added[key] = anchor(*inputs)
+    positions = np.array([points[name] for name in names], np.float64)
+    added = _anchor_once(head.mesh.canonical, head.mesh.triangles, positions)
     return replace(head, points=Anchors.join([head.points, added]), point_names=head.point_names + names)
+
+
+@cached(LRUCache(1), lambda *arrays: tuple(zlib.crc32(array.data) for array in arrays), Lock())
+def _anchor_once(
+    vertices: NDArray[np.float32], triangles: NDArray[np.int32], positions: NDArray[np.float64]
+) -> Anchors:
+    return anchor(vertices, triangles, positions)
 
 
 def _nearest_to_origin(corners: NDArray[np.float64]) -> NDArray[np.float64]:

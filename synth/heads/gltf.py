@@ -19,6 +19,7 @@ class Gltf:
     buffers: list[str]  # the names of those in other files
     textures: list[str]  # the names of the colour images in other files
     textured: bool  # whether any material has a colour image
+    triangles: int  # as its accessors declare them, each mesh counted once
     chunks: bytes | None  # what follows the tree in a GLB
 
     @classmethod
@@ -33,7 +34,8 @@ class Gltf:
             maps = [entry["baseColorTexture"] for entry in shading if "baseColorTexture" in entry]
             sources = [tree["textures"][entry["index"]].get("source") for entry in maps]
             images = [tree["images"][source] for source in sources if source is not None]
-            gltf = cls(tree, _external(tree.get("buffers", [])), _external(images), bool(maps), chunks)
+            buffers = _external(tree.get("buffers", []))
+            gltf = cls(tree, buffers, _external(images), bool(maps), _triangles(tree), chunks)
             remapped = any(map(_is_remapped, maps))
             packed = [name for name in tree.get("extensionsRequired", []) if re.search("compress|quantiz|basisu", name)]
             _give_materials(tree)
@@ -56,6 +58,12 @@ class Gltf:
 
 def _external(items: list[dict[str, Any]]) -> list[str]:
     return [item["uri"] for item in items if not item.get("uri", "data:").startswith("data:")]
+
+
+def _triangles(tree: dict[str, Any]) -> int:
+    primitives = [primitive for mesh in tree.get("meshes", []) for primitive in mesh["primitives"]]
+    corners = [primitive.get("indices", primitive["attributes"].get("POSITION")) for primitive in primitives]
+    return sum(tree["accessors"][index]["count"] // 3 for index in corners if index is not None)
 
 
 def _is_remapped(entry: dict[str, Any]) -> bool:

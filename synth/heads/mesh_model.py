@@ -4,8 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from threading import Condition
 
 import numpy as np
+from cachetools import LRUCache, cached
 
 from facewright.synth.errors import InputError
 from facewright.synth.files import digest
@@ -21,7 +23,6 @@ from facewright.synth.heads.sidecar import Sidecar
 
 MAX_DEVIATIONS = 2.7
 _MAX_MODELS = 3  # kept by a process: training may draw on one each for heads, people and the test
-_models: dict[str, ShapeModel] = {}
 
 
 class MorphablePopulation:
@@ -65,10 +66,7 @@ class MorphablePopulation:
         mesh = model.appearance.blend(np.exp(1.5 * (leanings - leanings.max())))
         return replace(head, mesh=replace(mesh, vertices=vertices))
 
+    @cached(LRUCache(_MAX_MODELS), lambda self: self.fingerprint, condition=Condition())
     def _model(self) -> ShapeModel:
         """Built once in each process, and left out of pickles."""
-        if self.fingerprint not in _models:
-            if len(_models) == _MAX_MODELS:
-                del _models[next(iter(_models))]
-            _models[self.fingerprint] = self._build()
-        return _models[self.fingerprint]
+        return self._build()

@@ -35,15 +35,28 @@ def read_pieces(path: Path, *, split_seams: bool = True) -> list[trimesh.Trimesh
     if not meshes:
         points = any(len(shape.vertices) for _, shape in placed)
         raise InputError(f"{path}: {'it has points but no faces' if points else 'it has no triangles'}")
-    count = sum(len(shape.faces) for _, shape in meshes)
-    if count > MAX_TRIANGLES:
-        raise InputError(f"{path}: {count:,} triangles are over the limit of {MAX_TRIANGLES:,}")
+    _check_count(sum(len(shape.faces) for _, shape in meshes), path)
     return [_placed(shape, matrix, path) for matrix, shape in meshes]
 
 
 def check_finite(vertices: NDArray[np.floating], path: Path) -> None:
     if not (np.abs(vertices) < np.finfo(np.float32).max).all():
         raise InputError(f"{path}: some vertices are NaN or infinite")
+
+
+def _check_count(triangles: int, path: Path) -> None:
+    if triangles > MAX_TRIANGLES:
+        raise InputError(f"{path}: {triangles:,} triangles are over the limit of {MAX_TRIANGLES:,}")
+
+
+def _declared_faces(path: Path) -> int:
+    """What a PLY's header or a binary STL's says, which is known without the gigabytes that parsing would take."""
+    with path.open("rb") as file:
+        header = file.read(65536)
+    if path.suffix.lower() == ".stl":
+        count = int.from_bytes(header[80:84], "little")
+        return count if path.stat().st_size == 84 + 50 * count else 0
+    return sum(map(int, re.findall(rb"(?m)^element face (\d+)", header.partition(b"end_header")[0])))
 
 
 class _Resolver(FilePathResolver):
@@ -59,6 +72,7 @@ def _scene(path: Path, split_seams: bool) -> trimesh.Scene:
     if kind == ".obj":
         return _obj_scene(path)
     gltf = Gltf.read(path) if kind in GLTF_SUFFIXES else None
+    _check_count(gltf.triangles if gltf else _declared_faces(path), path)
     source = io.BytesIO(gltf.to_bytes() if gltf else path.read_bytes())
     scene = trimesh.load_scene(source, kind[1:], _Resolver(str(path)), process=False, fix_texture=split_seams)
     if gltf and gltf.textured and not gltf.textures:
@@ -70,6 +84,7 @@ def _scene(path: Path, split_seams: bool) -> trimesh.Scene:
 
 def _obj_scene(path: Path) -> trimesh.Scene:
     text = re.sub(r"\n#.*", "", "\n" + read_text(path))  # trimesh would obey a `mtllib` or `usemtl` in a comment
+    _check_count(text.count("\nf "), path)
     if 0 <= text.find("\nf -") < text.rfind("\nv "):  # it would count back from the file's last vertex
         raise InputError(f"{path}: several objects with negative indices cannot be read; export with absolute indices")
     parsed = load_obj(io.StringIO(text), _Resolver(str(path)), process=False)

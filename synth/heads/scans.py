@@ -1,16 +1,19 @@
 """`heads=meshes`: the user's meshes, one person each."""
 
+import os
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
+from threading import Condition
+
+from cachetools import LRUCache, cached
 
 from facewright.synth.errors import InputError
 from facewright.synth.files import digest, find_files
 from facewright.synth.heads.appearance.palette import skin_color
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.head_cache import HeadCache
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.mesh_colors import UNCOLORED, flat
 from facewright.synth.heads.mesh_file import load_triangles
@@ -21,9 +24,16 @@ from facewright.synth.heads.topology import counterparts
 from facewright.synth.images import open_image
 
 PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that their faults show at once
-_CACHE = HeadCache(max_bytes=600_000_000)
+CACHE_BYTES = 600_000_000  # of heads kept by a process
 
 Finder = Callable[[Path], Sidecar]  # works out the sidecar of a mesh
+
+
+def _cached_bytes(head: Head) -> int:
+    """With normals and mipmaps. A head that is over the budget is kept all the same, alone."""
+    mesh = head.mesh
+    textures = sum(material.texture.nbytes for material in set(mesh.materials))
+    return min(3 * mesh.vertices.nbytes + mesh.triangles.nbytes + mesh.uvs.nbytes + 3 * textures, CACHE_BYTES)
 
 
 class NoSidecarError(InputError):
@@ -68,9 +78,15 @@ class MeshPopulation:
         materials = tuple(skin if material is UNCOLORED else material for material in head.mesh.materials)
         return replace(head, mesh=replace(head.mesh, materials=materials))
 
+    @cached(LRUCache(CACHE_BYTES, _cached_bytes), lambda self, path: (self.fingerprint, path), condition=Condition())
     def scan(self, path: Path) -> Head:
         """The head in one of `paths`, with only the colours that its files give it."""
-        return _CACHE.get((self.fingerprint, path), lambda: self._load(path))
+        name = self._names.get(path, path.stem)
+        for marked in self._marked_for(path):
+            lender = None if marked == path else self.scan(marked)
+            if head := load_scan(name, path, self._sidecar(marked), lender):
+                return head
+        raise InputError(f"{path}: it has no {sidecar_path(path).name}, and no mesh with a sidecar has its topology")
 
     def _find_missing(self, finder: Finder) -> None:
         bare = [path for path in self.paths if not sidecar_path(path).is_file()]
@@ -92,14 +108,6 @@ class MeshPopulation:
         few = [path for path, total in zip(self.paths, totals, strict=True) if total <= PRELOAD_BYTES]
         for path in few + [path for path in self.paths if not sidecar_path(path).is_file()][:1]:
             self.scan(path)
-
-    def _load(self, path: Path) -> Head:
-        name = self._names.get(path, path.stem)
-        for marked in self._marked_for(path):
-            lender = None if marked == path else self.scan(marked)
-            if head := load_scan(name, path, self._sidecar(marked), lender):
-                return head
-        raise InputError(f"{path}: it has no {sidecar_path(path).name}, and no mesh with a sidecar has its topology")
 
     def _marked_for(self, path: Path) -> list[Path]:
         """The meshes whose sidecar this one might use, the likeliest first."""
@@ -163,4 +171,4 @@ def _unique_names(paths: list[Path], root: Path) -> list[str]:
             name if counts[name] == 1 else (path if keep_suffix else path.with_suffix("")).relative_to(root).as_posix()
             for name, path in zip(names, paths, strict=True)
         ]
-    return names
+    return [os.fsencode(name).decode(errors="backslashreplace") for name in names]  # labels must be UTF-8

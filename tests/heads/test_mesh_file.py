@@ -274,6 +274,15 @@ def test_a_texture_that_is_no_image_is_refused(tmp_path):
         load_mesh(path)
 
 
+@pytest.mark.parametrize("suffix", ["obj", "ply", "glb", "stl"])
+def test_too_many_triangles_are_refused_before_they_are_parsed(tmp_path, monkeypatch, suffix):
+    trimesh.creation.box().export(tmp_path / f"a.{suffix}")
+    monkeypatch.setattr(mesh_pieces, "MAX_TRIANGLES", 11)
+    monkeypatch.delattr(trimesh, "load_scene")
+    with pytest.raises(InputError, match="12 triangles are over the limit"):
+        load_mesh(tmp_path / f"a.{suffix}")
+
+
 @pytest.mark.parametrize(("module", "limit"), [(mesh_pieces, "MAX_TRIANGLES"), (mesh_links, "MAX_BYTES")])
 def test_size_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)

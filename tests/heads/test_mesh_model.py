@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from facewright.synth.errors import InputError
-from facewright.synth.heads import mesh_model
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.look import Hair, Look, Shape, Skin
 from facewright.synth.heads.mesh_model import MorphablePopulation
@@ -121,10 +120,10 @@ def test_a_sidecar_can_stand_in_for_the_landmarks(kit, head_files):
     assert head.points.locate(head.mesh.vertices) == pytest.approx(mean_points(), abs=0.003)
 
 
-def test_another_process_rebuilds_the_same_heads_from_a_small_pickle(kit, monkeypatch):
+def test_another_process_rebuilds_the_same_heads_from_a_small_pickle(kit):
     population = MorphablePopulation(kit, PRESET)
     first, pickled = sample(population, 5), pickle.dumps(population)
-    monkeypatch.setattr(mesh_model, "_models", {})
+    MorphablePopulation._model.cache_clear()
     second = sample(pickle.loads(pickled), 5)
     assert len(pickled) < 5000
     assert np.array_equal(first.mesh.vertices, second.mesh.vertices)

@@ -1,4 +1,6 @@
+import os
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
@@ -13,7 +15,6 @@ from facewright.synth.errors import InputError
 from facewright.synth.heads import scans
 from facewright.synth.heads.alignment import fault_in
 from facewright.synth.heads.builtin import BuiltinPopulation
-from facewright.synth.heads.head_cache import HeadCache
 from facewright.synth.heads.look import Look, Shape, Skin
 from facewright.synth.heads.points import POINT_NAMES, mirrored_name
 from facewright.synth.heads.registration import mean_landmarks, mean_points
@@ -188,11 +189,17 @@ def test_the_faults_of_a_folder_are_reported_together(head_files):
         MeshPopulation(head_files.folder)
 
 
-def test_the_cache_forgets_the_least_recently_used():
-    head, loads = BuiltinPopulation().head(0, Look()), []
-    probe = HeadCache(max_bytes=0)
-    probe.get("a", lambda: head)
-    cache = HeadCache(max_bytes=2 * probe.bytes)
-    for key in "abacab":
-        cache.get(key, lambda key=key: loads.append(key) or head)
-    assert loads == ["a", "b", "c", "b"]
+def test_a_head_over_the_caches_budget_is_loaded_once_for_all_threads(head_files, monkeypatch):
+    head_files.sidecar("a")
+    population = MeshPopulation(head_files.mesh("a.ply"))
+    monkeypatch.setattr(scans, "CACHE_BYTES", 1)
+    assert scans._cached_bytes(population.head(0, Look())) == 1
+    MeshPopulation.scan.cache_clear()
+    with ThreadPoolExecutor(3) as pool:
+        assert len(set(pool.map(population.scan, population.paths * 3))) == 1
+
+
+def test_a_file_name_that_is_not_utf8_gives_a_name_that_is(head_files):
+    head_files.sidecar(stem := os.fsdecode(b"Zo\xeb"))
+    (head,) = heads_in(head_files.mesh(f"{stem}.ply"))
+    assert head.name == r"Zo\xeb"
