@@ -12,22 +12,19 @@ from facewright.synth.errors import InputError
 from facewright.synth.files import find_files
 from facewright.synth.images import IMAGE_SUFFIXES
 
-VIDEO_SUFFIXES = frozenset({".avi", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".webm", ".wmv"})
-_COUNTED_SUFFIXES = frozenset({".avi", ".m4v", ".mov", ".mp4"})  # the others' frame counts are estimates
+_COUNTED_SUFFIXES = frozenset({".3gp", ".avi", ".m4v", ".mov", ".mp4"})  # the others' frame counts are estimates
+VIDEO_SUFFIXES = _COUNTED_SUFFIXES | {".m2ts", ".mkv", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"}
 
 
 def is_video(path: Path) -> bool:
     return path.suffix.lower() in VIDEO_SUFFIXES
 
 
-def find_media(path: Path, skip: Path | None) -> Sequence[Path]:
-    """A file itself, or a folder's photos and videos, less those in its subfolder `skip`."""
+def find_media(path: Path) -> Sequence[Path]:
+    """A file itself, or a folder's photos and videos."""
     if not path.is_dir():
         return [path]
-    found = find_files(path, IMAGE_SUFFIXES | VIDEO_SUFFIXES)
-    if skip and path.resolve() in skip.resolve().parents:
-        found = [file for file in found if skip.resolve() not in file.resolve().parents]
-    if not found:
+    if not (found := find_files(path, IMAGE_SUFFIXES | VIDEO_SUFFIXES)):
         raise InputError(f"{path}: the folder holds no photos or videos")
     return found
 

@@ -1,7 +1,6 @@
 """Running a model over photos and videos, and reporting what it finds."""
 
 import json
-import os
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
@@ -13,15 +12,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.copies import claim_copies, without_copies
 from facewright.media import VideoFile, find_media, is_video, open_video
 from facewright.synth.errors import InputError
 from facewright.synth.images import read_grey, read_image, write_image
-from facewright.train.archive import replacing
 from facewright.train.detection.face import Face, NamedFace
 from facewright.train.evaluation.drawing import draw_faces
 from facewright.train.work import in_threads
-
-_DRAWN = ".drawn.json"  # lists the copies in a folder, which are the only files there that may be replaced
 
 Finder = Callable[[NDArray[np.uint8]], Sequence[Face]]
 
@@ -39,10 +36,11 @@ def process(paths: Sequence[Path], find: Finder, *, as_json: bool, draw: Path | 
     status = 0
     for path in paths:
         try:
-            files += find_media(path, draw)
+            files += without_copies(find_media(path), path)
         except InputError as error:
             status = _complain(error)
-    for result in _results(files, find, _copies(files, draw) if draw and files else {}, jobs):
+    files = list(dict.fromkeys(files))
+    for result in _results(files, find, claim_copies(files, draw) if draw and files else {}, jobs):
         if isinstance(result, InputError):
             status = _complain(result)
         else:
@@ -55,30 +53,13 @@ def _complain(error: InputError) -> int:
     return 1
 
 
-def _copies(files: Sequence[Path], folder: Path) -> dict[Path, Path]:
-    """Where each file's marked copy goes: its path from the folder that all of them share."""
-    sources = {file: Path(os.path.abspath(file)) for file in files}  # noqa: PTH100 (links keep their own names)
-    shared, copies = os.path.commonpath([source.parent for source in sources.values()]), {}
-    for file, source in sources.items():
-        copy = folder / source.relative_to(shared)
-        kept = copy.suffix.lower() in (".jpeg", ".jpg", ".mp4", ".png")
-        copies[file] = copy if kept else copy.with_name(copy.name + (".mp4" if is_video(file) else ".png"))
-    listing, targets = folder / _DRAWN, {copy.resolve() for copy in copies.values()}
-    ours = {(folder / name).resolve() for name in json.loads(listing.read_bytes())} if listing.exists() else set()
-    if clashes := {path for path in targets if path.exists()} - (ours - {file.resolve() for file in files}):
-        raise InputError(f"--draw {folder} would overwrite {min(clashes)}; choose another folder")
-    folder.mkdir(parents=True, exist_ok=True)
-    with replacing(listing) as record:
-        record.write(json.dumps(sorted(os.path.relpath(path, folder.resolve()) for path in ours | targets)).encode())
-    return copies
-
-
 def _results(
     files: Sequence[Path], find: Finder, copies: dict[Path, Path], jobs: int | None
 ) -> Iterator[Result | InputError]:
     for video, run in groupby(files, is_video):
         if not video:
-            yield from in_threads(lambda path: _photo(path, find, copies.get(path)), run, jobs)
+            workers = 1 if len(files) == 1 else jobs  # counting the cores takes longer than a small photo
+            yield from in_threads(lambda path: _photo(path, find, copies.get(path)), run, workers)
             continue
         for path in run:
             try:

@@ -1,23 +1,36 @@
 """Finding the user's files, and telling whether they have changed."""
 
 import hashlib
-from collections.abc import Collection, Iterable
+import logging
+import os
+from collections.abc import Collection, Iterable, Iterator
 from pathlib import Path
 
 from facewright.synth.errors import InputError
+
+log = logging.getLogger(__name__)
 
 
 def find_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
     """The files in and below a folder that end in one of the lower-case suffixes, sorted. Hidden ones are left out."""
     if not folder.is_dir():
         raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
-    return sorted(
-        path
-        for path in folder.rglob("*")
-        if path.suffix.lower() in suffixes
-        and not any(part.startswith(".") for part in path.relative_to(folder).parts)
-        and not path.is_dir()
-    )
+    return sorted(path for path in _walk(folder, ()) if path.suffix.lower() in suffixes)
+
+
+def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Unlike `rglob`, this follows links to folders, short of a loop, and passes over no unreadable one in silence."""
+    if (real := folder.resolve()) in above:
+        return
+    try:
+        entries = [entry for entry in os.scandir(folder) if not entry.name.startswith(".")]
+    except OSError as error:
+        if not above:
+            raise InputError(f"{folder}: {error.strerror}") from error
+        log.warning("%s: %s; its files are left out", folder, error.strerror)
+        return
+    for entry in entries:
+        yield from _walk(folder / entry.name, (*above, real)) if entry.is_dir() else [folder / entry.name]
 
 
 def digest(paths: Iterable[Path], *notes: str) -> str:

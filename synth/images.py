@@ -12,9 +12,8 @@ from facewright.synth.errors import InputError
 from facewright.synth.files import find_files
 
 MAX_PIXELS = 80_000_000
-HEIF_SUFFIXES = frozenset({".heic", ".heif"})
-IMAGE_SUFFIXES = HEIF_SUFFIXES | {
-    *(".avif", ".bmp", ".gif", ".jfif", ".jpeg", ".jpg", ".png"),
+IMAGE_SUFFIXES = {
+    *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg", ".png"),
     *(".pbm", ".pgm", ".pnm", ".ppm", ".tif", ".tiff", ".webp"),
 }
 
@@ -41,11 +40,12 @@ def find_images(folder: Path | str) -> list[Path]:
 
 def open_image(path: Path) -> Image.Image:
     """Read an image's header, and leave its pixels until they are needed."""
-    if path.suffix.lower() in HEIF_SUFFIXES:
-        import pi_heif
+    try:
+        with suppress(UnidentifiedImageError):
+            return Image.open(path)
+        import pi_heif  # by content, since phones and chat programs leave HEIC photos named .jpg
 
         pi_heif.register_heif_opener()
-    try:
         return Image.open(path)
     except UnidentifiedImageError as error:
         raise InputError(f"{path}: {'not an image' if path.stat().st_size else 'the file is empty'}") from error

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -72,9 +73,10 @@ def test_exif_orientation_is_applied(tmp_path, orientation, name, pixels):
     assert_same(read_grey(tmp_path / name), GREY, 4)
 
 
-def test_a_heic_photo_is_upright():
+@pytest.mark.parametrize("name", ["IMG_1.HEIC", "IMG_1.jpg"])
+def test_a_heic_photo_is_upright_whatever_its_name(tmp_path, name):
     """The file holds `PICTURE` on its side, with a rotation flag."""
-    assert_same(read_image(Path(__file__).with_name("data") / "turned.heic"), PICTURE, 6)
+    assert_same(read_image(shutil.copy(Path(__file__).with_name("data") / "turned.heic", tmp_path / name)), PICTURE, 6)
 
 
 def test_transparent_parts_are_white(tmp_path):
@@ -128,6 +130,15 @@ def test_find_images_leaves_out_litter(tmp_path):
     assert [path.relative_to(root) for path in find_images(root)] == [Path("a/c.png"), Path("b.JPG")]
     with pytest.raises(InputError, match="no such folder"):
         find_images(tmp_path / "absent")
+
+
+def test_links_to_folders_are_followed_short_of_a_loop(tmp_path):
+    for name in ("album", "disk"):
+        (tmp_path / name).mkdir()
+    (tmp_path / "disk/a.png").touch()
+    (tmp_path / "album/more").symlink_to(tmp_path / "disk")
+    (tmp_path / "disk/back").symlink_to(tmp_path / "album")
+    assert find_images(tmp_path / "album") == [tmp_path / "album/more/a.png"]
 
 
 def test_digest_follows_contents_and_not_names(tmp_path):
