@@ -1,5 +1,6 @@
 """How functions are compiled and cached."""
 
+import logging
 import re
 import sys
 from collections.abc import Callable
@@ -8,12 +9,13 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core.caching import FunctionCache
+from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
 from numba.core.runtime import rtsys
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _compile: Callable[..., Any] = partial(numba.njit, fastmath=True, nogil=True, error_model="numpy")
+_warn_once = cache(logging.getLogger(__name__).warning)
 
 
 def kernel(function: Function) -> Function:
@@ -28,7 +30,26 @@ def inlined(function: Function) -> Function:
     return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
+class _ReadOnlyLocator(InTreeCacheLocator):
+    """With no folder to write in, Numba would fail at import. This reads what the installer may have compiled."""
+
+    def ensure_cache_path(self) -> None:
+        pass
+
+
+class _Locators(CompileResultCacheImpl):
+    _locator_classes = (*CompileResultCacheImpl._locator_classes, _ReadOnlyLocator)
+
+
 class _Cache(FunctionCache):
+    _impl_class = _Locators
+
+    def save_overload(self, signature: Any, compiled: Any) -> None:
+        try:
+            super().save_overload(signature, compiled)
+        except OSError as error:
+            _warn_once(f"compiled code cannot be kept ({error.strerror}); set NUMBA_CACHE_DIR to a writable folder")
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's own first loads the whole compiler and SciPy, a third of a command's start-up, and uses neither."""
         rtsys.initialize(context)

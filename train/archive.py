@@ -7,7 +7,6 @@ the name of its own entry. The types of the fields, never the file, decide which
 import json
 import os
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import fields, is_dataclass
@@ -22,6 +21,7 @@ from facewright.synth.errors import InputError
 
 FORMAT_VERSION = 1
 _LONG_ROW = 256
+_MOST_SWELLING, _ANY_MODEL_BYTES = 20, 64_000_000  # weights hardly compress, so what swells more is no model
 Kept = TypeVar("Kept")
 
 
@@ -62,6 +62,9 @@ def load(kind: type[Kept], path: Path) -> Kept:
         file.seek(0)
         try:
             with np.load(file, allow_pickle=False) as arrays:
+                unpacked = sum(entry.file_size for entry in arrays.zip.infolist())
+                if unpacked > max(_MOST_SWELLING * path.stat().st_size, _ANY_MODEL_BYTES):
+                    raise InputError(f"{path}: not a Facewright {noun}; it would unpack to {unpacked / 1e6:,.0f} MB")
                 header = json.loads(arrays["header"].item()) if "header" in arrays else {}
                 if header.get("format") != "facewright":
                     raise InputError(f"{path}: not a Facewright {noun}")
@@ -72,7 +75,7 @@ def load(kind: type[Kept], path: Path) -> Kept:
                 return _unpack(kind, header["value"], dict(arrays))
         except InputError:
             raise
-        except (AttributeError, EOFError, LookupError, TypeError, ValueError, zipfile.BadZipFile, zlib.error) as error:
+        except Exception as error:  # zipfile, NumPy and json fail in many ways on a damaged file
             raise InputError(f"{path}: the {noun} is damaged ({error})") from error
 
 
@@ -97,6 +100,8 @@ def _unpack(kind: Any, packed: Any, arrays: Mapping[str, Any]) -> Any:
         kind = options[0] if len(options) == 1 else {o.__name__: o for o in options}[packed["class"]]
     if isinstance(kind, type) and is_dataclass(kind):
         types = _field_types(kind)
+        if unknown := packed.keys() - {"class", *types}:
+            raise ValueError(f"it has {min(unknown)}, which a newer Facewright may have added")
         return kind(**{key: _unpack(types[key], item, arrays) for key, item in packed.items() if key != "class"})
     if get_origin(kind) is tuple:
         return tuple(_unpack(get_args(kind)[0], item, arrays) for item in packed)
