@@ -7,11 +7,14 @@ defaults:
   - people: builtin
   - _self_
   - experiment: null
+  - components: null
   - choices
   - choices@test
 
 out: null  # a new folder under outputs/
 jobs: null  # one worker for each core
+cluster: null  # a Dask scheduler to render and grow components on, as tcp://HOST:8786
+study: null  # a paper's comparisons; its experiment sets this
 dataset: null  # a folder from `facewright render`, for the detector to learn from in place of new renders
 
 count: 10000  # renders for the detector

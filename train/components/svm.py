@@ -5,6 +5,7 @@ squared length of 1, so that one `cost` suits components of every size.
 """
 
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,16 +18,22 @@ INTERCEPT = 0.5  # the constant feature that carries the bias
 _TOLERANCE = 0.15
 _MAX_PASSES = 200
 F = np.float32
+Fitted = TypeVar("Fitted", covariant=True)
 
 
 @dataclass(frozen=True, eq=False)
-class Solution:
-    classifier: Linear
+class Solution(Generic[Fitted]):
+    classifier: Fitted
     duals: NDArray[np.float32]  # (K, N)
 
 
-def fit_svms(rows: NDArray, labels: NDArray[np.int64], cost: float, start: NDArray | None = None) -> Solution:
-    """One SVM for each label from 0 up, against all other rows. `start` is the duals of a similar problem."""
+def fit_svms(
+    rows: NDArray, labels: NDArray[np.int64], cost: float, start: NDArray | None = None, *, distances: bool = False
+) -> Solution[Linear]:
+    """One SVM for each label from 0 up, against all other rows. `start` is the duals of a similar problem.
+
+    With `distances`, outputs are distances from the hyperplanes, among the scaled rows.
+    """
     rows = np.ascontiguousarray(rows).reshape(len(rows), -1)
     mean, lengths = _moments(rows)
     spread = max(float(lengths.mean()), 1e-12)
@@ -36,6 +43,9 @@ def fit_svms(rows: NDArray, labels: NDArray[np.int64], cost: float, start: NDArr
     for k in range(classes):
         signs = np.where(labels == k, F(1), F(-1))
         bias[k] = _descend(rows, mean, lengths, spread, signs, float(cost), duals[k], weights[k])
+    if distances:
+        normals = np.maximum(np.linalg.norm(weights, axis=1) * F(spread**0.5), F(1e-12))
+        weights, bias = weights / normals[:, None], bias / normals
     return Solution(Linear(weights, bias - weights @ mean), duals)
 
 
