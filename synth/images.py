@@ -1,6 +1,7 @@
 """Image files in, upright 8-bit sRGB pixels out."""
 
 import io
+import struct
 from contextlib import suppress
 from pathlib import Path
 
@@ -16,6 +17,7 @@ IMAGE_SUFFIXES = {
     *(".avif", ".bmp", ".gif", ".heic", ".heif", ".jfif", ".jpeg", ".jpg", ".png"),
     *(".pbm", ".pgm", ".pnm", ".ppm", ".tif", ".tiff", ".webp"),
 }
+_DECODING_ERRORS = EOFError, OSError, RuntimeError, SyntaxError, ValueError, struct.error  # of Pillow's plug-ins
 
 
 def read_image(path: Path | str) -> NDArray[np.uint8]:
@@ -51,7 +53,7 @@ def open_image(path: Path) -> Image.Image:
         raise InputError(f"{path}: {'not an image' if path.stat().st_size else 'the file is empty'}") from error
     except Image.DecompressionBombError as error:
         raise InputError(f"{path}: the image is over the limit of {MAX_PIXELS:,} pixels") from error
-    except (OSError, ValueError) as error:
+    except _DECODING_ERRORS as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or f'the image is damaged ({error})'}") from error
 
 
@@ -65,12 +67,7 @@ def check_image(path: Path) -> None:
 
 def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
     """Decode an opened image to 8 bits a channel in sRGB. `source` names it in errors."""
-    if image.width * image.height > MAX_PIXELS:
-        raise InputError(f"{source}: {image.width}×{image.height} is over the limit of {MAX_PIXELS:,} pixels")
-    try:
-        image.load()
-    except (OSError, SyntaxError, ValueError) as error:
-        raise InputError(f"{source}: the image is damaged ({error})") from error
+    _decode(image, source)
     if image.mode.startswith("I"):  # Pillow's own conversion clips 16-bit grey instead of scaling it
         return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     if image.mode == "F":
@@ -84,12 +81,23 @@ def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
     return image
 
 
+def _decode(image: Image.Image, source: Path | str) -> None:
+    if image.width * image.height > MAX_PIXELS:
+        raise InputError(f"{source}: {image.width}×{image.height} is over the limit of {MAX_PIXELS:,} pixels")
+    try:
+        image.load()
+    except MemoryError as error:
+        raise InputError(f"{source}: the image is damaged, or too large for the free memory") from error
+    except _DECODING_ERRORS as error:
+        raise InputError(f"{source}: the image is damaged ({error})") from error
+
+
 def _read(path: Path, mode: str) -> NDArray[np.uint8]:
     with open_image(path) as opened:
+        _decode(opened, path)
+        with suppress(*_DECODING_ERRORS, TypeError):  # viewers, too, show a photo whose EXIF is damaged
+            ImageOps.exif_transpose(opened, in_place=True)
         image = to_srgb(opened, path)
-        if image is not opened:
-            image.info["exif"] = opened.getexif().tobytes()
-        ImageOps.exif_transpose(image, in_place=True)
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.array(image if image.mode == mode else image.convert(mode))

@@ -79,6 +79,11 @@ def test_a_heic_photo_is_upright_whatever_its_name(tmp_path, name):
     assert_same(read_image(shutil.copy(Path(__file__).with_name("data") / "turned.heic", tmp_path / name)), PICTURE, 6)
 
 
+def test_damaged_exif_is_passed_over(tmp_path):
+    Image.fromarray(PICTURE).save(tmp_path / "a.png", exif=b"Exif\0\0nonsense")
+    assert_same(read_image(tmp_path / "a.png"), PICTURE)
+
+
 def test_transparent_parts_are_white(tmp_path):
     write_image(tmp_path / "a.png", np.dstack([PICTURE, np.zeros_like(GREY)]))
     assert read_image(tmp_path / "a.png").min() == 255
@@ -101,6 +106,21 @@ def test_a_truncated_image_is_refused(tmp_path, suffix):
     path.write_bytes(path.read_bytes()[: path.stat().st_size // 2])
     with pytest.raises(InputError, match=r"cut\..*damaged"):
         read_image(path)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("suffix", ["png", "jpg", "webp", "tif", "avif"])
+def test_any_damage_gives_pixels_or_a_refusal(tmp_path, suffix):
+    path, rng = tmp_path / f"a.{suffix}", np.random.default_rng(0)
+    write_image(path, PICTURE[::4, ::4])
+    whole, outcomes = path.read_bytes(), set()
+    for place in rng.integers(len(whole), size=60):
+        path.write_bytes(whole[:place] + rng.bytes(1) + whole[place + 1 :])
+        try:
+            outcomes.add(read_image(path).shape[2])
+        except InputError as error:
+            outcomes.add(str(error).partition(":")[0])
+    assert outcomes == {3, str(path)}
 
 
 @pytest.mark.parametrize(
