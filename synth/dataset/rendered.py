@@ -12,6 +12,7 @@ import orjson
 from numpy.typing import NDArray
 
 from facewright.synth.dataset.labels import Labeller
+from facewright.synth.dataset.manifest import SPLITS
 from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.heads.head import Head
 from facewright.synth.render.backends import view_of
@@ -21,8 +22,6 @@ from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.shot import Shot, compose_shot
 from facewright.synth.scene.sweep import Slot, Sweep
 from facewright.synth.streams import stream
-
-SPLITS = ("train", "validation", "test")
 
 
 @dataclass(frozen=True, eq=False)

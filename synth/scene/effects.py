@@ -65,4 +65,6 @@ def _noise(size: int) -> NDArray[np.uint8]:
 
 @cache
 def _noise_bank(size: int) -> NDArray[np.uint8]:
-    return np.rint(128 + _NOISE_UNIT * stream("noise").standard_normal(size, np.float32)).clip(0, 255).astype(np.uint8)
+    rng, step = stream("noise"), min(size, 1 << 20)  # in pieces, since a large image's floats would take gigabytes
+    pieces = (np.rint(128 + _NOISE_UNIT * rng.standard_normal(step, np.float32)) for _ in range(size // step))
+    return np.concatenate([piece.clip(0, 255).astype(np.uint8) for piece in pieces])
