@@ -37,4 +37,12 @@ def train_models(out: Path | str, *overrides: str) -> dict[str, Any]:
     """`facewright train`. Returns what it writes to `metrics.json`."""
     from facewright.commands.train import train
 
-    return train(compose("train", overrides), Path(out))
+    return dict(train(compose("train", overrides), Path(out)).metrics)
+
+
+def evaluate(out: Path | str, data: Path | str, *overrides: str, model: Path | str | None = None) -> dict[str, Any]:
+    """`facewright evaluate`. Returns what it writes to `metrics.json`, whose `unreadable` lists the images left out."""
+    from facewright.commands import evaluate as command
+
+    paths = {"data": str(data)} | ({} if model is None else {"model": str(model)})
+    return dict(command.evaluate(compose("evaluate", overrides) | paths, Path(out)).metrics)

@@ -1,5 +1,7 @@
 """The `facewright` command."""
 
+import atexit
+import gc
 import importlib
 import os
 import sys
@@ -10,6 +12,7 @@ from facewright.synth.version import VERSION
 COMMANDS = {
     "render": "write a labelled dataset of rendered faces",
     "train": "train a face detector and a face identifier on renders",
+    "evaluate": "score a saved model on labelled renders or photos",
     "export": "convert a dataset to COCO, YOLO, dlib or WebDataset",
     "detect": "find faces in photos",
     "annotate": "find a scan's reference points and write its sidecar",
@@ -31,6 +34,10 @@ examples:
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:  # the process is ours
+        gc.set_threshold(50_000)  # collections during imports and at exit are a fifth of a short command's time
+        atexit.register(gc.freeze)
+        sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # names that it cannot show
     command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if command in ("-h", "--help"):
         print(USAGE.format(commands="\n".join(f"  {name:9} {summary}" for name, summary in COMMANDS.items())))
@@ -48,6 +55,9 @@ def main(argv: list[str] | None = None) -> int:
     except (InputError, OSError) as error:
         named = isinstance(error, OSError) and error.filename
         print(f"facewright: {f'{error.filename}: {error.strerror}' if named else error}", file=sys.stderr)  # type: ignore[union-attr]
+        return 1
+    except MemoryError:
+        print("facewright: out of memory; try a smaller input or fewer jobs", file=sys.stderr)
         return 1
     except KeyboardInterrupt:
         print("facewright: interrupted", file=sys.stderr)

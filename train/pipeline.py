@@ -1,25 +1,29 @@
-"""Training from start to finish: renders in; models, metrics and a contact sheet out."""
+"""Training from start to finish: renders in; models, metrics and a report out."""
 
-import json
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.synth.heads.points import POINT_NAMES
-from facewright.synth.images import write_image
-from facewright.train.archive import replacing
 from facewright.train.components.growing import Growth
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.plan import DetectorPlan
 from facewright.train.detection.procedural import Grey
+from facewright.train.detection.pyramid import Window
+from facewright.train.evaluation.cases import RenderCases
 from facewright.train.evaluation.detection import detection_metrics
-from facewright.train.evaluation.drawing import contact_sheet
-from facewright.train.evaluation.identification import identification_metrics
+from facewright.train.evaluation.exhibits import Section, as_data
+from facewright.train.evaluation.identification import guess, identification_metrics
+from facewright.train.evaluation.observing import Observations, observe
+from facewright.train.evaluation.tested import Tested
 from facewright.train.identification.identifier import Identifier
 from facewright.train.identification.portraits import Portraits, collect_portraits
 from facewright.train.identification.training import IdentifierFit, IdentifierTrainer
+from facewright.train.report.components import component_name, detector_parts, identifier_parts
+from facewright.train.report.galleries import training_samples
+from facewright.train.report.run import FILES, Report, Settings
 from facewright.train.stages import Stages, key_of, open_stages
 
 
@@ -30,32 +34,37 @@ class Renders:
     strangers: RenderedDataset
 
 
+class Study(Protocol):
+    """Experiments that run before the models are trained, and may settle parts of their plan."""
+
+    def run(self, plan: "Plan", stages: Stages, jobs: int | None) -> tuple["Plan", Sequence[Section]]: ...
+
+
 @dataclass(frozen=True, eq=False)
 class Plan:
     training: Renders
     test: Renders
     detector: DetectorPlan
     identifier: IdentifierTrainer
+    study: Study | None = None
 
 
-@dataclass(frozen=True)
-class Scores:
-    text: str  # JSON
-
-
-def run(plan: Plan, out: Path, jobs: int | None = None) -> dict[str, Any]:
-    """Write the models and their test results to `out`, and return the metrics."""
+def run(plan: Plan, settings: Settings, out: Path, jobs: int | None = None) -> Report:
+    """Write the models, their test results and the report to `out`."""
     for renders in (plan.training, plan.test):
         for dataset in (renders.faces, renders.people):
             dataset[0]  # a head that cannot be loaded fails here, before the folder is made
     photos = plan.detector.negatives.read_photos()
     with open_stages(out) as stages:
-        return _run(plan, photos, stages, out, jobs)
+        report = _run(plan, settings, photos, stages, out, jobs)
+        report.write(out)
+    return report
 
 
-def _run(plan: Plan, photos: list[Grey], stages: Stages, out: Path, jobs: int | None) -> dict[str, Any]:
+def _run(plan: Plan, settings: Settings, photos: list[Grey], stages: Stages, out: Path, jobs: int | None) -> Report:
+    plan, study = plan.study.run(plan, stages, jobs) if plan.study else (plan, ())
     detector, detection_growths, key = plan.detector.run(plan.training.faces, photos, stages, jobs)
-    for stale in ("metrics.json", "config.yaml", "contact-sheet.jpg"):  # they would describe other models if this fails
+    for stale in FILES:  # they would describe other models if this fails
         (out / stale).unlink(missing_ok=True)
     detector.save(out / "detector.npz")
     detector = Detector.load(out / "detector.npz")  # saving rounds the weights, and what is tested is what was saved
@@ -72,32 +81,40 @@ def _run(plan: Plan, photos: list[Grey], stages: Stages, out: Path, jobs: int | 
     fitted = stages.run("identifier", identifier_key, IdentifierFit, fit_identifier)
     fitted.identifier.save(out / "identifier.npz")
     identifier = Identifier.load(out / "identifier.npz")
+    growths = fitted.growths
 
-    def test_detector() -> Scores:
-        return Scores(json.dumps(detection_metrics(detector, plan.test.faces, jobs)))
+    def test(name: str, window: Window | None, *datasets: RenderedDataset | StoredDataset) -> Tested:
+        cases, own_key = RenderCases(datasets), key_of(key, window, [dataset.fingerprint for dataset in datasets])
+        seen = stages.run(name, own_key, Observations, lambda: observe(detector, cases, jobs, window=window))
+        return Tested(cases, seen, guess(identifier, seen) if window else None)
 
-    detection = stages.run("test-faces", key_of(key, plan.test.faces.fingerprint), Scores, test_detector)
-    tested = portraits("test-people", plan.test.people), portraits("test-strangers", plan.test.strangers)
+    faces = test("test-faces", None, plan.test.faces)
+    people = test("test-people", identifier.window, plan.test.people, plan.test.strangers)
+    assert people.guesses
     views = zip(detector.cascade.views, detection_growths, strict=True)
     metrics = {
-        "detection": json.loads(detection.text),
-        "identification": identification_metrics(identifier, *tested),
+        "detection": detection_metrics(faces.seen),
+        "identification": identification_metrics(people.seen, people.guesses),
+        **({"study": [as_data(section) for section in study]} if study else {}),
         "components": {
-            "detection": [{"yaw_deg": view.yaw_deg, "grown": _described(growths)} for view, growths in views],
-            "identification": _described(fitted.growths),
+            "detection": [{"yaw_deg": list(view.yaw_deg), "grown": _described(grown)} for view, grown in views],
+            "identification": _described(growths),
         },
         "seconds": stages.seconds,
         "reused": stages.reused,
     }
-    write_image(out / "contact-sheet.jpg", contact_sheet(identifier, plan.test.people))
-    with replacing(out / "metrics.json") as file:
-        file.write(json.dumps(metrics, indent=1, ensure_ascii=False).encode())
-    return metrics
+    components = [*detector_parts(detector.cascade, detection_growths), identifier_parts(identifier, growths)]
+    samples = [
+        training_samples("The detector’s training images", plan.training.faces, named=False),
+        training_samples("The identifier’s training images", plan.training.people, named=True),
+    ]
+    title = f"Training report: {Path(*out.absolute().parts[-1 - out.name.isdigit() :])}"  # a sweep's runs are numbers
+    return Report(title, settings, metrics, faces, people, components, samples, study)
 
 
-def _described(growths: tuple[Growth, ...]) -> dict[str, Any]:
-    """Each component's reach in pixels, and its cross-validation error after each step."""
+def _described(growths: Sequence[Growth]) -> dict[str, Any]:
+    """Each component's reach in pixels, and its error after each step."""
     return {
-        name: asdict(growth.best) | {"errors": [round(error, 4) for error in growth.errors]}
-        for name, growth in zip(POINT_NAMES, growths, strict=True)
+        component_name(growth.best): asdict(growth.best) | {"errors": [round(error, 4) for error in growth.errors]}
+        for growth in growths
     }

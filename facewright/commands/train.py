@@ -2,15 +2,18 @@
 
 import logging
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from facewright.config import Config, run_experiment
+
+if TYPE_CHECKING:
+    from facewright.train.report.run import Report
 
 USAGE = """
 usage: facewright train [KEY=VALUE ...] [-m] [--config]
 
 Train a face detector and a face identifier on renders, and test both on others. Writes
-detector.npz, identifier.npz, metrics.json and contact-sheet.jpg. Run again into the same
+detector.npz, identifier.npz, metrics.json and report.html. Run again into the same
 folder, it repeats only the stages whose inputs have changed.
 
   out=DIR count=N seed=0 jobs=N experiment=quick|release
@@ -19,8 +22,10 @@ folder, it repeats only the stages whose inputs have changed.
   dataset=DIR          train the detector on an earlier `facewright render`
   negatives.path=DIR   photos with no faces
   test.KEY=VALUE       any of render's keys, for the test scene; without `test.`, for training
+  cluster=tcp://HOST:PORT   render and grow components on a Dask cluster
   --config             print every key with its value, and stop
-  -m                   one run in DIR/<n>/ for each of several values, as in seed=1,2
+  --config-dir DIR     a folder of your own config groups and experiments
+  -m                   one run in DIR/<n>/ for each of several values, as in seed=1,2, then a comparison
 
 examples:
   facewright train out=models
@@ -35,29 +40,32 @@ def main(argv: list[str]) -> int:
     return run_experiment("train", argv, _train_and_print, USAGE)
 
 
-def train(config: Config, out: Path) -> dict[str, Any]:
-    """Train what a composed `train` config describes, and return the metrics."""
-    import yaml
-
+def train(config: Config, out: Path) -> "Report":
+    """Train what a composed `train` config describes."""
     from facewright.annotating import keep_sidecars
     from facewright.plan import build_plan
-    from facewright.scenes import job_count
+    from facewright.reporting import settings_of
+    from facewright.scenes import cluster_of, job_count
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.train.pipeline import run
 
-    jobs = job_count(config)
-    plan = build_plan(config)
-    metrics = run(plan, out, jobs)
+    jobs, plan = job_count(config), build_plan(config)
+    with cluster_of(config):
+        report = run(plan, settings_of("train", config), out, jobs)
     datasets = plan.training.people, plan.training.faces, plan.test.faces
     keep_sidecars([each.cast.population for each in datasets if isinstance(each, RenderedDataset)], out)
-    (out / "config.yaml").write_text(yaml.safe_dump(config, sort_keys=False, default_flow_style=None), "utf-8")
-    return metrics
+    return report
+
+
+def _check(config: Config) -> None:
+    from facewright.plan import build_plan
+    from facewright.scenes import job_count
+
+    job_count(config)
+    build_plan(config)
 
 
 def _train_and_print(config: Config, out: Path) -> None:
-    metrics = train(config, out)
-    detection, identification = metrics["detection"], metrics["identification"]
-    accuracy = identification["accuracy"] or 0
-    found = f"AP {detection['ap']:.3f}, and recall {detection['recall'] or 0:.1%} at threshold 0"
-    print(f"{out / 'detector.npz'}: {found}, on {detection['faces']:,} unseen rendered faces")
-    print(f"{out / 'identifier.npz'}: {accuracy:.1%} right on {identification['faces']:,} unseen renders")
+    from facewright.reporting import print_results
+
+    print_results(train(config, out), out)

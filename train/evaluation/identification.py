@@ -1,30 +1,86 @@
-"""How well an identifier names the faces of labelled renders."""
+"""How well an identifier names labelled faces. docs/evaluating.md defines each figure."""
 
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from facewright.train.evaluation.rates import mean, means_by
+from facewright.train.evaluation.curves import allowing, precision_recall, roc
+from facewright.train.evaluation.intervals import Estimate, share
+from facewright.train.evaluation.observing import Observations
+from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by
+from facewright.train.evaluation.sources import canonical
 from facewright.train.identification.identifier import Identifier
-from facewright.train.identification.portraits import Portraits
+
+STRANGER, NOBODY = -1, -2
+_BATCH = 256
 
 
-def identification_metrics(identifier: Identifier, people: Portraits, strangers: Portraits) -> dict[str, Any]:
+@dataclass(frozen=True, eq=False)
+class Guesses:
+    """A row for each labelled face. Numbers are indices into `names`."""
+
+    names: tuple[str, ...]
+    truth: NDArray[np.int64]  # STRANGER if not enrolled, and NOBODY if the labels give no name
+    best: NDArray[np.int64]  # NOBODY if the face was not found
+    scores: NDArray[np.float64]  # of the best, or −inf
+
+    @property
+    def right(self) -> NDArray[np.bool_]:
+        return (self.truth >= 0) & (self.best == self.truth)
+
+
+def guess(identifier: Identifier, seen: Observations) -> Guesses:
+    assert seen.windows is not None
+    numbers = {canonical(name): number for number, name in enumerate(identifier.names)}
+    truth = np.array([numbers.get(canonical(face.name), STRANGER) if face.name else NOBODY for face in seen.faces], int)
+    best, scores, found = np.full(len(truth), NOBODY), np.full(len(truth), -np.inf), np.flatnonzero(seen.found)
+    for start in range(0, len(found), _BATCH):
+        rows, batch = found[start : start + _BATCH], identifier.scores(seen.windows[start : start + _BATCH])
+        best[rows], scores[rows] = batch.argmax(axis=1), batch.max(axis=1)
+    return Guesses(identifier.names, truth, best, scores)
+
+
+def identification_metrics(seen: Observations, guesses: Guesses, threshold: float = 0) -> dict[str, Any]:
     """`accuracy` is rank 1, whatever the score. A face that the detector missed counts as an error."""
-    names = np.array(identifier.names)
-    scores = identifier.scores(people.windows)
-    guesses, named = np.full(len(people.names), "", names.dtype), np.zeros(len(people.names), bool)
-    guesses[people.found], named[people.found] = names[scores.argmax(axis=1)], scores.max(axis=1) >= 0
-    right = guesses == people.names
-    return {
-        "faces": len(right),
-        "found": mean(people.found),
-        "accuracy": mean(right),
-        "named_right": mean(named & right),
-        "named_wrong": mean(named & ~right),
-        "strangers": len(strangers.windows),
-        "strangers_named": mean(identifier.scores(strangers.windows).max(axis=1) >= 0),
-        "accuracy_by_yaw_deg": means_by(np.abs(people.yaws_deg), right, (12, 24, 30, 45, 60)),
-        "names": list(identifier.names),
-        "confusion": [[int((guesses[people.names == true] == guess).sum()) for guess in names] for true in names],
+    known, strangers, right, named = (
+        guesses.truth >= 0,
+        guesses.truth == STRANGER,
+        guesses.right,
+        guesses.scores >= threshold,
+    )
+    people = np.unique([face.name or "" for face in seen.faces], return_inverse=True)[1]
+    hits, intruders, own = np.where(right, guesses.scores, -np.inf)[known], guesses.scores[strangers], people[known]
+    counted = np.where(known, right, np.nan)
+    estimates = {
+        "found": share(seen.found[known], own),
+        "accuracy": share(right[known], own),
+        "named_right": share((named & right)[known], own),
+        "named_wrong": share((named & ~right)[known], own),
+        "strangers_named": share(named[strangers], people[strangers]),
+        "right_at_5pct_strangers": (
+            share(hits > allowing(intruders, len(intruders) // 20), own) if strangers.any() else Estimate(None)
+        ),
     }
+    return {
+        "faces": int(known.sum()),
+        "people": len(np.unique(own)),
+        "strangers": int(strangers.sum()),
+        "threshold": threshold,
+        **figures(estimates),
+        "accuracy_by_yaw_deg": means_by(np.abs(seen.column("yaw_deg")), counted, people, (12, 24, 30, 45, 60)),
+        "by_yaw_and_light": by_yaw_and_light(seen, counted, people),
+        "roc": asdict(roc("named right", hits, intruders, own, len(intruders))) if strangers.any() else None,
+        "precision_recall": asdict(precision_recall("precision", hits, guesses.scores[(known | strangers) & ~right])),
+        "names": list(guesses.names),
+        **_confusion(guesses),
+    }
+
+
+def _confusion(guesses: Guesses) -> dict[str, Any]:
+    count, truth, found = len(guesses.names), guesses.truth, guesses.best >= 0
+    known = truth >= 0
+    pairs = np.bincount((truth * count + guesses.best)[known & found], minlength=count * count)
+    missed = np.bincount(truth[known & ~found], minlength=count)
+    return {"confusion": pairs.reshape(count, count).tolist(), "missed": missed.tolist()}

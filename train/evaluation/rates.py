@@ -1,24 +1,79 @@
-"""Means that are ready for JSON."""
+"""Figures in the form that `metrics.json` keeps them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
+
+from facewright.train.evaluation.exhibits import Axis, HeatMap
+from facewright.train.evaluation.intervals import Estimate, share
+from facewright.train.evaluation.observing import Observations
+
+_STEPS_DEG = 2, 5, 10, 15, 20, 30, 45, 60, 90, 120
+_MOST_BANDS = 7
 
 
-def mean(values: ArrayLike) -> float | None:
-    """None if there are no values."""
-    return round(float(np.mean(np.asarray(values))), 4) if np.size(values) else None
+def figures(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
+    """Each value under its own key, and its bounds under the same key in `intervals`."""
+    bounds = {key: [each.low, each.high] for key, each in estimates.items() if each.low is not None}
+    return {key: each.value for key, each in estimates.items()} | {"intervals": bounds}
 
 
-def means_by(values: NDArray, measures: NDArray, borders: Sequence[float]) -> list[dict[str, Any]]:
-    """The mean measure in each band of a value. Empty bands are left out."""
-    bands = [(values >= low) & (values < high) for low, high in pairwise([-np.inf, *borders, np.inf])]
-    return [
-        {"from": round(float(values[band].min()), 2), "to": round(float(values[band].max()), 2)}
-        | {"faces": int(band.sum()), "mean": mean(measures[band])}
-        for band in bands
-        if band.any()
-    ]
+def means_by(
+    values: NDArray,
+    measures: NDArray,
+    groups: NDArray,
+    borders: Sequence[float],
+    mean: Callable[[NDArray, NDArray], Estimate] = share,
+) -> list[dict[str, Any]]:
+    """The mean measure in each band of a value. NaN in either is left out, and so are empty bands."""
+    bands = []
+    for low, high in pairwise([-np.inf, *borders, np.inf]):
+        if (band := (values >= low) & (values < high) & np.isfinite(measures)).any():
+            ends = {"from": round(float(values[band].min()), 2), "to": round(float(values[band].max()), 2)}
+            each = mean(measures[band], groups[band])
+            bands.append(ends | {"faces": int(band.sum()), "mean": each.value, "low": each.low, "high": each.high})
+    return bands
+
+
+def by_yaw_and_light(seen: Observations, right: NDArray, groups: NDArray) -> dict[str, Any] | None:
+    """Shares over both, if the labels give them. `right` is NaN for the faces that do not count."""
+    yaws, lights = seen.column("yaw_deg"), seen.column("light_deg")
+    known = np.isfinite(yaws + lights + right)
+    if not known.any():
+        return None
+    (columns, x), (rows, y), right, groups = _bands(yaws[known]), _bands(lights[known]), right[known], groups[known]
+    cells = [[(rows == row) & (columns == column) for column in range(len(x))] for row in range(len(y))]
+    return {
+        "yaw_deg": x,
+        "light_deg": y,
+        "cells": [[asdict(share(right[cell], groups[cell])) for cell in row] for row in cells],
+        "counts": [[int(cell.sum()) for cell in row] for row in cells],
+    }
+
+
+def heat_map(title: str, kept: Mapping[str, Any]) -> HeatMap:
+    """From what `by_yaw_and_light` gives."""
+    axes = Axis("Yaw", names=kept["yaw_deg"]), Axis("Light’s azimuth", names=kept["light_deg"])
+    cells = [[Estimate(**cell) for cell in row] for row in kept["cells"]]
+    note = "Degrees; positive is to the image’s right. Under each share are its interval and its number of faces."
+    return HeatMap(title, *axes, cells, kept["counts"], note)
+
+
+def _bands(angles: NDArray[np.float64]) -> tuple[NDArray[np.int64], list[str]]:
+    """Each angle's band, and the bands' names. A grid keeps its values, and the outer bands take in thin tails."""
+    values, places = np.unique(angles.round(1), return_inverse=True)
+    if len(values) <= _MOST_BANDS:
+        return places, [_angle(value) for value in values]
+    low, high = np.quantile(angles, (0.06, 0.94))
+    options = (np.arange(np.floor(low / step) + 1, np.ceil(high / step)) * step for step in _STEPS_DEG)
+    borders = next(each for each in options if len(each) < _MOST_BANDS - 1)
+    ends = [np.floor(angles.min()), *borders, np.ceil(angles.max())]
+    return np.searchsorted(borders, angles, "right"), [f"{_angle(a)} to {_angle(b)}" for a, b in pairwise(ends)]
+
+
+def _angle(degrees: float) -> str:
+    return f"{degrees + 0:g}".replace("-", "−")

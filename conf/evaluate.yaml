@@ -1,0 +1,13 @@
+out: null  # a new folder under outputs/
+jobs: null  # one worker for each core
+
+model: null  # a detector or an identifier; by default the detector that comes with Facewright
+data: null  # a rendered dataset, a COCO file, or a folder with a folder of photos for each person
+
+split: null  # of a dataset or an export; by default test, or else validation
+category: null  # the COCO category that holds the faces; by default `face`, or the only one
+images: {path: null}  # the folder that a COCO file's names start from; by default it is looked for near the file
+
+min_face: null  # the smallest box to look for, in pixels; by default it follows the labels, and is 40 without boxes
+threshold: 0  # the score at which a face counts as found; curves and AP go down to −1 in any case
+name_threshold: 0  # the score at which a face is named

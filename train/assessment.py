@@ -1,0 +1,91 @@
+"""Testing from start to finish: a saved model and labelled images in; metrics and a report out."""
+
+import time
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from facewright.synth.errors import InputError
+from facewright.synth.folders import locked, require_vacant
+from facewright.train.detection.detector import Detector
+from facewright.train.evaluation.cases import Cases
+from facewright.train.evaluation.detection import detection_metrics
+from facewright.train.evaluation.identification import NOBODY, guess, identification_metrics
+from facewright.train.evaluation.observing import observe
+from facewright.train.evaluation.sources import Source
+from facewright.train.evaluation.tested import Tested
+from facewright.train.identification.identifier import Identifier
+from facewright.train.report.components import detector_parts, identifier_parts
+from facewright.train.report.run import FILES, METRICS, Report, Settings
+from facewright.train.report.text import counted
+
+_MARK = b'{\n "model": '  # how the metrics of an earlier assessment start
+
+
+@dataclass(frozen=True)
+class Assessment:
+    """`conf/evaluate.yaml` explains each setting."""
+
+    model: Path | None
+    data: Source
+    threshold: float = 0
+    name_threshold: float = 0
+
+    def load(self) -> tuple[Detector, Identifier | None, Cases]:
+        detector, identifier = _models(self.model)
+        return detector, identifier, self.data.read(identifier.names if identifier else ())
+
+    def run(self, settings: Settings, out: Path, jobs: int | None = None) -> Report:
+        """`out` must be vacant, or hold an earlier assessment."""
+        start = time.perf_counter()
+        require_vacant(out, *_earlier(out))
+        detector, identifier, cases = self.load()
+        loaded = time.perf_counter()
+        seen = observe(
+            detector, cases, jobs, window=identifier.window if identifier else None, threshold=self.threshold
+        )
+        guesses, notes = guess(identifier, seen) if identifier else None, []
+        if guesses and (guesses.truth == NOBODY).all():
+            guesses, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
+        if seen.unreadable:
+            notes.append(f"{counted(len(seen.unreadable), 'image')} could not be read.")
+        metrics: dict[str, Any] = {
+            "model": str(self.model) if self.model else None,
+            "data": str(self.data.path),
+            "detection": detection_metrics(seen, self.threshold),
+            **({"identification": identification_metrics(seen, guesses, self.name_threshold)} if guesses else {}),
+            "unreadable": list(seen.unreadable),
+            "seconds": {"load": round(loaded - start, 1), "test": round(time.perf_counter() - loaded, 1)},
+        }
+        faces = Tested(cases, seen, None, self.threshold)
+        people = Tested(cases, seen, guesses, self.threshold, self.name_threshold) if guesses else None
+        components = detector_parts(detector.cascade) + ([identifier_parts(identifier)] if identifier else [])
+        title = f"{_short(self.model) if self.model else 'The shipped detector'} on {_short(self.data.path)}"
+        report = Report(title, settings, metrics, faces, people, components, notes=notes)
+        with locked(out):
+            require_vacant(out, *_earlier(out))
+            report.write(out)
+        return report
+
+
+def _models(path: Path | None) -> tuple[Detector, Identifier | None]:
+    """An identifier carries a detector."""
+    try:
+        return Detector.load(path), None
+    except InputError as error:
+        if path is None or "holds the identifier" not in str(error):
+            raise InputError(str(error).replace("Facewright detector", "Facewright model")) from None
+    identifier = Identifier.load(path)
+    return identifier.detector, identifier
+
+
+def _earlier(out: Path) -> tuple[str, ...]:
+    """The files in `out` that may be replaced."""
+    with suppress(OSError), (out / METRICS).open("rb") as file:
+        return FILES if file.read(len(_MARK)) == _MARK else ()
+    return ()
+
+
+def _short(path: Path) -> str:
+    return Path(*path.absolute().parts[-2:]).as_posix()

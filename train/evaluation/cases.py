@@ -1,0 +1,131 @@
+"""Labelled images to test a model on, whatever they were read from."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.dataset.sample import FaceLabels, Sample
+from facewright.synth.errors import InputError
+from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE
+from facewright.synth.images import read_grey, read_image
+from facewright.train.detection.detector import SMALLEST_FACE_PX
+from facewright.train.detection.face import Point
+from facewright.train.detection.refinement.marked import Marked
+from facewright.train.samples import map_samples
+from facewright.train.work import in_threads
+
+Box = tuple[float, float, float, float]  # x, y, width, height
+Result = TypeVar("Result")
+SIZE_MARGIN = 0.75  # the search goes down to this share of the smallest labelled face
+
+
+@dataclass(frozen=True)
+class Label:
+    """What is known of one face."""
+
+    box: Box | None  # None for the image's strongest face, wherever that is
+    name: str | None = None
+    points: Mapping[str, Point] = field(default_factory=dict)
+    landmarks: Mapping[int, Point] = field(default_factory=dict)  # by their iBUG number, from 0
+    eyes_px: float = 1.0  # how far apart the eyes would be from the front: the unit of errors
+    conditions: Mapping[str, float] = field(default_factory=dict)  # yaw_deg, light_deg, skin_tone, sex, age
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    image: NDArray[np.uint8]
+    labels: Sequence[Label]
+    ignored: Sequence[Box]  # a detection here is neither right nor wrong
+    min_face: float
+
+
+@dataclass(frozen=True, eq=False)
+class RenderCases:
+    """The samples of one or more datasets, one after the other."""
+
+    datasets: Sequence[Sequence[Sample]]
+    min_face: float | None = None  # by default, each image's labels decide
+
+    def __len__(self) -> int:
+        return sum(map(len, self.datasets))
+
+    def map(self, function: Callable[[Case], Result], jobs: int | None) -> Iterator[Result | InputError]:
+        for dataset in self.datasets:
+            yield from map_samples(partial(_on_sample, function, self.min_face), dataset, jobs, "testing")
+
+    def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
+        """An image, and what to call it."""
+        left = index
+        for dataset in self.datasets:
+            if left < len(dataset):
+                return dataset[left]["image"], f"image {index}"
+            left -= len(dataset)
+        raise IndexError(index)
+
+
+@dataclass(frozen=True)
+class Photo:
+    path: Path
+    title: str
+    labels: Sequence[Label]
+    ignored: Sequence[Box] = ()
+    size: tuple[int, int] | None = None  # the width and height that the labels were made for
+
+
+@dataclass(frozen=True, eq=False)
+class PhotoCases:
+    photos: Sequence[Photo]
+    min_face: float
+
+    def __len__(self) -> int:
+        return len(self.photos)
+
+    def map(self, function: Callable[[Case], Result], jobs: int | None) -> Iterator[Result | InputError]:
+        """A photo that cannot be read gives its error."""
+        return in_threads(partial(self._on_photo, function), self.photos, jobs, "testing")
+
+    def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
+        return read_image(self.photos[index].path), self.photos[index].title
+
+    def _on_photo(self, function: Callable[[Case], Result], photo: Photo) -> Result | InputError:
+        try:
+            image = read_grey(photo.path)
+        except InputError as error:
+            return error
+        if photo.size not in (None, image.shape[::-1]):
+            sizes = "{}×{} when upright, but was labelled at {}×{}".format(*image.shape[::-1], *photo.size or ())
+            return InputError(f"{photo.path}: it is {sizes}")
+        return function(Case(image, photo.labels, photo.ignored, self.min_face))
+
+
+Cases = RenderCases | PhotoCases
+
+
+def _on_sample(function: Callable[[Case], Result], min_face: float | None, sample: Sample) -> Result:
+    """A face that shows none of its points is ignored, as `facewright export` leaves it out."""
+    light = {"light_deg": sample["lights"][0]["azimuth_deg"]} if sample.get("lights") else {}
+    labels = [_label(face, light) for face in sample["faces"] if any(face["visible"].values())]
+    hidden = [_box(face) for face in sample["faces"] if not any(face["visible"].values())]
+    smallest = min((face["box"][2] for face in sample["faces"]), default=min(sample["image"].shape[:2]) / 2)
+    return function(Case(sample["image"], labels, hidden, min_face or max(SIZE_MARGIN * smallest, SMALLEST_FACE_PX)))
+
+
+def _label(face: FaceLabels, light: Mapping[str, float]) -> Label:
+    return Label(
+        _box(face),
+        face["head"],
+        {name: (x, y) for name, (x, y) in face["points"].items()},
+        {number: (x, y) for number, (x, y) in enumerate(Marked.of([face]).landmarks[0].tolist())},
+        face["box"][2] / BOX_PER_EYE_DISTANCE,
+        {"yaw_deg": face["yaw_deg"], **light, **face.get("traits", {})},
+    )
+
+
+def _box(face: FaceLabels) -> Box:
+    x, y, width, height = face["box"]
+    return x, y, width, height

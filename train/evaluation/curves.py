@@ -1,0 +1,60 @@
+"""What happens as a threshold falls.
+
+`hits` has a score for each thing that should be accepted, −inf if it never is, and `errors` one for each that should
+not be. On equal scores, errors come first.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.train.evaluation.exhibits import Curve
+from facewright.train.evaluation.intervals import Estimate, resampled, share
+
+_ROC_STEPS = 40
+
+
+def average_precision(hits: NDArray, errors: NDArray, hit_groups: NDArray, error_groups: NDArray) -> Estimate:
+    """The area under the precision-recall curve, with no interpolation."""
+    if not len(hits):
+        return Estimate(None)
+    order, is_hit = _ranked(hits, errors)
+
+    def area(weights: NDArray[np.float64]) -> float:
+        gains, total = weights[order] * is_hit, weights[len(errors) :].sum()
+        return float(gains @ (np.cumsum(gains) / np.maximum(np.cumsum(weights[order]), 1)) / total) if total else np.nan
+
+    return resampled(area, np.concatenate([error_groups, hit_groups]), len(hits))
+
+
+def allowing(errors: NDArray, count: int) -> float:
+    """The lowest score that at most `count` errors exceed."""
+    return float(np.sort(errors)[-1 - count]) if count < len(errors) else -np.inf
+
+
+def roc(name: str, hits: NDArray, errors: NDArray, groups: NDArray, trials: int) -> Curve:
+    """The share of the hits, with its interval, against the errors in each of `trials`."""
+    if not len(hits):
+        return Curve(name, [], [])
+    most = int(np.isfinite(errors).sum())
+    counts = np.unique([0, *np.geomspace(1, most, _ROC_STEPS).round().astype(int)]) if most else np.zeros(1, int)
+    shares = [share(hits > allowing(errors, count), groups) for count in counts]
+    rates = [float(f"{count / trials:.4g}") for count in counts]
+    if rates[-1] < 1:  # no lower threshold changes anything
+        rates, shares = [*rates, 1.0], [*shares, shares[-1]]
+    return Curve(name, rates, *([getattr(each, key) for each in shares] for key in ("value", "low", "high")))
+
+
+def precision_recall(name: str, hits: NDArray, errors: NDArray) -> Curve:
+    _, is_hit = _ranked(hits, errors)
+    if not is_hit.any():
+        return Curve(name, [], [])
+    right = np.cumsum(is_hit)
+    precisions = right / np.arange(1, len(right) + 1)
+    return Curve.of(name, np.r_[0, right[is_hit]] / len(hits), np.r_[precisions[is_hit][0], precisions[is_hit]])
+
+
+def _ranked(hits: NDArray, errors: NDArray) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Indices into the errors followed by the hits, best first, and which of them are hits."""
+    scores = np.concatenate([errors, hits])
+    order = np.argsort(-scores, kind="stable")[: np.isfinite(scores).sum()]
+    return order, order >= len(errors)

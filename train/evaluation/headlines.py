@@ -1,0 +1,56 @@
+"""The figures of `metrics.json` by name, and the few of them that sum up a run."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from facewright.train.evaluation.intervals import Estimate
+
+
+@dataclass(frozen=True)
+class Headline:
+    key: str  # its place in the metrics, such as "detection.ap"
+    label: str
+    estimate: Estimate
+    format: str
+    higher_is_better: bool
+    meaning: str
+
+
+# The label, the format, whether higher is better, and the meaning.
+_FIGURES = {
+    "detection.ap": ("Average precision", ".3f", True, "The area under the precision-recall curve"),
+    "detection.recall": ("Faces found", ".1%", True, "Recall, at the threshold"),
+    "detection.false_alarms_per_image": ("False alarms per image", ".3f", False, "At the threshold"),
+    "detection.recall_at_10_false": ("Found at 10 false alarms", ".1%", True, "Recall, with 10 in the whole set"),
+    "detection.point_error": ("Point error", ".1%", False, "Of the eye distance, on the faces found"),
+    "detection.point_error_capped": ("Capped point error", ".1%", False, "At most 25% a face, which a miss costs too"),
+    "detection.landmark_error": ("Landmark error", ".1%", False, "Of the eye distance, on the faces found"),
+    "detection.yaw_error_deg": ("Yaw error", ".1f", False, "Degrees, on the faces found"),
+    "identification.accuracy": ("Rank-1 accuracy", ".1%", True, "The best candidate is right, whatever its score"),
+    "identification.named_right": ("Named right", ".1%", True, "It is right, and passes the threshold"),
+    "identification.named_wrong": ("Named wrong", ".1%", False, "It is someone else, and passes the threshold"),
+    "identification.strangers_named": ("Strangers named", ".1%", False, "A stranger passes the threshold"),
+    "identification.right_at_5pct_strangers": ("Right at 5% of strangers", ".1%", True, "With the threshold set there"),
+    "identification.found": ("Faces found", ".1%", True, "A face that the detector misses counts as an error"),
+}
+KEYS = tuple(_FIGURES)
+_HEADLINES = {
+    *(f"detection.{key}" for key in ("ap", "recall", "false_alarms_per_image", "point_error")),
+    *(f"identification.{key}" for key in ("accuracy", "named_right", "strangers_named")),
+}
+
+
+def all_figures(metrics: Mapping[str, Any]) -> list[Headline]:
+    """Those that the test data could give."""
+    found = []
+    for key, (label, form, higher, meaning) in _FIGURES.items():
+        part, name = key.split(".")
+        if (value := (metrics.get(part) or {}).get(name)) is not None:
+            estimate = Estimate(value, *metrics[part]["intervals"].get(name, ()))
+            found.append(Headline(key, label, estimate, form, higher, meaning))
+    return found
+
+
+def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
+    return [figure for figure in all_figures(metrics) if figure.key in _HEADLINES]

@@ -1,0 +1,90 @@
+"""Figures with 95% confidence intervals.
+
+Rows of one group, such as the images of one head, are not independent, so the variance is taken between groups. With
+no groups, or only one, each row stands alone.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from scipy.special import betaincinv, stdtrit
+
+_TAIL = 0.025
+_DRAWS = 200
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """The value is None if there was nothing to measure, and the bounds if there was too little."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+def share(outcomes: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
+    """How many of (N,) outcomes are true."""
+    values = np.asarray(outcomes, float)
+    if not len(values):
+        return Estimate(None)
+    labels = _labels(groups, len(values))
+    return _bounded(float(values.mean()), _variance_of_mean(values, labels), len(values), labels.max() + 1)
+
+
+def average(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
+    """The mean of (N,) values that cannot be negative, with Student's interval."""
+    values = np.asarray(values, float)
+    if len(values) < 2:
+        return _rounded(*values) if len(values) else Estimate(None)
+    labels, mean = _labels(groups, len(values)), values.mean()
+    reach = stdtrit(labels.max(), 1 - _TAIL) * _variance_of_mean(values, labels) ** 0.5
+    return _rounded(mean, max(mean - reach, 0), mean + reach)
+
+
+def resampled(
+    statistic: Callable[[NDArray[np.float64]], float], groups: ArrayLike, size: int | None = None
+) -> Estimate:
+    """A statistic from 0 to 1, such as an area under a curve, of (N,) weights on the rows.
+
+    Its variance is a bootstrap's over the groups. It is taken to be no surer than a share of `size` rows would be.
+    """
+    count = np.size(groups)
+    if not count:
+        return Estimate(None)
+    labels, rng = _labels(groups, count), np.random.default_rng(0)
+    kinds = labels.max() + 1
+    draws = (np.bincount(rng.integers(kinds, size=kinds), minlength=kinds).astype(float) for _ in range(_DRAWS))
+    values = np.array([statistic(weights[labels]) for weights in draws])
+    values = values[np.isfinite(values)]
+    return _bounded(statistic(np.ones(count)), values.var() if len(values) else 0.0, size or count, kinds)
+
+
+def _labels(groups: ArrayLike | None, count: int) -> NDArray[np.int64]:
+    labels = np.arange(count) if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
+    return labels if labels.any() else np.arange(count)
+
+
+def _variance_of_mean(values: NDArray[np.float64], labels: NDArray[np.int64]) -> float:
+    sums = np.bincount(labels, values - values.mean())
+    return float(sums @ sums * len(sums) / max(len(sums) - 1, 1) / len(values) ** 2)
+
+
+def _bounded(value: float, variance: float, rows: int, groups: int) -> Estimate:
+    """Korn and Graubard's interval: Clopper and Pearson's, for as many independent rows as give this variance.
+
+    Unlike a bootstrap's percentiles, it does not shrink to nothing when every outcome is the same.
+    """
+    value, size = min(max(value, 0.0), 1.0), float(rows)
+    if 0 < value < 1 and min(rows, groups) > 1:
+        size = min(size, value * (1 - value) / max(variance, 1e-12))
+        size *= min(stdtrit(rows - 1, _TAIL) / stdtrit(groups - 1, _TAIL), 1) ** 2
+    hits = value * size
+    low = betaincinv(hits, size - hits + 1, _TAIL) if value > 0 else 0
+    high = betaincinv(hits + 1, size - hits, 1 - _TAIL) if value < 1 else 1
+    return _rounded(value, low, high)
+
+
+def _rounded(*values: float) -> Estimate:
+    return Estimate(*(round(float(value), 4) for value in values))

@@ -1,0 +1,47 @@
+"""Deciding which detections are of labelled faces.
+
+Every dataset draws its boxes in its own way, so overlap would measure the convention. A detection is of a face if
+their centres are less than an eye distance apart, and it is from 1.2 to 4.5 eye distances wide.
+"""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE
+
+FALSE_ALARM, IGNORED = -1, -2
+_WIDTHS = 1.2, 4.5
+_INSIDE = 0.5  # the share of a detection that an ignored region must cover
+
+
+def pair(found: ArrayLike, faces: ArrayLike, ignored: ArrayLike, size: tuple[int, int]) -> NDArray[np.int64]:
+    """For each detection, best first, the nearest face that no better one took. All are (N, 4) boxes.
+
+    Many datasets end their boxes at the image's edge, so a detection also counts if it fits once it is cut likewise.
+    """
+    found, faces, ignored = (np.asarray(boxes, float).reshape(-1, 4) for boxes in (found, faces, ignored))
+    inside = _shared(found, np.array([[0, 0, *size]]))[:, 0]
+    distances = np.minimum(_distances(found, faces), _distances(inside, faces))
+    covered = _shared(inside, ignored)[..., 2:].prod(axis=2) > _INSIDE * inside[:, 2:].prod(axis=1)[:, None]
+    pairs = np.where(covered.any(axis=1), IGNORED, FALSE_ALARM)
+    for index in np.flatnonzero(np.isfinite(distances).any(axis=1)):
+        if np.isfinite(distances[index].min()):
+            pairs[index] = distances[index].argmin()
+            distances[:, pairs[index]] = np.inf
+    return pairs
+
+
+def _distances(found: NDArray[np.float64], faces: NDArray[np.float64]) -> NDArray[np.float64]:
+    """(N, F) in eye distances, and infinite where the two do not fit."""
+    eyes = faces[:, 2:].max(axis=1) / BOX_PER_EYE_DISTANCE
+    centres, true_centres = (boxes[:, :2] + boxes[:, 2:] / 2 for boxes in (found, faces))
+    distances = np.linalg.norm(centres[:, None] - true_centres, axis=2) / eyes
+    widths = found[:, 2:].max(axis=1)[:, None] / eyes
+    return np.where((distances < 1) & (widths > _WIDTHS[0]) & (widths < _WIDTHS[1]), distances, np.inf)
+
+
+def _shared(boxes: NDArray[np.float64], others: NDArray) -> NDArray[np.float64]:
+    """(N, M, 4) intersections."""
+    starts = np.maximum(boxes[:, None, :2], others[:, :2])
+    ends = np.minimum(boxes[:, None, :2] + boxes[:, None, 2:], others[:, :2] + others[:, 2:])
+    return np.concatenate([starts, np.maximum(ends - starts, 0)], axis=2)

@@ -1,0 +1,97 @@
+"""What a page can show beside the exhibits that `metrics.json` keeps. All strings are plain text."""
+
+import base64
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from facewright.train.evaluation.cases import Box
+from facewright.train.evaluation.headlines import Headline
+
+
+@dataclass(frozen=True)
+class Mark:
+    box: Box
+    kind: str  # "label", "good" or "bad"
+
+
+@dataclass(frozen=True)
+class Picture:
+    """Marks and points are in the pixels of the whole image, of which it shows the part `view`."""
+
+    url: str
+    view: Box
+    caption: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
+    points: Sequence[Sequence[float]] = ()
+
+
+@dataclass(frozen=True)
+class Gallery:
+    title: str
+    pictures: Sequence[Picture]
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One component, in its window's pixels."""
+
+    name: str
+    box: Box
+    region: Box | None  # all that its search covers
+    weights: str | None  # a picture's URL
+    errors: Sequence[float]  # after each step of its growth
+
+
+@dataclass(frozen=True)
+class Parts:
+    title: str
+    face: Picture
+    parts: Sequence[Part]
+    note: str = ""
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Cards:
+    figures: Sequence[Headline]
+
+
+@dataclass(frozen=True)
+class Figures:
+    """Like `Cards`, but as a list that says what each means."""
+
+    figures: Sequence[Headline]
+    note: str = ""
+    title: str = "Figures"
+
+
+@dataclass(frozen=True)
+class Times:
+    seconds: Sequence[tuple[str, float | None]]  # None for a stage that was reused
+
+
+@dataclass(frozen=True)
+class Listing:
+    title: str
+    text: str
+    folded: bool = False
+
+
+@dataclass(frozen=True)
+class Links:
+    title: str
+    links: Sequence[tuple[str, str]]  # the text, and a path from the page
+
+
+def data_url(image: NDArray[np.uint8], *, side_px: int = 224, quality: int = 80) -> str:
+    """A larger image is shrunk to `side_px`."""
+    picture, file = Image.fromarray(image), io.BytesIO()
+    picture.thumbnail((side_px, side_px))
+    picture.save(file, "WEBP", quality=quality, method=2)
+    return "data:image/webp;base64," + base64.b64encode(file.getvalue()).decode()

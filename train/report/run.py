@@ -1,0 +1,86 @@
+"""The files that describe one run of `train` or `evaluate`."""
+
+import json
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from facewright.train.archive import replacing
+from facewright.train.evaluation.exhibits import Section
+from facewright.train.evaluation.headlines import headlines
+from facewright.train.evaluation.tested import Tested
+from facewright.train.report import galleries, results
+from facewright.train.report.page import write_page
+from facewright.train.report.pictures import Cards, Gallery, Listing, Parts, Times
+from facewright.train.report.text import counted
+
+METRICS, CONFIG, PAGE = FILES = "metrics.json", "config.yaml", "report.html"
+
+
+@dataclass(frozen=True)
+class Settings:
+    """A run's config, as YAML."""
+
+    whole: str
+    changed: str = ""  # the part that differs from the defaults
+
+
+@dataclass(frozen=True, eq=False)
+class Report:
+    title: str
+    settings: Settings
+    metrics: Mapping[str, Any]
+    faces: Tested | None  # what metrics["detection"] was measured on
+    people: Tested | None  # likewise for "identification"
+    components: Sequence[Parts]
+    training: Sequence[Gallery] = ()
+    study: Sequence[Section] = ()
+    notes: Sequence[str] = ()  # sentences for the summary
+
+    @property
+    def summary(self) -> str:
+        return " ".join([*results.answers(self.metrics), *self.notes])
+
+    def write(self, out: Path) -> None:
+        """The figures come first, so that nothing in the making of pictures can lose them."""
+        for name, text in ((METRICS, _as_json(self.metrics)), (CONFIG, self.settings.whole)):
+            with replacing(out / name) as file:
+                file.write(text.encode(errors="backslashreplace"))
+        sections = [section for section in self._sections() if section.exhibits]
+        write_page(out / PAGE, self.title, self.summary, sections, [Cards(headlines(self.metrics))])
+
+    def _sections(self) -> list[Section]:
+        metrics, sections, failures, samples = self.metrics, list(self.study), [], list(self.training)
+        if self.faces:
+            sections.append(results.detection_section(metrics["detection"]))
+            failures += galleries.detection_failures(self.faces)
+            samples += [] if self.people and self.people.seen is self.faces.seen else [_tested("detector", self.faces)]
+        if self.people:
+            sections.append(results.identification_section(metrics["identification"]))
+            failures += galleries.naming_failures(self.people)
+            samples.append(_tested("identifier", self.people))
+        if unreadable := metrics.get("unreadable"):
+            listing = Listing(counted(len(unreadable), "image"), "\n".join(unreadable[:200]))
+            sections.append(Section("Left out", "These could not be read, and count in no figure.", [listing]))
+        seconds, reused = metrics["seconds"], [(name, None) for name in metrics.get("reused", ())]
+        changed = [Listing("What differs from the defaults", self.settings.changed)] if self.settings.changed else []
+        return [
+            *sections,
+            Section("Worst failures", galleries.KEY if failures else "", failures or [Gallery("", [], "None.")]),
+            Section("Samples", "", samples),
+            Section("Components", "", self.components),
+            Section("Time", f"The stages took {sum(seconds.values()):.1f} s.", [Times([*seconds.items(), *reused])]),
+            Section("Config", "", [*changed, Listing("Every setting", self.settings.whole, folded=bool(changed))]),
+        ]
+
+
+def _tested(model: str, test: Tested) -> Gallery:
+    return galleries.tested_samples(f"The {model}’s test images", test)
+
+
+def _as_json(metrics: Mapping[str, Any]) -> str:
+    """Indented, but with each list of numbers on one line."""
+    text = json.dumps(metrics, indent=1, ensure_ascii=False)
+    return re.sub(r"\[\n[-+\d.e,\s]+\]", lambda numbers: "".join(numbers[0].split()), text) + "\n"
