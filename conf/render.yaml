@@ -1,11 +1,13 @@
 defaults:
   - scene
   - _self_
+  - experiment: null
   - choices
   - splits: null
 
 out: null  # a new folder under outputs/
 jobs: null  # one process for each core
+cluster: null  # a Dask scheduler to render on, as tcp://HOST:8786
 
 format: png  # or jpeg
 quality: 95  # of JPEG files

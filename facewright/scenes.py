@@ -1,16 +1,20 @@
 """From the keys of `conf/scene.yaml` to a dataset."""
 
+import re
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from facewright.annotating import find_sidecar
+from facewright.synth.cluster import on_cluster
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.heads.population import Population
+from facewright.synth.render.backends import NAMES
 from facewright.synth.scene.background import Photos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.parameter import Steps
@@ -28,6 +32,9 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     kinds = scene.groups["background"].parameters["kind"]
     if isinstance(kinds, Steps) and ("folder" in kinds.values) == (photos is None):
         raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
+
+    if config["renderer"] not in NAMES:
+        raise InputError(f"renderer={config['renderer']}: choose from {', '.join(NAMES)}")
 
     cast = build_cast(config["heads"])
     sweep = Sweep(
@@ -66,6 +73,14 @@ def whole_number(key: str, value: object, least: int = 1, most: int | None = Non
 def job_count(config: Mapping[str, Any]) -> int | None:
     """None is one worker for each core."""
     return None if config["jobs"] is None else whole_number("jobs", config["jobs"])
+
+
+def cluster_of(config: Mapping[str, Any], shared: Path | None = None) -> AbstractContextManager[None]:
+    """Within this, rendering and growing go to the config's cluster, if it names one."""
+    address = config["cluster"]
+    if address is not None and not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", str(address)):
+        raise InputError(f"cluster={address}: expected a Dask scheduler's address, as in tcp://HOST:8786")
+    return on_cluster(address, shared)
 
 
 def _population(heads: Mapping[str, Any]) -> Population:

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import fields, is_dataclass
+from dataclasses import MISSING, fields, is_dataclass
+from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TypeVar, get_args, get_origin, get_type_hints
+from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
 from facewright.scenes import whole_number
 from facewright.synth.errors import InputError
@@ -13,13 +14,28 @@ Settings = TypeVar("Settings")
 
 
 def build(kind: type[Settings], key: str, written: Any) -> Settings:
-    """Check the value of `key` against a type. Among several dataclasses, its `kind` chooses by lower-case name."""
+    """Check the value of `key` against a type. Among several dataclasses, its `kind` chooses by lower-case name.
+
+    A field that is left out keeps its default.
+    """
     return _build(kind, key, written)
 
 
 def _build(kind: Any, key: str, written: Any) -> Any:
-    if written is None and NoneType in get_args(kind):
-        return None
+    if get_origin(kind) in (Union, UnionType):
+        if written is None and NoneType in get_args(kind):
+            return None
+        return _build(
+            _chosen([option for option in get_args(kind) if option is not NoneType], key, written), key, written
+        )
+    if get_origin(kind) is Literal:
+        if written not in get_args(kind):
+            raise InputError(f"{key}={written}: choose from {', '.join(map(str, get_args(kind)))}")
+        return written
+    if kind in (str, Path):
+        if written is None or isinstance(written, list | Mapping):
+            raise InputError(f"{key}={written}: expected a {'path' if kind is Path else 'name'}")
+        return kind(str(written))
     if kind is bool:
         if not isinstance(written, bool):
             raise InputError(f"{key}={written}: expected true or false")
@@ -35,19 +51,29 @@ def _build(kind: Any, key: str, written: Any) -> Any:
         if not isinstance(written, list) or not written or (rest != [...] and len(written) != 1 + len(rest)):
             raise InputError(f"{key}={written}: expected a list" + ("" if rest == [...] else f" of {1 + len(rest)}"))
         return tuple(_build(first, key, item) for item in written)
-    if not isinstance(written, Mapping):
-        raise InputError(f"{key}={written}: this is a group of settings; --config lists its keys")
-    if get_origin(kind) is UnionType:
-        options = {option.__name__.lower(): option for option in get_args(kind)}
-        if str(written["kind"]) not in options:
-            raise InputError(f"{key}.kind={written['kind']}: choose from {', '.join(options)}")
-        kind = options[written["kind"]]
     assert is_dataclass(kind) and isinstance(kind, type)
-    types = get_type_hints(kind)
-    values = {
-        field.name: _build(types[field.name], f"{key}.{field.name}", written[field.name]) for field in fields(kind)
-    }
+    types, group = get_type_hints(kind), _group(key, written)
+    for field in fields(kind):
+        if field.name not in group and field.default is field.default_factory is MISSING:
+            raise InputError(f"{key}.{field.name} is missing")
+    names = [field.name for field in fields(kind) if field.name in group]
+    values = {name: _build(types[name], f"{key}.{name}", group[name]) for name in names}
     try:
         return kind(**values)
     except InputError as error:
         raise InputError(f"{key}: {error}") from None
+
+
+def _chosen(kinds: list[Any], key: str, written: Any) -> Any:
+    if len(kinds) == 1:
+        return kinds[0]
+    options, name = {kind.__name__.lower(): kind for kind in kinds}, str(_group(key, written).get("kind"))
+    if name not in options:
+        raise InputError(f"{key}.kind={name}: choose from {', '.join(options)}")
+    return options[name]
+
+
+def _group(key: str, written: Any) -> Mapping[str, Any]:
+    if not isinstance(written, Mapping):
+        raise InputError(f"{key}={written}: this is a group of settings; --config lists its keys")
+    return written

@@ -12,6 +12,8 @@ from typing import TypeVar
 
 import cv2
 
+from facewright.synth.cluster import connected
+
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -27,9 +29,18 @@ def cores(jobs: int | None) -> int:
     return cpu_count()
 
 
-def ordered_map(function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None) -> Iterator[Result]:
-    """`map` on single-threaded processes, which are kept for the next call."""
-    workers, function = cores(jobs), partial(_on_one_thread, function)
+def ordered_map(
+    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None, *, portable: bool = False
+) -> Iterator[Result]:
+    """`map` on single-threaded processes, which are kept for the next call.
+
+    `portable` work goes to the cluster, if one is connected.
+    """
+    function = partial(_on_one_thread, function)
+    if portable and (cluster := connected.get()):
+        yield from cluster.map(function, items)
+        return
+    workers = cores(jobs)
     if workers == 1:
         yield from map(function, items)
         return

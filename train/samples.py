@@ -9,6 +9,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.errors import InputError
 from facewright.synth.parallel import ordered_map
@@ -34,10 +35,26 @@ def map_samples(
     function: Callable[[Sample], Result], dataset: Sequence[Sample], jobs: int | None, title: str
 ) -> Iterator[Result]:
     """`function` of each sample, in order. Both it and the dataset are pickled for worker processes."""
-    runs = [range(start, min(start + _RUN, len(dataset))) for start in range(0, len(dataset), _RUN)]
-    results = ordered_map(partial(_map_run, function, dataset), runs, jobs if len(runs) > 1 else 1)
-    return progress(chain.from_iterable(results), title, len(dataset))
+    indices: Sequence[int] = range(len(dataset))
+    if isinstance(dataset, RenderedDataset) and dataset.sweep.is_shuffled:
+        visits = sorted(indices, key=dataset.sweep.slot)  # in the grid's own order, neighbours share a head and a view
+        results = dict(zip(visits, _visit(function, dataset, visits, jobs, title), strict=True))
+        return map(results.pop, indices)
+    return _visit(function, dataset, indices, jobs, title)
 
 
-def _map_run(function: Callable[[Sample], Result], dataset: Sequence[Sample], run: range) -> list[Result]:
+def _visit(
+    function: Callable[[Sample], Result],
+    dataset: Sequence[Sample],
+    indices: Sequence[int],
+    jobs: int | None,
+    title: str,
+) -> Iterator[Result]:
+    runs = [indices[start : start + _RUN] for start in range(0, len(indices), _RUN)]
+    work, rendered = partial(_map_run, function, dataset), isinstance(dataset, RenderedDataset)
+    results = ordered_map(work, runs, jobs if len(runs) > 1 else 1, portable=rendered)
+    return progress(chain.from_iterable(results), title, len(indices))
+
+
+def _map_run(function: Callable[[Sample], Result], dataset: Sequence[Sample], run: Sequence[int]) -> list[Result]:
     return [function(dataset[index]) for index in run]

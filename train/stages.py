@@ -4,9 +4,11 @@ import hashlib
 import logging
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
+
+from filelock import FileLock
 
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
@@ -15,7 +17,8 @@ from facewright.train import archive
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
-_MARK = "facewright-train.txt"
+FOLDER = "stages"
+_MARK, _SWEEP_MARK = "facewright-train.txt", "facewright-sweep.txt"
 
 
 def key_of(*inputs: object) -> str:
@@ -33,24 +36,29 @@ def stored(kind: type[Result], path: Path) -> Result | None:
 
 
 class Stages:
-    """The results in one folder."""
+    """The results in one folder. Several runs may use a `shared` one at once, and none removes another's results."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, shared: bool = False) -> None:
+        self.folder, self.shared = folder, shared
         self.seconds: dict[str, float] = {}
         self.reused: list[str] = []
 
     def run(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """The stored result with this name and key, or else a new one in place of any with the same name."""
         path = self.folder / f"{name}.{key}.npz"
-        if (result := stored(kind, path)) is not None:
-            log.info("%s: reused", name)
-            self.reused.append(name)
-            return result
+        # A second run that needs the same result waits for the first.
+        with FileLock(self.folder / f".{name}.{key}.lock") if self.shared else nullcontext():
+            if (result := stored(kind, path)) is None:
+                return self._make(name, path, compute)
+        log.info("%s: reused", name)
+        self.reused.append(name)
+        return result
+
+    def _make(self, name: str, path: Path, compute: Callable[[], Result]) -> Result:
         log.info("%s", name)
         start, inner = time.perf_counter(), sum(self.seconds.values())
         result = compute()
-        stale = set(self.folder.glob(f"{name}.*.npz")) - {path}
+        stale = set() if self.shared else set(self.folder.glob(f"{name}.*.npz")) - {path}
         archive.save(result, path, compress=False)
         for old in stale:
             old.unlink()
@@ -61,11 +69,22 @@ class Stages:
 
 @contextmanager
 def open_stages(out: Path) -> Iterator[Stages]:
-    """Claim a training run's output folder, which must be vacant or hold an earlier run."""
-    mark = out / "stages" / _MARK
+    """Claim a training run's output folder, which must be vacant or hold an earlier run.
+
+    A run of a sweep keeps its results beside those of the others.
+    """
+    mark, common = out / FOLDER / _MARK, out.absolute().parent / FOLDER
     if not mark.exists():
         require_vacant(out)
     with locked(out):
         mark.parent.mkdir(exist_ok=True)
-        mark.write_text("Results that `facewright train` reuses. The .npz files can be deleted.\n")
-        yield Stages(mark.parent)
+        shared = out.name.isdigit() and (common / _SWEEP_MARK).exists()
+        where = f" They are in ../../{FOLDER}." if shared else ""
+        mark.write_text(f"Results that `facewright train` reuses.{where} The .npz files can be deleted.\n")
+        yield Stages(common if shared else mark.parent, shared)
+
+
+def share_stages(sweep: Path) -> None:
+    """Let the runs in a folder's numbered sub-folders reuse each other's results."""
+    (sweep / FOLDER).mkdir(exist_ok=True)
+    (sweep / FOLDER / _SWEEP_MARK).write_text("Results that this sweep's runs share. The .npz files can be deleted.\n")

@@ -8,6 +8,7 @@ from typing import TypeVar
 from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
+from facewright.synth.cluster import connected
 from facewright.synth.parallel import cores, in_order
 
 Item = TypeVar("Item")
@@ -20,11 +21,20 @@ def progress(items: Iterable[Item], title: str | None, total: int | None = None)
 
 
 def in_threads(
-    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None, title: str | None = None
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int | None,
+    title: str | None = None,
+    *,
+    portable: bool = False,
 ) -> Iterator[Result]:
-    """Results in order, with only a few items in flight. For work that shares large arrays and releases the GIL."""
+    """Results in order, with only a few items in flight. For work that shares large arrays and releases the GIL.
+
+    `portable` work, which pickles, goes to the cluster if one is connected.
+    """
     total = len(items) if isinstance(items, Sized) else None
-    return progress(_ordered(function, items, cores(jobs)), title, total)
+    cluster = connected.get() if portable else None
+    return progress(cluster.map(function, items) if cluster else _ordered(function, items, cores(jobs)), title, total)
 
 
 @cache
@@ -33,7 +43,7 @@ def _pools() -> ThreadpoolController:
 
 
 def _ordered(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
-    pool = ThreadPoolExecutor(workers)
+    pool = ThreadPoolExecutor(workers, initializer=connected.set, initargs=(connected.get(),))
     with _pools().limit(limits=1):
         try:
             yield from in_order(pool, function, items, ahead=4 * workers)

@@ -1,12 +1,18 @@
 """`facewright render`."""
 
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from facewright.config import Config, run_experiment
+from facewright.config import Config
+from facewright.experiment import Experiment
 from facewright.synth.errors import InputError
 
+if TYPE_CHECKING:
+    from facewright.synth.dataset.rendered import RenderedDataset
+    from facewright.synth.dataset.writer import DatasetWriter
+
 USAGE = """
-usage: facewright render [KEY=VALUE ...] [-m] [--config]
+usage: facewright render [KEY=VALUE ...] [-m] [--config] [--config-dir DIR]
 
 Write a labelled dataset of rendered faces. The same command resumes one that was
 interrupted, and a larger count extends it.
@@ -14,8 +20,10 @@ interrupted, and a larger count extends it.
   out=DIR count=N seed=0 jobs=N format=png|jpeg renderer=cpu|pyrender
   heads=builtin|meshes|morphable|ict heads.path=PATH heads.count=N
   sweep=random|grid|wild splits=standard labels=all
-  --config   print every key with its value, and stop
-  -m         one dataset in DIR/<n>/ for each of several values, as in seed=1,2
+  cluster=tcp://HOST:PORT   render on a Dask cluster that shares the folder
+  --config           print every key with its value, and stop
+  --config-dir DIR   a folder of your own config groups and experiments
+  -m                 one dataset in DIR/<n>/ for each of several values, as in seed=1,2, then a comparison
 
 A scene parameter is a constant (20), a list ([0,20]), a stepped range (-30..30/5),
 a uniform draw (-30..30) or a normal one (0+-15). Lists and steps span a grid.
@@ -29,12 +37,22 @@ examples:
 
 
 def main(argv: list[str]) -> int:
-    return run_experiment("render", argv, _render_and_print, USAGE)
+    return Experiment("render", USAGE, _checked, _render_and_print).main(argv)
 
 
 def render(config: Config, out: Path) -> int:
     """Write the dataset that a composed `render` config describes, and return its number of images."""
     from facewright.annotating import keep_sidecars
+    from facewright.scenes import cluster_of
+
+    writer, dataset = _checked(config)
+    with cluster_of(config, shared=out):
+        count = writer.write(dataset, out, split_shares(config))
+    keep_sidecars([dataset.cast.population], out)
+    return count
+
+
+def _checked(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
     from facewright.scenes import build_dataset, job_count, whole_number
     from facewright.synth.dataset.encoding import Encoding
     from facewright.synth.dataset.writer import DatasetWriter
@@ -42,13 +60,11 @@ def render(config: Config, out: Path) -> int:
     if config["format"] not in ("png", "jpeg"):
         raise InputError(f"format={config['format']}: choose png or jpeg")
     encoding = Encoding(config["format"], whole_number("quality", config["quality"], most=100))
-    jobs = job_count(config)
-    recorded = {key: value for key, value in config.items() if key not in ("out", "jobs")}
-    shares, dataset = split_shares(config), build_dataset(config)
+    recorded = {key: value for key, value in config.items() if key not in ("out", "jobs", "cluster")}
+    split_shares(config)
+    writer, dataset = DatasetWriter(recorded, encoding, job_count(config)), build_dataset(config)
     dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made
-    count = DatasetWriter(recorded, encoding, jobs).write(dataset, out, shares)
-    keep_sidecars([dataset.cast.population], out)
-    return count
+    return writer, dataset
 
 
 def _render_and_print(config: Config, out: Path) -> None:

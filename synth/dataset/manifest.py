@@ -11,6 +11,7 @@ from facewright.synth.errors import InputError
 NAME = "manifest.json"
 DRAFT = ".manifest.json.new"
 FORMAT, FORMAT_VERSION = "facewright-dataset", 1
+SPLITS = ("train", "validation", "test")
 
 
 class Manifest(TypedDict):
@@ -42,6 +43,10 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path}: format version {manifest.get('format_version')} needs a newer Facewright")
     if missing := Manifest.__required_keys__ - manifest.keys():
         raise InputError(f"{path}: the file is damaged: it has no {min(missing)}")
+    if type(manifest["count"]) is not int or manifest["count"] < 0:
+        raise InputError(f"{path}: the file is damaged: its count is not a whole number")
+    if not isinstance(manifest["splits"], list) or any(name not in SPLITS for name in manifest["splits"]):
+        raise InputError(f"{path}: the file is damaged: its splits are not among {', '.join(SPLITS)}")
     return cast(Manifest, manifest)
 
 
@@ -64,11 +69,10 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
         if old["sources"].get(name) != digest
     ]
     if new["count"] < old["count"] or (old["shuffled"] != new["shuffled"] and not found):
-        why = (
-            "a dataset can only grow"
-            if old["shuffled"] == new["shuffled"]
-            else "a whole grid and a subset are in different orders"
-        )
+        why = "a dataset can only grow"
+        if old["shuffled"] != new["shuffled"]:
+            advice = "give a larger count to go on with this one" if old["shuffled"] else "a whole grid cannot grow"
+            why = f"a grid with a count is in another order; {advice}"
         found.append(f"count: {before.get('count')} -> {after.get('count')} ({why})")
     if old["generator"] != new["generator"]:
         found.append(f"Facewright's version: {old['generator']} -> {new['generator']}")

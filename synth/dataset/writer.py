@@ -103,10 +103,11 @@ class DatasetWriter:
             tasks = (range(start, min(start + step, len(dataset))) for start in range(done, len(dataset), step))
             is_short = len(dataset) - done <= _TASKS_IN_PROCESS * step and dataset.renderer == "cpu"
             write = partial(_write_samples, dataset, self.encoding, work.resolve())
+            jobs = 1 if is_short and self.jobs is None else self.jobs
             with tqdm(
                 desc=title, total=len(dataset), initial=done, unit=" images", delay=1, mininterval=0.5
             ) as progress:
-                for lines in ordered_map(write, tasks, 1 if is_short and self.jobs is None else self.jobs):
+                for lines in ordered_map(write, tasks, jobs, portable=True):
                     metadata.writelines(lines)
                     metadata.flush()
                     progress.update(len(lines))
@@ -122,6 +123,8 @@ def _file_names(dataset: RenderedDataset, encoding: Encoding, index: int) -> dic
 
 
 def _write_samples(dataset: RenderedDataset, encoding: Encoding, work: Path, indices: range) -> list[bytes]:
+    if not (work / METADATA).exists():  # or a cluster's worker would write to a folder of its own
+        raise InputError(f"{work.parent}: a worker cannot see this folder")
     lines = []
     for index in indices:
         sample: dict[str, Any] = dict(dataset[index])

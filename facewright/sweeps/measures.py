@@ -1,0 +1,62 @@
+"""The figures by which runs are compared."""
+
+import json
+from collections.abc import Collection
+from pathlib import Path
+
+import numpy as np
+
+from facewright.synth.dataset.manifest import NAME
+from facewright.synth.dataset.stored import open_splits
+from facewright.train.evaluation.headlines import KEYS, Headline, all_figures, headlines
+from facewright.train.evaluation.intervals import Estimate, average
+
+_SAMPLES = 200  # of a dataset's images are measured
+
+# The label, the format and the meaning.
+_OF_DATASETS = {
+    "images": ("Images", ",.0f", "In all splits"),
+    "faces_per_image": ("Faces per image", ".2f", "Covered ones included"),
+    "box_px": ("Box side, px", ".1f", "The mean of the faces' boxes"),
+    "points_visible": ("Points visible", ".1%", "The share of the faces' points that nothing hides"),
+    "brightness": ("Brightness", ".1f", "An image's mean level, of 255"),
+    "contrast": ("Contrast", ".1f", "The standard deviation of an image's levels"),
+    "image_kb": ("kB per image", ".1f", "The size of an image's file"),
+}
+
+
+def metric_names(command: str) -> list[str]:
+    return list(_OF_DATASETS if command == "render" else KEYS)
+
+
+def figures_of(folder: Path, also: Collection[str] = ()) -> list[Headline]:
+    """The few figures that sum up the run in a folder, and those that `also` names."""
+    if (folder / NAME).exists():
+        return _dataset_figures(folder)
+    metrics = json.loads((folder / "metrics.json").read_bytes())
+    figures = headlines(metrics)
+    return figures + [figure for figure in all_figures(metrics) if figure.key in also and figure not in figures]
+
+
+def _dataset_figures(folder: Path) -> list[Headline]:
+    splits = open_splits(folder)
+    dataset = splits["train"]
+    # At random, since even steps could fall in time with a grid.
+    chosen = set(np.random.default_rng(0).choice(len(dataset), min(len(dataset), _SAMPLES), replace=False).tolist())
+    records = [record for index, record in enumerate(dataset.records()) if index in chosen]
+    levels = [(image.mean(), image.std()) for image in (dataset.sample(record)["image"] for record in records)]
+    faces = [face for record in records for face in record["faces"]]
+    measured = {
+        "faces_per_image": [len(record["faces"]) for record in records],
+        "box_px": [face["box"][2] for face in faces],
+        "points_visible": [np.mean(list(face["visible"].values())) for face in faces],
+        "brightness": [mean for mean, _ in levels],
+        "contrast": [deviation for _, deviation in levels],
+        "image_kb": [(dataset.folder / record["file_name"]).stat().st_size / 1000 for record in records],
+    }
+    # A small dataset is measured whole, which leaves no doubt.
+    estimates = {key: average(values) for key, values in measured.items()}
+    if len(records) == len(dataset):
+        estimates = {key: Estimate(estimate.value) for key, estimate in estimates.items()}
+    estimates["images"] = Estimate(sum(map(len, splits.values())))
+    return [Headline(key, label, estimates[key], form, True, note) for key, (label, form, note) in _OF_DATASETS.items()]

@@ -1,0 +1,87 @@
+"""A sweep on Hydra's multirun, from the checks to the comparison."""
+
+import logging
+import shutil
+import sys
+from pathlib import Path
+
+from facewright.config import own_hydra
+from facewright.experiment import Experiment
+from facewright.overrides import quoted
+from facewright.scenes import cluster_of
+from facewright.sweeps import comparison
+from facewright.sweeps.measures import metric_names
+from facewright.sweeps.plan import Sweep, values_of
+from facewright.sweeps.runs import Run, Runner, described, recorded_runs
+from facewright.synth.errors import InputError
+from facewright.synth.folders import locked, require_vacant
+from facewright.synth.parallel import cores
+from facewright.train import stages
+
+WORK = ".sweep"  # all that Hydra and its launchers write
+
+
+def run_sweep(experiment: Experiment, sweep: Sweep, out: Path) -> int:
+    """Fill `out/<n>/` and compare the runs. Returns the exit status, which is 0 if none failed."""
+    _check(experiment, sweep)
+    numbered = (path.name for path in out.glob("[0-9]*") if path.name.isdigit())
+    require_vacant(out, WORK, stages.FOLDER, *comparison.FILES, *numbered)
+    with locked(out):
+        work = out.absolute() / WORK
+        shutil.rmtree(work, ignore_errors=True)
+        for name in comparison.FILES:
+            (out / name).unlink(missing_ok=True)
+        if experiment.name == "train":
+            stages.share_stages(out)
+        try:
+            fault = _launch(experiment, sweep, out, work)
+            runs = recorded_runs(work)
+        finally:
+            if not (work / ".submitit").exists():
+                shutil.rmtree(work, ignore_errors=True)
+        if not sweep.objectives:
+            lost = f"it did not finish: {fault}"
+            runs = {n: runs.get(n, Run(n, values_of(run), lost)) for n, (run, _) in enumerate(sweep.runs)}
+        if runs:
+            comparison.compare(experiment.name, [runs[number] for number in sorted(runs)], sweep.objectives, out)
+        if fault or any(run.error for run in runs.values()):
+            if work.exists():
+                print(f"facewright: the jobs' logs are in {work / '.submitit'}", file=sys.stderr)
+            return 1
+        shutil.rmtree(work, ignore_errors=True)
+    return 0
+
+
+def _check(experiment: Experiment, sweep: Sweep) -> None:
+    names = metric_names(experiment.name)
+    for metric in sweep.objectives:
+        if metric not in names:
+            raise InputError(f"{metric} is not a metric of `{experiment.name}`; choose from {', '.join(names)}")
+    values = [values_of(run) for run, _ in sweep.runs]
+    swept = comparison.swept_keys(values)
+    for own, (_, config) in zip(values, sweep.runs, strict=True):
+        try:
+            experiment.check(config)
+        except InputError as error:
+            which = " ".join(f"{key}={own[key]}" for key in swept)
+            raise InputError(f"with {which}: {error}" if which else str(error)) from None
+    if "cluster" in (first := sweep.runs[0][1]):
+        with cluster_of(first):
+            pass
+
+
+def _launch(experiment: Experiment, sweep: Sweep, out: Path, work: Path) -> str | None:
+    """Returns what stopped the launcher or the sweeper, if anything did."""
+    jobs = max(cores(None) // sweep.at_once, 1) if sweep.at_once > 1 else None
+    runner = Runner(experiment, out, tuple(sweep.objectives), jobs, logging.getLogger("facewright").level)
+    quiet = ["hydra.output_subdir=null", "hydra.job.chdir=false", "hydra/job_logging=none", "hydra/hydra_logging=none"]
+    folders = [f"hydra.sweep.dir={quoted(work)}", "hydra.sweep.subdir=${hydra.job.num}"]
+    logging.getLogger("hydra_plugins").setLevel(logging.CRITICAL)  # each failure is reported once, by its run
+    try:
+        with own_hydra() as hydra:
+            hydra.multirun(experiment.name, runner, sweep.overrides + quiet + folders, with_log_configuration=False)
+    except Exception as error:
+        fault = described(error)
+        print(f"facewright: the sweep stopped: {fault}", file=sys.stderr)
+        return fault
+    return None

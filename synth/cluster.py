@@ -1,0 +1,124 @@
+"""Work sent to an existing Dask scheduler."""
+
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeVar
+
+from facewright.synth.cluster_checks import check_folder, check_versions
+from facewright.synth.errors import InputError
+from facewright.synth.version import VERSION
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+CONNECT_S = 5  # for the scheduler to answer, and again for it to have a worker
+DESERTED_S = 120  # for a worker to come back once all have gone
+_POLL_S = 1
+
+connected: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
+
+
+@dataclass(frozen=True)
+class Cluster:
+    address: str
+    client: "Client"
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        """Results in order. The scheduler runs a lost worker's tasks again, so a task must bear repeating."""
+        from distributed import KilledWorker
+        from distributed.client import ClosedClientError, FutureCancelledError
+
+        pickled, threads, counted_at = pickle.dumps(function), 0, 0.0
+        pending: deque[Future] = deque()
+        try:
+            for item in items:
+                if time.monotonic() > counted_at + _POLL_S:  # workers come and go
+                    threads, counted_at = self._threads(), time.monotonic()
+                pending.append(self.client.submit(_facewright_task, VERSION, pickled, pickle.dumps(item), pure=False))
+                while len(pending) > 4 * threads:
+                    yield self._result(pending.popleft())
+            while pending:
+                yield self._result(pending.popleft())
+        except KilledWorker:
+            raise InputError(f"cluster={self.address}: one task killed several workers; is memory short?") from None
+        except (ClosedClientError, FutureCancelledError, ConnectionError):
+            raise InputError(f"cluster={self.address}: the scheduler has gone; the same command resumes") from None
+        finally:
+            pending.clear()  # the scheduler drops a task that no future refers to
+
+    def _result(self, future: "Future") -> Result:  # type: ignore[type-var]
+        manned_at = time.monotonic()
+        while True:
+            try:
+                return future.result(_POLL_S)
+            except TimeoutError:
+                if future.done():
+                    return future.result()
+            if self._threads():
+                manned_at = time.monotonic()
+            elif time.monotonic() > manned_at + DESERTED_S:
+                raise InputError(f"cluster={self.address}: no worker is left; the same command resumes")
+
+    def _threads(self) -> int:
+        if self.client.status != "running":
+            raise ConnectionError
+        return sum(self.client.nthreads().values())
+
+
+@contextmanager
+def on_cluster(address: str | None, folder: Path | None = None) -> Iterator[None]:
+    """Within this, portable work goes to the scheduler at `address`, if any. Its workers must share `folder`."""
+    if address is None:
+        yield
+        return
+    with _client(address) as client:
+        check_versions(client, address)
+        if folder is not None:
+            check_folder(client, address, folder)
+        token = connected.set(Cluster(address, client))
+        try:
+            yield
+        finally:
+            connected.reset(token)
+
+
+@contextmanager
+def _client(address: str) -> Iterator["Client"]:
+    try:
+        import dask
+        import distributed
+    except ImportError:
+        raise InputError(f"cluster={address} needs Dask: install facewright[cluster]") from None
+    with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
+        try:
+            client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
+        except OSError:
+            raise InputError(f"cluster={address}: no Dask scheduler answered there within {CONNECT_S} s") from None
+        except (ValueError, TypeError, RuntimeError, ImportError) as error:
+            raise InputError(f"cluster={address}: cannot connect: {error}") from None
+        with client:
+            try:
+                client.wait_for_workers(1, timeout=CONNECT_S)
+            except TimeoutError:
+                raise InputError(f"cluster={address}: the scheduler has no workers") from None
+            yield client
+
+
+def _facewright_task(version: str, function: bytes, item: bytes) -> object:
+    """The arguments are pickled here, so that the scheduler need not load them and no two threads share them."""
+    from threadpoolctl import threadpool_limits
+
+    if version != VERSION:  # on a worker that joined after the checks
+        raise InputError(f"a worker of the cluster runs Facewright {VERSION}, not {version}")
+    loaded = pickle.loads(function)
+    with threadpool_limits(1):  # the last digits of a sum depend on the number of threads
+        return loaded(pickle.loads(item))
