@@ -1,29 +1,14 @@
 # The scene at the root is that of the built-in strangers, and of each person's renders but for the yaw.
 defaults:
   - scene
+  - identifier: default
   - _self_
   - choices
 
 jobs: null  # one worker for each core
 detector_path: null  # the shipped detector
 
-renders: 160  # of each person; 0 learns from the photos alone
-warps: 20  # jittered cuts of each photo, and as many of its mirror image
-patch: 0.3  # the chance that part of a rendered face is covered
-window: {side_px: 104, box_px: 88}
-
-classifier:
-  features: {kind: loggradients, orientations: 8, ridges: 1, floor: 2, smooth: false}
-  reach_px: 14  # of a component from its point
-  global_reach_px: 24
-  strangers_weight: 6  # the strangers count as this many people
-  damping: 0.03
-
-# The least output that gets a name: in a gallery of one, and in a vast one.
-# Real strangers score higher than built-in ones, and the more so the fewer real people there are to learn against.
-margins: [1.8, 0.8]
-
-count: 3840  # renders of strangers
+count: ${identifier.strangers}
 heads: {images: 4}
 shape: {age: 12..75}
 hats: {chance: 0}

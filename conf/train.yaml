@@ -3,7 +3,7 @@ defaults:
   - scene
   - scene@test
   - detector: default
-  - identifier: default
+  - identifier: grown
   - people: builtin
   - _self_
   - experiment: null
@@ -37,15 +37,6 @@ people:
   seed: 1001
   preset: null
   points: {}
-  # Laid over both scenes for the people and the strangers. By default only their faces' shapes and details differ.
-  look:
-    shape: {age: 20..60}
-    skin: {tone: 0.35, redness: 0.5}
-    hair: {chance: 0, color: 0.7}
-    makeup: {chance: 0}
-    facial_hair: {chance: 0}
-    glasses: {chance: 0}
-    hats: {chance: 0}
 
 test:
   heads: {images: 4}

@@ -5,12 +5,15 @@ from pathlib import Path
 
 from facewright.config import Config
 from facewright.detector_plan import build_detector_plan
+from facewright.people import build_people
 from facewright.scenes import build_dataset, whole_number
 from facewright.settings import build
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import open_splits
 from facewright.synth.errors import InputError
 from facewright.synth.scene.scene import GROUPS
+from facewright.train.identification.plan import IdentifierPlan
+from facewright.train.identification.studio import Session
 from facewright.train.identification.training import IdentifierTrainer
 from facewright.train.pipeline import Plan, Renders
 
@@ -30,6 +33,10 @@ def build_plan(config: Config) -> Plan:
     count = whole_number("identifier.strangers", identifier["strangers"], least=16)
     strangers = _dataset("people", _with_people(config, people | _STRANGER_HEADS, count))
 
+    enrolled = replace(enrolled, split="validation")
+    strangers = _starting_at(_STRANGERS, replace(strangers, split="validation"))
+    session, trainer = build(Session, "identifier", identifier), build(IdentifierTrainer, "identifier", identifier)
+
     test = config["test"]
     same_looks = test | {group: config[group] for group in GROUPS["head"]}  # or they would be other people
     test_people = _dataset("test", _with_people(same_looks, people, test["count"]))
@@ -37,8 +44,8 @@ def build_plan(config: Config) -> Plan:
     return Plan(
         training=Renders(
             build_dataset(config) if config["dataset"] is None else open_splits(Path(config["dataset"]))["train"],
-            replace(enrolled, split="validation"),
-            _starting_at(_STRANGERS, replace(strangers, split="validation")),
+            enrolled,
+            strangers,
         ),
         test=Renders(
             _starting_at(_TEST_HEADS, replace(_dataset("test", test), split="test")),
@@ -46,7 +53,7 @@ def build_plan(config: Config) -> Plan:
             _starting_at(_TEST_STRANGERS, replace(test_strangers, split="test")),
         ),
         detector=build_detector_plan(config),
-        identifier=build(IdentifierTrainer, "identifier", identifier),
+        identifier=IdentifierPlan(enrolled, strangers, session, trainer),
     )
 
 
@@ -58,7 +65,7 @@ def _with_people(scene: Config, people: Config, count: int | None) -> Config:
 def _dataset(role: str, scene: Config) -> RenderedDataset:
     """Messages name the keys as the user typed them."""
     try:
-        return build_dataset(scene)
+        return build_people(scene)
     except InputError as error:
         message = str(error)
         raise InputError(

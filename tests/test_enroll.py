@@ -7,7 +7,7 @@ from facewright.cli import main
 from facewright.synth.images import write_image
 from facewright.train.identification import enrolment
 
-QUICK = ["count=384", "renders=40", "jobs=1"]
+QUICK = ["identifier.strangers=192", "identifier.renders=40", "jobs=1"]
 SCENE = [
     "hats=none",
     "glasses=none",
@@ -63,7 +63,7 @@ def test_removing_someone_deletes_their_windows_and_refits_nobody(folder, monkey
     before = set((folder / "team.enrolled").glob("*.npz"))
     for name in NAMES[1:]:
         shutil.rmtree(folder / "people" / name)
-    monkeypatch.delattr(enrolment, "read_sitting")
+    monkeypatch.delattr(enrolment, "read_sittings")
     assert main(command(folder)) == 0
     assert facewright.Identifier.load(folder / "team.npz").names == ("Ada",)
     after = set((folder / "team.enrolled").glob("*.npz"))

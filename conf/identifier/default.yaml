@@ -1,20 +1,62 @@
-renders: 200  # of each person
-strangers: 900  # renders of other built-in heads: half are negatives, and half set the threshold for naming
-strangers_named: 0.02  # the share of those that pass the threshold
+renders: 160  # of each person; in `enroll`, 0 learns from the photos alone
+warps: 20  # jittered cuts of each photo, and as many of its mirror image
+strangers: 1920  # renders of other built-in heads, each mirrored too; a quarter only set the scale and the threshold
+tone: 1  # the chance that a render gets a camera's tone curve
+patch: 0.3  # the chance that part of a rendered face is covered
+window: {side_px: 104, box_px: 88}
 
-window: {side_px: 96, box_px: 76}
 features:
-  kind: gradients  # or grey, the papers' histogram-equalised grey values
-  orientations: 12
+  kind: loggradients  # or gradients, or grey: the papers' histogram-equalised grey values
+  orientations: 8
   ridges: 1
   floor: 2
   smooth: false
-cost: 10  # the SVMs' C
-knock_out: 0  # the share of components that are covered in extra copies of the combiner's faces
 
+machine:
+  kind: ridge  # least squares; or linearsvm, or polynomialsvm of the second degree
+  damping: 0.03  # ridge: as a share of the features' variance
+  background_weight: 6  # ridge: the strangers count as this many people
+  cost: 10  # the SVMs' C
+  distances: false  # whether the SVMs' outputs are distances from their hyperplanes
+  samples: 8000  # the most windows that a polynomial SVM learns from
+
+combiner:
+  kind: mean  # of the calibrated outputs; or the papers' vote, product, sum, svm or stacked
+  knock_out: 0  # svm: the share of components that are covered in extra copies of its faces
+
+# A name needs more evidence than all but this share of the unseen strangers have,
+strangers_named: 0.005
+# and more than a margin, given for a gallery of one and for a vast one. Real strangers score higher than built-in
+# ones, and the more so the fewer real people there are to learn against.
+margins: [1.8, 0.8]
+
+global_px: 24  # the global component's reach from the window's centre; 0 leaves it out
+# Each point's reach to the image's left and right, up and down; null grows them on the people.
+# These were grown on built-in heads, by `python benchmarks/identify_shapes.py`.
+components:
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+  - [14, 14, 14, 14]
+
+# Larger components let more strangers in, so these stop at 28 × 28 pixels' worth.
 grow:
-  features: {kind: grey, orientations: 12, ridges: 1, floor: 2, smooth: false}
-  start_px: 6
-  steps: 24
+  features: ${..features}
+  start_px: 10
+  steps: 4  # each adds a row or column of features: 4 pixels of gradients, or 1 of grey values
   cost: 1
   samples: 900
+  degree: 1  # of the SVMs that judge a shape
+  criterion: validation  # or bound, on the expected error
+  mirror: false  # whether left components are the right ones' mirror images
+  sizes: null  # each point's first rectangle, in place of the square

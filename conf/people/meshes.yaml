@@ -1,2 +1,3 @@
+defaults: [builtin, _self_]
 kind: meshes
 count: null  # every mesh

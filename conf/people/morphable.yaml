@@ -1,2 +1,2 @@
+defaults: [builtin, _self_]
 kind: morphable
-count: 10

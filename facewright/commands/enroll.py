@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 EXAMPLES = """examples:
   facewright enroll people --out team.npz       # people/Ada/front.jpg, people/Grace/scan.obj, ...
+  facewright enroll people --out team.npz --set identifier.combiner.kind=vote
   facewright identify team.npz party.jpg
 
 What is worked out for each person is kept in team.enrolled/, so the same command after adding or
@@ -27,7 +28,7 @@ def main(argv: list[str]) -> int:
     )
     parser.add_argument("people", type=Path, metavar="PEOPLE", help="a folder with a sub-folder for each person")
     parser.add_argument("--out", type=Path, required=True, metavar="MODEL.npz")
-    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="a key of conf/enroll.yaml")
+    parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as in identifier.renders=300")
     options = parser.parse_args(argv)
     identifier, faults = enroll(options.people, options.out, *options.set)
     for fault in faults:
@@ -39,34 +40,29 @@ def main(argv: list[str]) -> int:
 def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Identifier", list[str]]:
     """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause."""
     from facewright.config import compose
-    from facewright.scenes import build_cast, build_dataset, job_count, whole_number
+    from facewright.people import mesh_reader
+    from facewright.scenes import build_dataset, job_count, whole_number
     from facewright.settings import build
     from facewright.synth.files import digest
     from facewright.train.detection.detector import SHIPPED
-    from facewright.train.detection.pyramid import Window
     from facewright.train.identification.enrolment import Enrolment
-    from facewright.train.identification.gallery import Studio
-    from facewright.train.identification.ridge import RidgeTrainer
     from facewright.train.identification.sitters import landmark_detector
+    from facewright.train.identification.studio import Session, Studio
+    from facewright.train.identification.training import IdentifierTrainer
     from facewright.train.stages import key_of
 
     config, out = compose("enroll", overrides), Path(out)
     if out.suffix != ".npz":
         raise InputError(f"{out}: the model's file name must end in .npz")
     detector = Path(config["detector_path"] or SHIPPED)
-    scene, window = build_dataset(config), build(Window, "window", config["window"])
-    numbers = (
-        whole_number("renders", config["renders"], least=0),
-        whole_number("warps", config["warps"]),
-        build(float, "patch", config["patch"]),
-    )
-    whole_number("count", len(scene), least=200)
+    settings = config["identifier"]
+    whole_number("identifier.strangers", settings["strangers"], least=100)
+    scene, session = build_dataset(config), build(Session, "identifier", settings)
     enrolment = Enrolment(
-        Studio(landmark_detector(detector), scene, window, *numbers),
-        key_of(digest([detector]), scene.fingerprint, window, numbers),
-        build(RidgeTrainer, "classifier", config["classifier"]),
-        build(tuple[float, float], "margins", config["margins"]),
-        lambda mesh: build_cast(config["heads"] | {"kind": "meshes", "path": mesh}).population,
+        Studio(landmark_detector(detector), scene, session),
+        key_of(digest([detector]), scene.fingerprint, session),
+        build(IdentifierTrainer, "identifier", settings),
+        mesh_reader(config["heads"]),
         job_count(config),
     )
     return enrolment.run(Path(people), out)

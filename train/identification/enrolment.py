@@ -4,11 +4,9 @@ import hashlib
 import logging
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-
-import numpy as np
 
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
@@ -17,16 +15,16 @@ from facewright.synth.heads.population import Population
 from facewright.synth.parallel import ordered_map
 from facewright.train import archive
 from facewright.train.components.windows import Windows
-from facewright.train.identification.gallery import Studio
 from facewright.train.identification.identifier import Identifier
 from facewright.train.identification.people import Person, folders_of_people, read_people
-from facewright.train.identification.ridge import RidgeTrainer, first_unseen
-from facewright.train.identification.sitters import read_sitting
-from facewright.train.stages import Stages, key_of, stored
+from facewright.train.identification.sitters import read_sittings
+from facewright.train.identification.strangers import cached_strangers
+from facewright.train.identification.studio import Studio
+from facewright.train.identification.training import IdentifierTrainer
+from facewright.train.stages import key_of, stored
 from facewright.train.work import progress
 
 log = logging.getLogger(__name__)
-_STRANGERS_PER_TASK = 384
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,8 +37,7 @@ class Studied:
 class Enrolment:
     studio: Studio
     key: str  # a digest of all that the studio's windows depend on
-    trainer: RidgeTrainer
-    margins: tuple[float, float]  # see conf/enroll.yaml
+    trainer: IdentifierTrainer
     read_meshes: Callable[[Path], Population]
     jobs: int | None
 
@@ -56,24 +53,22 @@ class Enrolment:
             )
         if not names:
             raise InputError(f"{folder}: it holds no folder of a person")
-        require_vacant(kept, *(path.name for part in ("*person-*", "*strangers.*") for path in kept.glob(part)))
+        require_vacant(kept, *(path.name for path in kept.glob("*person-*")))
         with locked(kept):
             # First of all, so that a fault in someone else's photos cannot keep a removed person's windows.
             for path in kept.glob("*person-*"):
                 if path.name.partition(".")[0] not in map(_label, names):
                     path.unlink()
             people, faults = self._studied(read_people(folders, self.read_meshes), kept, out)
-            strangers = Stages(kept).run("strangers", self.key, Windows, self._strangers)
-            hierarchy = self.trainer.fit(people, strangers, self.jobs)
-            identifier = Identifier(self.studio.detector, names, self.studio.window, hierarchy, zero=0.0)
-            identifier = replace(identifier, zero=self._threshold(identifier, strangers))
+            strangers = cached_strangers(self.studio, self.key, self.jobs)
+            identifier = self.trainer.fit(self.studio.detector, people, strangers, self.jobs).identifier
             identifier.save(out)
         for name in sorted(set(earlier) - set(names)):
             log.warning("%s was removed", name)
         return identifier, faults
 
-    def _studied(self, people: Sequence[Person], kept: Path, out: Path) -> tuple[list[Windows], list[str]]:
-        paths = {own: kept / f"{_label(own.folder.name)}.{key_of(self.key, own.fingerprint)}.npz" for own in people}
+    def _studied(self, people: Sequence[Person], kept: Path, out: Path) -> tuple[dict[str, Windows], list[str]]:
+        paths = {own: kept / f"{_label(own.name)}.{key_of(self.key, own.fingerprint)}.npz" for own in people}
         for stale in set(kept.glob("person-*")) - set(paths.values()):
             stale.unlink()
         studied = {person: own for person, path in paths.items() if (own := stored(Studied, path))}
@@ -85,19 +80,7 @@ class Enrolment:
         faults = [f"{person.folder}{os.sep}{fault}" for person in people for fault in studied[person].faults]
         if lost := [f"{own.folder}: none of the photos can be used" for own in people if not studied[own].windows]:
             raise InputError("\n".join([*faults, *lost, f"{out} is unchanged"]))
-        return [windows for person in people if (windows := studied[person].windows)], faults
-
-    def _strangers(self) -> Windows:
-        indices = range(len(self.studio.scene))
-        tasks = [indices[start : start + _STRANGERS_PER_TASK] for start in indices[::_STRANGERS_PER_TASK]]
-        parts = ordered_map(self.studio.of_strangers, tasks, self.jobs if len(tasks) > 1 else 1)
-        return Windows.join(list(progress(parts, "strangers", len(tasks))))
-
-    def _threshold(self, identifier: Identifier, strangers: Windows) -> float:
-        """Above nearly all unseen built-in strangers, and no lower than the margin for a gallery of this size."""
-        highest = identifier.scores(strangers[first_unseen(len(strangers)) :]).max(axis=1)
-        alone, vast = self.margins
-        return max(vast + (alone - vast) * len(identifier.names) ** -0.4, float(np.quantile(highest, 0.995)))
+        return {own.name: windows for own in people if (windows := studied[own].windows)}, faults
 
 
 def _label(name: str) -> str:
@@ -114,10 +97,6 @@ def _names_in(model: Path) -> tuple[str, ...]:
 def _study(studio: Studio, person: Person) -> Studied:
     if person.meshes:
         return Studied(studio.of_head(person.meshes.head(0, Look())))
-    sittings, faults = [], []
-    for photo in person.photos:
-        try:
-            sittings.append(read_sitting(photo, studio.detector))
-        except InputError as error:
-            faults.append(str(error).removeprefix(f"{person.folder}{os.sep}"))
+    sittings, faults = read_sittings(person.photos, studio.detector)
+    faults = [fault.removeprefix(f"{person.folder}{os.sep}") for fault in faults]
     return Studied(studio.of_photos(sittings) if sittings else None, tuple(faults))

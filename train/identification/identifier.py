@@ -8,12 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.train import archive
+from facewright.train.components.combiners import Mean
 from facewright.train.components.hierarchy import Hierarchy
 from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.face import Candidate, NamedFace
 from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.identification.calibration import Calibration
 from facewright.train.samples import grey
 
 
@@ -31,7 +33,8 @@ class Identifier:
     names: tuple[str, ...]
     window: Window
     hierarchy: Hierarchy
-    zero: float  # the combiner's output at a score of 0
+    calibration: Calibration
+    zero: float  # the evidence at a score of 0
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
@@ -53,5 +56,15 @@ class Identifier:
         return named
 
     def scores(self, windows: Windows) -> NDArray[np.float32]:
-        """(N, K), in the order of `names`."""
-        return self.hierarchy.scores(self.hierarchy.features.maps(windows.images), windows.points) - self.zero
+        """(N, K), in the order of `names`.
+
+        The combiner orders the candidates, and the first one's score is its calibrated evidence: votes and softmax
+        outputs say who is likeliest, but not whether that is likely. `Mean` is the evidence itself.
+        """
+        outputs, corners = self.hierarchy.outputs(self.hierarchy.features.maps(windows.images), windows.points)
+        evidence = self.calibration.evidence(outputs) - self.zero
+        if isinstance(self.hierarchy.combiner, Mean):
+            return evidence
+        combined = self.hierarchy.combine(outputs, corners)
+        best = np.take_along_axis(evidence, combined.argmax(axis=1)[:, None], axis=1)
+        return combined - combined.max(axis=1, keepdims=True) + best

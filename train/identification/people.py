@@ -1,7 +1,7 @@
 """The folders of those who are to be enrolled."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
@@ -12,11 +12,15 @@ from facewright.synth.heads.population import Population
 from facewright.synth.images import find_images
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True)
 class Person:
     folder: Path
     photos: tuple[Path, ...]
-    meshes: Population | None  # in place of photos
+    meshes: Population | None = field(compare=False)  # in place of photos
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
 
     @cached_property
     def fingerprint(self) -> str:

@@ -1,5 +1,6 @@
 """Finding the one person in a photo that is meant to show only them."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,7 @@ from facewright.synth.scene.pose import Pose
 from facewright.train.detection.detector import Detector
 
 _SMALLEST_PX, _SMALLEST_SHARE = 32, 0.05  # of a sitter's box, and of the photo's shorter side
+_BEST_YAWS_DEG = 0, 45, 85  # the views that a head is fitted to, if there is a choice
 _LIKE_SIZE = 0.6  # a face this large beside the largest could as well be the one that is meant
 
 
@@ -32,3 +34,21 @@ def read_sitting(path: Path, detector: Detector) -> Sitting:
         raise InputError(f"{path}: it shows {alike} faces of like size; crop it to one")
     marks = np.array([*face.points.values(), *face.landmarks])
     return Sitting.cut(photo, marks, face.box[2], Pose(face.yaw_deg, face.pitch_deg, face.roll_deg))
+
+
+def read_sittings(paths: Iterable[Path], detector: Detector) -> tuple[list[Sitting], list[str]]:
+    """The photos that can be used, and each other one's path with the cause."""
+    sittings, faults = [], []
+    for path in paths:
+        try:
+            sittings.append(read_sitting(path, detector))
+        except InputError as error:
+            faults.append(str(error))
+    return sittings, faults
+
+
+def best_views(sittings: Sequence[Sitting]) -> list[Sitting]:
+    left, chosen = list(sittings), []
+    for yaw in _BEST_YAWS_DEG[: len(left)]:
+        chosen.append(left.pop(int(np.argmin([abs(abs(sitting.pose.yaw_deg) - yaw) for sitting in left]))))
+    return chosen

@@ -1,29 +1,37 @@
-"""Fitting the identifier."""
+"""Fitting the identifier, for `enroll` and `train` alike."""
 
 import logging
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
+from facewright.synth.heads.points import POINT_NAMES
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Combiner
+from facewright.train.components.component import Component
 from facewright.train.components.features import Features
 from facewright.train.components.growing import Grower, Growth
+from facewright.train.components.machines import Machine
 from facewright.train.components.svm import BACKGROUND
 from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.pyramid import Window
+from facewright.train.identification.calibration import Calibration
 from facewright.train.identification.identifier import Identifier
-from facewright.train.identification.portraits import Portraits
+from facewright.train.work import in_threads
 
 log = logging.getLogger(__name__)
-_MIN_PORTRAITS = 4
+_FEWEST = 4  # windows of a person, and of unseen strangers
+_OWN_SAMPLES = 64  # of a person's windows, about, that give their mean output
 
 
 @dataclass(frozen=True, eq=False)
 class IdentifierFit:
     identifier: Identifier
-    growths: tuple[Growth, ...]
+    growths: tuple[Growth, ...]  # none if the components were given
 
 
 @dataclass(frozen=True)
@@ -32,50 +40,61 @@ class IdentifierTrainer:
 
     window: Window
     features: Features
-    cost: float
-    knock_out: float
-    strangers_named: float
+    machine: Machine
+    combiner: Combiner
+    components: tuple[tuple[int, int, int, int], ...] | None
+    global_px: int
     grow: Grower
+    strangers_named: float
+    margins: tuple[float, float]
 
     def __post_init__(self) -> None:
-        if self.cost <= 0 or not 0 <= self.strangers_named <= 1:
-            raise InputError("cost must be above 0, and strangers_named from 0 to 1")
+        if not 0 <= self.strangers_named <= 1:
+            raise InputError("strangers_named is a share from 0 to 1")
+        if self.components is not None and len(self.components) != len(POINT_NAMES):
+            raise InputError(f"components needs a [left,right,up,down] for all {len(POINT_NAMES)} points")
 
     def fit(
-        self, detector: Detector, people: Portraits, strangers: Portraits, jobs: int | None = None
+        self, detector: Detector, people: Mapping[str, Windows], strangers: Windows, jobs: int | None = None
     ) -> IdentifierFit:
-        """Half of the strangers are negatives for everyone, so that one person is gallery enough.
-        The other half set the threshold for naming.
+        """Most strangers are negatives for everyone, so that one person is gallery enough.
+        The last quarter is not learned from, but sets the outputs' scale and the threshold for naming.
         """
-        names, labels = np.unique(people.names, return_inverse=True)
-        labels = labels[people.found]
-        counts = np.bincount(labels, minlength=len(names))
-        if not len(names) or min(counts.min(), len(strangers.windows) // 2) < _MIN_PORTRAITS:
-            who = (
-                names[counts.argmin()]
-                if len(names) and counts.min() < _MIN_PORTRAITS
-                else "the people or the strangers"
-            )
-            raise InputError(f"the detector found fewer than {_MIN_PORTRAITS} faces in the renders of {who}")
-        half = len(strangers.windows) // 2
-        windows = Windows.join([people.windows, strangers.windows[:half]])
-        everyone = np.concatenate([labels, np.full(half, BACKGROUND)])
-
-        log.info("  growing components")
-        rivals, truth = (people.windows, labels) if len(names) > 1 else (windows, everyone)
-        growths = self.grow.grow_all(rivals, truth, jobs)
-        log.info("  fitting on %d faces of %d people, and %d of strangers", len(labels), len(names), half)
+        seen, unseen = strangers[: len(strangers) * 3 // 4], strangers[len(strangers) * 3 // 4 :]
+        for who, own in [*people.items(), ("the strangers", unseen)]:
+            if len(own) < _FEWEST:
+                raise InputError(f"there are too few faces of {who} to learn from")
+        groups = [seen, *people.values()]
+        windows, labels = Windows.join(groups), np.repeat(np.arange(BACKGROUND, len(people)), list(map(len, groups)))
+        components, growths = self._components(windows, labels, jobs)
+        log.info("  fitting on %d faces of %d people, and %d of strangers", (labels >= 0).sum(), len(people), len(seen))
         classifier = ComponentClassifier(
-            [growth.best for growth in growths],
-            features=self.features,
-            cost=self.cost,
-            knock_out=self.knock_out,
-            n_jobs=jobs,
+            components, features=self.features, machine=self.machine, combiner=self.combiner, whole=False, n_jobs=jobs
         )
-        identifier = Identifier(
-            detector, tuple(names.tolist()), self.window, classifier.fit(windows, everyone).hierarchy_, 0.0
-        )
-        highest = identifier.scores(strangers.windows[half:]).max(axis=1)
-        # Built-in strangers may be too easy to tell from scanned people, so never go below the combiner's boundary.
-        zero = max(float(np.quantile(highest, 1 - self.strangers_named)), 0.0)
-        return IdentifierFit(replace(identifier, zero=zero), tuple(growths))
+        hierarchy = classifier.fit(windows, labels).hierarchy_
+
+        def outputs(own: Windows) -> NDArray[np.float32]:
+            return hierarchy.outputs(self.features.maps(own.images), own.points)[0]
+
+        samples = [unseen, *(own[:: len(own) // _OWN_SAMPLES + 1] for own in people.values())]
+        results = in_threads(outputs, samples, jobs)
+        calibration = Calibration.fit(of_unseen := next(results), results)
+        zero = self._threshold(calibration.evidence(of_unseen))
+        return IdentifierFit(Identifier(detector, tuple(people), self.window, hierarchy, calibration, zero), growths)
+
+    def _components(
+        self, windows: Windows, labels: NDArray[np.int64], jobs: int | None
+    ) -> tuple[list[Component], tuple[Growth, ...]]:
+        whole = [Component(None, *[self.global_px] * 4)] if self.global_px else []
+        if self.components is not None:
+            return whole + [Component(point, *reach) for point, reach in enumerate(self.components)], ()
+        log.info("  growing components")
+        first = int((labels == BACKGROUND).sum()) if labels.max() > 0 else 0  # a lone person's rivals are the strangers
+        growths = tuple(self.grow.grow_all(windows[first:], labels[first:], jobs))
+        return whole + [growth.best for growth in growths], growths
+
+    def _threshold(self, strangers: NDArray[np.float32]) -> float:
+        """Above nearly all the strangers' (N, K) evidence, and no lower than the margin for a gallery of this size."""
+        alone, vast = self.margins
+        margin = vast + (alone - vast) * strangers.shape[1] ** -0.4
+        return max(margin, float(np.quantile(strangers.max(axis=1), 1 - self.strangers_named)))

@@ -1,0 +1,161 @@
+"""The windows that the identifier learns from: renders of heads, and people's photos."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.dataset.sample import Sample
+from facewright.synth.errors import InputError
+from facewright.synth.fitting.likeness import Likeness
+from facewright.synth.fitting.sitting import BOX_PX, SIDE_PX, Sitting
+from facewright.synth.heads.head import Head
+from facewright.synth.heads.look import Look
+from facewright.synth.parallel import ordered_map
+from facewright.synth.scene.parameter import Uniform
+from facewright.synth.scene.scene import Scene
+from facewright.synth.streams import stream
+from facewright.train.components.windows import Windows
+from facewright.train.detection.detector import Detector
+from facewright.train.detection.frames import MIRRORED_POINTS, Shapes
+from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.identification.identifier import face_windows
+from facewright.train.identification.sitters import best_views
+from facewright.train.samples import grey
+from facewright.train.work import progress
+
+_FRONTAL_DEG = 20  # a photo that is turned further is mirrored too
+_FURTHEST_DEG = 68  # renders centre within this
+_BATCH, _TASK = 64, 192
+
+
+@dataclass(frozen=True)
+class Session:
+    """What is made of each person. `conf/identifier/default.yaml` explains the numbers."""
+
+    window: Window
+    renders: int
+    warps: int
+    tone: float
+    patch: float
+
+    def __post_init__(self) -> None:
+        if self.warps < 2 or not (0 <= self.tone <= 1 and 0 <= self.patch <= 1):
+            raise InputError("warps must be 2 or more, and tone and patch are chances from 0 to 1")
+
+
+@dataclass(frozen=True, eq=False)
+class Portraits:
+    windows: Windows
+    names: NDArray[np.str_]  # (N,)
+
+    def by_name(self) -> dict[str, Windows]:
+        return {name: self.windows[self.names == name] for name in np.unique(self.names).tolist()}
+
+
+@dataclass(frozen=True, eq=False)
+class _Only:
+    """A population of one."""
+
+    given: Head
+    size = 1
+    fingerprint = ""
+
+    def head(self, index: int, look: Look) -> Head:
+        return self.given
+
+
+@dataclass(frozen=True, eq=False)
+class Studio:
+    detector: Detector
+    scene: RenderedDataset  # of built-in strangers; a person's renders differ in the head and the yaw
+    session: Session
+
+    def of_renders(self, dataset: RenderedDataset, jobs: int | None, title: str) -> Portraits:
+        tasks = [range(len(dataset))[start : start + _TASK] for start in range(0, len(dataset), _TASK)]
+        work = ordered_map(partial(self._located, dataset), tasks, jobs if len(tasks) > 2 else 1, portable=True)
+        return _joined(list(progress(work, title, len(tasks))))
+
+    def of_strangers(self, jobs: int | None) -> Windows:
+        """Each is followed by its mirror image, which costs no render."""
+        windows = self.of_renders(self.scene, jobs, "strangers").windows
+        both = windows[np.repeat(np.arange(len(windows)), 2)]
+        both.images[1::2] = windows.images[..., ::-1]
+        both.points[1::2] = windows.points[:, MIRRORED_POINTS] * (-1, 1) + (windows.shape[2], 0)
+        return both
+
+    def of_head(self, head: Head) -> Windows:
+        return self._starring(head, self.scene.scene, 0, self.session.renders)
+
+    def of_photos(self, sittings: Sequence[Sitting]) -> Windows:
+        """Each render is near one photo's own pose and textured from that photo, since blending loses detail."""
+        parts = [self._warped(sitting, mirrored) for sitting in sittings for mirrored in (False, True)]
+        if self.session.renders:
+            fitted = best_views(sittings)
+            likeness, yaws = Likeness.fit(fitted), [sitting.pose.yaw_deg for sitting in fitted]
+            views = [(k, sign) for k, yaw in enumerate(yaws) for sign in ((1,) if abs(yaw) < _FRONTAL_DEG else (1, -1))]
+            shares = np.array([np.interp(abs(yaws[k]), (10, 45, 80), (1, 0.6, 0.15)) for k, _ in views])
+            reach = 40 if len(fitted) == 1 else 25
+            for seed, ((k, sign), share) in enumerate(zip(views, shares / shares.sum(), strict=True)):
+                middle = min(max(sign * yaws[k], -_FURTHEST_DEG), _FURTHEST_DEG)
+                scene = self.scene.scene.having("pose", "yaw_deg", Uniform(middle - reach, middle + reach, False))
+                head = likeness.head("", favourite=k, mirrored=sign < 0)
+                parts.append(self._starring(head, scene, seed, max(round(share * self.session.renders), 1)))
+        return Windows.join(parts)
+
+    def _starring(self, head: Head, scene: Scene, seed: int, count: int) -> Windows:
+        """Everyone gets the same draws, so that nobody is known by their lights."""
+        cast, sweep = replace(self.scene.cast, population=_Only(head), count=1), self.scene.sweep
+        cells = scene.cells("head"), scene.cells("view"), scene.cells("image")
+        sweep = replace(sweep, cells=cells, people=1, count=count, seed=sweep.seed + 1 + seed)
+        return self._located(replace(self.scene, scene=scene, cast=cast, sweep=sweep), range(count)).windows
+
+    def _located(self, dataset: RenderedDataset, indices: range) -> Portraits:
+        """Windows cut where the detector's refiner puts the points, as it will on photos."""
+        parts = []
+        for start in range(0, len(indices), _BATCH):
+            images, faces = [], []
+            for index in indices[start : start + _BATCH]:
+                if (sample := dataset[index])["faces"]:
+                    images += [Pyramid(self._worn(sample, dataset.sweep.seed, index))] * len(sample["faces"])
+                    faces += sample["faces"]
+            if faces:
+                shapes = self.detector.refiner(images, Shapes.of(faces)) if self.detector.refiner else Shapes.of(faces)
+                names = np.array([face["head"] for face in faces], str)
+                parts.append(Portraits(face_windows(images, shapes, self.session.window), names))
+        if not parts:
+            raise InputError(
+                "the identifier has no rendered face to learn from: see identifier.renders and crowd.faces"
+            )
+        return _joined(parts)
+
+    def _worn(self, sample: Sample, *keys: int) -> NDArray[np.uint8]:
+        """Perhaps with a camera's tone curve, and a patch over part of the first face."""
+        rng, image, box = stream("wear", *keys), grey(sample["image"]).copy(), np.array(sample["faces"][0]["box"])
+        (left, top), (right, bottom) = np.maximum([box[:2] + 0.25 * box[2:], box[:2] + 0.75 * box[2:]], 0).astype(int)
+        white = (image[top:bottom, left:right].max(initial=0) + 1.0) / rng.uniform(0.75, 1.1)
+        curve = (255 * np.minimum(np.arange(256) / white, 1) ** (2.2 ** rng.random())).astype(np.uint8)
+        if stream("tone", *keys).random() < self.session.tone:
+            image = curve[image]
+        if rng.random() < self.session.patch:
+            size = box[2:] * rng.uniform(0.1, 0.35, 2)
+            left, top = np.maximum(box[:2] + rng.random(2) * (box[2:] - size), 0).astype(int)
+            image[top : top + int(size[1]), left : left + int(size[0])] = rng.integers(256)
+        return image
+
+    def _warped(self, sitting: Sitting, mirrored: bool) -> Windows:
+        image, points, rng = grey(sitting.image), sitting.marks[:14] - SIDE_PX / 2, stream("warp", mirrored)
+        if mirrored:
+            image, points = image[:, ::-1].copy(), points[MIRRORED_POINTS] * (-1, 1)
+        count = self.session.warps
+        jitters = rng.normal(0, 0.007 * BOX_PX, (count, 15, 2))
+        points = SIDE_PX / 2 + points + jitters[:, 1:] + jitters[:, :1]
+        shapes = Shapes(points, BOX_PX * np.exp(rng.normal(0, 0.025, count)), np.zeros((count, 3)))
+        return face_windows(Pyramid(image), shapes, self.session.window)
+
+
+def _joined(parts: list[Portraits]) -> Portraits:
+    return Portraits(Windows.join([part.windows for part in parts]), np.concatenate([part.names for part in parts]))
