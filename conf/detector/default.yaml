@@ -31,6 +31,9 @@ grow:
   steps: 26
   cost: 1
   samples: 3000
+  mirror: false  # whether left components are the right ones' mirror images
+  criterion: validation  # or bound, on the expected error
+  sizes: null  # each point's first rectangle; components=table1 gives the 2007 paper's
 
 # Rectified units on each component, at the place that its SVM found.
 units:

@@ -60,9 +60,9 @@ class Window:
     box_px: float
 
     def __post_init__(self) -> None:
-        if not 16 <= self.side_px <= 256 or self.side_px % 4 or not self.side_px / 4 <= self.box_px <= 2 * self.side_px:
+        if not 16 <= self.side_px <= 256 or self.side_px % 2 or not self.side_px / 4 <= self.box_px <= 2 * self.side_px:
             raise InputError(
-                "side_px must be a multiple of 4 from 16 to 256, and box_px from a quarter of it to twice it"
+                "side_px must be an even number from 16 to 256, and box_px from a quarter of it to twice it"
             )
 
     def cut(self, images: Pyramid | list[Pyramid], frames: Frames) -> NDArray[np.uint8]:

@@ -11,11 +11,13 @@ from facewright.synth.errors import InputError
 from facewright.synth.parallel import cores
 from facewright.synth.streams import stream
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Svm
 from facewright.train.components.component import Component
 from facewright.train.components.features import Features
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.hierarchy import Hierarchy
 from facewright.train.components.linear import Linear
+from facewright.train.components.machines import LinearSvm
 from facewright.train.components.svm import BACKGROUND
 from facewright.train.components.units import UnitTrainer
 from facewright.train.components.windows import Windows
@@ -150,9 +152,9 @@ class DetectorTrainer:
             ComponentClassifier(
                 components,
                 features=self.features,
-                cost=self.cost,
+                machine=LinearSvm(self.cost),
                 search=self.search,
-                knock_out=self.knock_out,
+                combiner=Svm(self.knock_out),
                 floor=self.floor,
                 units=self.units if components else None,
                 n_jobs=jobs,
