@@ -1,5 +1,6 @@
 """The Python twins of the commands that take Hydra overrides."""
 
+import json
 from pathlib import Path
 from typing import Any
 
@@ -37,7 +38,8 @@ def train_models(out: Path | str, *overrides: str) -> dict[str, Any]:
     """`facewright train`. Returns what it writes to `metrics.json`."""
     from facewright.commands.train import train
 
-    return dict(train(compose("train", overrides), Path(out)).metrics)
+    train(compose("train", overrides), Path(out))
+    return _metrics(out)
 
 
 def evaluate(out: Path | str, data: Path | str, *overrides: str, model: Path | str | None = None) -> dict[str, Any]:
@@ -45,4 +47,9 @@ def evaluate(out: Path | str, data: Path | str, *overrides: str, model: Path | s
     from facewright.commands import evaluate as command
 
     paths = {"data": str(data)} | ({} if model is None else {"model": str(model)})
-    return dict(command.evaluate(compose("evaluate", overrides) | paths, Path(out)).metrics)
+    command.evaluate(compose("evaluate", overrides) | paths, Path(out))
+    return _metrics(out)
+
+
+def _metrics(out: Path | str) -> dict[str, Any]:
+    return json.loads(Path(out, "metrics.json").read_bytes())

@@ -1,7 +1,8 @@
 """What `train` and `evaluate` tell their reports, and the terminal."""
 
+import json
+from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
 import yaml
 
@@ -13,8 +14,8 @@ from facewright.train.report.text import as_text, cell_text
 
 
 def settings_of(name: str, config: Config) -> Settings:
-    changed = _changed(config | {"out": None}, compose(name))
-    return Settings(_yaml(config), _yaml(changed) if changed else "")
+    whole = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True)
+    return Settings(whole, "\n".join(_changed(config | {"out": None}, compose(name))))
 
 
 def print_results(report: Report, out: Path) -> None:
@@ -26,14 +27,11 @@ def print_results(report: Report, out: Path) -> None:
     print(f"{out / PAGE} shows the rest. The ranges are 95% confidence intervals.")
 
 
-def _changed(config: Config, defaults: Config) -> Config:
-    changed: dict[str, Any] = {}
+def _changed(config: Config, defaults: Config, prefix: str = "") -> Iterator[str]:
+    """As overrides."""
     for key, value in config.items():
-        if value != (default := defaults.get(key)):
-            changed[key] = _changed(value, default) if isinstance(value, dict) and isinstance(default, dict) else value
-    return changed
-
-
-def _yaml(config: Config) -> str:
-    flat = not any(isinstance(value, dict | list) for value in config.values())
-    return yaml.safe_dump(config, sort_keys=False, default_flow_style=False if flat else None, allow_unicode=True)
+        if isinstance(value, dict):
+            yield from _changed(value, each if isinstance(each := defaults.get(key), dict) else {}, f"{prefix}{key}.")
+        elif value != defaults.get(key):
+            text = value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), ensure_ascii=False)
+            yield f"{prefix}{key}={text}"

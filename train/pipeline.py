@@ -19,12 +19,13 @@ from facewright.train.evaluation.identification import guess, identification_met
 from facewright.train.evaluation.observing import Observations, observe
 from facewright.train.evaluation.tested import Tested
 from facewright.train.identification.identifier import Identifier
-from facewright.train.identification.portraits import Portraits, collect_portraits
-from facewright.train.identification.training import IdentifierFit, IdentifierTrainer
+from facewright.train.identification.plan import IdentifierPlan
 from facewright.train.report.components import component_name, detector_parts, identifier_parts
 from facewright.train.report.galleries import training_samples
 from facewright.train.report.run import FILES, Report, Settings
 from facewright.train.stages import Stages, key_of, open_stages
+
+_NOTE = "The test images are unseen renders, which are easier than photos."
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Plan:
     training: Renders
     test: Renders
     detector: DetectorPlan
-    identifier: IdentifierTrainer
+    identifier: IdentifierPlan
     study: Study | None = None
 
 
@@ -54,6 +55,7 @@ def run(plan: Plan, settings: Settings, out: Path, jobs: int | None = None) -> R
     for renders in (plan.training, plan.test):
         for dataset in (renders.faces, renders.people):
             dataset[0]  # a head that cannot be loaded fails here, before the folder is made
+    plan.identifier.check()
     photos = plan.detector.negatives.read_photos()
     with open_stages(out) as stages:
         report = _run(plan, settings, photos, stages, out, jobs)
@@ -68,20 +70,9 @@ def _run(plan: Plan, settings: Settings, photos: list[Grey], stages: Stages, out
         (out / stale).unlink(missing_ok=True)
     detector.save(out / "detector.npz")
     detector = Detector.load(out / "detector.npz")  # saving rounds the weights, and what is tested is what was saved
-
-    def portraits(name: str, dataset: RenderedDataset) -> Portraits:
-        own_key = key_of(key, dataset.fingerprint, window := plan.identifier.window)
-        return stages.run(name, own_key, Portraits, lambda: collect_portraits(dataset, detector, window, jobs))
-
-    def fit_identifier() -> IdentifierFit:
-        people, strangers = portraits("people", plan.training.people), portraits("strangers", plan.training.strangers)
-        return plan.identifier.fit(detector, people, strangers, jobs)
-
-    identifier_key = key_of(key, plan.training.people.fingerprint, plan.training.strangers.fingerprint, plan.identifier)
-    fitted = stages.run("identifier", identifier_key, IdentifierFit, fit_identifier)
-    fitted.identifier.save(out / "identifier.npz")
+    identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
+    identifier.save(out / "identifier.npz")
     identifier = Identifier.load(out / "identifier.npz")
-    growths = fitted.growths
 
     def test(name: str, window: Window | None, *datasets: RenderedDataset | StoredDataset) -> Tested:
         cases, own_key = RenderCases(datasets), key_of(key, window, [dataset.fingerprint for dataset in datasets])
@@ -109,7 +100,7 @@ def _run(plan: Plan, settings: Settings, photos: list[Grey], stages: Stages, out
         training_samples("The identifier’s training images", plan.training.people, named=True),
     ]
     title = f"Training report: {Path(*out.absolute().parts[-1 - out.name.isdigit() :])}"  # a sweep's runs are numbers
-    return Report(title, settings, metrics, faces, people, components, samples, study)
+    return Report(title, settings, metrics, faces, people, components, samples, study, [_NOTE])
 
 
 def _described(growths: Sequence[Growth]) -> dict[str, Any]:

@@ -4,7 +4,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.config import Config, run_experiment
+from facewright.config import Config
+from facewright.experiment import Experiment
 from facewright.synth.errors import InputError
 
 if TYPE_CHECKING:
@@ -35,7 +36,7 @@ examples:
 
 
 def main(argv: list[str]) -> int:
-    return run_experiment("evaluate", argv, _evaluate_and_print, USAGE)
+    return Experiment("evaluate", USAGE, _check, _evaluate_and_print).main(argv)
 
 
 def evaluate(config: Config, out: Path) -> "Report":

@@ -4,7 +4,8 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.config import Config, run_experiment
+from facewright.config import Config
+from facewright.experiment import Experiment
 
 if TYPE_CHECKING:
     from facewright.train.report.run import Report
@@ -16,9 +17,9 @@ Train a face detector and a face identifier on renders, and test both on others.
 detector.npz, identifier.npz, metrics.json and report.html. Run again into the same
 folder, it repeats only the stages whose inputs have changed.
 
-  out=DIR count=N seed=0 jobs=N experiment=quick|release
-  heads=builtin|meshes|morphable heads.path=PATH     whom the detector learns from
-  people=builtin|meshes|morphable people.path=PATH   whom the identifier learns to name
+  out=DIR count=N seed=0 jobs=N experiment=quick|release|heisele2007|huang2002
+  heads=builtin|meshes|morphable heads.path=PATH            whom the detector learns from
+  people=builtin|meshes|morphable|photos people.path=PATH   whom the identifier learns to name
   dataset=DIR          train the detector on an earlier `facewright render`
   negatives.path=DIR   photos with no faces
   test.KEY=VALUE       any of render's keys, for the test scene; without `test.`, for training
@@ -37,7 +38,7 @@ examples:
 def main(argv: list[str]) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("facewright").setLevel(logging.INFO)
-    return run_experiment("train", argv, _train_and_print, USAGE)
+    return Experiment("train", USAGE, _check, _train_and_print).main(argv)
 
 
 def train(config: Config, out: Path) -> "Report":

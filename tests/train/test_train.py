@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -10,8 +11,11 @@ from facewright.config import compose
 from facewright.plan import build_plan
 from facewright.scenes import build_dataset
 from facewright.synth.heads.points import POINT_NAMES
-from facewright.synth.images import read_image, write_image
+from facewright.synth.images import write_image
 from facewright.train.detection.procedural import dead_leaves
+from facewright.train.evaluation.exhibits import Section, Table
+from facewright.train.pipeline import run
+from facewright.train.report.run import Settings
 
 TINY = ["count=150", "test.count=12", "identifier.renders=12", "identifier.strangers=24", "detector.images=4"]
 
@@ -28,22 +32,35 @@ def test_the_models_work_on_unseen_renders(trained):
     assert metrics["identification"]["accuracy"] > 0.85
     assert metrics["identification"]["strangers_named"] < 0.3
     assert list(metrics["components"]["identification"]) == list(POINT_NAMES)
-    assert read_image(trained / "contact-sheet.jpg").std() > 20
+    low, high = metrics["detection"]["intervals"]["point_error"]
+    assert low < metrics["detection"]["point_error"] < high
 
 
 def test_a_rerun_repeats_only_what_changed(trained, tmp_path):
     out = shutil.copytree(trained, tmp_path / "run")
     assert train(out, "jobs=1")["seconds"] == {}
     assert (out / "identifier.npz").read_bytes() == (trained / "identifier.npz").read_bytes()
-    assert set(train(out, "identifier.cost=3")["seconds"]) == {"identifier"}
-    assert set(train(out, "identifier.cost=3", "test.count=9")["seconds"]) == {
+    assert set(train(out, "identifier.machine.damping=0.1")["seconds"]) == {"identifier"}
+    assert set(train(out, "identifier.machine.damping=0.1", "test.count=9")["seconds"]) == {
         "test-faces",
         "test-people",
-        "test-strangers",
     }
     (stage,) = (out / "stages").glob("test-people.*")
     stage.write_bytes(stage.read_bytes()[:500])
-    assert set(train(out, "identifier.cost=3", "test.count=9")["seconds"]) == {"test-people"}
+    assert set(train(out, "identifier.machine.damping=0.1", "test.count=9")["seconds"]) == {"test-people"}
+
+
+def test_a_study_reaches_the_metrics_and_the_page(trained, tmp_path):
+    class Counting:
+        def run(self, plan, stages, jobs):
+            table = Table("Sizes", ("Set", "Images"), [("test", len(plan.test.faces))])
+            return plan, [Section("Counted", "", [table])]
+
+    out = shutil.copytree(trained, tmp_path / "run")
+    run(replace(build_plan(compose("train", ["experiment=quick"])), study=Counting()), Settings(""), out)
+    (section,) = json.loads((out / "metrics.json").read_text())["study"]
+    assert section["exhibits"][0]["rows"] == [["test", 60]]
+    assert "<h2>Counted</h2>" in (out / "report.html").read_text("utf-8")
 
 
 def test_a_stored_dataset_and_the_users_negatives(tmp_path):

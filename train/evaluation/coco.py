@@ -24,6 +24,7 @@ def read_coco(path: Path, images: Path | None = None, category: str | None = Non
     coco = _parse(path)
     with _reading(path, "categories"):
         keypoints = _keypoint_names(coco.get("categories") or [], category)
+        kinds = {_id(each["id"]) for each in coco.get("categories") or []}
     shift = 0.5 if isinstance(info := coco.get("info"), dict) and info.get("description") == _OURS else 0
     listed: dict[str, tuple[str, tuple[int, int] | None, list[Label], list[Box]]] = {}
     for index, entry in enumerate(coco["images"]):
@@ -38,6 +39,8 @@ def read_coco(path: Path, images: Path | None = None, category: str | None = Non
             if _id(entry["image_id"]) not in listed:
                 raise ValueError(f"no image has the id {entry['image_id']}")
             kind = _id(entry["category_id"]) if "category_id" in entry and keypoints else next(iter(keypoints), "")
+            if kinds and kind not in kinds:
+                raise ValueError(f"no category has the id {kind}")
             if keypoints and kind not in keypoints:
                 continue
             *_, labels, ignored = listed[_id(entry["image_id"])]

@@ -6,12 +6,18 @@ from typing import Any
 import numpy as np
 
 from facewright.train.evaluation.curves import allowing, average_precision, precision_recall, roc
-from facewright.train.evaluation.intervals import average, share
+from facewright.train.evaluation.intervals import average, rate, share
 from facewright.train.evaluation.observing import Observations
 from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by
 
 _YAW_BORDERS = 15, 30, 45, 60, 75
-_BORDERS = {"yaw_deg": _YAW_BORDERS, "skin_tone": (1 / 3, 2 / 3), "sex": (0.5,), "age": (18, 50)}
+_BORDERS = {
+    "yaw_deg": _YAW_BORDERS,
+    "size_px": (20, 40, 80, 160),
+    "skin_tone": (1 / 3, 2 / 3),
+    "sex": (0.5,),
+    "age": (18, 50),
+}
 _ERRORS = "point_error", "landmark_error", "yaw_error_deg"
 _ERROR_CAP = 0.25
 
@@ -33,7 +39,7 @@ def detection_metrics(seen: Observations, threshold: float = 0) -> dict[str, Any
         "ap": average_precision(scores, alarms, groups, seen.groups_of(seen.false_alarms)),
         "recall": share(found, groups),
         "recall_at_10_false": share(scores > allowing(alarms, 10), groups),
-        "false_alarms_per_image": average(np.bincount(loud, minlength=len(read))[read], seen.groups[read]),
+        "false_alarms_per_image": rate(np.bincount(np.array(loud, int), minlength=len(read))[read], seen.groups[read]),
         **{key: average(each[np.isfinite(each)], groups[np.isfinite(each)]) for key, each in errors.items()},
         "point_error_capped": average(np.fmin(errors["point_error"], _ERROR_CAP)[pointed], groups[pointed]),
     }

@@ -31,8 +31,13 @@ _FIGURES = {
     "identification.named_right": ("Named right", ".1%", True, "It is right, and passes the threshold"),
     "identification.named_wrong": ("Named wrong", ".1%", False, "It is someone else, and passes the threshold"),
     "identification.strangers_named": ("Strangers named", ".1%", False, "A stranger passes the threshold"),
-    "identification.right_at_5pct_strangers": ("Right at 5% of strangers", ".1%", True, "With the threshold set there"),
-    "identification.found": ("Faces found", ".1%", True, "A face that the detector misses counts as an error"),
+    "identification.right_at_5pct_strangers": (
+        "Right at 5% of strangers",
+        ".1%",
+        True,
+        "Named right, if that many are named",
+    ),
+    "identification.found": ("Faces located", ".1%", True, "The detector missed the rest, which count as errors"),
 }
 KEYS = tuple(_FIGURES)
 _HEADLINES = {

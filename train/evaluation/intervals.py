@@ -9,10 +9,11 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import betaincinv, stdtrit
+from scipy.special import betaincinv, gammaincinv, stdtrit
 
 _TAIL = 0.025
 _DRAWS = 200
+_CORRELATION, _PRIOR_EVENTS = 0.1, 2  # what is assumed within a group, and how many observed events that is worth
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,17 @@ def average(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     labels, mean = _labels(groups, len(values)), values.mean()
     reach = stdtrit(labels.max(), 1 - _TAIL) * _variance_of_mean(values, labels) ** 0.5
     return _rounded(mean, max(mean - reach, 0), mean + reach)
+
+
+def rate(counts: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
+    """The mean of (N,) counts of a rare event, with Poisson's interval, widened as far as the events bunch."""
+    values = np.asarray(counts, float)
+    if not len(values):
+        return Estimate(None)
+    labels, mean = _labels(groups, len(values)), values.mean()
+    size = _effective_size(mean, _variance_of_mean(values, labels), len(values), labels.max() + 1)
+    low = gammaincinv(mean * size, _TAIL) if mean else 0
+    return _rounded(mean, low / size, gammaincinv(mean * size + 1, 1 - _TAIL) / size)
 
 
 def resampled(
@@ -76,14 +88,25 @@ def _bounded(value: float, variance: float, rows: int, groups: int) -> Estimate:
 
     Unlike a bootstrap's percentiles, it does not shrink to nothing when every outcome is the same.
     """
-    value, size = min(max(value, 0.0), 1.0), float(rows)
-    if 0 < value < 1 and min(rows, groups) > 1:
-        size = min(size, value * (1 - value) / max(variance, 1e-12))
-        size *= min(stdtrit(rows - 1, _TAIL) / stdtrit(groups - 1, _TAIL), 1) ** 2
+    value = min(max(value, 0.0), 1.0)
+    size = _effective_size(value * (1 - value), variance, rows, groups)
     hits = value * size
     low = betaincinv(hits, size - hits + 1, _TAIL) if value > 0 else 0
     high = betaincinv(hits + 1, size - hits, 1 - _TAIL) if value < 1 else 1
     return _rounded(value, low, high)
+
+
+def _effective_size(row_variance: float, variance: float, rows: int, groups: int) -> float:
+    """How many independent rows are worth these, from the variance of one row and that of the mean.
+
+    A few events, or none, cannot show how much they bunch in groups, so a prior stands in for the missing ones.
+    """
+    if min(rows, groups) < 2:
+        return rows
+    events, prior = rows * row_variance, 1 + _CORRELATION * max(rows / groups - 1, 0)
+    observed = rows * variance / row_variance if row_variance else 1
+    inflation = max((events * observed + _PRIOR_EVENTS * prior) / (events + _PRIOR_EVENTS), 1)
+    return rows / inflation * min(stdtrit(rows - 1, _TAIL) / stdtrit(groups - 1, _TAIL), 1) ** 2
 
 
 def _rounded(*values: float) -> Estimate:

@@ -33,6 +33,7 @@ class Outcome:
     found: Box | None = None
     score: float = -math.inf
     has_points: bool = False
+    size_px: float | None = None  # the labelled box's longer side
     point_error: float | None = None
     landmark_error: float | None = None
     yaw_error_deg: float | None = None
@@ -115,7 +116,8 @@ def _observe(detector: Detector, window: Window | None, threshold: float, case: 
 
 def _outcome(label: Label, face: Face | None) -> Outcome:
     conditions: dict[str, Any] = {key: value for key, value in label.conditions.items() if key in _FIELDS}
-    missed = Outcome(name=label.name, box=label.box, has_points=bool(label.points), **conditions)
+    size_px = max(label.box[2:]) if label.box else None
+    missed = Outcome(name=label.name, box=label.box, has_points=bool(label.points), size_px=size_px, **conditions)
     if face is None:
         return missed
     return replace(

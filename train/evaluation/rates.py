@@ -12,8 +12,8 @@ from facewright.train.evaluation.exhibits import Axis, HeatMap
 from facewright.train.evaluation.intervals import Estimate, share
 from facewright.train.evaluation.observing import Observations
 
-_STEPS_DEG = 2, 5, 10, 15, 20, 30, 45, 60, 90, 120
-_MOST_BANDS = 7
+_STEPS_DEG = 1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 180, 720
+_MOST_BANDS, _MOST_GRID_VALUES, _FACES_PER_CELL = 6, 9, 12
 
 
 def figures(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
@@ -57,20 +57,22 @@ def by_yaw_and_light(seen: Observations, right: NDArray, groups: NDArray) -> dic
 
 def heat_map(title: str, kept: Mapping[str, Any]) -> HeatMap:
     """From what `by_yaw_and_light` gives."""
-    axes = Axis("Yaw", names=kept["yaw_deg"]), Axis("Light’s azimuth", names=kept["light_deg"])
+    axes = Axis("Yaw", names=kept["yaw_deg"]), Axis("Light", names=kept["light_deg"])
     cells = [[Estimate(**cell) for cell in row] for row in kept["cells"]]
-    note = "Degrees; positive is to the image’s right. Under each share are its interval and its number of faces."
+    note = "The light is the key light’s azimuth; positive degrees are to the image’s right. Under each share are its "
+    note += "interval and its number of faces."
     return HeatMap(title, *axes, cells, kept["counts"], note)
 
 
 def _bands(angles: NDArray[np.float64]) -> tuple[NDArray[np.int64], list[str]]:
     """Each angle's band, and the bands' names. A grid keeps its values, and the outer bands take in thin tails."""
     values, places = np.unique(angles.round(1), return_inverse=True)
-    if len(values) <= _MOST_BANDS:
+    if len(values) <= min(_MOST_GRID_VALUES, max(len(angles) // 2, 1)):
         return places, [_angle(value) for value in values]
-    low, high = np.quantile(angles, (0.06, 0.94))
+    wanted = np.clip(round((len(angles) / _FACES_PER_CELL) ** 0.5), 2, _MOST_BANDS)
+    low, high = np.quantile(angles, (0.5 / wanted, 1 - 0.5 / wanted))
     options = (np.arange(np.floor(low / step) + 1, np.ceil(high / step)) * step for step in _STEPS_DEG)
-    borders = next(each for each in options if len(each) < _MOST_BANDS - 1)
+    borders = next(each for each in options if len(each) < wanted)
     ends = [np.floor(angles.min()), *borders, np.ceil(angles.max())]
     return np.searchsorted(borders, angles, "right"), [f"{_angle(a)} to {_angle(b)}" for a, b in pairwise(ends)]
 

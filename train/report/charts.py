@@ -25,7 +25,7 @@ _INK = "#222223"  # stands for the page's own text colour
 _INCHES = 4.6, 3.3
 _STYLE: Any = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), _INK),
-    **dict.fromkeys(("axes.spines.top", "axes.spines.right", "text.parse_math", "legend.frameon"), False),
+    **dict.fromkeys(("axes.spines.top", "axes.spines.right", "text.parse_math"), False),
     **{"axes.grid": True, "grid.color": "#888888", "grid.alpha": 0.25, "axes.linewidth": 0.6, "font.size": 11},
     **{"svg.fonttype": "none", "svg.hashsalt": "facewright", "axes.titlesize": 12},
 }
@@ -88,7 +88,7 @@ def _draw(axes: Axes, chart: Chart) -> None:
 
 
 def _scale(axes: Axes, side: str, axis: Axis, values: np.ndarray) -> None:
-    ruler = getattr(axes, f"{side}axis")
+    ruler, values = getattr(axes, f"{side}axis"), values[np.isfinite(values)]
     ruler.set_label_text(textwrap.fill(axis.label, 48))
     if axis.log and (values > 0).any():
         least, set_scale = 10 ** math.floor(math.log10(values[values > 0].min())), getattr(axes, f"set_{side}scale")
@@ -99,7 +99,7 @@ def _scale(axes: Axes, side: str, axis: Axis, values: np.ndarray) -> None:
                 np.unique(values) if len(values) < 8 else MaxNLocator(4).tick_values(*ruler.get_view_interval())
             )
     else:
-        ruler.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+        ruler.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
     ruler.set_major_formatter(FuncFormatter(lambda at, _: f"{100 * at:.6g}%" if axis.percent else f"{at:.6g}"))
     if axis.names:
         slant: Any = {"rotation": 30, "ha": "right"} if side == "x" and sum(map(len, axis.names)) > 32 else {}
@@ -108,7 +108,7 @@ def _scale(axes: Axes, side: str, axis: Axis, values: np.ndarray) -> None:
         axes.set(**{f"{side}lim": limits})
     elif axis.percent and not axis.log and len(values):  # shares end at 100%, however close they all are
         low, high = ruler.get_view_interval()
-        axes.set(**{f"{side}lim": (max(low, -0.02 * high), min(high, max(1, np.nanmax(values)) + 0.03 * (1 - low)))})
+        axes.set(**{f"{side}lim": (max(low, -0.02 * high), min(high, max(1, values.max()) + 0.03 * (1 - low)))})
 
 
 def _shortened(name: str) -> str:

@@ -50,7 +50,9 @@ def _note(parts: Sequence[Part], whom: str) -> str:
         "Green is the component, with its size in the window’s pixels.": True,
         "Dashed yellow is its search region.": any(part.region for part in parts),
         f"Beside it are the classifier’s weights: what is light counts for {whom}.": any(p.weights for p in parts),
-        "The growth curve is its error after each step.": any(len(part.errors) > 1 for part in parts),
+        "The growth curve below is its error after each step, from the first to the lowest.": any(
+            len(part.errors) > 1 for part in parts
+        ),
     }
     return " ".join(note for note, applies in notes.items() if applies)
 

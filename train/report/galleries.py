@@ -14,6 +14,7 @@ from facewright.train.evaluation.tested import Tested
 from facewright.train.report.pictures import Gallery, Mark, Picture, data_url
 
 _ROW = 8
+_LARGE_PX = 360
 _AROUND = 1.7  # how much wider than a face its picture is
 KEY = "Dashed yellow is the label, and red what the model found or named wrongly, or too weakly."
 
@@ -37,28 +38,24 @@ def tested_samples(title: str, test: Tested) -> Gallery:
         marks = [mark for row in rows for mark in _marks(seen.faces[row], _is_right(test, row))]
         marks += [mark for alarm in alarms for mark in _marks(alarm, False)]
         large = [row for row in rows if (box := seen.faces[row].found) and 5 * box[2] > max(image.shape)]
-        verdicts = [_verdict(test, rows[0])] if test.guesses and len(rows) == 1 else []
+        verdicts = _verdict(test, rows[0]) if test.guesses and len(rows) == 1 else [""]
         points = seen.points[places[large]].reshape(-1, 2).tolist()
-        pictures.append(replace(_cut(image, None), caption=[*verdicts, source], marks=marks, points=points))
-    return Gallery(
-        title, pictures, "Green is a right answer, red a wrong one, and dashed yellow the label that it missed."
-    )
+        pictures.append(replace(_cut(image, None, _LARGE_PX), caption=[*verdicts, source], marks=marks, points=points))
+    note = "Green is a right answer, red a wrong or too weak one, and dashed yellow the label that it missed."
+    return Gallery(title, pictures, note, large=any(2 * max(each.view) > _LARGE_PX for each in pictures))
 
 
 def detection_failures(test: Tested) -> list[Gallery]:
+    """Faces that got no detection at all are equally bad, so those shown are from all over the data."""
     missed = sorted((face for face in test.seen.faces if face.score < test.threshold), key=lambda face: face.score)
-    alarms = sorted(test.seen.false_alarms, key=lambda alarm: -alarm.score)
-    loud = [alarm for alarm in alarms[:_ROW] if alarm.score >= test.threshold]
+    alarms = sorted((a for a in test.seen.false_alarms if a.score >= test.threshold), key=lambda alarm: -alarm.score)
     unseen = [face for face in missed if not face.found]
-    worst = [unseen[index] for index in _spread(len(unseen))] + missed[len(unseen) :][:_ROW]
-    galleries = [
-        Gallery(
-            f"Worst misses, of {len(missed):,}",
-            [_close_up(test, f, f"score {f.score:+.2f}" if f.found else "not found", False) for f in worst[:_ROW]],
-        ),
-        Gallery("Strongest false alarms", [_close_up(test, each, f"score {each.score:+.2f}", False) for each in loud]),
+    worst = [unseen[index] for index in _spread(len(unseen))] + missed[len(unseen) :]
+    return [
+        Gallery(_title(what, len(every)), [_close_up(test, each) for each in ranked[:_ROW]])
+        for what, every, ranked in (("Missed faces", missed, worst), ("False alarms", alarms, alarms))
+        if every
     ]
-    return [gallery for gallery in galleries if gallery.pictures]
 
 
 def naming_failures(test: Tested) -> list[Gallery]:
@@ -67,11 +64,11 @@ def naming_failures(test: Tested) -> list[Gallery]:
     guesses, galleries = test.guesses, []
     wrong = (guesses.truth >= 0) & ~guesses.right
     named = (guesses.truth == STRANGER) & (guesses.scores >= test.name_threshold)
-    for title, chosen in (("Worst mistakes", wrong), ("Strangers who were named", named)):
+    for title, chosen in (("Faces not recognised", wrong), ("Strangers who were named", named)):
         rows = np.flatnonzero(chosen)
         worst = rows[np.argsort(-guesses.scores[rows], kind="stable")][:_ROW].tolist()
-        if pictures := [_close_up(test, test.seen.faces[row], _verdict(test, row), True) for row in worst]:
-            galleries.append(Gallery(f"{title}, of {len(rows):,}", pictures))
+        if pictures := [_close_up(test, test.seen.faces[row], _verdict(test, row)) for row in worst]:
+            galleries.append(Gallery(_title(title, len(rows)), pictures))
     return galleries
 
 
@@ -87,21 +84,30 @@ def _is_right(test: Tested, row: int) -> bool:
     return bool(named and test.guesses.right[row] if test.guesses.truth[row] >= 0 else not named)
 
 
-def _verdict(test: Tested, row: int) -> str:
+def _verdict(test: Tested, row: int) -> list[str]:
+    """The name that the face got, or would get at a lower threshold."""
     assert test.guesses
     best, score = test.guesses.best[row], test.guesses.scores[row]
     if best < 0:
-        return "not found"
-    name = f"\u2068{test.guesses.names[best]}\u2069 {score:+.2f}"  # isolated, or a right-to-left name moves the score
-    return f"→ {name}" if score >= test.name_threshold else f"no name ({name})"
+        return ["not found"]
+    return [test.guesses.names[best], _score(score) + ("" if score >= test.name_threshold else ": no name")]
 
 
-def _close_up(test: Tested, face: Outcome, verdict: str, named: bool) -> Picture:
+def _score(score: float) -> str:
+    return f"score {score:+.2f}".replace("-", "−")
+
+
+def _title(what: str, count: int) -> str:
+    return f"{what}: the worst {_ROW} of {count:,}" if count > _ROW else f"{what}: {count}"
+
+
+def _close_up(test: Tested, face: Outcome, verdict: list[str] | None = None) -> Picture:
     image, source = test.cases.picture(face.image)
     angles = {"yaw": face.yaw_deg, "light": face.light_deg}
     conditions = ", ".join(f"{name} {round(angle)}°" for name, angle in angles.items() if angle is not None)
-    caption = filter(None, [verdict, named and f"is \u2068{face.name}\u2069", conditions, source])
-    return replace(_cut(image, face.box or face.found), caption=list(map(str, caption)), marks=_marks(face, False))
+    lines = [*verdict, f"really {face.name}"] if verdict else [_score(face.score) if face.found else "not found"]
+    caption = [line for line in (*lines, conditions.replace("-", "−"), source) if line]
+    return replace(_cut(image, face.box or face.found), caption=caption, marks=_marks(face, False))
 
 
 def _marks(face: Outcome, right: bool) -> list[Mark]:
@@ -109,11 +115,11 @@ def _marks(face: Outcome, right: bool) -> list[Mark]:
     return [Mark(box, kind) for box, kind in kinds if box and not (right and kind == "label")]
 
 
-def _cut(image: NDArray[np.uint8], around: Box | None) -> Picture:
+def _cut(image: NDArray[np.uint8], around: Box | None, side_px: int = 192) -> Picture:
     size = np.array(image.shape[1::-1])
     start, extent = np.zeros(2, int), size
     if around:
         extent = np.minimum(max(round(_AROUND * max(around[2:])), 16), size)
         start = np.clip(np.add(around[:2], np.divide(around[2:], 2)) - extent / 2, 0, size - extent).astype(int)
     (x, y), (width, height) = start.tolist(), extent.tolist()
-    return Picture(data_url(image[y : y + height, x : x + width]), (x, y, width, height))
+    return Picture(data_url(image[y : y + height, x : x + width], side_px=side_px), (x, y, width, height))

@@ -25,7 +25,7 @@ class Picture:
 
     url: str
     view: Box
-    caption: Sequence[str] = ()
+    caption: Sequence[str] = ()  # lines; the first is the verdict, and may be empty
     marks: Sequence[Mark] = ()
     points: Sequence[Sequence[float]] = ()
 
@@ -35,6 +35,7 @@ class Gallery:
     title: str
     pictures: Sequence[Picture]
     note: str = ""
+    large: bool = False
 
 
 @dataclass(frozen=True)
@@ -89,7 +90,7 @@ class Links:
     links: Sequence[tuple[str, str]]  # the text, and a path from the page
 
 
-def data_url(image: NDArray[np.uint8], *, side_px: int = 224, quality: int = 80) -> str:
+def data_url(image: NDArray[np.uint8], *, side_px: int, quality: int = 80) -> str:
     """A larger image is shrunk to `side_px`."""
     picture, file = Image.fromarray(image), io.BytesIO()
     picture.thumbnail((side_px, side_px))

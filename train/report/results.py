@@ -13,7 +13,13 @@ from facewright.train.report.pictures import Figures
 from facewright.train.report.text import counted, value_text
 
 Metrics = Mapping[str, Any]
-_GROUPS = {"yaw_deg": "Yaw", "skin_tone": "Skin tone", "sex": "Sex", "age": "Age"}
+_GROUPS = {  # the name, the decimals and the unit
+    "yaw_deg": ("Yaw", 0, "°"),
+    "size_px": ("Size", 0, " px"),
+    "skin_tone": ("Skin tone", 2, ""),
+    "sex": ("Sex", 2, ""),
+    "age": ("Age", 0, ""),
+}
 _MOST_NAMES = 24  # with more, the commonest confusions are listed too
 _ALL = 0, 1.02
 
@@ -45,12 +51,13 @@ def _identification_answer(metrics: Metrics) -> str:
 def detection_section(metrics: Metrics) -> Section:
     exhibits: list[object] = [_figures("detection", metrics)]
     if metrics.get("recall_by"):
-        bands = [row for key, name in _GROUPS.items() for row in _bands(name, metrics["recall_by"][key])]
-        exhibits += [Table("Faces found, by group", ("Group", "Found", "Faces"), bands)] if bands else []
+        bands = [row for key in _GROUPS for row in _bands(key, metrics["recall_by"][key])]
+        note = "Skin tone runs from light to dark, and sex from female to male." if metrics["recall_by"]["sex"] else ""
+        exhibits += [Table("Faces found, by group", ("Group", "Found", "Faces"), bands, note)] if bands else []
         if metrics["faces"]:
             exhibits += _curves(metrics, Axis("False alarms per image", log=True), "Faces found")
         exhibits += [heat_map("Faces found, by yaw and light", kept) for kept in [metrics["by_yaw_and_light"]] if kept]
-        errors = _bands("Yaw", metrics["point_error_by"]["yaw_deg"])
+        errors = _bands("yaw_deg", metrics["point_error_by"]["yaw_deg"])
         exhibits += [Table("Point error, by yaw", ("Group", "Error", "Faces"), errors)] if errors else []
     unboxed = "" if "false_alarms" in metrics else " The photos have no boxes, so false alarms cannot be told."
     return Section("Detection", _detection_answer(metrics) + unboxed, exhibits)
@@ -59,7 +66,7 @@ def detection_section(metrics: Metrics) -> Section:
 def identification_section(metrics: Metrics) -> Section:
     exhibits: list[object] = [_figures("identification", metrics)]
     if metrics["faces"]:
-        bands = _bands("Yaw", metrics["accuracy_by_yaw_deg"])
+        bands = _bands("yaw_deg", metrics["accuracy_by_yaw_deg"])
         exhibits += [Table("Rank-1 accuracy, by yaw", ("Group", "Right", "Faces"), bands)] if bands else []
         exhibits += _curves(metrics, Axis("Strangers named", percent=True, log=True), "Named right")
         exhibits += [heat_map("Accuracy, by yaw and light", kept) for kept in [metrics["by_yaw_and_light"]] if kept]
@@ -71,19 +78,19 @@ def _figures(part: str, metrics: Metrics) -> Figures:
     return Figures(all_figures({part: metrics}), f"The threshold is {metrics['threshold']:g}.")
 
 
-def _bands(name: str, bands: Sequence[Metrics]) -> list[tuple[str, Estimate, int]]:
-    form = "{:.0f}°" if name == "Yaw" else "{:.0f}" if name == "Age" else "{:.2f}"
-    spans = ["–".join(dict.fromkeys(form.format(band[end]) for end in ("from", "to"))) for band in bands]
+def _bands(key: str, bands: Sequence[Metrics]) -> list[tuple[str, Estimate, int]]:
+    name, decimals, unit = _GROUPS[key]
+    spans = ["–".join(dict.fromkeys(f"{band[end]:.{decimals}f}" for end in ("from", "to"))) for band in bands]
     return [
-        (f"{name} {span}", Estimate(band["mean"], band["low"], band["high"]), band["faces"])
+        (f"{name} {span}{unit}", Estimate(band["mean"], band["low"], band["high"]), band["faces"])
         for span, band in zip(spans, bands, strict=True)
     ]
 
 
 def _curves(metrics: Metrics, errors: Axis, hits: str) -> list[Chart]:
     recall, precision = (Axis(label, percent=True, limits=_ALL) for label in (hits, "Precision"))
-    charts = [("ROC", errors, Axis(hits, percent=True), metrics["roc"])]
-    charts += [("Precision and recall", recall, precision, metrics["precision_recall"])]
+    charts = [("ROC curve", errors, Axis(hits, percent=True), metrics["roc"])]
+    charts += [("Precision-recall curve", recall, precision, metrics["precision_recall"])]
     return [Chart(title, x, y, [Curve(**curve)]) for title, x, y, curve in charts if curve and curve["x"]]
 
 

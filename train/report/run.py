@@ -21,10 +21,10 @@ METRICS, CONFIG, PAGE = FILES = "metrics.json", "config.yaml", "report.html"
 
 @dataclass(frozen=True)
 class Settings:
-    """A run's config, as YAML."""
+    """A run's config, as text."""
 
-    whole: str
-    changed: str = ""  # the part that differs from the defaults
+    whole: str  # YAML
+    changed: str = ""  # the keys that differ from the defaults
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,39 @@
+import unicodedata
+from itertools import islice
+
+import numpy as np
+import pytest
+
+from facewright import NamedFace
+from facewright.train.evaluation import lettering
+from facewright.train.evaluation.drawing import draw_faces
+
+
+@pytest.fixture(autouse=True)
+def only_the_bundled_font(monkeypatch):
+    monkeypatch.setattr(lettering, "_fonts", lambda fonts=lettering._fonts: islice(fonts(), 1))
+    monkeypatch.setattr(lettering, "_choice", lettering._choice.__wrapped__)
+
+
+def drawn(name, x=10):
+    face = NamedFace((x, 30, 100, 100), 1, 0, 0, 0, {}, name=name)
+    return draw_faces(np.zeros((140, 300), np.uint8), [face])[:29]
+
+
+@pytest.mark.parametrize("name", ["Zoë Nguyễn", "Дарья", "Ελένη", "ნინო"])
+def test_names_keep_their_script(name):
+    assert lettering.lettering(unicodedata.normalize("NFD", name), 14)[0] == name
+    assert not np.array_equal(drawn(name), drawn(name[::-1]))  # as a row of boxes would be
+
+
+def test_only_what_no_font_has_is_transliterated():
+    assert lettering.lettering("Zoë 李\nЯ", 14)[0] == "Zoë Li Я"
+
+
+def test_a_script_that_cannot_be_shaped_is_transliterated(monkeypatch):
+    monkeypatch.setattr(lettering.features, "check", lambda feature: False)
+    assert lettering.lettering("שרה", 14)[0].isascii()
+
+
+def test_a_name_at_the_edge_is_drawn_whole():
+    assert drawn("Wolfgang Amadeus", x=280).sum() == pytest.approx(drawn("Wolfgang Amadeus").sum(), rel=0.05)
