@@ -13,17 +13,21 @@ from facewright.synth.errors import InputError
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.points import Anchors
 
+_SAMPLES = 4096  # triangles that say how far up and down a position's search must go
+
 
 def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positions: ArrayLike) -> Anchors:
     """The nearest spot on the surface to each of (N, 3) positions."""
     corners = vertices[triangles.T]  # (3, T, 3)
     centres = corners.mean(axis=0)
     radii = np.sqrt(np.square(corners - centres).sum(axis=2).max(axis=0))
+    bottoms, tops, samples = centres[:, 1] - radii, centres[:, 1] + radii, centres[:: len(centres) // _SAMPLES + 1]
     found, weights = [], []
     for position in np.asarray(positions, np.float64).reshape(-1, 3):
-        offsets = centres - position.astype(centres.dtype)
-        distances = np.sqrt(np.einsum("tx,tx->t", offsets, offsets))
-        near = np.flatnonzero(distances - radii <= distances.min())  # no other triangle can beat the nearest centre
+        height, reach = centres.dtype.type(position[1]), _distances(samples, position).min()
+        slab = np.flatnonzero((bottoms <= height + 1.01 * reach) & (tops >= height - 1.01 * reach))
+        distances = _distances(centres[slab], position)
+        near = slab[distances - radii[slab] <= distances.min()]  # no other triangle can beat the nearest centre
         around = vertices[triangles[near]] - position
         candidates = _nearest_to_origin(around)
         best = np.square(np.einsum("tc,tcx->tx", candidates, around)).sum(axis=1).argmin()
@@ -50,6 +54,11 @@ def _anchor_once(
     vertices: NDArray[np.float32], triangles: NDArray[np.int32], positions: NDArray[np.float64]
 ) -> Anchors:
     return anchor(vertices, triangles, positions)
+
+
+def _distances(centres: NDArray[np.floating], position: NDArray[np.float64]) -> NDArray[np.floating]:
+    offsets = centres - position.astype(centres.dtype)
+    return np.sqrt(np.einsum("tx,tx->t", offsets, offsets))
 
 
 def _nearest_to_origin(corners: NDArray[np.float64]) -> NDArray[np.float64]:
