@@ -53,7 +53,10 @@ class _Cache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's own first loads the whole compiler and SciPy, a third of a command's start-up, and uses neither."""
         rtsys.initialize(context)
-        return self._load_overload(signature, context)
+        try:
+            return self._load_overload(signature, context)
+        except OSError:  # a cache that cannot be read only costs time
+            return None
 
     def _index_key(self, signature: Any, codegen: Any) -> tuple:
         """Numba's own misses a change to a helper or a constant that was compiled in from another file."""

@@ -1,16 +1,7 @@
 import pytest
 
-from facewright.cli import main
 from facewright.config import compose
 from facewright.scenes import build_dataset
-
-
-@pytest.fixture(scope="session")
-def trained(tmp_path_factory):
-    """The folder of one quick training run. Copy it before changing it."""
-    out = tmp_path_factory.mktemp("trained")
-    assert main(["train", f"out={out}", "experiment=quick"]) == 0
-    return out
 
 
 @pytest.fixture(scope="session")
