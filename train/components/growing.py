@@ -1,23 +1,29 @@
-"""Growing components by cross-validation error, after Heisele, Serre and Poggio (2007)."""
+"""Growing components, after Heisele, Serre and Poggio (2007)."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
+from facewright.synth.heads.points import POINT_NAMES, mirrored_name
 from facewright.train.components.component import SIDES, Component
 from facewright.train.components.features import Features
+from facewright.train.components.judging import BoundJudge, Judge
+from facewright.train.components.machines import LinearSvm, PolynomialSvm
 from facewright.train.components.splits import held_out
-from facewright.train.components.svm import BACKGROUND, fit_svms
 from facewright.train.components.windows import Windows
 from facewright.train.work import in_threads
+
+_TWINS = [POINT_NAMES.index(mirrored_name(name)) for name in POINT_NAMES]
 
 
 @dataclass(frozen=True, eq=False)
 class Growth:
-    """Every shape that a component took, and its cross-validation error."""
+    """Every shape that a component took, and its cross-validation error or error bound."""
 
     shapes: tuple[Component, ...]
     errors: tuple[float, ...]
@@ -27,43 +33,8 @@ class Growth:
         """The last shape with the lowest error."""
         return self.shapes[-1 - int(np.argmin(self.errors[::-1]))]
 
-
-@dataclass(frozen=True, eq=False)
-class Trial:
-    """A shape's errors on the held-out windows: how many are wrong, and the loss, which settles ties."""
-
-    component: Component
-    error: float
-    loss: float
-    duals: NDArray[np.float32] | None = None
-
-
-class Judge:
-    """Fits a shape's SVMs on two thirds of the windows, and tests them on the rest."""
-
-    def __init__(self, windows: Windows, labels: NDArray[np.int64], features: Features, cost: float) -> None:
-        testing = held_out(labels, 3)
-        order = np.argsort(testing, kind="stable")
-        self.maps, self.points, self.labels = features.maps(windows.images[order]), windows.points[order], labels[order]
-        self.split, self.features, self.cost = int((~testing).sum()), features, cost
-
-    def rows(self, component: Component) -> NDArray[np.uint8]:
-        return component.cut(self.maps, self.features, component.corners(self.maps, self.features, self.points))
-
-    def __call__(self, component: Component, start: NDArray[np.float32] | None) -> Trial:
-        rows = self.rows(component)
-        solution = fit_svms(rows[: self.split], self.labels[: self.split], self.cost, start)
-        return replace(self.mark(component, solution.classifier(rows[self.split :])), duals=solution.duals)
-
-    def mark(self, component: Component, outputs: NDArray) -> Trial:
-        truth = self.labels[self.split :]
-        guesses = outputs.argmax(axis=1)
-        if (truth == BACKGROUND).any():
-            guesses[outputs.max(axis=1) < 0] = BACKGROUND
-        signs = np.where(truth[:, None] == np.arange(outputs.shape[1]), 1, -1)
-        return Trial(
-            component, float(np.mean(guesses != truth)), float(np.mean(np.maximum(1 - signs * outputs, 0) ** 2))
-        )
+    def mirrored(self, point: int) -> "Growth":
+        return Growth(tuple(Component(point, s.right, s.left, s.up, s.down) for s in self.shapes), self.errors)
 
 
 @dataclass(frozen=True)
@@ -78,21 +49,52 @@ class Grower:
     steps: int
     cost: float
     samples: int  # at most this many windows are used
+    degree: int = 1  # of the SVMs' kernel
+    criterion: Literal["validation", "bound"] = "validation"
+    mirror: bool = False  # whether each left component is the right one's mirror image
+    # In place of the squares: each reference point's first reach to the face's right and left, up and down.
+    sizes: tuple[tuple[int, int, int, int], ...] | None = None
 
     def __post_init__(self) -> None:
-        if self.start_px < 1 or self.steps < 0 or self.cost <= 0 or self.samples < 30:
-            raise InputError("start_px and cost must be above 0, and samples 30 or more")
+        if self.start_px < 1 or self.steps < 0 or self.cost <= 0 or self.samples < 30 or self.degree not in (1, 2):
+            raise InputError("start_px and cost must be above 0, samples 30 or more, and degree 1 or 2")
+        if self.sizes is not None and (
+            len(self.sizes) != len(POINT_NAMES) or min(min(a + b, c + d) for a, b, c, d in self.sizes) < 2
+        ):
+            raise InputError(f"sizes needs a [right,left,up,down] of 2 × 2 or more for all {len(POINT_NAMES)} points")
 
-    def grow_all(self, windows: Windows, labels: NDArray[np.int64], jobs: int | None = None) -> Sequence[Growth]:
-        """One component around each reference point. Each label gets a like share of the samples."""
+    def grow_all(
+        self,
+        windows: Windows,
+        labels: NDArray[np.int64],
+        jobs: int | None = None,
+        testing: NDArray[np.bool_] | None = None,
+    ) -> Sequence[Growth]:
+        """One component around each reference point. By default a third of the windows are for `testing`."""
+        points = range(windows.points.shape[1])
+        grown = [point for point in points if not self.mirror or point <= _TWINS[point]]
+        grow = partial(self.grow, self.judge(windows, labels, testing))
+        growths = dict(zip(grown, in_threads(grow, grown, jobs, "growing", portable=True), strict=True))
+        return [growths[point] if point in growths else growths[_TWINS[point]].mirrored(point) for point in points]
+
+    def judge(self, windows: Windows, labels: NDArray[np.int64], testing: NDArray[np.bool_] | None = None) -> Judge:
+        """Where there are more windows than `samples`, each label gets a like share."""
         groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
-        share = max(self.samples // len(groups), 6)
+        share = max(self.samples // len(groups), 6) if len(labels) > self.samples else len(labels)
         chosen = np.concatenate([g[np.linspace(0, len(g) - 1, min(share, len(g))).astype(int)] for g in groups])
-        judge = Judge(windows[chosen], labels[chosen], self.features, self.cost)
-        return list(in_threads(lambda p: self.grow(judge, p), range(windows.points.shape[1]), jobs, "growing"))
+        windows, labels = windows[chosen], labels[chosen]
+        if self.mirror:  # so that both sides have a say in the shape that they share
+            windows.images[1::2] = windows.images[1::2, :, ::-1]
+            windows.points[1::2] = windows.points[1::2, _TWINS] * (-1, 1) + (windows.shape[2], 0)
+        machine = LinearSvm(self.cost) if self.degree == 1 else PolynomialSvm(self.cost)
+        if self.criterion == "bound":
+            return BoundJudge(windows, labels, np.zeros(len(labels), bool), self.features, machine)
+        return Judge(
+            windows, labels, held_out(labels, 3) if testing is None else testing[chosen], self.features, machine
+        )
 
     def grow(self, judge: Judge, point: int) -> Growth:
-        trial = judge(Component(point, *[self.start_px] * 4), None)
+        trial = judge(Component(point, *(self.sizes[point] if self.sizes else [self.start_px] * 4)), None)
         shapes, errors = [trial.component], [trial.error]
         while trial.error > 0 and len(shapes) <= self.steps:
             larger = (replace(shapes[-1], **{s: getattr(shapes[-1], s) + self.features.step_px}) for s in SIDES)
@@ -100,3 +102,19 @@ class Grower:
             shapes.append(trial.component)
             errors.append(trial.error)
         return Growth(tuple(shapes), tuple(errors))
+
+
+@dataclass(frozen=True)
+class Grown(Grower):
+    """Gives back components that were grown before, on other windows."""
+
+    growths: tuple[Growth, ...] = ()
+
+    def grow_all(
+        self,
+        windows: Windows,
+        labels: NDArray[np.int64],
+        jobs: int | None = None,
+        testing: NDArray[np.bool_] | None = None,
+    ) -> Sequence[Growth]:
+        return self.growths

@@ -1,1 +1,1 @@
-"""The papers' comparisons, run on the same code as the default models."""
+"""The papers' comparisons, and the baselines that they need."""

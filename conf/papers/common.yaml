@@ -1,0 +1,54 @@
+# @package _global_
+# What both papers have in common: bare heads with no expression, faces of 58 × 58 pixels, and equalised grey values.
+heads: {count: 100}
+shape: {age: 20..45, african: 0, asian: 0, european: 1}
+skin: {tone: 0..0.45}
+makeup: {chance: 0}
+hair: {chance: 0}
+facial_hair: {chance: 0}
+glasses: {chance: 0}
+hats: {chance: 0}
+expression: {strength: 0, smile: 0, mouth_open: 0, blink: 0, gaze_yaw_deg: 0, gaze_pitch_deg: 0}
+pose: {pitch_deg: 0, roll_deg: 0, neck: 0}
+camera: {width: 100, height: 100, focal_mm: 120, face_size: 0.68, shift_x: 0, shift_y: 0}
+occluders: {chance: 0}
+light: {intensity: 0.7, distance_m: 1, tint: 0, ambient: 0.3, sky: 0, extra_count: 0}
+effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0}
+
+study:
+  probes: null  # with people=photos, a folder of test photos for each person
+  photos: 3  # of each person, that a head is fitted to; 0 takes built-in heads as they are
+  scales: {window: '${detector.window}', largest_px: 90, count: 10}  # a test image's sizes, from the window's up
+  detectors:
+    images: 60  # that the non-faces are cut from
+    cost: ${detector.cost}
+    grow: ${detector.grow}
+  # Scenes of the people, laid over the training scene, with a plain background. The first stands in for photos of built-in people.
+  scenes:
+    photos:
+      camera: {width: 400, height: 400, face_size: 0.5, grey: false}
+      pose: {yaw_deg: [0, 45, 85]}
+      light: {kind: directional, azimuth_deg: 0, elevation_deg: 15, intensity: 0.45, ambient: 0.5}
+      labels: {landmarks: true}
+
+# The saved models take the study's components. A coarse scan proposes their windows, and a refiner finds their points.
+detector:
+  views_deg: [[-36, 36]]
+  false_alarms: [0.2]
+  window: {side_px: 58, box_px: 68}  # from the brows to the mouth, which is where the components of Table 1 fit
+  features: {kind: grey}
+  copies: 1
+  cost: 1
+  rounds: 1
+  images: 120
+  keep: 6000
+  units: {width: 0}
+  grow: {start_px: 3, samples: 30000, criterion: validation, mirror: false, sizes: null}
+  scanner: {rolls_deg: [0], images: 40}
+  points: {whole: {boxes_px: [32, 48]}, parts: {boxes_px: [80]}, faces: 3000}
+identifier:
+  strangers: 400
+  window: ${detector.window}
+  features: {kind: grey}
+  machine: {kind: polynomialsvm}
+  components: null

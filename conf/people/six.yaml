@@ -1,0 +1,2 @@
+defaults: [builtin, _self_]
+count: 6

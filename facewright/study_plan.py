@@ -1,0 +1,69 @@
+"""From the `study` keys to a paper's experiments."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from facewright.config import Config
+from facewright.detector_plan import build_detector_plan
+from facewright.people import build_people
+from facewright.scenes import whole_number
+from facewright.settings import build
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.errors import InputError
+from facewright.synth.images import check_image, find_images
+from facewright.synth.scene.scene import GROUPS
+from facewright.train.identification.fitted import FittedPopulation
+from facewright.train.identification.people import folders_of_people
+from facewright.train.studies.bench import Material
+from facewright.train.studies.heads import Sitters
+from facewright.train.studies.scales import Scales
+from facewright.train.studies.study import Paper, PaperStudy
+
+
+def build_study(config: Config) -> PaperStudy | None:
+    study = config["study"]
+    if study is None:
+        return None
+    paper: Paper = build(Paper, "study", study)  # type: ignore[arg-type]
+    scenes = {name: _scene(config, name) for name in paper.scenes}
+    cast = scenes[paper.scenes[0]].cast
+    if (cast.count or 0) < 2:
+        raise InputError("a paper's comparisons need two people or more")
+    people = cast.population.people if isinstance(cast.population, FittedPopulation) else ()
+    photos, sitters = whole_number("study.photos", study["photos"], least=0, most=3), None
+    if photos and config["people"]["kind"] == "builtin":
+        sitters = Sitters(_scene(config, "photos"), photos)
+    elif photos and people and not any(person.meshes for person in people):
+        sitters = Sitters(people, photos)
+    probes = None if study["probes"] is None else _probes(Path(study["probes"]), {person.name for person in people})
+    scales, negatives = build(Scales, "study.scales", study["scales"]), build_detector_plan(config).negatives
+    return PaperStudy(paper, Material(scales, sitters, scenes, probes, negatives, negatives.seed))
+
+
+def _scene(config: Config, name: str) -> RenderedDataset:
+    """The people, with one of `study.scenes` laid over the training scene, or over the test scene if it has `each`."""
+    own, people = config["study"]["scenes"][name], config["people"]
+    looks = {group: config[group] | (people["look"] or {}).get(group, {}) for group in GROUPS["head"]}
+    scene = (config["test"] if "each" in own else config) | looks | {"heads": people, "count": None}
+    if "each" not in own:  # a grid has few backgrounds to a person, who would be known by them
+        scene["background"] = scene["background"] | {"kind": "plain", "path": None}
+    try:
+        dataset = build_people(scene | {key: scene[key] | values for key, values in own.items() if key != "each"})
+    except InputError as error:
+        raise InputError(f"study.scenes.{name}: {error}") from None
+    if "each" in own:
+        count = whole_number(f"study.scenes.{name}.each", own["each"]) * (dataset.cast.count or 1)
+        return replace(dataset, sweep=replace(dataset.sweep, count=count), split="test")
+    if not dataset.sweep.is_grid:
+        raise InputError(f"study.scenes.{name} must be a grid: give it a list or a stepped range")
+    return dataset
+
+
+def _probes(folder: Path, enrolled: set[str]) -> tuple[Path, list[Path]]:
+    albums = {own.name: find_images(own) for own in folders_of_people(folder)}
+    if not any(albums[name] for name in enrolled & albums.keys()):
+        raise InputError(f"study.probes={folder}: it holds no photo of anyone from people=photos people.path=DIR")
+    photos = [photo for album in albums.values() for photo in album]
+    for photo in photos:
+        check_image(photo)
+    return folder, photos

@@ -1,0 +1,63 @@
+"""What both papers' experiments start from, and the stages that they have in common."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.synth.files import digest
+from facewright.train.detection.negatives import NegativeSources
+from facewright.train.stages import Stages, key_of
+from facewright.train.studies.crops import Crops, crop_photos, crop_renders
+from facewright.train.studies.heads import FittedHeads, Sitters
+from facewright.train.studies.scales import Scales
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, eq=False)
+class Material:
+    scales: Scales
+    people: Sitters | None  # None leaves the scenes their own heads
+    scenes: Mapping[str, RenderedDataset]  # of the people, by name
+    probes: tuple[Path, Sequence[Path]] | None  # a folder of people, and the photos in it
+    negatives: NegativeSources
+    seed: int
+
+
+@dataclass(eq=False)
+class Bench:
+    material: Material
+    stages: Stages
+    jobs: int | None
+    keys: dict[str, str] = field(default_factory=dict)
+
+    def run(
+        self, name: str, kind: type[Result], compute: Callable[[], Result], after: Sequence[str], *settings: object
+    ) -> Result:
+        """A stage that depends on the named earlier ones, and on some settings."""
+        self.keys[name] = key_of([self.keys[earlier] for earlier in after], settings)
+        return self.stages.run(f"study-{name}", self.keys[name], kind, compute)
+
+    def heads(self) -> FittedHeads | None:
+        people = self.material.people
+        if people is None:
+            return None
+        return self.run("heads", FittedHeads, lambda: people.fit(self.jobs), (), people.fingerprint)
+
+    def renders(self, name: str, *datasets: RenderedDataset | StoredDataset) -> Crops:
+        crop, prints = self.material.scales.crop, [dataset.fingerprint for dataset in datasets]
+        return self.run(name, Crops, lambda: crop_renders(datasets, crop, self.jobs), (), crop, prints)
+
+    def portraits(self, name: str, heads: FittedHeads | None, *scenes: str) -> Crops:
+        """Renders of the fitted heads, or with None of the scenes' own."""
+        datasets = [self.material.scenes[scene] for scene in scenes]
+        return self.renders(name, *(map(heads.starring, datasets) if heads else datasets))
+
+    def photos(self, name: str, roll_deg: float = 0.0) -> Crops:
+        assert self.material.probes
+        (folder, photos), crop = self.material.probes, self.material.scales.crop
+        inputs = crop, roll_deg, digest(photos), [photo.relative_to(folder).as_posix() for photo in photos]
+        return self.run(name, Crops, lambda: crop_photos(folder, photos, crop, roll_deg, self.jobs), (), inputs)

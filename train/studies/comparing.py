@@ -1,0 +1,38 @@
+"""Several systems' results on the same images, and which system did better."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.train.evaluation.exhibits import Cell, Table
+from facewright.train.evaluation.intervals import average
+
+
+@dataclass(frozen=True, eq=False)
+class Results:
+    systems: tuple[str, ...]
+    values: NDArray  # (systems, images, ...)
+
+    @classmethod
+    def of(cls, values: Mapping[str, NDArray]) -> "Results":
+        return cls(tuple(values), np.array(list(values.values())))
+
+    def by_name(self) -> dict[str, NDArray]:
+        return dict(zip(self.systems, self.values, strict=True))
+
+
+def rankings(
+    title: str, claims: Sequence[tuple[str, str]], outcomes: Mapping[str, NDArray], groups: NDArray, note: str
+) -> Table:
+    """Each claim is that the first system beats the second. `outcomes` say on which images each was right."""
+    rows: list[list[Cell]] = []
+    for better, worse in claims:
+        gains = outcomes[better].astype(float) - outcomes[worse]
+        shifted = average(gains + 1, groups)  # which takes no negative values
+        low, high = shifted.low or 0, 2 if shifted.high is None else shifted.high
+        verdict = "holds" if low > 1 else "reversed" if high < 1 else "no clear difference"
+        rows.append([better, worse, float(gains.mean()), verdict])
+    note = f"{note} A ranking holds if the 95% interval of the paired difference, between people, is above 0."
+    return Table(title, ["Better in the paper", "Than", "Difference here", "Verdict"], rows, note, ["", "", "+.1%", ""])

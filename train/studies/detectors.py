@@ -1,0 +1,128 @@
+"""Training the papers' detectors: on faces in the middle of their windows, and on patterns from non-face images."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.errors import InputError
+from facewright.synth.streams import stream
+from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Svm
+from facewright.train.components.features import Grey
+from facewright.train.components.growing import Grower, Growth
+from facewright.train.components.hierarchy import Hierarchy
+from facewright.train.components.linear import Linear
+from facewright.train.components.machines import LinearSvm, Machine
+from facewright.train.components.splits import held_out
+from facewright.train.components.svm import BACKGROUND
+from facewright.train.components.windows import Windows
+from facewright.train.detection.faces import collect_tiles
+from facewright.train.studies.bench import Bench
+from facewright.train.studies.crops import Crops
+from facewright.train.studies.non_faces import at_random, face_like
+from facewright.train.work import in_threads
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    windows: Windows
+    labels: NDArray[np.int64]
+
+    @classmethod
+    def of(cls, faces: Windows, non_faces: NDArray[np.uint8]) -> "Examples":
+        points = np.broadcast_to(faces.points.mean(axis=0), (len(non_faces), *faces.points.shape[1:]))
+        labels = np.repeat([0, BACKGROUND], [len(faces), len(non_faces)])
+        return cls(Windows.join([faces, Windows(non_faces, points)]), labels)
+
+    def __getitem__(self, index: NDArray) -> "Examples":
+        return Examples(self.windows[index], self.labels[index])
+
+
+@dataclass(frozen=True, eq=False)
+class Growths:
+    each: tuple[Growth, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchies:
+    each: tuple[Hierarchy, ...]
+
+
+@dataclass(frozen=True)
+class Detectors:
+    """Its stages follow one named `faces`."""
+
+    non_faces: int  # cut at random
+    bootstrapped: int  # a whole-face SVM's worst false alarms in the same images
+    images: int
+    cost: float
+    grow: Grower
+
+    def __post_init__(self) -> None:
+        if self.non_faces < 30 or self.images < 1 or self.cost <= 0:
+            raise InputError("non_faces must be 30 or more, and images and cost above 0")
+
+    def prepare(self, bench: Bench, faces: Crops) -> tuple[Examples, tuple[Growth, ...]]:
+        """The training set, and the components. Cross-validation keeps a third of the examples for itself."""
+        inputs = self.non_faces, self.bootstrapped, self.images, self.cost, bench.material.negatives.fingerprint
+        examples = bench.run("examples", Examples, lambda: self._examples(bench, faces), ["faces"], inputs)
+        testing = held_out(examples.labels, 3) & (self.grow.criterion == "validation")
+
+        def grow() -> Growths:
+            return Growths(tuple(self.grow.grow_all(examples.windows, examples.labels, bench.jobs, testing)))
+
+        return examples[~testing], bench.run("detection-growth", Growths, grow, ["examples"], self.grow).each
+
+    def of_components(
+        self,
+        examples: Examples,
+        growths: Sequence[Growth],
+        search: float | Literal["window"],
+        combiners: Sequence[Svm],
+        jobs: int | None,
+    ) -> list[Hierarchy]:
+        """One first layer under each combiner."""
+        classifier = ComponentClassifier(
+            [growth.best for growth in growths],
+            features=Grey(),
+            machine=LinearSvm(self.cost),
+            whole=False,
+            search=search,
+            harden=False,
+            floor=-math.inf,
+            n_jobs=jobs,
+        ).fit(examples.windows, examples.labels)
+        return [classifier.recombined(combiner) for combiner in combiners]
+
+    def _examples(self, bench: Bench, crops: Crops) -> Examples:
+        faces, window = crops.windows(bench.material.scales), bench.material.scales.window
+        images = scenery(bench, "training", self.images, photos=True)
+        others = at_random(images, self.non_faces, window.side_px, stream("non-faces", bench.material.seed))
+        if self.bootstrapped:
+            first = whole_face(Examples.of(faces, others), LinearSvm(self.cost)).experts[0].classifier
+            assert isinstance(first, Linear)
+            weights = first.weights.reshape(faces.shape[1:])
+            hard = face_like(images, weights, self.bootstrapped, window.side_px, window, bench.jobs)
+            others = np.concatenate([others, hard])
+        return Examples.of(faces, others)
+
+
+def whole_face(examples: Examples, machine: Machine) -> Hierarchy:
+    classifier = ComponentClassifier(features=Grey(), machine=machine, floor=-math.inf, n_jobs=1)
+    return classifier.fit(examples.windows, examples.labels).hierarchy_
+
+
+def scenery(bench: Bench, purpose: str, count: int, photos: bool) -> list[NDArray[np.uint8]]:
+    """Images with no face, each of four pictures. Without `photos` all are procedural."""
+    sources, unused = bench.material.negatives, collect_tiles([next(iter(bench.material.scenes.values()))[0]], 1)
+    negatives = sources.supply(sources.read_photos() if photos else [], unused)
+
+    def draw(index: int) -> NDArray[np.uint8]:
+        rng = stream(f"scenery for {purpose}", sources.seed, index)
+        return np.block([[negatives.scenery(rng) for _ in range(2)] for _ in range(2)])
+
+    return list(in_threads(draw, range(count), bench.jobs))
