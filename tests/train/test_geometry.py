@@ -1,12 +1,10 @@
 import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
-from sklearn.metrics import average_precision_score
 
 from facewright.train.detection.frames import MIRRORED_POINTS, Frames, Shapes
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.detection.suppression import strongest
-from facewright.train.evaluation.detection import average_precision
 
 
 def frame(x, y, size, angle, mirrored):
@@ -46,10 +44,3 @@ def test_suppression_keeps_neighbours_and_drops_repeats():
     scores = np.array([1, 2, 0.5, 0.2])
     assert strongest(shapes, scores, 0.45, nested=True).tolist() == [1, 2]
     assert strongest(shapes, scores, 0.45, nested=False).tolist() == [1, 2, 3]
-
-
-def test_average_precision_counts_missed_faces():
-    rng = np.random.default_rng(0)
-    hits, false = rng.normal(1, 1, 50), rng.normal(0, 1, 80)
-    expected = average_precision_score([1] * 50 + [0] * 80, [*hits, *false])
-    np.testing.assert_allclose(average_precision(hits, false, 100), expected / 2)

@@ -26,6 +26,11 @@ class Table:
     def __len__(self) -> int:
         return len(self._columns()[0])
 
+    @property
+    def shape(self) -> tuple[int]:
+        """So that scikit-learn's model selection slices it like an array."""
+        return (len(self),)
+
     def __getitem__(self, index: Any) -> Self:
         return type(self)(*(column[index] for column in self._columns()))
 
