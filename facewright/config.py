@@ -66,9 +66,3 @@ def own_hydra() -> Iterator["Hydra"]:
                 yield cast("Hydra", GlobalHydra.instance().hydra)
         finally:
             GlobalHydra.instance().hydra = theirs
-
-
-def run_experiment(name: str, argv: Sequence[str], job: Any, usage: str) -> int:
-    from facewright.experiment import Experiment
-
-    return Experiment(name, usage, len, job).main(argv)

@@ -67,9 +67,12 @@ class Comparison:
         return file.getvalue()
 
     def charts(self, *, is_grid: bool) -> list[Chart]:
+        """Of the metrics that differ between runs, if any do."""
         pairs = zip(self.runs, self.figures, strict=True)
         points = [Point({"run": run.number} | run.values, figures) for run, figures in pairs if figures]
-        return charts_of(points, self.swept or ["run"], self.metrics, is_grid=is_grid)
+        columns = zip(*(self.estimates(point.figures) for point in points), strict=True)
+        moved = [each for each, column in zip(self.metrics, columns, strict=True) if len({e.value for e in column}) > 1]
+        return charts_of(points, self.swept or ["run"], moved or self.metrics, is_grid=is_grid)
 
     def best(self, objectives: Mapping[str, str]) -> list[str]:
         """A line for each metric of a search."""

@@ -12,13 +12,11 @@ from facewright.scenes import cluster_of
 from facewright.sweeps import comparison
 from facewright.sweeps.measures import metric_names
 from facewright.sweeps.plan import Sweep, values_of
-from facewright.sweeps.runs import Run, Runner, described, recorded_runs
+from facewright.sweeps.runs import WORK, Run, Runner, described, recorded_runs
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
 from facewright.synth.parallel import cores
 from facewright.train import stages
-
-WORK = ".sweep"  # all that Hydra and its launchers write
 
 
 def run_sweep(experiment: Experiment, sweep: Sweep, out: Path) -> int:

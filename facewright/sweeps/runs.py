@@ -19,6 +19,7 @@ from facewright.sweeps.measures import figures_of
 from facewright.sweeps.plan import values_of
 from facewright.synth.errors import InputError
 
+WORK = ".sweep"  # within the output: all that Hydra and its launchers write
 _RECORD = "run.json"
 
 
@@ -56,7 +57,7 @@ class Runner:
             error = described(caught)
             print(f"facewright: run {number}: {error}", file=sys.stderr)
         run = Run(number, values, error, round(time.perf_counter() - start, 1))
-        Path(hydra.runtime.output_dir, _RECORD).write_text(json.dumps(asdict(run)), "utf-8")
+        (self.out / WORK / str(number) / _RECORD).write_text(json.dumps(asdict(run)), "utf-8")
         return scores[0] if len(scores) == 1 else scores or None
 
     def _scores(self, folder: Path) -> list[float]:
