@@ -15,7 +15,7 @@ from facewright.synth.scene.scene import GROUPS
 from facewright.train.identification.plan import IdentifierPlan
 from facewright.train.identification.studio import Session
 from facewright.train.identification.training import IdentifierTrainer
-from facewright.train.pipeline import Plan, Renders
+from facewright.train.pipeline import Plan, Renders, Study
 
 # Where each role's built-in heads start, so that nobody who was learned from is tested as someone unseen.
 _TEST_HEADS, _STRANGERS, _TEST_STRANGERS = 10**7, 2 * 10**7, 3 * 10**7
@@ -54,7 +54,16 @@ def build_plan(config: Config) -> Plan:
         ),
         detector=build_detector_plan(config),
         identifier=IdentifierPlan(enrolled, strangers, session, trainer),
+        study=_study(config),
     )
+
+
+def _study(config: Config) -> Study | None:
+    if not config["study"]:
+        return None
+    from facewright.study_plan import build_study
+
+    return build_study(config)
 
 
 def _with_people(scene: Config, people: Config, count: int | None) -> Config:

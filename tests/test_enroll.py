@@ -1,11 +1,20 @@
 import shutil
 
+import numpy as np
 import pytest
 
 import facewright
 from facewright.cli import main
+from facewright.config import compose
+from facewright.plan import build_plan
 from facewright.synth.images import write_image
+from facewright.train.components.windows import Windows
+from facewright.train.detection.pyramid import Pyramid
 from facewright.train.identification import enrolment
+from facewright.train.identification.identifier import face_windows
+from facewright.train.identification.studio import Studio
+from facewright.train.samples import grey
+from facewright.train.stages import Stages
 
 QUICK = ["identifier.strangers=192", "identifier.renders=40", "jobs=1"]
 SCENE = [
@@ -46,17 +55,97 @@ def command(folder):
     ]
 
 
-def test_the_enrolled_are_named_and_strangers_are_not(enrolled):
-    identifier, probes = (
-        facewright.Identifier.load(enrolled / "team.npz"),
-        facewright.faces(*SCENE, "pose.yaw_deg=-35..35", "count=60"),
-    )
-    found = [identifier.identify(sample["image"]) for sample in probes]
-    known = [(faces, NAMES[index % 6]) for index, faces in enumerate(found) if index % 6 < 3]
-    assert sum([face.candidates[0].name for face in faces] == [name] for faces, name in known) >= 28
-    assert {face.name for index, faces in enumerate(found) if index % 6 >= 3 for face in faces} == {None}
+@pytest.fixture(scope="module")
+def probes(enrolled):
+    """Windows of six people in turn, of whom the first three are enrolled."""
+    identifier, parts = facewright.Identifier.load(enrolled / "team.npz"), []
+    for sample in facewright.faces(*SCENE, "pose.yaw_deg=-35..35", "count=60"):
+        image = Pyramid(grey(sample["image"]))
+        parts.append(face_windows(image, identifier.detector.find(image, 40, -1)[1][:1], identifier.window))
+    return Windows.join(parts)
+
+
+def assert_knows_only_the_enrolled(identifier, probes, right=28):
+    scores, people = identifier.scores(probes), np.arange(60) % 6
+    best, known = np.array(identifier.names)[scores.argmax(axis=1)], people < 3
+    hits = best[known] == np.array(NAMES)[people[known]]
+    assert hits.sum() >= right
+    assert (hits & (scores[known].max(axis=1) >= 0)).sum() >= 4
+    assert scores[~known].max() < 0
+
+
+def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
+    identifier = facewright.Identifier.load(enrolled / "team.npz")
+    assert_knows_only_the_enrolled(identifier, probes)
     for photo in enrolled.glob("people/*/*"):
         assert identifier.identify(facewright.read_image(photo))[0].name == photo.parent.name
+
+
+@pytest.mark.parametrize(
+    ("machine", "combiner"),
+    [
+        ("ridge", "vote"),
+        ("ridge", "stacked"),
+        ("linearsvm", "svm"),
+        ("linearsvm", "product"),
+        ("polynomialsvm", "sum"),
+        ("polynomialsvm", "stacked"),
+    ],
+)
+def test_every_machine_and_combiner_keeps_strangers_out(folder, probes, monkeypatch, machine, combiner):
+    monkeypatch.delattr(Studio, "_located")  # nothing is rendered again
+    choices = f"--set=identifier.machine.kind={machine}", f"--set=identifier.combiner.kind={combiner}"
+    assert main([*command(folder), *choices]) == 0
+    assert_knows_only_the_enrolled(facewright.Identifier.load(folder / "team.npz"), probes, right=26)
+
+
+def test_components_can_be_grown_on_the_gallery(folder, probes):
+    given = facewright.Identifier.load(folder / "team.npz").hierarchy.components
+    identifier = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "identifier=grown")[0]
+    grown = identifier.hierarchy.components
+    assert grown[0] == given[0] and grown[1:] != given[1:]
+    assert max((own.left + own.right) * (own.up + own.down) for own in grown[1:]) <= 28 * 28
+    assert_knows_only_the_enrolled(identifier, probes)
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(folder, monkeypatch, caplog):
+    before = (folder / "team.npz").read_bytes()
+    monkeypatch.setenv("XDG_CACHE_HOME", str(folder / "team.npz"))
+    assert main(command(folder)) == 0
+    assert "cannot be kept" in caplog.text
+    assert (folder / "team.npz").read_bytes() == before
+
+
+def test_train_learns_from_the_same_folders(folder, probes, caplog):
+    (folder / "people/Ada/broken.jpg").write_bytes(b"no")
+    plan = build_plan(compose("train", ["people=photos", f"people.path={folder / 'people'}", *QUICK]))
+    plan.identifier.check()
+    assert "broken.jpg: not an image" in caplog.text
+    identifier = plan.identifier.run(facewright.Detector.load(), "", Stages(folder), 1)[0]
+    assert_knows_only_the_enrolled(identifier, probes, right=26)
+    tests = plan.test.people[:6]
+    names = [identifier.identify(sample["image"])[0].candidates[0].name for sample in tests]
+    assert names == [sample["faces"][0]["head"] for sample in tests] == 2 * sorted(NAMES)
+
+
+def test_train_drops_nobody_either(folder, refusal):
+    (folder / "people/Wall").mkdir()
+    (folder / "people/Wall/wall.jpg").write_bytes(b"no")
+    message = refusal("train", f"out={folder / 'run'}", "people=photos", f"people.path={folder / 'people'}")
+    assert "Wall: none of the photos can be used" in message
+    assert not (folder / "run").exists()
+
+
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ("identifier.machine.kind=forest", "choose from ridge, linearsvm, polynomialsvm"),
+        ("identifier.components=[[4,4,4,4]]", "all 14 points"),
+        ("identifier.patch=2", "chances from 0 to 1"),
+    ],
+)
+def test_bad_settings_are_refused(folder, refusal, setting, message):
+    assert message in refusal(*command(folder), f"--set={setting}")
 
 
 def test_removing_someone_deletes_their_windows_and_refits_nobody(folder, monkeypatch):

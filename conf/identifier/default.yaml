@@ -29,25 +29,26 @@ strangers_named: 0.005
 # and more than a margin, given for a gallery of one and for a vast one. Real strangers score higher than built-in
 # ones, and the more so the fewer real people there are to learn against.
 margins: [1.8, 0.8]
+stacked_margin: 1.55  # times as much for stacked features, whose one output varies less among built-in strangers
 
 global_px: 24  # the global component's reach from the window's centre; 0 leaves it out
 # Each point's reach to the image's left and right, up and down; null grows them on the people.
 # These were grown on built-in heads, by `python benchmarks/identify_shapes.py`.
 components:
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
-  - [14, 14, 14, 14]
+  - [10, 14, 18, 14]  # right_eye
+  - [14, 10, 18, 14]  # left_eye
+  - [10, 14, 14, 18]  # right_eyebrow
+  - [14, 10, 14, 18]  # left_eyebrow
+  - [18, 10, 18, 10]  # nose_bridge
+  - [18, 10, 18, 10]  # nose
+  - [14, 10, 10, 22]  # right_nostril
+  - [10, 14, 10, 22]  # left_nostril
+  - [10, 10, 18, 18]  # right_mouth_corner
+  - [10, 10, 18, 18]  # left_mouth_corner
+  - [10, 10, 22, 14]  # upper_lip
+  - [10, 10, 26, 10]  # lower_lip
+  - [10, 10, 26, 10]  # right_cheek
+  - [10, 10, 26, 10]  # left_cheek
 
 # Larger components let more strangers in, so these stop at 28 × 28 pixels' worth.
 grow:

@@ -17,6 +17,10 @@ from facewright.train.components.hierarchy import Hierarchy
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
 from facewright.train.components.units import UnitTrainer
 from facewright.train.components.windows import Windows
+from facewright.train.detection.pyramid import Pyramid
+from facewright.train.detection.refinement.estimator import PointRefiner, Stages
+from facewright.train.detection.refinement.marked import Marked
+from facewright.train.samples import grey
 
 PARTS = Component(0, 6, 6, 6, 6), Component(0, 4, 2, 7, 7)
 MACHINES = Ridge(0.3, 1), LinearSvm(), PolynomialSvm(distances=True, samples=100)
@@ -29,7 +33,8 @@ SETTINGS += [
     {"units": UnitTrainer(4, 1, 0.2, 0)},
 ]
 CLASSIFIERS = [ComponentClassifier(**{"components": PARTS, "features": Grey(), "n_jobs": 1} | own) for own in SETTINGS]
-ESTIMATORS = [*CLASSIFIERS]
+REFINER = PointRefiner(Stages((28, 40), 30, 12, 2), Stages((), 30, 12, 2), borders_deg=(), error=0.1, n_jobs=1)
+ESTIMATORS = [*CLASSIFIERS, REFINER]
 
 
 def named(estimator):
@@ -77,3 +82,12 @@ def test_a_fit_is_repeatable_and_can_be_kept(estimator, tmp_path):
 def test_a_grid_search_chooses_among_machines():
     grid = {"machine": [Ridge(1e6), LinearSvm()], "combiner": [Mean()]}
     assert GridSearchCV(CLASSIFIERS[0], grid, cv=2).fit(*stripes([-1, 3])).best_params_["machine"] == LinearSvm()
+
+
+def test_the_refiner_cross_validates(renders):
+    samples = renders(160, "heads.images=8")
+    images, truth = [Pyramid(grey(own["image"])) for own in samples], Marked.of([own["faces"][0] for own in samples])
+    with pytest.raises(NotFittedError):
+        REFINER.predict(images, truth)
+    halves = [(slice(80), slice(80, 160)), (slice(80, 160), slice(80))]
+    assert cross_val_score(REFINER, images, truth, cv=halves, error_score="raise").min() > -0.06

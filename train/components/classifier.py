@@ -50,12 +50,7 @@ class ComponentClassifier(ClassifierMixin, BaseEstimator):
         floor: float = -1.5,
         units: UnitTrainer | None = None,
         n_jobs: int | None = None,
-        cost: float | None = None,
-        knock_out: float | None = None,
     ) -> None:
-        self.cost, self.knock_out = cost, knock_out  # TRANSITION
-        if cost is not None:  # TRANSITION
-            machine, combiner = LinearSvm(cost), Svm(knock_out or 0)  # TRANSITION
         self.components = components
         self.features = features
         self.machine = machine

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from facewright.synth.jit import kernel
 from facewright.train.components.features import Features
 from facewright.train.components.linear import Linear
+from facewright.train.components.sliding import slide
 
 SIDES = ("left", "right", "up", "down")
 
@@ -54,48 +55,60 @@ class Component:
         fits = 0 <= left <= right <= maps.shape[2] - width and 0 <= top <= bottom <= maps.shape[1] - height
         if not fits or classifier.weights.shape[1] != width * height * features.channels:
             raise ValueError(f"{self} and its classifier do not fit maps of shape {maps.shape}")
-        best, corners = _search(maps, region, height, features.equalised, classifier.weights)
+        if features.equalised:
+            part = maps[:, top : bottom + height, left : right + width, 0]
+            outputs = np.stack([slide(part, own.reshape(height, width)) for own in classifier.weights], axis=1)
+            outputs = outputs.reshape(*outputs.shape[:2], (bottom - top + 1) * (right - left + 1))
+            y, x = np.divmod(outputs[:, 0].argmax(axis=1), right - left + 1)
+            return outputs.max(axis=2) + classifier.bias, np.column_stack([x + left, y + top])
+        best, corners = _search(maps, region, height, classifier.weights)
         return best + classifier.bias, corners
 
 
 @kernel
-def _cut(cells: NDArray[np.uint8], x: int, y: int, height: int, equalised: bool, row: NDArray, counts: NDArray) -> None:
+def _cut(cells: NDArray[np.uint8], x: int, y: int, height: int, row: NDArray) -> None:
     source, run = cells.reshape(-1), np.uint64(len(row) // height)
     for line in range(height):
         start, target = np.uint64(((y + line) * cells.shape[1] + x) * cells.shape[2]), np.uint64(line) * run
         for i in range(run):
             row[target + i] = source[start + i]
-    if equalised:  # each value becomes its mid-rank
-        counts[:] = 0
-        for i in range(len(row)):
-            counts[row[i]] += 1
-        below, gain = 0, (255 << 15) // len(row)
-        for value in range(256):
-            here = counts[value]
-            counts[value] = ((2 * below + here) * gain) >> 16
-            below += here
-        for i in range(len(row)):
-            row[i] = counts[row[i]]
+
+
+@kernel
+def _equalise(row: NDArray[np.uint8], counts: NDArray[np.int32]) -> None:
+    """Each value becomes its mid-rank."""
+    counts[:] = 0
+    for i in range(len(row)):
+        counts[row[i]] += 1
+    below, gain = 0, (255 << 15) // len(row)
+    for value in range(256):
+        here = counts[value]
+        counts[value] = ((2 * below + here) * gain) >> 16
+        below += here
+    for i in range(len(row)):
+        row[i] = counts[row[i]]
 
 
 @kernel
 def _cut_all(maps: NDArray[np.uint8], corners: NDArray[np.int64], height: int, equalised: bool, rows: NDArray) -> None:
     counts = np.empty(256, np.int32)
     for n in range(len(maps)):
-        _cut(maps[n], corners[n, 0], corners[n, 1], height, equalised, rows[n], counts)
+        _cut(maps[n], corners[n, 0], corners[n, 1], height, rows[n])
+        if equalised:
+            _equalise(rows[n], counts)
 
 
 @kernel
 def _search(
-    maps: NDArray[np.uint8], region: NDArray[np.int64], height: int, equalised: bool, weights: NDArray[np.float32]
+    maps: NDArray[np.uint8], region: NDArray[np.int64], height: int, weights: NDArray[np.float32]
 ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
     best = np.full((len(maps), len(weights)), -1e30, np.float32)
     corners = np.zeros((len(maps), 2), np.int64)
-    row, counts = np.empty(weights.shape[1], np.uint8), np.empty(256, np.int32)
+    row = np.empty(weights.shape[1], np.uint8)
     for n in range(len(maps)):
         for y in range(region[0, 1], region[1, 1] + 1):
             for x in range(region[0, 0], region[1, 0] + 1):
-                _cut(maps[n], x, y, height, equalised, row, counts)
+                _cut(maps[n], x, y, height, row)
                 for k in range(len(weights)):
                     output = np.float32(0)
                     for j in range(len(row)):

@@ -30,14 +30,6 @@ class IdentifierPlan:
     session: Session
     trainer: IdentifierTrainer
 
-    @property
-    def window(self):  # TRANSITION
-        return self.session.window  # TRANSITION
-
-    def fit(self, detector, people, strangers, jobs):  # TRANSITION
-        named = Portraits(people.windows, people.names[people.found]).by_name()  # TRANSITION
-        return self.trainer.fit(detector, named, strangers.windows, jobs)  # TRANSITION
-
     def check(self) -> None:
         """Name the photos that will be left out, and refuse a person who has no other."""
         for person in self._sitters:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from facewright.synth.errors import InputError
 from facewright.synth.heads.points import POINT_NAMES
 from facewright.train.components.classifier import ComponentClassifier
-from facewright.train.components.combiners import Combiner
+from facewright.train.components.combiners import Combiner, Stacked
 from facewright.train.components.component import Component
 from facewright.train.components.features import Features
 from facewright.train.components.growing import Grower, Growth
@@ -47,6 +47,7 @@ class IdentifierTrainer:
     grow: Grower
     strangers_named: float
     margins: tuple[float, float]
+    stacked_margin: float
 
     def __post_init__(self) -> None:
         if not 0 <= self.strangers_named <= 1:
@@ -97,4 +98,5 @@ class IdentifierTrainer:
         """Above nearly all the strangers' (N, K) evidence, and no lower than the margin for a gallery of this size."""
         alone, vast = self.margins
         margin = vast + (alone - vast) * strangers.shape[1] ** -0.4
+        margin *= self.stacked_margin if isinstance(self.combiner, Stacked) else 1
         return max(margin, float(np.quantile(strangers.max(axis=1), 1 - self.strangers_named)))

@@ -1,0 +1,40 @@
+"""Grows the identifier's components on built-in heads, and prints them as conf/identifier/default.yaml holds them.
+
+    python benchmarks/identify_shapes.py [KEY=VALUE ...]
+
+The heads are rendered as `facewright enroll` renders people, and its keys apply. They share a skin tone and wear
+nothing, so that a component is judged by the face alone.
+"""
+
+import sys
+from dataclasses import astuple
+
+import numpy as np
+
+from facewright.config import compose
+from facewright.scenes import build_dataset
+from facewright.settings import build
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.train.components.growing import Grower
+from facewright.train.identification.sitters import landmark_detector
+from facewright.train.identification.studio import Session, Studio
+
+PEOPLE, RENDERS = 16, 150
+BARE = "hair=none", "facial_hair=none", "glasses=none", "makeup=none", "skin=plain", "shape=adults"
+
+
+def main(overrides: list[str]) -> None:
+    sizes = f"heads.count={PEOPLE}", f"count={PEOPLE * RENDERS}", f"identifier.grow.samples={PEOPLE * RENDERS}"
+    config = compose("enroll", [*BARE, *sizes, "identifier.grow.mirror=true", *overrides])
+    scene, session = build_dataset(config), build(Session, "identifier", config["identifier"])
+    portraits = Studio(landmark_detector(config["detector_path"]), scene, session).of_renders(scene, None, "people")
+    labels = np.unique(portraits.names, return_inverse=True)[1]
+    growths = build(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(portraits.windows, labels)
+    print("components:")
+    for name, growth in zip(POINT_NAMES, growths, strict=True):
+        print(f"  - {list(astuple(growth.best)[1:])}  # {name}")
+        print(name, *(f"{error:.1%}" for error in growth.errors), file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
