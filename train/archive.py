@@ -52,10 +52,24 @@ def save(value: Any, path: Path, *, compress: bool = True) -> None:
 def load(kind: type[Kept], path: Path) -> Kept:
     """Read a `kind` that `save` wrote."""
     noun = kind.__name__.lower()
+    with _opened(path, noun) as (value, arrays):
+        if value["class"] != kind.__name__:
+            raise InputError(f"{path}: holds the {value['class'].lower()}, not the {noun}")
+        return _unpack(kind, value, dict(arrays))
+
+
+def kind_in(path: Path) -> str:
+    """The name of the class that a file holds. No array is read."""
+    with _opened(path, "model") as (value, _):
+        return value["class"]
+
+
+@contextmanager
+def _opened(path: Path, noun: str) -> Iterator[tuple[Any, Mapping[str, Any]]]:
+    """A file's packed value and its entries. A change to the format upgrades the value here, as plain JSON."""
     if not path.is_file():
-        raise InputError(
-            f"{path}: " + (f"a folder; did you mean {path / noun}.npz?" if path.exists() else "no such file")
-        )
+        meant = path / ("detector.npz" if noun == "model" else f"{noun}.npz")
+        raise InputError(f"{path}: " + (f"a folder; did you mean {meant}?" if path.exists() else "no such file"))
     with path.open("rb") as file:
         if not zipfile.is_zipfile(file):
             raise InputError(f"{path}: not a Facewright {noun}, or only part of one")
@@ -70,9 +84,7 @@ def load(kind: type[Kept], path: Path) -> Kept:
                     raise InputError(f"{path}: not a Facewright {noun}")
                 if header["version"] > FORMAT_VERSION:
                     raise InputError(f"{path}: format {header['version']} is newer than this Facewright reads; upgrade")
-                if header["value"]["class"] != kind.__name__:
-                    raise InputError(f"{path}: holds the {header['value']['class'].lower()}, not the {noun}")
-                return _unpack(kind, header["value"], dict(arrays))
+                yield header["value"], arrays
         except InputError:
             raise
         except Exception as error:  # zipfile, NumPy and json fail in many ways on a damaged file

@@ -1,0 +1,74 @@
+"""Write tiny files of the present formats, with what they gave when they were written.
+
+    python tests/formats/make.py tests/formats/version2
+
+Run it once for each new format version. A released version's folder must never be written again.
+"""
+
+import json
+import shutil
+import sys
+import tempfile
+from dataclasses import asdict, replace
+from pathlib import Path
+
+import facewright
+from facewright.synth.fitting.glb import head_files
+from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.color_blend import shrunk
+from facewright.synth.heads.look import Look
+
+EASY = "pose=frontal", "light=plain", "expression=none", "occluders=none", "effects=none", "background=none"
+DATASET = "count=2", "camera.width=64", "camera.height=56", "camera.face_size=0.55", "labels=all", "hats=none", *EASY
+MODELS = (
+    "experiment=quick",
+    "count=300",
+    "test.count=8",
+    "people.count=2",
+    "detector.views_deg=[[-28,28]]",
+    "detector.false_alarms=[1]",
+    "detector.features.orientations=4",
+    "detector.features.ridges=0",
+    "detector.units.width=2",
+    "detector.scanner.features.orientations=4",
+    "detector.scanner.features.ridges=0",
+    "detector.points.whole={boxes_px:[32],probes:8,rank:4}",
+    "detector.points.parts={boxes_px:[32],probes:4,rank:2}",
+    "identifier.features.orientations=4",
+    "identifier.features.ridges=0",
+)
+
+
+def write_head(path: Path) -> None:
+    """As `fit` writes one, but only its front, and with small textures."""
+    head = BuiltinPopulation().head(0, Look())
+    mesh = head.mesh
+    corners = mesh.vertices[mesh.triangles]
+    front = (mesh.material_ids == 0) & (corners[..., 2].max(axis=1) > -0.07) & (corners[..., 1].max(axis=1) > -0.13)
+    kept = {name: getattr(mesh, name)[front] for name in ("triangles", "uvs", "material_ids")}
+    mask = replace(mesh, materials=(shrunk(mesh.materials[0], 48),), **kept)
+    for file, contents in head_files(replace(head, mesh=mask), path).items():
+        file.write_bytes(contents)
+
+
+def main(folder: Path) -> None:
+    folder.mkdir()
+    (dataset,) = facewright.render(folder / "dataset", *DATASET).values()
+    for name in ("preview.html", ".lock"):
+        (folder / "dataset" / name).unlink()
+    write_head(folder / "head.glb")
+    with tempfile.TemporaryDirectory() as out:
+        facewright.train_models(out, *MODELS)
+        for name in ("detector.npz", "identifier.npz"):
+            shutil.copy(Path(out, name), folder)
+
+    samples = list(dataset)
+    face = facewright.Identifier.load(folder / "identifier.npz").identify(
+        samples[0]["image"], min_face=24, threshold=-1
+    )[0]
+    means = [{key: float(value.mean()) for key, value in each.items() if hasattr(value, "mean")} for each in samples]
+    (folder / "expected.json").write_text(json.dumps({"means": means, "face": asdict(face)}) + "\n")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
