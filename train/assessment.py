@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
+from facewright.train import archive
 from facewright.train.detection.detector import Detector
 from facewright.train.evaluation.cases import Cases
 from facewright.train.evaluation.detection import detection_metrics
@@ -71,11 +71,8 @@ class Assessment:
 
 def _models(path: Path | None) -> tuple[Detector, Identifier | None]:
     """An identifier carries a detector."""
-    try:
+    if path is None or archive.kind_in(path) != Identifier.__name__:
         return Detector.load(path), None
-    except InputError as error:
-        if path is None or "holds the identifier" not in str(error):
-            raise InputError(str(error).replace("Facewright detector", "Facewright model")) from None
     identifier = Identifier.load(path)
     return identifier.detector, identifier
 

@@ -28,6 +28,7 @@ def test_names_keep_their_script(name):
 
 def test_only_what_no_font_has_is_transliterated():
     assert lettering.lettering("Zoë 李\nЯ", 14)[0] == "Zoë Li Я"
+    assert lettering.lettering("प्रिया", 14)[0] == "priya"
 
 
 def test_a_script_that_cannot_be_shaped_is_transliterated(monkeypatch):

@@ -14,7 +14,7 @@ from facewright.train.report.pictures import Links
 
 NAMES = "<b>x<b>", "<img src=x onerror=alert(1)>", "=1+1", "$a^{$", "{{ 7*7 }}", "李明", "سارة", 'Zoë "&amp;" O\'Neil'
 BROKEN_IMAGES = """async () => {
-    const urls = [...document.querySelectorAll("img, image")].map(each => each.getAttribute("src") ?? each.href.baseVal);
+    const urls = [...document.querySelectorAll("img, image")].map(each => each.src ?? each.href.baseVal);
     const tried = await Promise.allSettled(urls.map(src => Object.assign(new Image(), {src}).decode()));
     return [urls.length, tried.filter(each => each.status != "fulfilled").length];
 }"""

@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -15,17 +15,15 @@ from facewright.train.evaluation.cases import Box, Label, Photo
 
 MAX_BYTES = 1 << 30
 _JAW = 17  # landmarks, which follow the outline in some sets and the skin in others
-_OURS = "Rendered by Facewright"  # such a file counts keypoints from the first pixel's centre
 Entry = Mapping[str, Any]
 
 
 def read_coco(path: Path, images: Path | None = None, category: str | None = None) -> list[Photo]:
     """Every image that the file lists, with or without faces. `images` is the folder that their names start from."""
     coco = _parse(path)
-    with _reading(path, "categories"):
+    with _reading(path, "the list of categories"):
         keypoints = _keypoint_names(coco.get("categories") or [], category)
         kinds = {_id(each["id"]) for each in coco.get("categories") or []}
-    shift = 0.5 if isinstance(info := coco.get("info"), dict) and info.get("description") == _OURS else 0
     listed: dict[str, tuple[str, tuple[int, int] | None, list[Label], list[Box]]] = {}
     for index, entry in enumerate(coco["images"]):
         with _reading(path, f"images[{index}]"):
@@ -44,7 +42,7 @@ def read_coco(path: Path, images: Path | None = None, category: str | None = Non
             if keypoints and kind not in keypoints:
                 continue
             *_, labels, ignored = listed[_id(entry["image_id"])]
-            label = _label(entry, keypoints.get(kind, ()), shift)
+            label = _label(entry, keypoints.get(kind, ()))
             if label.box and max(label.box[2:]) > 0:
                 skip = any(_number(entry.get(flag) or 0) for flag in ("iscrowd", "ignore"))
                 ignored.append(label.box) if skip else labels.append(label)
@@ -78,14 +76,17 @@ def _reading(path: Path, where: str) -> Iterator[None]:
 
 def _keypoint_names(categories: Sequence[Entry], wanted: str | None) -> dict[str, Sequence[str]]:
     """By the id of each category that holds faces."""
-    chosen = [each for each in categories if str(each["name"]).strip().casefold() == (wanted or "face").casefold()]
+    chosen = [each for each in categories if str(each.get("name")).strip().casefold() == (wanted or "face").casefold()]
     if not chosen and (wanted or len(categories) > 1):
-        names = ", ".join(str(each["name"]) for each in categories[:20])
+        names = ", ".join(str(each.get("name")) for each in categories[:20])
         raise ValueError(f"none is called {wanted or 'face'}; say which holds the faces, with category= one of {names}")
     return {_id(each["id"]): each.get("keypoints") or () for each in chosen or categories}
 
 
-def _label(entry: Entry, names: Sequence[str], shift: float) -> Label:
+def _label(entry: Entry, names: Sequence[str]) -> Label:
+    """A pose marks a face from `facewright export`, which counts keypoints from the first pixel's centre."""
+    yaw = {} if entry.get("yaw_deg") is None else {"yaw_deg": _number(entry["yaw_deg"])}
+    shift = 0.5 if yaw else 0
     flat = [_number(value) for value in entry.get("keypoints") or ()]
     if names and flat and len(flat) != 3 * len(names):
         raise ValueError(f"it has {len(flat)} numbers for the {len(names)} keypoints of its category")
@@ -93,7 +94,6 @@ def _label(entry: Entry, names: Sequence[str], shift: float) -> Label:
     named = {names[n].strip().lower(): point for n, point in marks.items() if names}
     eyes_px = math.dist(named["right_eye"], named["left_eye"]) if {"right_eye", "left_eye"} <= named.keys() else 0
     box = _box(entry["bbox"]) if entry.get("bbox") or not eyes_px else _around(list(named.values()), eyes_px)
-    yaw = {} if entry.get("yaw_deg") is None else {"yaw_deg": _number(entry["yaw_deg"])}
     name = entry.get("head") or entry.get("name")
     return Label(
         box,
@@ -118,10 +118,11 @@ def _around(points: Sequence[Point], eyes_px: float) -> Box:
 
 
 def _number(value: Any) -> float:
-    number = float({"true": 1, "false": 0}.get(value.lower(), value) if isinstance(value, str) else value)
-    if not math.isfinite(number):
-        raise ValueError(f"{value} is not a number")
-    return number
+    with suppress(TypeError, ValueError):
+        number = float({"true": 1, "false": 0}.get(value.lower(), value) if isinstance(value, str) else value)
+        if math.isfinite(number):
+            return number
+    raise ValueError(f"{json.dumps(value)} is not a number")
 
 
 def _id(value: object) -> str:

@@ -27,6 +27,8 @@ def draw_faces(image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.ui
             draw.ellipse((px - dot - 0.5, py - dot - 0.5, px + dot - 0.5, py + dot - 0.5), _POINT)
         size = max(side / 7, 10 if label.isascii() else 13)
         label, font = lettering(label, size)
-        corner = max(min(x, picture.width - font.getlength(label) - line), 0), max(y - 1.3 * size, 0)
-        draw.text(corner, label, color, font, stroke_width=line, stroke_fill="black")
+        width, height = font.getlength(label) + size / 2, 1.3 * size
+        left, top = max(min(x, picture.width - width), 0), max(y - height, 0)
+        draw.rectangle((left, top, left + width, top + height), color)
+        draw.text((left + width / 2, top + height / 2), label, "black", font, anchor="mm")
     return np.array(picture)

@@ -27,7 +27,7 @@ def _choice(text: str) -> tuple[str, str]:
     fewest = None
     for path in _fonts():
         with suppress(OSError):  # not a font that Pillow can scale
-            missing = _missing(ImageFont.truetype(path, 24), text)
+            missing = _missing(path, text)
             if fewest is None or len(missing) < len(fewest[0]):
                 fewest = missing, path
             if not missing:
@@ -48,7 +48,9 @@ def _fonts() -> Iterator[str]:
     yield from sorted(paths, key=lambda path: (sum(word in Path(path).name.lower() for word in styled), path))
 
 
-def _missing(font: ImageFont.FreeTypeFont, text: str) -> set[str]:
+def _missing(path: str, text: str) -> set[str]:
+    font = ImageFont.truetype(path, 24, layout_engine=ImageFont.Layout.BASIC)  # shaping would dress up a lone vowel
+
     def shape(letter: str) -> bytes:
         return bytes(font.getmask(letter))
 

@@ -71,8 +71,11 @@ def _bands(angles: NDArray[np.float64]) -> tuple[NDArray[np.int64], list[str]]:
         return places, [_angle(value) for value in values]
     wanted = np.clip(round((len(angles) / _FACES_PER_CELL) ** 0.5), 2, _MOST_BANDS)
     low, high = np.quantile(angles, (0.5 / wanted, 1 - 0.5 / wanted))
+    if abs(low + high) < (high - low) / 4:  # only chance keeps them from being symmetric
+        low, high = (low - high) / 2, (high - low) / 2
     options = (np.arange(np.floor(low / step) + 1, np.ceil(high / step)) * step for step in _STEPS_DEG)
     borders = next(each for each in options if len(each) < wanted)
+    borders = borders[(borders > angles.min()) & (borders < angles.max())]
     ends = [np.floor(angles.min()), *borders, np.ceil(angles.max())]
     return np.searchsorted(borders, angles, "right"), [f"{_angle(a)} to {_angle(b)}" for a, b in pairwise(ends)]
 

@@ -51,7 +51,7 @@ def _identification_answer(metrics: Metrics) -> str:
 def detection_section(metrics: Metrics) -> Section:
     exhibits: list[object] = [_figures("detection", metrics)]
     if metrics.get("recall_by"):
-        bands = [row for key in _GROUPS for row in _bands(key, metrics["recall_by"][key])]
+        bands = [row for key, own in metrics["recall_by"].items() if len(own) > 1 for row in _bands(key, own)]
         note = "Skin tone runs from light to dark, and sex from female to male." if metrics["recall_by"]["sex"] else ""
         exhibits += [Table("Faces found, by group", ("Group", "Found", "Faces"), bands, note)] if bands else []
         if metrics["faces"]:
