@@ -36,6 +36,8 @@ def build_plan(config: Config) -> Plan:
     enrolled = replace(enrolled, split="validation")
     strangers = _starting_at(_STRANGERS, replace(strangers, split="validation"))
     session, trainer = build(Session, "identifier", identifier), build(IdentifierTrainer, "identifier", identifier)
+    if not build(bool, "people.real", people["real"]):
+        trainer = replace(trainer, margins=(0, 0))
 
     test = config["test"]
     same_looks = test | {group: config[group] for group in GROUPS["head"]}  # or they would be other people

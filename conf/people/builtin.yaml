@@ -1,5 +1,6 @@
 kind: builtin
 count: 10
+real: false  # whether real strangers must be kept out, which takes identifier.margins
 # Laid over both scenes for the people and the strangers, so that only their faces' shapes and details differ.
 look:
   shape: {age: 20..60}

@@ -1,3 +1,4 @@
 defaults: [builtin, _self_]
 kind: meshes
 count: null  # every mesh
+real: true

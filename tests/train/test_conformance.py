@@ -89,5 +89,4 @@ def test_the_refiner_cross_validates(renders):
     images, truth = [Pyramid(grey(own["image"])) for own in samples], Marked.of([own["faces"][0] for own in samples])
     with pytest.raises(NotFittedError):
         REFINER.predict(images, truth)
-    halves = [(slice(80), slice(80, 160)), (slice(80, 160), slice(80))]
-    assert cross_val_score(REFINER, images, truth, cv=halves, error_score="raise").min() > -0.06
+    assert cross_val_score(REFINER, images, truth, cv=2, error_score="raise").min() > -0.06
