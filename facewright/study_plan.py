@@ -35,7 +35,8 @@ def build_study(config: Config) -> PaperStudy | None:
         sitters = Sitters(_scene(config, "photos"), photos)
     elif photos and people and not any(person.meshes for person in people):
         sitters = Sitters(people, photos)
-    probes = None if study["probes"] is None else _probes(Path(study["probes"]), {person.name for person in people})
+    folder = build(Path | None, "study.probes.path", study["probes"]["path"])  # type: ignore[arg-type]
+    probes = None if folder is None else _probes(folder, {person.name for person in people})
     scales, negatives = build(Scales, "study.scales", study["scales"]), build_detector_plan(config).negatives
     return PaperStudy(paper, Material(scales, sitters, scenes, probes, negatives, negatives.seed))
 
@@ -62,7 +63,7 @@ def _scene(config: Config, name: str) -> RenderedDataset:
 def _probes(folder: Path, enrolled: set[str]) -> tuple[Path, list[Path]]:
     albums = {own.name: find_images(own) for own in folders_of_people(folder)}
     if not any(albums[name] for name in enrolled & albums.keys()):
-        raise InputError(f"study.probes={folder}: it holds no photo of anyone from people=photos people.path=DIR")
+        raise InputError(f"study.probes.path={folder}: it holds no photo of anyone from people=photos people.path=DIR")
     photos = [photo for album in albums.values() for photo in album]
     for photo in photos:
         check_image(photo)

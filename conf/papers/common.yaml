@@ -16,7 +16,7 @@ light: {intensity: 0.7, distance_m: 1, tint: 0, ambient: 0.3, sky: 0, extra_coun
 effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0}
 
 study:
-  probes: null  # with people=photos, a folder of test photos for each person
+  probes: {path: null}  # with people=photos, a folder of test photos for each person
   photos: 3  # of each person, that a head is fitted to; 0 takes built-in heads as they are
   scales: {window: '${detector.window}', largest_px: 90, count: 10}  # a test image's sizes, from the window's up
   detectors:

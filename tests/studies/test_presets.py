@@ -23,7 +23,7 @@ HEISELE = [
     *SMALL,
     *("count=200", "heads.count=8", "people.count=3", "test.count=24", "components=table1"),
     *("detector.images=4", "detector.keep=300", "detector.scanner.images=4", "detector.scanner.rounds=1"),
-    *("detector.points.whole.probes=30", "detector.points.parts.probes=30", "detector.points.faces=200"),
+    *("detector.points.whole={probes:30}", "detector.points.parts={probes:30}", "detector.points.faces=200"),
     *("identifier.renders=20", "identifier.strangers=24", "study.detectors.bootstrapped=60"),
     *("study.detection_test.non_faces=30", "study.detection_test.images=1", "study.scenes.test.each=10"),
     *("study.scenes.training.pose.yaw_deg=[-20,20]", "study.scenes.validation.pose.yaw_deg=0"),
@@ -63,7 +63,7 @@ def test_heisele2007_gives_every_table_and_models_that_work(tmp_path, people):
 def test_huang2002_on_photos_keeps_its_stages(tmp_path, people):
     probes = shutil.copytree(people, tmp_path / "probes", ignore=shutil.ignore_patterns("profile.jpg"))
     shutil.copytree(probes / "Ada", probes / "A stranger")
-    photos = "people=photos", f"people.path={people}", f"study.probes={probes}"
+    photos = "people=photos", f"people.path={people}", f"study.probes.path={probes}"
 
     def run(*overrides):
         plan = build_plan(compose("train", [*HUANG, *photos, *overrides]))
@@ -81,7 +81,7 @@ def test_huang2002_on_photos_keeps_its_stages(tmp_path, people):
 @pytest.mark.parametrize(
     ("override", "message"),
     [
-        ("study.probes=/no/such", "/no/such"),
+        ("study.probes.path=/no/such", "/no/such"),
         ("study.detection_test.backgrounds=/no/such", "/no/such"),
         ("study.photos=4", "study.photos=4"),
         ("study.scales.largest_px=50", "study.scales: largest_px"),
@@ -95,4 +95,6 @@ def test_bad_settings_are_refused_before_any_work(tmp_path, refusal, override, m
 
 
 def test_probes_of_nobody_who_is_enrolled_are_refused(tmp_path, refusal, people):
-    assert "no photo of anyone" in refusal("train", f"out={tmp_path}", "experiment=huang2002", f"study.probes={people}")
+    assert "no photo of anyone" in refusal(
+        "train", f"out={tmp_path}", "experiment=huang2002", f"study.probes.path={people}"
+    )
