@@ -1,9 +1,9 @@
 """`facewright annotate`: a scan's sidecar, found by the detector."""
 
-import argparse
 from dataclasses import replace
 from pathlib import Path
 
+from facewright.commands.arguments import command_parser
 from facewright.synth.errors import InputError
 
 EXAMPLES = """examples:
@@ -12,12 +12,11 @@ EXAMPLES = """examples:
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        "facewright annotate",
-        description="Find the 14 reference points and the 68 landmarks of a scan in any orientation and units. "
+    parser = command_parser(
+        "annotate",
+        "Find the 14 reference points and the 68 landmarks of a scan in any orientation and units.\n"
         "Writes its sidecar, and beside that a picture to check it by.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+        EXAMPLES,
     )
     parser.add_argument("mesh", type=Path, metavar="MESH", help="an OBJ, PLY, GLB, glTF or STL file")
     parser.add_argument("--texture", type=Path, metavar="FILE", help="an image that the mesh file does not name")

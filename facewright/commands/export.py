@@ -1,7 +1,8 @@
 """`facewright export`: a rendered dataset in another tool's format."""
 
-import argparse
 from pathlib import Path
+
+from facewright.commands.arguments import command_parser
 
 EXAMPLES = """examples:
   facewright export faces --format coco --out faces-coco
@@ -9,11 +10,8 @@ EXAMPLES = """examples:
 
 
 def main(argv: list[str]) -> int:
-    parser = argparse.ArgumentParser(
-        "facewright export",
-        description="Write a rendered dataset in another tool's format, linking its images where possible.",
-        epilog=EXAMPLES,
-        formatter_class=argparse.RawDescriptionHelpFormatter,
+    parser = command_parser(
+        "export", "Write a rendered dataset in another tool's format, linking its images where possible.", EXAMPLES
     )
     parser.add_argument("dataset", type=Path, metavar="DATASET", help="a folder that `facewright render` wrote")
     parser.add_argument("--format", required=True, choices=("coco", "yolo", "dlib", "webdataset"))

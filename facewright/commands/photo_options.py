@@ -1,17 +1,17 @@
 """The options that the commands on photos share."""
 
 import math
-from argparse import ArgumentParser, ArgumentTypeError, RawDescriptionHelpFormatter
+from argparse import ArgumentParser, ArgumentTypeError
 from collections.abc import Callable
 from pathlib import Path
+
+from facewright.commands.arguments import command_parser
 
 SMALLEST_FACE_PX = 8
 
 
 def photo_parser(command: str, description: str, examples: str, model: str | None = None) -> ArgumentParser:
-    parser = ArgumentParser(
-        f"facewright {command}", description=description, epilog=examples, formatter_class=RawDescriptionHelpFormatter
-    )
+    parser = command_parser(command, description, examples)
     add = parser.add_argument
     if model:
         add("model", type=Path, metavar="MODEL", help=model)

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
 from facewright.synth.dataset.spread import BINS, spreads
-from facewright.synth.dataset.stored import METADATA, StoredDataset
+from facewright.synth.dataset.stored import METADATA, StoredDataset, map_files
 from facewright.synth.streams import stream
 
 MOST_RECORDS = 1000
@@ -61,10 +61,8 @@ def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
 
 def _pictured(dataset: StoredDataset, record: dict[str, Any], with_maps: bool) -> dict[str, Any]:
     """The record, with its pixels as data URLs."""
-    maps = [key.removesuffix("_file_name") for key in record if key.endswith("_file_name")]
-    if not with_maps:
-        record, maps = {key: value for key, value in record.items() if not key.endswith("_file_name")}, []
-    sample: Mapping[str, Any] = dataset.sample(record)
+    maps = map_files(record) if with_maps else {}
+    sample: Mapping[str, Any] = dataset.sample(record if with_maps else {"file_name": record["file_name"]})
     return record | {"url": _url(sample["image"]), "maps": {name: _url(_colored(name, sample[name])) for name in maps}}
 
 

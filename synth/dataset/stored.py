@@ -1,6 +1,6 @@
 """Read a dataset that `facewright render` wrote."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path, PurePosixPath
 from typing import Any, cast
@@ -41,11 +41,9 @@ class StoredDataset(Samples):
 
     def sample(self, record: dict[str, Any]) -> Sample:
         """A record with its files' pixels in place of their names."""
-        labels = {key: value for key, value in record.items() if not key.endswith("file_name")}
-        files = {
-            key.removesuffix("file_name").rstrip("_") or "image": record[key] for key in record.keys() - labels.keys()
-        }
-        return cast(Sample, {name: decode(name, self.folder / files[name]) for name in sorted(files)} | labels)
+        files = {"image": record["file_name"]} | map_files(record)
+        pixels = {name: decode(name, self.folder / files[name]) for name in sorted(files)}
+        return cast(Sample, pixels | labels_in(record))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -81,6 +79,16 @@ class StoredDataset(Samples):
             if name.is_absolute() or ".." in name.parts:
                 raise InputError(f"{where}: {name} lies outside the dataset")
         return record
+
+
+def map_files(record: Mapping[str, Any]) -> dict[str, str]:
+    """The files of a record's per-pixel labels, by the label's name."""
+    return {key.removesuffix("_file_name"): value for key, value in record.items() if key.endswith("_file_name")}
+
+
+def labels_in(record: Mapping[str, Any]) -> dict[str, Any]:
+    """A record without its files."""
+    return {key: value for key, value in record.items() if not key.endswith("file_name")}
 
 
 def open_splits(folder: Path | str) -> dict[str, StoredDataset]:

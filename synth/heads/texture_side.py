@@ -23,11 +23,10 @@ def is_upside_down(head: Head) -> bool:
         """The mean colour around these points: (2, 3), as it is and turned over."""
         found = []
         for name in names:
-            for triangle in np.argsort(np.square(centres - points[name]).sum(axis=1))[:_SAMPLES]:
+            for triangle in np.argpartition(np.square(centres - points[name]).sum(axis=1), _SAMPLES)[:_SAMPLES]:
                 texture = mesh.materials[0 if mesh.material_ids is None else mesh.material_ids[triangle]].texture
-                column, row = (mesh.uvs[triangle].mean(axis=0) * texture.shape[1::-1]).astype(int) % texture.shape[
-                    1::-1
-                ]
+                size = texture.shape[1::-1]
+                column, row = (mesh.uvs[triangle].mean(axis=0) * size).astype(int) % size
                 found.append(texture[[row, -1 - row], column, :3])
         return np.mean(found, axis=0) + 10.0  # so that noise in black does not count
 

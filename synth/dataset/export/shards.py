@@ -15,7 +15,7 @@ import orjson
 
 from facewright.synth.dataset.export.folder import records
 from facewright.synth.dataset.export.keypoints import Scheme
-from facewright.synth.dataset.stored import StoredDataset
+from facewright.synth.dataset.stored import StoredDataset, labels_in, map_files
 
 SAMPLES_PER_SHARD = 1000
 
@@ -26,18 +26,18 @@ def write_shards(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Pa
         for shard, first in enumerate(rest):
             with tarfile.open(folder / f"{split}-{shard:06d}.tar", "w") as archive:
                 for index, record in chain([first], islice(rest, SAMPLES_PER_SHARD - 1)):
-                    for suffix, data in _files(dataset, index, record):
+                    for suffix, data in _files(dataset, record):
                         member = tarfile.TarInfo(f"{index:06d}{suffix}")
                         member.size = len(data)
                         archive.addfile(member, io.BytesIO(data))
 
 
-def _files(dataset: StoredDataset, index: int, record: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
+def _files(dataset: StoredDataset, record: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
     image = dataset.folder / record["file_name"]
     yield image.suffix, image.read_bytes()
-    yield ".json", orjson.dumps({key: value for key, value in record.items() if not key.endswith("file_name")})
-    if maps := [key.removesuffix("_file_name") for key in record if key.endswith("_file_name")]:
-        sample: Mapping[str, Any] = dataset[index]
+    yield ".json", orjson.dumps(labels_in(record))
+    if maps := map_files(record):
+        sample: Mapping[str, Any] = dataset.sample(record)
         for name in maps:
             array = io.BytesIO()
             np.save(array, sample[name])
