@@ -2,35 +2,23 @@
 
     python benchmarks/render_scale.py [COUNT:JOBS ...]
 
-Memory is the peak of the largest process, as Linux reports it. The largest run needs 4 GB of temporary space.
+The largest run needs 4 GB of temporary space.
 """
 
-import os
-import subprocess
 import sys
 import tempfile
-import time
+
+from timing import FACEWRIGHT, print_table, timed
 
 
-def run(count: int, jobs: int) -> tuple[float, float]:
-    """Seconds, and megabytes."""
+def row(case: str) -> list[str]:
+    count, jobs = map(int, case.split(":"))
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "facewright", "render", f"out={folder}", f"count={count}", f"jobs={jobs}"]
-        start = time.perf_counter()
-        with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-            _, status, usage = os.wait4(process.pid, 0)
-        if status:
-            sys.exit(f"{' '.join(command)} failed")
-        return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def main(cases: list[str]) -> None:
-    run(1, 1)  # compiles
-    print("| Images | Workers | Seconds | ms an image | MB |\n|---|---|---|---|---|")
-    for count, jobs in (map(int, case.split(":")) for case in cases):
-        seconds, megabytes = run(count, jobs)
-        print(f"| {count:,} | {jobs} | {seconds:.1f} | {1000 * seconds / count:.2f} | {megabytes:.0f} |", flush=True)
+        run = timed([*FACEWRIGHT, "render", f"out={folder}", f"count={count}", f"jobs={jobs}"])
+    return [f"{count:,}", str(jobs), f"{run.seconds:.1f}", f"{1000 * run.seconds / count:.2f}", f"{run.megabytes:.0f}"]
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["1:1", "10000:2", "100000:2", "30000:1"])
+    row("1:1")  # compiles
+    cases = sys.argv[1:] or ["1:1", "20000:1", "10000:2", "100000:2"]
+    print_table("A default dataset", ["Images", "Workers", "Seconds", "ms an image", "MB"], map(row, cases))

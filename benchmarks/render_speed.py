@@ -14,10 +14,7 @@ With a GPU, pyrender's work leaves the CPU, and these figures flatter it.
 import argparse
 import itertools
 import math
-import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -28,6 +25,7 @@ from pathlib import Path
 import numpy as np
 from scipy.spatial.transform import Rotation
 from threadpoolctl import threadpool_limits
+from timing import FACEWRIGHT, print_table, timed
 
 from facewright.config import compose
 from facewright.scenes import build_dataset
@@ -114,14 +112,8 @@ class Command:
 def run(overrides: list[str]) -> tuple[int, float]:
     """The number of images that the command wrote, and its CPU-seconds. One job leaves no process uncounted."""
     with tempfile.TemporaryDirectory() as folder:
-        command = [sys.executable, "-m", "facewright", "render", f"out={folder}", "jobs=1", *overrides]
-        before = resource.getrusage(resource.RUSAGE_CHILDREN)
-        done = subprocess.run(command, capture_output=True, text=True)
-        after = resource.getrusage(resource.RUSAGE_CHILDREN)
-        if done.returncode:
-            sys.exit(done.stderr)
-        count = sum(1 for _ in Path(folder, "images").rglob("*.png"))
-    return count, after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
+        timing = timed([*FACEWRIGHT, "render", f"out={folder}", "jobs=1", *overrides])
+        return sum(1 for _ in Path(folder, "images").rglob("*.png")), timing.cpu_seconds
 
 
 def command_rows(name: str, heads: list[str], options: argparse.Namespace) -> Iterator[list[str]]:
@@ -140,12 +132,6 @@ def command_rows(name: str, heads: list[str], options: argparse.Namespace) -> It
             notes.append(f"{count:,} ({start_up[renderer] / spent:.0%})")
         cpu, peer = rates
         yield [name, sweep, f"{size}²", f"{cpu:.0f}", f"{peer:.1f}", f"{cpu / peer:.1f}×", *notes]
-
-
-def print_table(title: str, columns: list[str], rows: Iterable[list[str]]) -> None:
-    print(f"\n### {title}\n")
-    for row in itertools.chain([columns, ["---"] * len(columns)], rows):
-        print(f"| {' | '.join(row)} |", flush=True)
 
 
 def main() -> None:

@@ -1,0 +1,85 @@
+"""Inputs of any size for `command_speed.py`. Each function makes one, unless it is there, and returns its path."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import cache, wraps
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import trimesh
+
+import facewright
+from facewright.media import VideoFile
+from facewright.synth.heads.points import POINT_NAMES
+from facewright.synth.heads.sidecar import Sidecar, sidecar_path
+from facewright.synth.heads.template import template
+from facewright.synth.images import write_image
+
+SEED = "seed=8128"  # used nowhere else
+CLEAR = "pose=frontal", "light=soft", "occluders=none", "hats=none", "glasses=none", "expression=none", SEED
+_FOLDER = TemporaryDirectory()
+
+
+def _input(suffix: str = "") -> Callable[[Callable[[Path, int], object]], Callable[[int], Path]]:
+    def decorate(make: Callable[[Path, int], object]) -> Callable[[int], Path]:
+        @cache
+        @wraps(make)
+        def made(size: int) -> Path:
+            make(path := Path(_FOLDER.name, f"{make.__name__}{size}{suffix}"), size)
+            return path
+
+        return made
+
+    return decorate
+
+
+@_input()
+def dataset(path: Path, images: int) -> None:
+    facewright.render(path, f"count={images}", SEED)
+
+
+@_input(".jpg")
+def photo(path: Path, pixels: int) -> None:
+    width = round((pixels * 4 / 3) ** 0.5)
+    write_image(path, facewright.faces(*CLEAR, f"camera.width={width}", f"camera.height={width * 3 // 4}")[0]["image"])
+
+
+@_input()
+def album(path: Path, photos: int) -> None:
+    path.mkdir()
+    scene = "camera.width=640", "camera.height=480", "crowd.faces=0..3", "camera.face_size=0.15..0.4", SEED
+    for index, sample in enumerate(facewright.faces(f"count={photos}", *scene)):
+        write_image(path / f"{index}.jpg", sample["image"])
+
+
+@_input(".mp4")
+def video(path: Path, frames: int) -> None:
+    image = facewright.read_image(photo(640 * 480))
+    with closing(VideoFile(path, 25)) as file:
+        for shift in range(frames):
+            file.write(np.roll(image, shift, axis=1))
+
+
+@_input()
+def people(path: Path, count: int) -> None:
+    scene = f"heads.count={count}", "pose.yaw_deg=[0,35]", "camera.width=360", "camera.height=480"
+    for index, sample in enumerate(facewright.faces(*CLEAR, *scene)):
+        (person := path / sample["faces"][0]["head"]).mkdir(parents=True, exist_ok=True)
+        write_image(person / f"{index}.jpg", sample["image"])
+
+
+@_input(".npz")
+def gallery(path: Path, count: int) -> None:
+    facewright.enroll(people(count), path)
+
+
+@_input(".ply")
+def scan(path: Path, triangles: int) -> None:
+    """The mean head with its triangles split, and its sidecar."""
+    vertices, faces = template().vertices, template().triangles
+    while (splits := min((triangles - len(faces)) // 3, len(faces))) > 0:
+        vertices, faces, *_ = trimesh.remesh.subdivide(vertices, faces, np.arange(splits))
+    trimesh.Trimesh(vertices, faces, process=False).export(path)
+    sidecar = Sidecar(sidecar_path(path), POINT_NAMES, template().points.locate(template().vertices))
+    sidecar.path.write_text(sidecar.text())

@@ -1,0 +1,119 @@
+"""Every command and its Python twin on a small and a ten-times-larger input, start-up included.
+
+    python benchmarks/command_speed.py [WORD ...] [--cpu] [--no-twins]
+
+With words, only the rows whose names start with one of them are run.
+"""
+
+import argparse
+import shlex
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import command_inputs as inputs
+from timing import FACEWRIGHT, print_table, timed
+
+PHOTOS = "map(fw.read_image, sorted(Path('{}').glob('*.jpg')))"
+
+
+@dataclass(frozen=True)
+class Case:
+    """`{}` in the command and in its twin stands for the input, and `{gallery}` for an identifier."""
+
+    name: str
+    size: int
+    unit: str
+    make: Callable[[int], object]
+    command: str
+    twin: str | None
+
+
+def export_case(format: str) -> Case:
+    command, twin = f"export {{}} --format {format} --out out", f"fw.export('{{}}', '{format}', 'out')"
+    return Case(f"export, {format}", 300, "images", inputs.dataset, command, twin)
+
+
+CASES = [
+    Case("render", 300, "images", int, "render out=out count={}", "fw.render('out', 'count={}')"),
+    Case(
+        "render, a scan",
+        25_000,
+        "triangles",
+        inputs.scan,
+        "render out=out count=100 heads=meshes heads.path={}",
+        "fw.render('out', 'count=100', 'heads=meshes', 'heads.path={}')",
+    ),
+    *map(export_case, ("coco", "yolo", "dlib", "webdataset")),
+    Case("annotate", 25_000, "triangles", inputs.scan, "annotate {} --out out.json", None),
+    Case(
+        "train, quick",
+        500,
+        "renders",
+        int,
+        "train out=out experiment=quick count={}",
+        "fw.train_models('out', 'experiment=quick', 'count={}')",
+    ),
+    Case("evaluate", 300, "images", inputs.dataset, "evaluate out=out data={}", "fw.evaluate('out', '{}')"),
+    Case(
+        "detect, a photo",
+        640 * 480,
+        "pixels",
+        inputs.photo,
+        "detect {}",
+        "fw.Detector.load().detect(fw.read_image('{}'))",
+    ),
+    Case("detect --draw", 640 * 480, "pixels", inputs.photo, "detect {} --draw out", None),
+    Case("detect, a folder", 10, "photos", inputs.album, "detect {}", f"[*map(fw.Detector.load().detect, {PHOTOS})]"),
+    Case("detect, a video", 10, "frames", inputs.video, "detect {}", None),
+    Case("fit", 640 * 480, "pixels", inputs.photo, "fit {} --out out.glb", "fw.fit('{}', 'out.glb')"),
+    Case("enroll", 2, "people", inputs.people, "enroll {} --out out.npz", "fw.enroll('{}', 'out.npz')"),
+    Case(
+        "identify",
+        10,
+        "photos",
+        inputs.album,
+        "identify {gallery} {}",
+        f"[*map(fw.Identifier.load('{{gallery}}').identify, {PHOTOS})]",
+    ),
+]
+
+
+def row(case: Case, options: argparse.Namespace) -> list[str]:
+    def seconds(text: str, size: int) -> float:
+        filled = text.format(case.make(size), gallery=inputs.gallery(2) if "{gallery}" in text else None)
+        if text == case.command:
+            command = [*FACEWRIGHT, *shlex.split(filled)]
+        else:
+            command = [sys.executable, "-c", f"from pathlib import Path; import facewright as fw; {filled}"]
+        with tempfile.TemporaryDirectory() as folder:
+            timing = timed(command, folder)
+        return timing.cpu_seconds if options.cpu else timing.seconds
+
+    def pair(text: str | None) -> list[str]:
+        return [f"{seconds(text, size):.2f}" if text else "" for size in (case.size, 10 * case.size)]
+
+    seconds(case.command, case.size)  # compiles
+    return [
+        case.name,
+        f"{case.size:,} {case.unit}",
+        *pair(case.command),
+        *pair(None if options.no_twins else case.twin),
+    ]
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("words", nargs="*", metavar="WORD")
+    parser.add_argument("--cpu", action="store_true", help="give CPU-seconds, for a busy machine")
+    parser.add_argument("--no-twins", action="store_true")
+    options = parser.parse_args()
+    rows = (row(case, options) for case in CASES if case.name.startswith(tuple(options.words) or ""))
+    title = f"Every command, in {'CPU-' * options.cpu}seconds"
+    print_table(title, ["Command", "Small input", "Small", "× 10", "Python, small", "× 10"], rows)
+    print(f"\n`--help` takes {min(timed([*FACEWRIGHT, '--help']).seconds for _ in range(3)):.2f} s.")
+
+
+if __name__ == "__main__":
+    main()
