@@ -38,7 +38,7 @@ class _ReadOnlyLocator(InTreeCacheLocator):
 
 
 class _Locators(CompileResultCacheImpl):
-    _locator_classes = (*CompileResultCacheImpl._locator_classes, _ReadOnlyLocator)
+    _locator_classes = [*CompileResultCacheImpl._locator_classes, _ReadOnlyLocator]  # noqa: RUF012
 
 
 class _Cache(FunctionCache):

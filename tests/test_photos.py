@@ -2,7 +2,9 @@
 
 import json
 import os
+import select
 import shutil
+import socket
 import struct
 from contextlib import closing
 
@@ -55,6 +57,14 @@ def test_a_phones_video_is_turned_upright(tmp_path, photo, detect, turns, matrix
     Image.fromarray(photo).save(tmp_path / "still.png")
     moving, still = detect(clip, tmp_path / "still.png")
     assert moving["faces"][0]["box"] == pytest.approx(still["faces"][0]["box"], abs=3)
+
+
+def test_a_playlist_saved_as_a_video_is_not_followed(tmp_path, refusal):
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
+        (tmp_path / "a.mp4").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{address}\n#EXT-X-ENDLIST\n")
+        assert "a.mp4: not a video" in refusal("detect", tmp_path / "a.mp4")
+        assert select.select([server], [], [], 0)[0] == []
 
 
 def test_drawn_copies_are_not_searched_again(tmp_path, people, detect):
