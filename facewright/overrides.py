@@ -9,7 +9,7 @@ from facewright.synth.errors import InputError
 
 CONFIG_DIR = "config_dir"
 SUFFIXES = (".yaml", ".yml")
-_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data")
+_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data", "backgrounds")
 
 
 def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], Path | None]:

@@ -11,14 +11,14 @@ import yaml
 from hydra.core.object_type import ObjectType
 from hydra.core.plugins import Plugins
 from hydra.plugins.config_source import ConfigResult, ConfigSource
-from omegaconf import DictConfig, OmegaConf
+from omegaconf import DictConfig, ListConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from facewright.config_faults import flattened, unknown_key
 from facewright.overrides import SUFFIXES, builtin_groups, builtin_option, option_file, quoted
 from facewright.synth.errors import InputError
 
-MOST_BYTES = 100_000
+MOST_BYTES, MOST_VALUES = 100_000, 20_000
 _OPEN_KEY = re.compile(r"((test\.)?heads\.points|people\.points|people\.look)\.")  # any key may stand below these
 
 
@@ -41,6 +41,8 @@ class UserSource(ConfigSource):
             bases := [n for n in ("default", "builtin") if builtin_option(f"{group}/{n}")]
         ):
             config["defaults"] = [bases[0], "_self_"]  # so that an option need only say what it changes
+        if group == "experiment" and isinstance(config.get("defaults"), ListConfig):
+            config["defaults"] = _with_choices_included(list(config["defaults"]))
         return ConfigResult(self.provider, self.full_path(), config, header)
 
     def available(self) -> bool:
@@ -98,6 +100,25 @@ def check_files(folder: Path, choices: list[str], config: Mapping[str, Any], out
         raise InputError(f"{next((path for path in paths.values() if _sets(path, key)), folder)}: {fault}")
 
 
+def _with_choices_included(defaults: list[Any]) -> list[Any]:
+    """`override /hair: none` as `/hair/none@hair`.
+
+    Hydra overrides only what comes before, and the scene's groups come after, so that the command line wins.
+    """
+    late = {"splits", *re.findall(r"- (\w+)", cast(Path, builtin_option("choices")).read_text("utf-8"))}
+    included, others = [], []
+    for entry in defaults:
+        key, option = next(iter(entry.items()), ("", None)) if isinstance(entry, DictConfig) else ("", None)
+        match = re.fullmatch(r"override /(\w+)(?:@(.+))?", str(key))
+        if match and match[1] in late and option is not None:
+            included.append(f"/{match[1]}/{option}@{match[2] or ('_global_' if match[1] == 'sweep' else match[1])}")
+        else:
+            others.append(entry)
+    last = (n for n, entry in enumerate(others) if entry == "_self_" or "'override " in str(entry))
+    place = next(last, len(others))
+    return others[:place] + included + others[place:]
+
+
 def _sets(path: Path, key: str) -> bool:
     written = cast(dict[str, Any], OmegaConf.to_container(_read(path)[1]))
     return any(f".{key}".endswith(f".{name}") for name, _ in flattened(written))
@@ -110,6 +131,8 @@ def _read(path: Path) -> tuple[dict[str, str | None], DictConfig]:
     raw = path.read_bytes()
     try:
         text = raw.decode(json.detect_encoding(raw))
+        if _count_values(yaml.compose(text, yaml.SafeLoader)) > MOST_VALUES:
+            raise ValueError(f"with its aliases written out, it holds over {MOST_VALUES:,} values")
         header, config = ConfigSource._get_header_dict(text), OmegaConf.load(io.StringIO(text))
     except UnicodeDecodeError as error:
         raise InputError(f"{path}, line {raw.count(10, 0, error.start) + 1}: not UTF-8; save it as such") from None
@@ -121,3 +144,13 @@ def _read(path: Path) -> tuple[dict[str, str | None], DictConfig]:
     if not isinstance(config, DictConfig):
         raise InputError(f"{path}: expected lines of `key: value`")
     return header, config
+
+
+def _count_values(root: yaml.Node | None) -> int:
+    """It stops past the limit, for a few lines of aliases can stand for billions."""
+    count, waiting = 0, [root]
+    while waiting and count <= MOST_VALUES:
+        node, count = waiting.pop(), count + 1
+        if isinstance(node, yaml.CollectionNode):
+            waiting += [item[1] if isinstance(node, yaml.MappingNode) else item for item in node.value]
+    return count

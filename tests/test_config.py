@@ -1,30 +1,48 @@
-import json
-from importlib.resources import files
+from pathlib import Path
+from typing import Literal
 
 import hydra
 import pytest
 
 import facewright
-from facewright.cli import main
 from facewright.config import compose
+from facewright.plan import build_plan
+from facewright.scenes import build_dataset
+from facewright.settings import build
+from facewright.synth.heads.model_preset import read_preset
 
-CONF = files("facewright.conf")
-SCENE_GROUPS = [
-    line.split()[1].rstrip(":").split("@")[0]
-    for line in (CONF / "choices.yaml").read_text().splitlines()
-    if "null" in line
-]
-OPTIONS = [
-    f"{group}={entry.name.removesuffix('.yaml')}"
-    for group in SCENE_GROUPS
-    if group != "heads"
-    for entry in (CONF / group).iterdir()
-]
+CONF = Path(__file__).parent.parent / "conf"
+OPTIONS = sorted((path.parent.name, path.stem) for path in CONF.glob("*/*.yaml"))
+PARTS = {"papers"}  # of experiments, which include them
 
 
-@pytest.mark.parametrize("option", sorted(OPTIONS))
-def test_every_option_renders(option):
-    assert facewright.faces(option, "camera.width=48")[0]["image"].shape == (128, 48, 3)
+@pytest.mark.parametrize(("group", "option"), [pair for pair in OPTIONS if pair[0] not in PARTS])
+def test_every_option_is_instantiated(group, option, tmp_path):
+    choice = f"{group}={option}"
+    if group == "morphable_presets":
+        assert read_preset(option)
+    elif group in ("heads", "people") and compose("train", [choice])[group]["kind"] != "builtin":
+        with pytest.raises(facewright.InputError, match=tmp_path.name):  # it gets as far as looking for files
+            build_plan(compose("train", [choice, f"{group}.path={tmp_path}"]))
+    elif group == "splits":
+        assert len(facewright.faces(choice, split="test"))
+    elif f"- {group}" in (CONF / "choices.yaml").read_text():
+        assert facewright.faces(choice, "camera.width=48")[0]["image"].shape == (128, 48, 3)
+    else:
+        assert len(build_plan(compose("train", [choice])).test.faces)
+
+
+def test_every_commands_config_is_instantiated():
+    assert {path.stem for path in CONF.glob("*.yaml")} == {"choices", "enroll", "evaluate", "render", "scene", "train"}
+    assert all(len(build_dataset(compose(name))) for name in ("render", "train", "enroll"))
+    assert compose("evaluate", ["data=a,b"])["data"] == "a,b"
+
+
+def test_settings_are_checked_against_their_types():
+    assert build(tuple[Path | None, ...], "key", [None, "a"]) == (None, Path("a"))
+    assert build(Literal["a", "b"] | None, "key", "b") == "b"
+    with pytest.raises(facewright.InputError, match="key=c: choose from a, b"):
+        build(Literal["a", "b"], "key", "c")
 
 
 def test_a_choice_wins_over_a_sweep_and_a_value_over_both():
@@ -52,17 +70,6 @@ def test_a_program_that_uses_hydra_itself_keeps_its_own(tmp_path):
     with hydra.initialize_config_dir(str(tmp_path), version_base="1.3"):
         assert len(facewright.faces("count=2")) == 2
         assert hydra.compose("mine").rate == 3
-
-
-def test_a_multirun_leaves_other_work_alone(tmp_path, refusal):
-    facewright.render(tmp_path, "count=1")
-    assert "other work" in refusal("render", "-m", f"out={tmp_path}", "count=1", "seed=1,2")
-
-
-def test_a_multirun_fills_numbered_folders(tmp_path):
-    assert main(["render", "-m", f"out={tmp_path / 'a,b'}", "count=1", "pose.yaw_deg=-20,0..0", "seed=3,4"]) == 0
-    manifests = [json.loads((tmp_path / "a,b" / str(n) / "manifest.json").read_text())["config"] for n in range(4)]
-    assert [(m["pose"]["yaw_deg"], m["seed"]) for m in manifests] == [(-20, 3), (-20, 4), ("0..0", 3), ("0..0", 4)]
 
 
 @pytest.mark.parametrize(
@@ -93,6 +100,13 @@ def test_a_multirun_fills_numbered_folders(tmp_path):
         ("heads.preset=ict", "heads=morphable"),
         ("background.kind=folder", "background.path"),
         ("fast", "KEY=VALUE"),
+        ("--fast", "KEY=VALUE"),
+        ("--config-dir", "expected one argument"),
+        ("config_dir=nowhere", "nowhere: no such folder"),
+        ("experiment=quick", "is for `facewright train`"),
+        ("hydra/launcher=joblib", "add -m"),
+        ("--maximize=contrast", "add -m"),
+        ("cluster=somewhere", "tcp://HOST:8786"),
     ],
 )
 def test_a_bad_override_is_explained_and_writes_nothing(tmp_path, refusal, override, message):

@@ -17,9 +17,10 @@ from facewright.train.evaluation.intervals import Estimate
 from facewright.train.report.charts import save_charts
 from facewright.train.report.page import write_page
 from facewright.train.report.pictures import Links
-from facewright.train.report.text import as_text, counted
+from facewright.train.report.text import as_text, cell_text, counted
 
 FILES = CSV, PLOT, PAGE = "comparison.csv", "comparison.png", "comparison.html"
+_MOST_COLUMNS = 12  # of metrics; with more, each run is a column
 
 
 @dataclass(frozen=True)
@@ -53,7 +54,11 @@ class Comparison:
         ]
         columns = ["Run", *self.swept, *(each.label for each in self.metrics), "Seconds", *failed]
         formats = [*[""] * (1 + len(self.swept)), *(each.format for each in self.metrics), ",.1f", *failed]
-        return Table("", columns, rows, formats=formats)
+        if len(self.metrics) <= _MOST_COLUMNS:
+            return Table("", columns, rows, formats=formats)
+        texts = [list(map(cell_text, row, formats)) for row in rows]
+        head, *turned = zip(columns, *texts, strict=True)
+        return Table("", head, turned)
 
     def csv(self) -> str:
         file = io.StringIO()

@@ -1,8 +1,10 @@
 """The figures by which runs are compared."""
 
 import json
-from collections.abc import Collection
+import re
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -35,7 +37,20 @@ def figures_of(folder: Path, also: Collection[str] = ()) -> list[Headline]:
         return _dataset_figures(folder)
     metrics = json.loads((folder / "metrics.json").read_bytes())
     figures = headlines(metrics)
-    return figures + [figure for figure in all_figures(metrics) if figure.key in also and figure not in figures]
+    figures += [figure for figure in all_figures(metrics) if figure.key in also and figure not in figures]
+    return figures + list(_study_figures(metrics.get("study", ())))
+
+
+def _study_figures(sections: Sequence[Mapping[str, Any]]) -> Iterator[Headline]:
+    """The first measurement in each row of a paper's tables."""
+    tables = (exhibit for section in sections for exhibit in section["exhibits"] if exhibit["kind"] == "table")
+    for table in tables:
+        for name, *cells in table["rows"]:
+            if place := next((n for n, cell in enumerate(cells, 1) if isinstance(cell, dict)), None):
+                title, form = table["title"].partition(":")[0], table["formats"][place : place + 1]
+                key = ".".join(re.sub(r"\W+", "_", words.lower()).strip("_") for words in ("study", title, name))
+                estimate = Estimate(**cells[place - 1])
+                yield Headline(key, f"{title}: {name}", estimate, "".join(form) or ".1%", True, table["columns"][place])
 
 
 def _dataset_figures(folder: Path) -> list[Headline]:
