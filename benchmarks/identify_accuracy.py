@@ -1,15 +1,15 @@
 """How well `facewright enroll` and `identify` do on sets of real photos. Prints Markdown tables.
 
-    python benchmarks/identify_accuracy.py SET... [--set KEY=VALUE]
+    python benchmarks/identify_accuracy.py SET... [--set KEY=VALUE] [--work DIR]
 
 A SET holds enroll/<person>/ and probe/<person>/. Whoever is not in a gallery is a stranger to it, and a probe in
-which no face is found counts as missed. The patch is grey, and 10-30% of the face's width and height.
+which no face is found counts as missed. The patch is grey, and 10-30% of the face's width and height. Each person's
+windows stay in DIR, so that a run with another classifier or other margins renders nothing.
 """
 
 import argparse
 import shutil
 import tempfile
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -68,15 +68,13 @@ def figures(rows: NDArray[np.float64]) -> str:
 
 
 def measure(folder: Path, work: Path, overrides: list[str], draws: int) -> None:
-    start = time.perf_counter()
+    work.mkdir(parents=True, exist_ok=True)
     whole = facewright.enroll(folder / "enroll", work / "whole.npz", *overrides)[0]
-    seconds, paths = time.perf_counter() - start, sorted(folder.glob("probe/*/*"))
+    flat = facewright.enroll(folder / "enroll", work / "flat.npz", *overrides, "identifier.renders=0")[0]
+    paths = sorted(folder.glob("probe/*/*"))
     probes, rng = locate(paths, whole, patched=False), np.random.default_rng(0)
-    start = time.process_time()
-    for index in range(50):
-        whole.scores(probes.windows[index : index + 1])
-    timing = f"{seconds:.0f} s to enrol, {(time.process_time() - start) * 20:.1f} ms to name"
-    print(f"| {folder.name} | all {len(whole.names)}: {timing} | {figures(outcomes(whole, probes))} |", flush=True)
+    print(f"| {folder.name} | all {len(whole.names)} | {figures(outcomes(whole, probes))} |")
+    print(f"| | all, from 2D warps alone | {figures(outcomes(flat, probes))} |", flush=True)
     print(f"| | all, patched | {figures(outcomes(whole, locate(paths, whole, patched=True)))} |", flush=True)
     for size in (5, 2, 1) if draws else ():
         rows = []
@@ -96,12 +94,13 @@ def main() -> None:
     parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
     parser.add_argument("--set", dest="overrides", action="append", default=[], metavar="KEY=VALUE")
     parser.add_argument("--draws", type=int, default=4, help="of each small gallery")
+    parser.add_argument("--work", type=Path, metavar="DIR")
     options = parser.parse_args()
     print("| Set | Gallery | Rank-1 | Named rightly | Named wrongly | Strangers named | Their 95th percentile |")
     print("|---" * 7 + "|")
     for folder in options.sets:
-        with tempfile.TemporaryDirectory() as work:
-            measure(folder, Path(work), options.overrides, options.draws)
+        with tempfile.TemporaryDirectory() as scratch:
+            measure(folder, (options.work or Path(scratch)) / folder.name, options.overrides, options.draws)
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 from threadpoolctl import threadpool_limits
+from timing import FACEWRIGHT
 
 import facewright
 from facewright.synth.images import write_image
@@ -53,7 +54,7 @@ def megabytes(pid: int) -> float:
 
 def enrol(people: Path, out: Path, cache: Path, overrides: list[str]) -> tuple[float, float, float]:
     """Seconds, CPU seconds and megabytes."""
-    command = [sys.executable, "-m", "facewright", "enroll", people, "--out", out, *(f"--set={o}" for o in overrides)]
+    command = [*FACEWRIGHT, "enroll", people, "--out", out, *(f"--set={o}" for o in overrides)]
     start, before, peak = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": str(cache)}) as run:
         while run.returncode is None:

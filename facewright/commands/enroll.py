@@ -1,10 +1,10 @@
 """`facewright enroll`."""
 
 import sys
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from facewright.commands.arguments import command_parser
 from facewright.synth.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,12 +20,7 @@ removing someone is quick. Both hold biometric data: enrol only people who have 
 
 
 def main(argv: list[str]) -> int:
-    parser = ArgumentParser(
-        "facewright enroll",
-        description="Train an identifier on a few photos, or a mesh, of each person.",
-        epilog=EXAMPLES,
-        formatter_class=RawDescriptionHelpFormatter,
-    )
+    parser = command_parser("enroll", "Train an identifier on a few photos, or a mesh, of each person.", EXAMPLES)
     parser.add_argument("people", type=Path, metavar="PEOPLE", help="a folder with a sub-folder for each person")
     parser.add_argument("--out", type=Path, required=True, metavar="MODEL.npz")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as in identifier.renders=300")
@@ -49,7 +44,6 @@ def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Ident
     from facewright.train.identification.sitters import landmark_detector
     from facewright.train.identification.studio import Session, Studio
     from facewright.train.identification.training import IdentifierTrainer
-    from facewright.train.stages import key_of
 
     config, out = compose("enroll", overrides), Path(out)
     if out.suffix != ".npz":
@@ -60,7 +54,7 @@ def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Ident
     scene, session = build_dataset(config), build(Session, "identifier", settings)
     enrolment = Enrolment(
         Studio(landmark_detector(detector), scene, session),
-        key_of(digest([detector]), scene.fingerprint, session),
+        digest([detector]),
         build(IdentifierTrainer, "identifier", settings),
         mesh_reader(config["heads"]),
         job_count(config),

@@ -1,9 +1,9 @@
 """`facewright fit`."""
 
-from argparse import ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from pathlib import Path
 
+from facewright.commands.arguments import command_parser
 from facewright.synth.errors import InputError
 
 MOST_PHOTOS = 3
@@ -15,12 +15,7 @@ Also writes ada.points.json, for heads=meshes, and ada.fit.jpg, with each photo 
 
 
 def main(argv: list[str]) -> int:
-    parser = ArgumentParser(
-        "facewright fit",
-        description="Fit a textured 3D head to one to three photos of a person, in any order.",
-        epilog=EXAMPLES,
-        formatter_class=RawDescriptionHelpFormatter,
-    )
+    parser = command_parser("fit", "Fit a textured 3D head to one to three photos of a person, in any order.", EXAMPLES)
     parser.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
     parser.add_argument("--out", type=Path, required=True, metavar="HEAD.glb")
     parser.add_argument("--detector", type=Path, metavar="FILE", help="default: the shipped one")

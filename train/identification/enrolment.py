@@ -36,7 +36,7 @@ class Studied:
 @dataclass(frozen=True, eq=False)
 class Enrolment:
     studio: Studio
-    key: str  # a digest of all that the studio's windows depend on
+    key: str  # a digest of the studio's detector
     trainer: IdentifierTrainer
     read_meshes: Callable[[Path], Population]
     jobs: int | None
@@ -68,7 +68,8 @@ class Enrolment:
         return identifier, faults
 
     def _studied(self, people: Sequence[Person], kept: Path, out: Path) -> tuple[dict[str, Windows], list[str]]:
-        paths = {own: kept / f"{_label(own.name)}.{key_of(self.key, own.fingerprint)}.npz" for own in people}
+        key = self.studio.strangers_key(self.key), self.studio.session
+        paths = {own: kept / f"{_label(own.name)}.{key_of(key, own.fingerprint)}.npz" for own in people}
         for stale in set(kept.glob("person-*")) - set(paths.values()):
             stale.unlink()
         studied = {person: own for person, path in paths.items() if (own := stored(Studied, path))}

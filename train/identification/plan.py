@@ -41,8 +41,8 @@ class IdentifierPlan:
     ) -> tuple[Identifier, tuple[Growth, ...], str]:
         """From a detector and its key: the identifier, how its components grew, and the key of all it depends on."""
         studio = Studio(detector, self.strangers, self.session)
-        strangers_key = key_of(key, self.strangers.fingerprint, self.session)
-        people_key = key_of(strangers_key if self._sitters else (key, self.session), self.people.fingerprint)
+        strangers_key = studio.strangers_key(key)
+        people_key = key_of(strangers_key if self._sitters else key, self.session, self.people.fingerprint)
 
         def fit() -> IdentifierFit:
             people = stages.run("people", people_key, Portraits, lambda: self._portraits(studio, jobs))

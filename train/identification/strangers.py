@@ -15,12 +15,12 @@ _MOST_KEPT = 3  # files, each for other settings
 
 
 def cached_strangers(studio: Studio, key: str, jobs: int | None) -> Windows:
-    """`key` is a digest of all that they depend on. They show no real person, so the user's cache holds them."""
+    """`key` is a digest of the studio's detector. They show no real person, so the user's cache holds them."""
     try:
         folder = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "facewright")
     except RuntimeError:  # the user has no home
         return studio.of_strangers(jobs)
-    path = folder / f"strangers.{key}.npz"
+    path = folder / f"strangers.{studio.strangers_key(key)}.npz"
     with suppress(OSError):
         if (windows := stored(Windows, path)) is not None:
             return windows

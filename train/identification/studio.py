@@ -25,6 +25,7 @@ from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.identification.identifier import face_windows
 from facewright.train.identification.sitters import best_views
 from facewright.train.samples import grey
+from facewright.train.stages import key_of
 from facewright.train.work import progress
 
 _FRONTAL_DEG = 20  # a photo that is turned further is mirrored too
@@ -73,6 +74,10 @@ class Studio:
     detector: Detector
     scene: RenderedDataset  # of built-in strangers; a person's renders differ in the head and the yaw
     session: Session
+
+    def strangers_key(self, detector_key: str) -> str:
+        """A digest of all that the strangers' windows depend on."""
+        return key_of(detector_key, self.scene.fingerprint, self.session.window, self.session.tone, self.session.patch)
 
     def of_renders(self, dataset: RenderedDataset, jobs: int | None, title: str) -> Portraits:
         tasks = [range(len(dataset))[start : start + _TASK] for start in range(0, len(dataset), _TASK)]

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
 from facewright.synth.heads.points import POINT_NAMES
-from facewright.train.components.classifier import ComponentClassifier
 from facewright.train.components.combiners import Combiner, Stacked
 from facewright.train.components.component import Component
 from facewright.train.components.features import Features
@@ -61,6 +60,9 @@ class IdentifierTrainer:
         """Most strangers are negatives for everyone, so that one person is gallery enough.
         The last quarter is not learned from, but sets the outputs' scale and the threshold for naming.
         """
+        # scikit-learn takes a second to import, which the workers that only render need not spend.
+        from facewright.train.components.classifier import ComponentClassifier
+
         seen, unseen = strangers[: len(strangers) * 3 // 4], strangers[len(strangers) * 3 // 4 :]
         for who, own in [*people.items(), ("the strangers", unseen)]:
             if len(own) < _FEWEST:
