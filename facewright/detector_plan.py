@@ -8,6 +8,7 @@ from facewright.scenes import whole_number
 from facewright.settings import build
 from facewright.synth.errors import InputError
 from facewright.synth.images import find_images
+from facewright.train.detection.critic_training import CriticTrainer
 from facewright.train.detection.negatives import NegativeSources
 from facewright.train.detection.plan import DetectorPlan
 from facewright.train.detection.refinement.estimator import PointRefiner
@@ -20,11 +21,17 @@ def build_detector_plan(config: Config) -> DetectorPlan:
     rates = build(tuple[float, ...], "detector.false_alarms", settings["false_alarms"])
     if len(rates) < len(trainer.views_deg) or min(rates) <= 0:
         raise InputError("detector.false_alarms needs a rate above 0 for each of detector.views_deg")
+    weight, zero = (build(float, f"detector.critic.{key}", settings["critic"][key]) for key in ("weight", "zero"))
+    if not 0 <= weight <= 1:
+        raise InputError(f"detector.critic.weight={weight:g}: it is a share from 0 to 1")
     return DetectorPlan(
         negatives=_negatives(config["negatives"], seed),
         trainer=trainer,
         false_alarms=dict(zip(trainer.views_deg, rates, strict=False)),
         points=build(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
+        critic=build(CriticTrainer, "detector.critic", settings["critic"]),
+        critic_weight=weight,
+        critic_zero=zero,
     )
 
 

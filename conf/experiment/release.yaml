@@ -1,13 +1,14 @@
 # @package _global_
 # The detector that ships as assets/detector.npz. Its scanner is the default's: with more training, it drops hard faces.
-count: 32000
+count: 36000
 heads: {images: 6}
 light:  # normal draws are clipped at 0, so some faces get a key light and almost nothing else
   azimuth_deg: 0+-50
-  elevation_deg: 25+-26
-  ambient: 0.01..0.25
-  sky: 0.28+-0.3
-  extra_intensity: 0.12+-0.17
+  elevation_deg: 17+-28
+  ambient: 0.005..0.2
+  sky: 0.17+-0.35
+  extra_intensity: 0.05+-0.2
+expression: {gaze_pitch_deg: -4+-6}
 detector:
   false_alarms: [0.1, 0.02, 0.005]
   copies: 3
@@ -17,5 +18,6 @@ detector:
   keep: 20000
   grow: {samples: 4000}
   units: {epochs: 4}
-  augment: {mask: 0.1, cut: 0.15}
+  augment: {harsh: 0.25, mask: 0.1, cut: 0.2}
+  critic: {images: 4500, network: {steps: 12000}}
   points: {faces: 30000}

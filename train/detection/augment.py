@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from facewright.train.detection import hiding
 from facewright.train.detection.faces import TILE
 from facewright.train.detection.procedural import Grey, to_bytes
 
@@ -19,6 +20,7 @@ class Augmenter:
 
     texture: float
     shade: float
+    harsh: float
     patch: float
     mask: float
     cut: float
@@ -32,16 +34,17 @@ class Augmenter:
         """The changed tile, and its scale in x and y. `textures` are tile-sized non-faces."""
         side, box = TILE.side_px, TILE.box_px
         image: NDArray = tile.astype(np.float32)
+        if rng.random() < self.harsh:
+            white = image[side // 3 : -side // 3, side // 3 : -side // 3].max() * np.float32(rng.uniform(0.8, 1.2)) + 1
+            image = 255 * np.minimum(image / white, 1) ** np.float32(rng.uniform(1.4, 2.8))
         if rng.random() < self.texture:
             image *= 1 + np.float32(rng.uniform(0, 0.4) / 128) * (
                 textures[rng.integers(len(textures))] - np.float32(128)
             )
         if rng.random() < self.patch:
-            size = box * rng.uniform(0.1, 0.45, 2)
-            _cover(rng, image, side / 2 + box * rng.uniform(-0.5, 0.5, 2) - size / 2, size, textures)
+            hiding.patch(rng, image, box, textures)
         if rng.random() < self.mask:
-            size = box * rng.uniform((0.7, 0.5), (1.1, 0.8))
-            _cover(rng, image, side / 2 + np.array([-size[0] / 2, box * rng.uniform(-0.08, 0.12)]), size, textures)
+            hiding.mask(rng, image, box, textures)
         if rng.random() < self.shade:
             field = np.exp(rng.normal(0, 0.25, (int(rng.integers(3, 8)),) * 2)).astype(np.float32)
             image *= cv2.resize(field, (side, side), interpolation=cv2.INTER_CUBIC)
@@ -54,7 +57,7 @@ class Augmenter:
         if rng.random() < self.wear:
             out = wear(rng, out, box * scale)
         if rng.random() < self.cut:
-            out = _cut(rng, out)
+            out = hiding.cut(rng, out, box / side)
         return out, np.array([width, height]) / side
 
 
@@ -87,18 +90,3 @@ def wear(rng: Generator, image: Grey, face_px: float) -> Grey:
         packed = cv2.imencode(".jpg", result, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))])[1]
         result = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
     return result
-
-
-def _cover(rng: Generator, image: NDArray[np.float32], corner: NDArray, size: NDArray, textures: NDArray) -> None:
-    (left, top), (right, bottom) = corner.astype(int), (corner + size).astype(int)
-    texture = textures[rng.integers(len(textures)), top:bottom, left:right]
-    image[top:bottom, left:right] = rng.uniform(0, 255) + max(rng.uniform(-0.5, 1), 0) * (texture - 128.0)
-
-
-def _cut(rng: Generator, image: Grey) -> Grey:
-    """End the image on one side or all four, and repeat its border as the pyramid does."""
-    tight = rng.random() < 0.35
-    shares = rng.uniform(0.22, 0.31, 4) if tight else np.eye(4)[rng.integers(4)] * rng.uniform(0.2, 0.38)
-    top, bottom, left, right = (shares * np.repeat(image.shape, 2)).astype(int).tolist()
-    inside = image[top : image.shape[0] - bottom, left : image.shape[1] - right]
-    return np.asarray(cv2.copyMakeBorder(inside, top, bottom, left, right, cv2.BORDER_REPLICATE))

@@ -12,6 +12,7 @@ from facewright.synth.errors import InputError
 from facewright.synth.heads.points import POINT_NAMES
 from facewright.train import archive
 from facewright.train.detection.cascade import Cascade
+from facewright.train.detection.critic import Critic
 from facewright.train.detection.face import Face
 from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid
@@ -25,6 +26,7 @@ SMALLEST_FACE_PX = 8
 _OVERLAP = 0.45
 _SAME = 0.7  # boxes that overlap more share one second look
 _DOUBT = 0.3  # how far below the threshold a window may score and still get one
+_CRITIC_DOUBT = 0.8  # and still be shown to the critic
 _PER_OCTAVE = 0.05
 _BATCH = 64
 
@@ -35,6 +37,7 @@ class Detector:
 
     cascade: Cascade
     refiner: Refiner | None = None  # without one, points are rougher and there are no landmarks
+    critic: Critic | None = None
 
     @classmethod
     def load(cls, path: Path | str | None = None) -> Self:
@@ -55,15 +58,31 @@ class Detector:
         batches = [(b.shapes, b.scores) for b in self.cascade.candidates(image, min_face)]
         shapes = Shapes.join([Shapes.of([]), *(shapes for shapes, _ in batches)])
         scores = np.concatenate([np.empty(0), *(scores for _, scores in batches)])
-        likely = np.flatnonzero(scores + _size_prior(shapes) >= threshold - _DOUBT)
-        shapes = shapes[likely[strongest(shapes[likely], scores[likely], _SAME, nested=False)]]
-        scores = self.cascade.second_look(image, shapes) + _size_prior(shapes)
+        shapes, scores = self._reviewed(image, shapes, scores, threshold)
         shapes, scores = shapes[scores >= threshold], scores[scores >= threshold]
         best = strongest(shapes, scores, _OVERLAP, nested=True)
         shapes = shapes[best]
         if self.refiner and len(shapes):
             shapes = Marked.join([self.refiner(image, shapes[n : n + _BATCH]) for n in range(0, len(shapes), _BATCH)])
         return [_face(shapes[n : n + 1], score) for n, score in enumerate(scores[best].tolist())], shapes
+
+    def _reviewed(self, image: Pyramid, shapes: Shapes, scores: NDArray, threshold: float) -> tuple[Shapes, NDArray]:
+        """The candidates that come near the threshold, with their final scores."""
+        doubt = _CRITIC_DOUBT if self.critic else _DOUBT
+        likely = np.flatnonzero(scores + _size_prior(shapes) >= threshold - doubt)
+        likely = likely[strongest(shapes[likely], scores[likely], _SAME, nested=False)]
+        shapes, scores, prior = shapes[likely], scores[likely], _size_prior(shapes[likely])
+        if not len(shapes):
+            return shapes, scores
+        if not self.critic:
+            return shapes, self.cascade.second_look(image, shapes) + prior
+        first, better = self.critic.look(image, shapes)
+        near = self.critic.blend(scores, first) + prior >= threshold - _DOUBT
+        if not near.any():
+            return shapes[near], scores[near]
+        second, better = self.critic.look(image, better[near], flip=True)
+        own = (first[near] + second) / 2
+        return better, self.critic.blend(self.cascade.second_look(image, shapes[near]), own) + prior[near]
 
 
 def _size_prior(shapes: Shapes) -> NDArray[np.float64]:

@@ -7,6 +7,8 @@ from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.train.components.growing import Growth
 from facewright.train.detection.calibration import at_rates
+from facewright.train.detection.critic import Critic
+from facewright.train.detection.critic_training import CriticTrainer
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.faces import Tiles, collect_tiles
 from facewright.train.detection.negatives import Negatives, NegativeSources
@@ -24,6 +26,9 @@ class DetectorPlan:
     trainer: DetectorTrainer
     false_alarms: dict[tuple[float, float], float]  # to a megapixel at a score of 0, by view
     points: PointRefiner
+    critic: CriticTrainer
+    critic_weight: float
+    critic_zero: float
 
     def run(
         self, faces: RenderedDataset | StoredDataset, photos: list[Grey], stages: Stages, jobs: int | None
@@ -47,4 +52,10 @@ class DetectorPlan:
             "points", key_of(sources, trainer.copies, trainer.augment, self.points), Refiner, fit_points
         )
         detector = Detector(at_rates(fit.cascade, self.false_alarms), refiner)
-        return detector, fit.growths, key_of(sources, trainer, self.false_alarms, self.points)
+        key = key_of(sources, trainer, self.false_alarms, self.points)
+        if self.critic.network.steps:
+            own_key = key_of(sources, trainer, self.critic)
+            critic = stages.run("critic", own_key, Critic, lambda: self.critic.fit(fit.cascade, *material(), jobs))
+            detector = replace(detector, critic=replace(critic, weight=self.critic_weight, zero=self.critic_zero))
+            key = key_of(key, own_key, self.critic_weight, self.critic_zero)
+        return detector, fit.growths, key

@@ -39,7 +39,7 @@ def _complexion(canvas: Canvas, where: Regions, color: Color, look: Look, rng: n
     canvas.paint(where.sunny, color * (0.76, 0.6, 0.48), min(skin.freckles, 0.8), Brush(1, -1.15, "spots", 0.7))
     canvas.paint(where.cheeks, flush, (0.1 + 0.5 * skin.redness) * rng.uniform(0.4, 1), soft)
     canvas.paint(where.nose, flush, 0.45 * skin.redness * rng.random(), soft)
-    canvas.paint(where.nostrils, color * (0.4, 0.26, 0.25), rng.uniform(0.35, 0.85), Brush(0.7, shine=0))
+    canvas.paint(where.nostrils, color * (0.22, 0.14, 0.13), rng.uniform(0.5, 1), Brush(0.5, shine=0))
     canvas.paint(where.ears, flush, 0.2 + 0.3 * skin.redness, Brush(4, 2))
     canvas.paint(where.oily, color * 1.04, 0.3, Brush(0.8, shine=1))
     canvas.paint(where.sockets, shade, rng.uniform(0.12, 0.5) + 0.12 * aged, Brush(0.8))
