@@ -7,11 +7,10 @@ leaves loading the stages, saving the models, scoring the test faces and making 
 """
 
 import argparse
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import FACEWRIGHT, timed
 
 
 def main() -> None:
@@ -21,11 +20,9 @@ def main() -> None:
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         out = options.out or Path(scratch, "run")
-        command = [sys.executable, "-m", "facewright", "train", f"out={out}", *options.overrides]
-        subprocess.run(command, check=True, capture_output=True)
-        start = time.perf_counter()
-        subprocess.run(command, check=True, capture_output=True)
-        seconds, size = time.perf_counter() - start, (out / "report.html").stat().st_size
+        command = [*FACEWRIGHT, "train", f"out={out}", *options.overrides]
+        timed(command)
+        seconds, size = timed(command).seconds, (out / "report.html").stat().st_size
     print(f"{seconds:.1f} s with start-up and every stage reused; report.html has {size / 1000:.0f} kB")
 
 

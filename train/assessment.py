@@ -38,10 +38,18 @@ class Assessment:
 
     def run(self, settings: Settings, out: Path, jobs: int | None = None) -> Report:
         """`out` must be vacant, or hold an earlier assessment."""
-        start = time.perf_counter()
         require_vacant(out, *_earlier(out))
         detector, identifier, cases = self.load()
-        loaded = time.perf_counter()
+        with locked(out):
+            require_vacant(out, *_earlier(out))
+            report = self._test(settings, detector, identifier, cases, jobs)
+            report.write(out)
+        return report
+
+    def _test(
+        self, settings: Settings, detector: Detector, identifier: Identifier | None, cases: Cases, jobs: int | None
+    ) -> Report:
+        start = time.perf_counter()
         seen = observe(
             detector, cases, jobs, window=identifier.window if identifier else None, threshold=self.threshold
         )
@@ -56,17 +64,13 @@ class Assessment:
             "detection": detection_metrics(seen, self.threshold),
             **({"identification": identification_metrics(seen, guesses, self.name_threshold)} if guesses else {}),
             "unreadable": list(seen.unreadable),
-            "seconds": {"load": round(loaded - start, 1), "test": round(time.perf_counter() - loaded, 1)},
+            "seconds": {"test": round(time.perf_counter() - start, 1)},
         }
         faces = Tested(cases, seen, None, self.threshold)
         people = Tested(cases, seen, guesses, self.threshold, self.name_threshold) if guesses else None
         components = detector_parts(detector.cascade) + ([identifier_parts(identifier)] if identifier else [])
         title = f"{_short(self.model) if self.model else 'The shipped detector'} on {_short(self.data.path)}"
-        report = Report(title, settings, metrics, faces, people, components, notes=notes)
-        with locked(out):
-            require_vacant(out, *_earlier(out))
-            report.write(out)
-        return report
+        return Report(title, settings, metrics, faces, people, components, notes=notes)
 
 
 def _models(path: Path | None) -> tuple[Detector, Identifier | None]:

@@ -71,7 +71,7 @@ class Report:
             Section("Worst failures", galleries.KEY if failures else "", failures or [Gallery("", [], "None.")]),
             Section("Samples", "", samples),
             Section("Components", "", self.components),
-            Section("Time", f"The stages took {sum(seconds.values()):.1f} s.", [Times([*seconds.items(), *reused])]),
+            Section("Time", f"{sum(seconds.values()):,.1f} s in all.", [Times([*seconds.items(), *reused])]),
             Section("Config", "", [*changed, Listing("Every setting", self.settings.whole, folded=bool(changed))]),
         ]
 
