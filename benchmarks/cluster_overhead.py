@@ -10,6 +10,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from distributed import Client, SubprocessCluster
 from timing import print_table
@@ -21,7 +22,7 @@ from facewright.synth.parallel import ordered_map
 TASK_IMAGES = 256  # at the default 128 × 128 pixels
 REAL_TASKS, EMPTY_TASKS = 8, 400
 IMAGES, CORES = 10_000_000, 100
-LOOPBACK = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
+LOOPBACK: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0"}
 
 
 def empty_task(dataset: object, line: bytes, number: int) -> list[bytes]:

@@ -59,7 +59,15 @@ def build_cast(heads: Mapping[str, Any]) -> Cast:
     return Cast(population, whole_number("seed", heads["seed"], least=0), count, points)
 
 
+def unquoted(value: object) -> object:
+    """A number that was written in quotes is that number."""
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,15}(\.\d+)?", value):
+        return float(value) if "." in value else int(value)
+    return value
+
+
 def whole_number(key: str, value: object, least: int = 1, most: int | None = None) -> int:
+    value = unquoted(value)
     if (
         isinstance(value, bool)
         or not isinstance(value, int | float)

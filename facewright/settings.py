@@ -7,7 +7,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from facewright.scenes import whole_number
+from facewright.scenes import unquoted, whole_number
 from facewright.synth.errors import InputError
 
 Settings = TypeVar("Settings")
@@ -43,6 +43,7 @@ def _build(kind: Any, key: str, written: Any) -> Any:
     if kind is int:
         return whole_number(key, written, least=0)
     if kind is float:
+        written = unquoted(written)
         if isinstance(written, bool) or not isinstance(written, int | float) or not math.isfinite(written):
             raise InputError(f"{key}={written}: expected a number")
         return float(written)

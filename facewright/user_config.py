@@ -128,7 +128,8 @@ def _read(path: Path) -> tuple[dict[str, str | None], DictConfig]:
     """A file's header and its settings."""
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path}: a config file may hold {MOST_BYTES:,} bytes at most")
-    raw = path.read_bytes()
+    if not (raw := path.read_bytes()):
+        raise InputError(f"{path}: the file is empty")
     try:
         text = raw.decode(json.detect_encoding(raw))
         if _count_values(yaml.compose(text, yaml.SafeLoader)) > MOST_VALUES:

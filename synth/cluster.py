@@ -4,11 +4,12 @@ import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from concurrent.futures import CancelledError
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from facewright.synth.cluster_checks import check_folder, check_versions
 from facewright.synth.errors import InputError
@@ -21,8 +22,8 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 CONNECT_S = 5  # for the scheduler to answer, and again for it to have a worker
-DESERTED_S = 120  # for a worker to come back once all have gone
-_POLL_S = 1
+PATIENCE_S = 120  # after so long with no result, there must be a worker
+_RECOUNT_S = 1
 
 connected: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
@@ -34,44 +35,48 @@ class Cluster:
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Results in order. The scheduler runs a lost worker's tasks again, so a task must bear repeating."""
+        from cloudpickle import dumps
         from distributed import KilledWorker
-        from distributed.client import ClosedClientError, FutureCancelledError
+        from distributed.client import ClosedClientError
+        from distributed.comm import CommClosedError
 
-        pickled, threads, counted_at = pickle.dumps(function), 0, 0.0
+        pickled, threads, counted_at = dumps(function), 0, 0.0
         pending: deque[Future] = deque()
         try:
             for item in items:
-                if time.monotonic() > counted_at + _POLL_S:  # workers come and go
+                if time.monotonic() > counted_at + _RECOUNT_S:  # workers come and go
                     threads, counted_at = self._threads(), time.monotonic()
-                pending.append(self.client.submit(_facewright_task, VERSION, pickled, pickle.dumps(item), pure=False))
+                pending.append(self.client.submit(_facewright_task, VERSION, pickled, dumps(item), pure=False))
                 while len(pending) > 4 * threads:
-                    yield self._result(pending.popleft())
+                    yield from self._first_results(pending)
             while pending:
-                yield self._result(pending.popleft())
+                yield from self._first_results(pending)
         except KilledWorker:
             raise InputError(f"cluster={self.address}: one task killed several workers; is memory short?") from None
-        except (ClosedClientError, FutureCancelledError, ConnectionError):
+        except (ClosedClientError, CancelledError, CommClosedError, ConnectionError):
             raise InputError(f"cluster={self.address}: the scheduler has gone; the same command resumes") from None
         finally:
             pending.clear()  # the scheduler drops a task that no future refers to
 
-    def _result(self, future: "Future") -> Result:  # type: ignore[type-var]
-        manned_at = time.monotonic()
+    def _first_results(self, pending: deque["Future"]) -> list[Any]:
+        """Wait for the first task, and take it off with all that are done in a row: one request fetches them."""
+        ready = [pending.popleft()]
+        while pending and ready[-1].done() and pending[0].done():
+            ready.append(pending.popleft())
         while True:
             try:
-                return future.result(_POLL_S)
+                return self.client.sync(self.client.gather, ready, callback_timeout=PATIENCE_S)
             except TimeoutError:
-                if future.done():
-                    return future.result()
-            if self._threads():
-                manned_at = time.monotonic()
-            elif time.monotonic() > manned_at + DESERTED_S:
-                raise InputError(f"cluster={self.address}: no worker is left; the same command resumes")
+                if any(future.status == "error" for future in ready):
+                    raise
+                if not self._threads():
+                    raise InputError(f"cluster={self.address}: no worker is left; the same command resumes") from None
 
     def _threads(self) -> int:
-        if self.client.status != "running":
-            raise ConnectionError
-        return sum(self.client.nthreads().values())
+        with suppress(OSError):
+            if self.client.status == "running":
+                return sum(self.client.nthreads().values())
+        raise ConnectionError
 
 
 @contextmanager

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 from tempfile import NamedTemporaryFile
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from facewright.synth.errors import InputError
 
@@ -14,7 +14,7 @@ _PACKAGES = ["facewright", "numpy", "numba", "opencv-python-headless"]  # what t
 
 
 def check_versions(client: "Client", address: str) -> None:
-    found = client.get_versions(packages=_PACKAGES)
+    found: Any = client.get_versions(packages=_PACKAGES)
     ours = _versions(found["client"]["packages"])
     for worker, report in found["workers"].items():
         for name, theirs in _versions(report["packages"]).items():

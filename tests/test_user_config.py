@@ -38,6 +38,12 @@ def test_it_adds_options_groups_and_experiments(folder, capsys):
     assert compose("train", [mine, "test.light=dim"]) == compose("train", ["test.light.intensity=0.1"])
 
 
+def test_numbers_in_quotes_are_numbers(folder):
+    mine = folder({"experiment/x.yaml": "count: '3'\ncamera: {width: '96'}\nlight: {intensity: '0.25'}"})
+    expected = facewright.faces("count=3", "camera.width=96", "light.intensity=0.25")
+    assert (facewright.faces(mine, "experiment=x")[-1]["image"] == expected[-1]["image"]).all()
+
+
 def test_a_file_builds_on_built_in_ones(folder):
     mine = folder(
         {
@@ -90,6 +96,7 @@ def test_a_file_as_editors_save_it_reads_the_same(folder, saved):
         ("experiment/x", "pose:\n\tyaw_deg: 3", "x.yaml, line 2: not valid YAML"),
         ("experiment/x", "seed: 1\nseed: 2", "duplicate key seed"),
         ("experiment/x", "seed: 1\n# é".encode("cp1252"), "x.yaml, line 2: not UTF-8"),
+        ("experiment/x", "", "x.yaml: the file is empty"),
         ("experiment/x", "- 1", "x.yaml: expected lines of"),
         ("experiment/x", "seed: !!python/object/apply:os.getpid []", "not valid YAML"),
         ("experiment/x", "seed: ${nothing}", "nothing"),

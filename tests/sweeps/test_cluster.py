@@ -164,8 +164,9 @@ def test_a_worker_that_cannot_see_the_folder_is_refused(address, tmp_path, refus
     assert not any((tmp_path / "unshared").iterdir())
 
 
-def test_a_scheduler_that_is_absent_empty_or_lost_is_reported(tmp_path, refusal, monkeypatch):
+def test_a_scheduler_that_is_absent_empty_deserted_or_lost_is_reported(tmp_path, refusal, monkeypatch):
     monkeypatch.setattr(cluster, "CONNECT_S", 2)
+    monkeypatch.setattr(cluster, "PATIENCE_S", 1)
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         silent = f"cluster=tcp://127.0.0.1:{deaf.getsockname()[1]}"
@@ -173,10 +174,15 @@ def test_a_scheduler_that_is_absent_empty_or_lost_is_reported(tmp_path, refusal,
     with scheduler(tmp_path) as (address, process):
         assert "has no workers" in refusal("render", f"out={tmp_path / 'set'}", f"cluster={address}")
         options = "--no-nanny", "--nthreads", 1, "--local-directory", tmp_path
-        with dask("worker", tmp_path, address, *options):
+        with dask("worker", tmp_path, address, *options) as last:
             with Client(address, set_as_default=False) as client:
                 client.wait_for_workers(1, timeout=120)
-            with pytest.raises(InputError, match="the scheduler has gone"), on_cluster(address):
-                for _ in cluster.connected.get().map(time.sleep, [0.1] * 100):
+            with on_cluster(address):
+                connected = cluster.connected.get()
+                with pytest.raises(InputError, match="no worker is left"):
+                    for _ in connected.map(time.sleep, [0.1] * 100):
+                        last.kill()
+                with pytest.raises(InputError, match="the scheduler has gone"):
                     process.kill()
+                    list(connected.map(time.sleep, [0.1] * 100))
     assert not (tmp_path / "set").exists()
