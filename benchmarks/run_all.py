@@ -18,6 +18,7 @@ def plan(options: argparse.Namespace) -> dict[str, list[object] | None]:
         "command_speed": [],
         "render_scale": [],
         "render_speed": ["--scan", options.scan] if options.scan else [],
+        "cluster_overhead": [],
         "grow_speed": [],
         "report_cost": [],
         "detect_speed": options.scenes and [options.scenes],

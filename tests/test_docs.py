@@ -24,7 +24,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(<!-- not run: [^\n]* -->\n+)?```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
 SMALL = {
     "render": ["count=10"],
-    "train": ["count=200", "test.count=6", "identifier.renders=6", "detector.images=4", "detector.keep=200"],
+    "train": ["count=200", "test.count=6", "identifier.renders=8", "detector.images=4", "detector.keep=200"],
     "enroll": ["identifier.strangers=100", "identifier.renders=12"],
     "evaluate": [],
 }
