@@ -28,7 +28,8 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     photos = config["background"]["path"]
     if photos is not None and background["kind"] == "procedural":
         background["kind"] = "folder"
-    scene = Scene.parse({**config, "background": background})
+    groups = {**config, "background": background}.items()
+    scene = Scene.parse({name: _all_unquoted(group) for name, group in groups})
     kinds = scene.groups["background"].parameters["kind"]
     if isinstance(kinds, Steps) and ("folder" in kinds.values) == (photos is None):
         raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
@@ -89,6 +90,12 @@ def cluster_of(config: Mapping[str, Any], shared: Path | None = None) -> Abstrac
     if address is not None and not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", str(address)):
         raise InputError(f"cluster={address}: expected a Dask scheduler's address, as in tcp://HOST:8786")
     return on_cluster(address, shared)
+
+
+def _all_unquoted(written: Any) -> Any:
+    if isinstance(written, Mapping):
+        return {key: _all_unquoted(value) for key, value in written.items()}
+    return list(map(unquoted, written)) if isinstance(written, list) else unquoted(written)
 
 
 def _population(heads: Mapping[str, Any]) -> Population:

@@ -1,10 +1,11 @@
 """Work sent to an existing Dask scheduler."""
 
 import pickle
+import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import CancelledError
+from concurrent import futures
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
@@ -53,7 +54,7 @@ class Cluster:
                 yield from self._first_results(pending)
         except KilledWorker:
             raise InputError(f"cluster={self.address}: one task killed several workers; is memory short?") from None
-        except (ClosedClientError, CancelledError, CommClosedError, ConnectionError):
+        except (ClosedClientError, futures.CancelledError, CommClosedError, ConnectionError):
             raise InputError(f"cluster={self.address}: the scheduler has gone; the same command resumes") from None
         finally:
             pending.clear()  # the scheduler drops a task that no future refers to
@@ -105,9 +106,9 @@ def _client(address: str) -> Iterator["Client"]:
         raise InputError(f"cluster={address} needs Dask: install facewright[cluster]") from None
     with dask.config.set({"distributed.admin.large-graph-warning-threshold": "1GB"}):
         try:
-            client = distributed.Client(address, timeout=CONNECT_S, set_as_default=False)
+            client = _in_time(lambda: distributed.Client(address, timeout=CONNECT_S, set_as_default=False))
         except OSError:
-            raise InputError(f"cluster={address}: no Dask scheduler answered there within {CONNECT_S} s") from None
+            raise InputError(f"cluster={address}: no Dask scheduler answered there") from None
         except (ValueError, TypeError, RuntimeError, ImportError) as error:
             raise InputError(f"cluster={address}: cannot connect: {error}") from None
         with client:
@@ -116,6 +117,20 @@ def _client(address: str) -> Iterator["Client"]:
             except TimeoutError:
                 raise InputError(f"cluster={address}: the scheduler has no workers") from None
             yield client
+
+
+def _in_time(connect: Callable[[], "Client"]) -> "Client":
+    """Dask itself waits for ever on a port that is open but silent."""
+    outcome: futures.Future[Client] = futures.Future()
+
+    def attempt() -> None:
+        try:
+            outcome.set_result(connect())
+        except Exception as error:
+            outcome.set_exception(error)
+
+    threading.Thread(target=attempt, daemon=True).start()
+    return outcome.result(2 * CONNECT_S)
 
 
 def _facewright_task(version: str, function: bytes, item: bytes) -> object:

@@ -171,6 +171,8 @@ def test_a_scheduler_that_is_absent_empty_deserted_or_lost_is_reported(tmp_path,
         deaf.bind(("127.0.0.1", 0))
         silent = f"cluster=tcp://127.0.0.1:{deaf.getsockname()[1]}"
         assert "no Dask scheduler answered" in refusal("render", f"out={tmp_path / 'set'}", silent)
+        deaf.listen()
+        assert "no Dask scheduler answered" in refusal("render", f"out={tmp_path / 'set'}", silent)
     with scheduler(tmp_path) as (address, process):
         assert "has no workers" in refusal("render", f"out={tmp_path / 'set'}", f"cluster={address}")
         options = "--no-nanny", "--nthreads", 1, "--local-directory", tmp_path
