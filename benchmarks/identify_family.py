@@ -1,6 +1,6 @@
 """How `facewright enroll` does on families of look-alike built-in heads. Prints a Markdown table.
 
-    python benchmarks/identify_family.py [--families 4] [--sheet FILE] [--set KEY=VALUE]
+    python benchmarks/identify_family.py [--families 3] [--sheet FILE] [--set KEY=VALUE]
 
 A family has two parents and four children of 5 to 17. All share an ancestry, a skin tone and a hair colour. A child's
 facial features are the parents' mean plus chance, so that they correlate by 0.5 with a parent's or a sibling's.
@@ -93,7 +93,7 @@ def measure(family: Family, work: Path, overrides: list[str]) -> tuple[NDArray, 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("--families", type=int, default=4)
+    parser.add_argument("--families", type=int, default=3)
     parser.add_argument("--sheet", type=Path, help="a picture to write, with a row for each family")
     parser.add_argument("--set", dest="overrides", action="append", default=[], metavar="KEY=VALUE")
     options = parser.parse_args()
