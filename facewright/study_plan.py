@@ -45,7 +45,7 @@ def _scene(config: Config, name: str) -> RenderedDataset:
     """The people, with one of `study.scenes` laid over the training scene, or over the test scene if it has `each`."""
     own, people = config["study"]["scenes"][name], config["people"]
     looks = {group: config[group] | (people["look"] or {}).get(group, {}) for group in GROUPS["head"]}
-    scene = (config["test"] if "each" in own else config) | looks | {"heads": people, "count": None}
+    scene: Config = (config["test"] if "each" in own else config) | looks | {"heads": people, "count": None}
     if "each" not in own:  # a grid has few backgrounds to a person, who would be known by them
         scene["background"] = scene["background"] | {"kind": "plain", "path": None}
     try:

@@ -23,7 +23,7 @@ HEISELE = [
     *SMALL,
     *("count=200", "heads.count=8", "people.count=3", "test.count=24", "components=table1"),
     *("detector.images=4", "detector.keep=300", "detector.scanner.images=4", "detector.scanner.rounds=1"),
-    *("detector.points.whole={probes:30}", "detector.points.parts={probes:30}", "detector.points.faces=200"),
+    *("detector.points.whole.probes=30", "detector.points.parts.probes=30", "detector.points.faces=200"),
     *("identifier.renders=20", "identifier.strangers=24", "study.detectors.bootstrapped=60"),
     *("study.detection_test.non_faces=30", "study.detection_test.images=1", "study.scenes.test.each=10"),
     *("study.scenes.training.pose.yaw_deg=[-20,20]", "study.scenes.validation.pose.yaw_deg=0"),

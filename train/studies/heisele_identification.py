@@ -37,7 +37,7 @@ SYSTEMS = {
     "pca": "Global PCA",
     "global": "Global polynomial SVM",
 }
-_COMBINERS = {"vote": Vote(), "product": Product(), "sum": Sum(), "svm": Svm()}
+_COMBINERS: dict[str, Combiner] = {"vote": Vote(), "product": Product(), "sum": Sum(), "svm": Svm()}
 
 
 @dataclass(frozen=True)

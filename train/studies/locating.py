@@ -78,5 +78,5 @@ def in_batches(
 
 def _windows(images: NDArray[np.uint8], corners: NDArray[np.int64], side_px: int) -> NDArray[np.uint8]:
     """(N, M, S, S) from (N, M, 2) corners."""
-    views = sliding_window_view(images, (side_px, side_px), axis=(1, 2))  # type: ignore[call-overload]
+    views = sliding_window_view(images, (side_px, side_px), axis=(1, 2))
     return views[np.arange(len(images))[:, None], corners[..., 1], corners[..., 0]]

@@ -23,7 +23,7 @@ def at_random(images: Images, count: int, side_px: int, rng: Generator) -> NDArr
     """(count, S, S) patterns, each from one to two windows wide in its image."""
     sources = np.arange(count) * len(images) // count
     sizes = side_px * 2 ** rng.random(count)
-    room = np.array([images[source].shape[::-1] for source in sources]) - sizes[:, None]
+    room = np.array([images[source].shape[::-1] for source in sources.tolist()]) - sizes[:, None]
     return _cut(images, sources, sizes[:, None] / 2 + rng.random((count, 2)) * room, sizes, Window(side_px, side_px))
 
 
@@ -55,7 +55,8 @@ def _peaks(image: NDArray[np.uint8], weights: NDArray[np.float32], size: float) 
     near = np.ones((side // 4 * 2 + 1,) * 2, np.uint8)
     while size <= min(image.shape):
         extent = np.rint(np.array(image.shape[::-1]) * side / size).astype(int)
-        outputs = slide(cv2.resize(image, extent.tolist(), interpolation=cv2.INTER_AREA)[None], weights)[0].copy()
+        small = np.asarray(cv2.resize(image, extent.tolist(), interpolation=cv2.INTER_AREA), np.uint8)
+        outputs = slide(small[None], weights)[0].copy()
         y, x = np.nonzero((outputs == cv2.dilate(outputs, near)) & (outputs > cv2.erode(outputs, near[:3, :3])))
         centres = (np.column_stack([x, y]) + side / 2) * image.shape[::-1] / extent
         peaks.append(np.column_stack([outputs[y, x], centres, np.full(len(x), size)]))
