@@ -17,7 +17,8 @@ import facewright
 from facewright.synth.fitting.likeness import Likeness
 from facewright.synth.fitting.model import face_model
 from facewright.synth.images import write_image
-from facewright.train.identification.sitters import landmark_detector, read_sitting
+from facewright.train.detection.detector import landmark_detector
+from facewright.train.identification.sitters import read_sitting
 
 SCENE = "pose.yaw_deg=[0,45,-85]", "pose.pitch_deg=0+-5", "camera.width=400", "camera.height=400", "seed=123"
 PLAIN = "expression=none", "occluders=none", "hats=none", "glasses=none", "light.azimuth_deg=0+-30"

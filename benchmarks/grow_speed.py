@@ -49,13 +49,10 @@ def main() -> None:
     options = parser.parse_args()
 
     plan = build_plan(compose("train", [f"count={RENDERS}", "pose.yaw_deg=-30..30"]))
-    negatives = plan.detector.negatives.supply(
-        plan.detector.negatives.read_photos(), collect_tiles(plan.training.faces, None)
-    )
+    tiles, sources = collect_tiles(plan.training.faces, None), plan.detector.negatives
+    negatives = sources.supply(sources.read_photos(), tiles)
     rng, window = np.random.default_rng(0), Window(58, 50)
-    faces = Positives.of(negatives.tiles, 3, plan.detector.trainer.augment, negatives, None).facing(
-        (-30, 30), rng, FACES
-    )
+    faces = Positives.of(tiles, 3, plan.detector.trainer.augment, negatives, None).facing((-30, 30), rng, FACES)
     frames = faces.frames(rng, 0.0)
     points = window.locate(frames, faces.shapes.points)
     others = np.concatenate([negatives.windows("benchmark", i, window, 100) for i in range(160)])[:NON_FACES]

@@ -12,6 +12,7 @@ import shutil
 import tempfile
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from identify_accuracy import Probes, locate, outcomes
@@ -36,13 +37,13 @@ PROBES = "pose.yaw_deg=-45..45", "seed=5", "heads.seed=0", f"count={40 * len(AGE
 class Inherited(Look):
     """A look whose facial features are given."""
 
-    features: NDArray[np.float64] | None = None
+    features: tuple[float, ...] = ()
 
-    def random(self, name: str) -> "np.random.Generator | Inherited":
+    def random(self, name: str) -> Any:
         return self if name == "shape" else super().random(name)
 
     def standard_normal(self, count: int) -> NDArray[np.float64]:
-        return self.features
+        return np.array(self.features)
 
 
 @dataclass(frozen=True)
@@ -58,8 +59,9 @@ class Family:
         features[2:] = features[:2].mean(axis=0) + 0.5**0.5 * features[2:]
         shape = replace(look.shape, age=AGES[index], sex=SEXES[index], african=african, asian=asian, european=european)
         shared = {"shape": shape, "skin": replace(look.skin, tone=tone), "hair": replace(look.hair, color=color)}
-        own = {field.name: getattr(look, field.name) for field in fields(look)} | {"seed": (self.number + 1, index)}
-        return BuiltinPopulation().head(index, Inherited(**own | shared, features=features[index]))
+        own: dict[str, Any] = {field.name: getattr(look, field.name) for field in fields(look)}
+        own |= shared | {"seed": (self.number + 1, index)}
+        return BuiltinPopulation().head(index, Inherited(**own, features=tuple(features[index])))
 
 
 def write(family: Family, overrides: tuple[str, ...], folder: Path) -> list[Path]:

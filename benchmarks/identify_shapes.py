@@ -16,7 +16,7 @@ from facewright.scenes import build_dataset
 from facewright.settings import build
 from facewright.synth.heads.points import POINT_NAMES
 from facewright.train.components.growing import Grower
-from facewright.train.identification.sitters import landmark_detector
+from facewright.train.detection.detector import landmark_detector
 from facewright.train.identification.studio import Session, Studio
 
 PEOPLE, RENDERS = 16, 150

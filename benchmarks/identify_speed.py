@@ -54,7 +54,7 @@ def megabytes(pid: int) -> float:
 
 def enrol(people: Path, out: Path, cache: Path, overrides: list[str]) -> tuple[float, float, float]:
     """Seconds, CPU seconds and megabytes."""
-    command = [*FACEWRIGHT, "enroll", people, "--out", out, *(f"--set={o}" for o in overrides)]
+    command = [*FACEWRIGHT, "enroll", str(people), "--out", str(out), *(f"--set={o}" for o in overrides)]
     start, before, peak = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": str(cache)}) as run:
         while run.returncode is None:
@@ -69,7 +69,9 @@ def enrol(people: Path, out: Path, cache: Path, overrides: list[str]) -> tuple[f
 
 def namers(identifier: Identifier, photo: np.ndarray, models: Path | None) -> dict[str, Callable[[], object]]:
     faces, shapes = identifier.detector.find(Pyramid(grey(photo)), 40, 0)
-    ways = {"Facewright": lambda: identifier.scores(face_windows(Pyramid(grey(photo)), shapes[:1], identifier.window))}
+    ways: dict[str, Callable[[], object]] = {
+        "Facewright": lambda: identifier.scores(face_windows(Pyramid(grey(photo)), shapes[:1], identifier.window))
+    }
     if models:
         import dlib
 

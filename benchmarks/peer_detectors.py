@@ -13,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 import cv2
-import dlib  # type: ignore[import-untyped]
+import dlib
 import numpy as np
 from numpy.typing import NDArray
 from threadpoolctl import threadpool_limits

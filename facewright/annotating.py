@@ -26,7 +26,7 @@ def annotate(mesh: Path, texture: Path | None = None, detector: Path | None = No
     from facewright.synth.heads.mesh_colors import Texture
     from facewright.synth.heads.mesh_file import load_mesh
     from facewright.train.annotation.annotator import find_face
-    from facewright.train.identification.sitters import landmark_detector
+    from facewright.train.detection.detector import landmark_detector
 
     textures = [None] if texture is None else [Texture(texture, flipped) for flipped in (False, True)]
     colorings, model = [load_mesh(mesh, each) for each in textures], landmark_detector(detector)

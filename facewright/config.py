@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from facewright.config_faults import explaining
+from facewright.config_faults import explaining, replaced_groups
 from facewright.overrides import builtin_option, for_hydra
 from facewright.synth.errors import InputError
 
@@ -36,11 +36,15 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
         for choice in choices:
             if name != "train" and choice.startswith("experiment/") and builtin_option(choice):
                 raise InputError(f"{choice.replace('/', '=')} is for `facewright train`")
-        if folder is not None:
+        if folder is not None or (overrides and name != "render"):  # each of render's groups takes an option's name
             groups = {choice.rpartition("/")[0] for choice in choices}
             chosen = [word for word in overrides if word.lstrip("+").partition("=")[0].partition("@")[0] in groups]
             outline = hydra.compose_config(name, chosen + searching(folder, OutlineSource), RunMode.RUN)
-            check_files(folder, sorted(choices), plain(composed, resolve=False), plain(outline, resolve=False))
+            written, known = plain(composed, resolve=False), plain(outline, resolve=False)
+            if folder is not None:
+                check_files(folder, sorted(choices), written, known)
+            for key, value, keys in replaced_groups(written, known):
+                raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
         return plain(composed)
 
 

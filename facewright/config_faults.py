@@ -8,6 +8,7 @@ from typing import Any
 from facewright.synth.errors import InputError
 
 _EXTRAS = ("joblib", "submitit", "optuna")
+_OPTIONAL = ("people.look", "study")  # groups that null switches off
 
 
 @contextmanager
@@ -35,6 +36,15 @@ def unknown_key(key: str, config: Mapping[str, Any]) -> str:
     known = [name for name, _ in flattened(config)]
     close = difflib.get_close_matches(key, known, 1) or [name for name in known if name.endswith(f".{key}")]
     return f"{key} is not a setting" + (f"; did you mean {close[0]}?" if close else "; --config lists them all")
+
+
+def replaced_groups(config: Mapping[str, Any], defaults: Mapping[str, Any]) -> Iterator[tuple[str, Any, list[str]]]:
+    """Each key that holds a value where the defaults have a group of settings, with that value and the group's keys."""
+    known = dict(flattened(defaults))
+    for key, value in flattened(config):
+        is_off = value is None and key in _OPTIONAL
+        if isinstance(group := known.get(key), Mapping) and not isinstance(value, Mapping) and not is_off:
+            yield key, value, list(group) or ["NAME"]
 
 
 def flattened(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from facewright.media import is_video
 from facewright.synth.errors import InputError
-from facewright.train.archive import replacing
+from facewright.synth.files import replacing
 
 _LISTING = ".drawn.json"  # names the copies in a folder, which are the only files there that may be replaced
 

@@ -4,8 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from facewright.config import Config
-from facewright.scenes import whole_number
-from facewright.settings import build
+from facewright.settings import build, whole_number
 from facewright.synth.errors import InputError
 from facewright.synth.images import find_images
 from facewright.train.detection.critic_training import CriticTrainer

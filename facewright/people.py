@@ -1,20 +1,39 @@
 """From the `people` keys to renders of those whom an identifier learns to name."""
 
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+from facewright.annotating import find_sidecar
 from facewright.config import Config
-from facewright.scenes import build_cast, build_dataset, whole_number
+from facewright.scenes import build_dataset
+from facewright.settings import whole_number
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
-from facewright.synth.heads.population import Population
+from facewright.synth.scene.scene import GROUPS
 from facewright.train.identification.fitted import FittedPopulation
 from facewright.train.identification.people import folders_of_people, read_people
 
+if TYPE_CHECKING:
+    from facewright.synth.heads.scans import MeshPopulation
 
-def mesh_reader(heads: Config) -> Callable[[Path], Population]:
-    return lambda mesh: build_cast(heads | {"kind": "meshes", "path": mesh, "count": None}).population
+
+def read_mesh(path: Path) -> "MeshPopulation":
+    from facewright.synth.heads.scans import MeshPopulation  # trimesh takes a second to import
+
+    return MeshPopulation(path, find_sidecar)
+
+
+def starring(config: Config, scene: Config, people: Config, count: int | None) -> Config:
+    """A scene with these people in it. They look the same in every scene, whatever the keys of training say."""
+    scene = scene | {group: config["test"][group] for group in GROUPS["head"]}
+    for group, values in (people["look"] or {}).items():
+        if not isinstance(scene.get(group), dict) or not isinstance(values, dict):
+            raise InputError(
+                f"people.look.{group}: expected a group of the scene and its keys, as in people.look.hair.chance=0"
+            )
+        scene[group] = scene[group] | values
+    return scene | {"heads": people, "count": count}
 
 
 def build_people(scene: Config) -> RenderedDataset:
@@ -24,10 +43,10 @@ def build_people(scene: Config) -> RenderedDataset:
         return build_dataset(scene)
     if heads["path"] is None:
         raise InputError("`photos` needs a path, as in heads.path=DIR")
-    folders = folders_of_people(Path(heads["path"]))
+    folders = folders_of_people(Path(heads["path"]).absolute())  # a cluster's workers start elsewhere
     if not folders:
         raise InputError(f"{heads['path']}: it holds no folder of a person")
     count = len(folders) if heads["count"] is None else whole_number("heads.count", heads["count"], most=len(folders))
-    population = FittedPopulation(tuple(read_people(folders[:count], mesh_reader(heads))))
+    population = FittedPopulation(tuple(read_people(folders[:count], read_mesh)))
     dataset = build_dataset(scene | {"heads": heads | {"kind": "builtin", "path": None, "count": count}})
     return replace(dataset, cast=replace(dataset.cast, population=population))

@@ -4,7 +4,7 @@ import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 from typing import Any
@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.copies import claim_copies, without_copies
+from facewright.drawing import draw_faces
 from facewright.media import VideoFile, find_media, is_video, open_video
 from facewright.synth.errors import InputError
 from facewright.synth.images import read_grey, read_image, write_image
 from facewright.train.detection.face import Face, NamedFace
-from facewright.train.evaluation.drawing import draw_faces
 from facewright.train.work import in_threads
 
 Finder = Callable[[NDArray[np.uint8]], Sequence[Face]]
@@ -94,15 +94,17 @@ def _video(path: Path, find: Finder, copy: Path | None, jobs: int | None) -> Ite
 
 def _as_json(result: Result) -> str:
     frame = {} if result.frame is None else {"frame": result.frame}
-    return json.dumps({"image": str(result.path), **frame, "faces": [_rounded(asdict(face)) for face in result.faces]})
+    return json.dumps({"image": str(result.path), **frame, "faces": [_rounded(face) for face in result.faces]})
 
 
-def _rounded(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: round(item, 5) if key == "score" else _rounded(item) for key, item in value.items()}
-    if isinstance(value, tuple):
-        return [_rounded(item) for item in value]
-    return round(value, 2) if isinstance(value, float) else value
+def _rounded(face: Face) -> dict[str, Any]:
+    record = vars(face) | {"score": round(face.score, 5)}
+    for key in ("box", "yaw_deg", "pitch_deg", "roll_deg", "landmarks"):
+        record[key] = np.round(record[key], 2).tolist()
+    record["points"] = dict(zip(face.points, np.round([*face.points.values()], 2).tolist(), strict=True))
+    if isinstance(face, NamedFace):
+        record["candidates"] = [{"name": each.name, "score": round(each.score, 5)} for each in face.candidates]
+    return record
 
 
 def _as_text(result: Result) -> str:

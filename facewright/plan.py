@@ -5,13 +5,12 @@ from pathlib import Path
 
 from facewright.config import Config
 from facewright.detector_plan import build_detector_plan
-from facewright.people import build_people
-from facewright.scenes import build_dataset, whole_number
-from facewright.settings import build
+from facewright.people import build_people, starring
+from facewright.scenes import build_dataset
+from facewright.settings import build, whole_number
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import open_splits
 from facewright.synth.errors import InputError
-from facewright.synth.scene.scene import GROUPS
 from facewright.train.identification.plan import IdentifierPlan
 from facewright.train.identification.studio import Session
 from facewright.train.identification.training import IdentifierTrainer
@@ -25,13 +24,13 @@ _STRANGER_HEADS = {"kind": "builtin", "path": None, "preset": None, "count": Non
 def build_plan(config: Config) -> Plan:
     """Check every setting and every path, before any work is done."""
     people, identifier = config["people"], config["identifier"]
-    enrolled = _dataset("people", _with_people(config, people, None))
+    enrolled = _dataset("people", starring(config, config, people, None))
     if enrolled.cast.count is None:
         raise InputError("people.count=null: say how many people to make")
     renders = whole_number("identifier.renders", identifier["renders"], least=8) * enrolled.cast.count
     enrolled = replace(enrolled, sweep=replace(enrolled.sweep, count=renders))
     count = whole_number("identifier.strangers", identifier["strangers"], least=16)
-    strangers = _dataset("people", _with_people(config, people | _STRANGER_HEADS, count))
+    strangers = _dataset("people", starring(config, config, people | _STRANGER_HEADS, count))
 
     enrolled = replace(enrolled, split="validation")
     strangers = _starting_at(_STRANGERS, replace(strangers, split="validation"))
@@ -40,9 +39,8 @@ def build_plan(config: Config) -> Plan:
         trainer = replace(trainer, margins=(0, 0))
 
     test = config["test"]
-    same_looks = test | {group: config[group] for group in GROUPS["head"]}  # or they would be other people
-    test_people = _dataset("test", _with_people(same_looks, people, test["count"]))
-    test_strangers = _dataset("test", _with_people(same_looks, people | _STRANGER_HEADS, len(test_people) // 3 + 1))
+    test_people = _dataset("test", starring(config, test, people, test["count"]))
+    test_strangers = _dataset("test", starring(config, test, people | _STRANGER_HEADS, len(test_people) // 3 + 1))
     return Plan(
         training=Renders(
             build_dataset(config) if config["dataset"] is None else open_splits(Path(config["dataset"]))["train"],
@@ -66,11 +64,6 @@ def _study(config: Config) -> Study | None:
     from facewright.study_plan import build_study
 
     return build_study(config)
-
-
-def _with_people(scene: Config, people: Config, count: int | None) -> Config:
-    looks = {group: scene[group] | values for group, values in (people["look"] or {}).items()}
-    return scene | looks | {"heads": people, "count": count}
 
 
 def _dataset(role: str, scene: Config) -> RenderedDataset:

@@ -1,13 +1,11 @@
 """From the keys of `conf/scene.yaml` to a dataset."""
 
-import re
 from collections.abc import Mapping
-from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
 from facewright.annotating import find_sidecar
-from facewright.synth.cluster import on_cluster
+from facewright.settings import unquoted, whole_number
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
@@ -58,38 +56,6 @@ def build_cast(heads: Mapping[str, Any]) -> Cast:
         raise InputError(f"heads.points={heads['points']}: add each point as heads.points.NAME=[x,y,z]")
     points = {str(name): _position(name, written) for name, written in heads["points"].items()}
     return Cast(population, whole_number("seed", heads["seed"], least=0), count, points)
-
-
-def unquoted(value: object) -> object:
-    """A number that was written in quotes is that number."""
-    if isinstance(value, str) and re.fullmatch(r"-?\d{1,15}(\.\d+)?", value):
-        return float(value) if "." in value else int(value)
-    return value
-
-
-def whole_number(key: str, value: object, least: int = 1, most: int | None = None) -> int:
-    value = unquoted(value)
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | float)
-        or value % 1 != 0
-        or not least <= value <= (most or value)
-    ):
-        raise InputError(f"{key}={value}: expected a whole number from {least} " + (f"to {most}" if most else "up"))
-    return int(value)
-
-
-def job_count(config: Mapping[str, Any]) -> int | None:
-    """None is one worker for each core."""
-    return None if config["jobs"] is None else whole_number("jobs", config["jobs"])
-
-
-def cluster_of(config: Mapping[str, Any], shared: Path | None = None) -> AbstractContextManager[None]:
-    """Within this, rendering and growing go to the config's cluster, if it names one."""
-    address = config["cluster"]
-    if address is not None and not re.fullmatch(r"((tcp|tls)://)?[^/\s]+:\d{1,5}", str(address)):
-        raise InputError(f"cluster={address}: expected a Dask scheduler's address, as in tcp://HOST:8786")
-    return on_cluster(address, shared)
 
 
 def _all_unquoted(written: Any) -> Any:

@@ -1,13 +1,13 @@
 """From a part of a config to the frozen dataclass that it describes."""
 
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import MISSING, fields, is_dataclass
 from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints
 
-from facewright.scenes import unquoted, whole_number
 from facewright.synth.errors import InputError
 
 Settings = TypeVar("Settings")
@@ -19,6 +19,25 @@ def build(kind: type[Settings], key: str, written: Any) -> Settings:
     A field that is left out keeps its default.
     """
     return _build(kind, key, written)
+
+
+def unquoted(value: object) -> object:
+    """A number that was written in quotes is that number."""
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,15}(\.\d+)?", value):
+        return float(value) if "." in value else int(value)
+    return value
+
+
+def whole_number(key: str, value: object, least: int = 1, most: int | None = None) -> int:
+    value = unquoted(value)
+    if (
+        isinstance(value, bool)
+        or not isinstance(value, int | float)
+        or value % 1 != 0
+        or not least <= value <= (most or value)
+    ):
+        raise InputError(f"{key}={value}: expected a whole number from {least} " + (f"to {most}" if most else "up"))
+    return int(value)
 
 
 def _build(kind: Any, key: str, written: Any) -> Any:

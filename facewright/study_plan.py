@@ -4,14 +4,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from facewright.config import Config
+from facewright.config_faults import flattened
 from facewright.detector_plan import build_detector_plan
-from facewright.people import build_people
-from facewright.scenes import whole_number
-from facewright.settings import build
+from facewright.people import build_people, starring
+from facewright.settings import build, whole_number
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
 from facewright.synth.images import check_image, find_images
-from facewright.synth.scene.scene import GROUPS
+from facewright.train.evaluation.sources import canonical
 from facewright.train.identification.fitted import FittedPopulation
 from facewright.train.identification.people import folders_of_people
 from facewright.train.studies.bench import Material
@@ -20,32 +20,33 @@ from facewright.train.studies.scales import Scales
 from facewright.train.studies.study import Paper, PaperStudy
 
 
-def build_study(config: Config) -> PaperStudy | None:
+def build_study(config: Config) -> PaperStudy:
     study = config["study"]
-    if study is None:
-        return None
+    for key in ("detector.features", "detector.grow.features", "identifier.features"):
+        if (kind := dict(flattened(config))[f"{key}.kind"]) != "grey":
+            raise InputError(f"{key}.kind={kind}: the papers' systems take grey values; leave out their experiment")
     paper: Paper = build(Paper, "study", study)  # type: ignore[arg-type]
-    scenes = {name: _scene(config, name) for name in paper.scenes}
+    scenes = {name: _scene(config, name, name in paper.tests) for name in paper.scenes}
     cast = scenes[paper.scenes[0]].cast
     if (cast.count or 0) < 2:
         raise InputError("a paper's comparisons need two people or more")
     people = cast.population.people if isinstance(cast.population, FittedPopulation) else ()
     photos, sitters = whole_number("study.photos", study["photos"], least=0, most=3), None
     if photos and config["people"]["kind"] == "builtin":
-        sitters = Sitters(_scene(config, "photos"), photos)
+        sitters = Sitters(_scene(config, "photos", is_test=False), photos)
     elif photos and people and not any(person.meshes for person in people):
         sitters = Sitters(people, photos)
     folder = build(Path | None, "study.probes.path", study["probes"]["path"])  # type: ignore[arg-type]
-    probes = None if folder is None else _probes(folder, {person.name for person in people})
+    probes = None if folder is None else _probes(folder, {canonical(person.name) for person in people})
     scales, negatives = build(Scales, "study.scales", study["scales"]), build_detector_plan(config).negatives
-    return PaperStudy(paper, Material(scales, sitters, scenes, probes, negatives, negatives.seed))
+    test_seed = whole_number("test.seed", config["test"]["seed"], least=0)
+    return PaperStudy(paper, Material(scales, sitters, scenes, probes, negatives, test_seed))
 
 
-def _scene(config: Config, name: str) -> RenderedDataset:
-    """The people, with one of `study.scenes` laid over the training scene, or over the test scene if it has `each`."""
-    own, people = config["study"]["scenes"][name], config["people"]
-    looks = {group: config[group] | (people["look"] or {}).get(group, {}) for group in GROUPS["head"]}
-    scene: Config = (config["test"] if "each" in own else config) | looks | {"heads": people, "count": None}
+def _scene(config: Config, name: str, is_test: bool) -> RenderedDataset:
+    """The people, with one of `study.scenes` laid over the training or the test scene."""
+    own, base = config["study"]["scenes"][name], config["test"] if is_test else config
+    scene = starring(config, base, config["people"], None) | {"camera": base["camera"]}  # the paper's framing
     if "each" not in own:  # a grid has few backgrounds to a person, who would be known by them
         scene["background"] = scene["background"] | {"kind": "plain", "path": None}
     try:
@@ -61,7 +62,7 @@ def _scene(config: Config, name: str) -> RenderedDataset:
 
 
 def _probes(folder: Path, enrolled: set[str]) -> tuple[Path, list[Path]]:
-    albums = {own.name: find_images(own) for own in folders_of_people(folder)}
+    albums = {canonical(own.name): find_images(own) for own in folders_of_people(folder)}
     if not any(albums[name] for name in enrolled & albums.keys()):
         raise InputError(f"study.probes.path={folder}: it holds no photo of anyone from people=photos people.path=DIR")
     photos = [photo for album in albums.values() for photo in album]

@@ -14,7 +14,7 @@ from hydra.plugins.config_source import ConfigResult, ConfigSource
 from omegaconf import DictConfig, ListConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from facewright.config_faults import flattened, unknown_key
+from facewright.config_faults import flattened, replaced_groups, unknown_key
 from facewright.overrides import SUFFIXES, builtin_groups, builtin_option, option_file, quoted
 from facewright.synth.errors import InputError
 
@@ -90,10 +90,11 @@ def check_files(folder: Path, choices: list[str], config: Mapping[str, Any], out
         if (builtin := builtin_option(choice)) and path.read_bytes() != builtin.read_bytes():
             raise InputError(f"{path}: Facewright has its own {choice}; rename the file")
     known = dict(flattened(outline))
-    for key, value in flattened(config):
+    replaced = {key for key, _, _ in replaced_groups(config, outline)}
+    for key, _ in flattened(config):
         if key not in known and not _OPEN_KEY.match(key):
             fault = unknown_key(key, outline)
-        elif isinstance(known.get(key), Mapping) and not isinstance(value, Mapping) and key != "people.look":
+        elif key in replaced:
             fault = f"{key} is a group of settings; its keys go below it, indented"
         else:
             continue

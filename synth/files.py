@@ -1,10 +1,12 @@
-"""Finding the user's files, and telling whether they have changed."""
+"""Finding files, telling whether they have changed, and replacing them safely."""
 
 import hashlib
 import logging
 import os
 from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from facewright.synth.errors import InputError
 
@@ -40,3 +42,15 @@ def digest(paths: Iterable[Path], *notes: str) -> str:
         with path.open("rb") as file:
             total.update(hashlib.file_digest(file, "sha256").digest())
     return total.hexdigest()[:32]
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[IO[bytes]]:
+    """A file that takes the place of `path` only once it is whole."""
+    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)

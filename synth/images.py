@@ -72,6 +72,8 @@ def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
         return Image.fromarray((np.asarray(image).clip(0, 65535) >> 8).astype(np.uint8))
     if image.mode == "F":
         return Image.fromarray(np.rint(np.nan_to_num(np.asarray(image)).clip(0, 1) * 255).astype(np.uint8))
+    if image.mode == "LAB":
+        return image.convert("RGB")
     if image.info.get("icc_profile") and image.mode in ("RGB", "RGBA", "CMYK"):
         with suppress(ImageCms.PyCMSError):  # viewers, too, show an image with a broken profile as sRGB
             profile = ImageCms.getOpenProfile(io.BytesIO(image.info["icc_profile"]))

@@ -13,6 +13,7 @@ from typing import TypeVar
 import cv2
 
 from facewright.synth.cluster import connected
+from facewright.synth.errors import InputError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -45,12 +46,15 @@ def ordered_map(
         yield from map(function, items)
         return
     from joblib.externals.loky import get_reusable_executor
+    from joblib.externals.loky.process_executor import TerminatedWorkerError
 
     pool = get_reusable_executor(workers, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         yield from in_order(pool, function, items, ahead=3 * workers)
-    except BaseException:
+    except BaseException as error:
         pool.shutdown(kill_workers=True)  # or they would go on writing after the caller has given up
+        if isinstance(error, TerminatedWorkerError):
+            raise InputError("a worker process was killed, perhaps for want of memory; try fewer jobs") from error
         raise
 
 

@@ -7,6 +7,7 @@ import facewright
 from facewright.cli import main
 from facewright.config import compose
 from facewright.plan import build_plan
+from facewright.synth.fitting.likeness import Likeness
 from facewright.synth.images import write_image
 from facewright.train.components.windows import Windows
 from facewright.train.detection.pyramid import Pyramid
@@ -193,9 +194,36 @@ def test_one_set_of_photos_cannot_have_two_names(folder, refusal):
     assert "same files" in refusal(*command(folder))
 
 
+def test_a_renamed_bad_photo_is_reported_by_its_new_name(folder):
+    (folder / "people/Ada/z1.jpg").write_bytes(b"no")
+    facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
+    (folder / "people/Ada/z1.jpg").rename(folder / "people/Ada/z2.jpg")
+    assert "z2.jpg" in facewright.enroll(folder / "people", folder / "team.npz", *QUICK)[1][0]
+
+
+def test_adding_someone_with_five_photos_fits_only_them(folder, monkeypatch):
+    (folder / "people/Eve").mkdir()
+    views = "pose=frontal", "pose.yaw_deg=[-20,0,20,45,80]", "light=plain", "expression=none"
+    for index, sample in enumerate(facewright.faces(*SCENE, *views)[15:20]):
+        write_image(folder / f"people/Eve/{index}.png", sample["image"])
+    fits, fit = [], Likeness.fit
+    monkeypatch.setattr(Likeness, "fit", lambda sittings: fits.append(sittings) or fit(sittings))
+    identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "identifier.strangers=200")
+    (sittings,) = fits
+    assert [sitting.pose.yaw_deg for sitting in sittings] == pytest.approx([0, 45, 80], abs=10) and not faults
+    assert identifier.identify(facewright.read_image(folder / "people/Eve/0.png"))[0].name == "Eve"
+
+
+def test_the_model_can_lie_among_the_people(folder):
+    for name in ("team.npz", "team.enrolled"):
+        (folder / name).rename(folder / "people" / name)
+    assert len(facewright.enroll(folder / "people", folder / "people/team.npz", *QUICK)[0].names) == 3
+
+
 def test_a_person_can_be_a_mesh(folder):
     facewright.fit(sorted((folder / "people/Ada").iterdir()), folder / "people/Ada/head.glb")
-    identifier = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)[0]
+    identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
+    assert ["beside a mesh" in fault for fault in faults] == [True, True]
     assert identifier.identify(facewright.read_image(folder / "people/Ada/0.png"))[0].name == "Ada"
 
 

@@ -1,6 +1,7 @@
 import shutil
 from pathlib import Path
 
+import cv2
 import numpy as np
 import pytest
 from PIL import Image, ImageCms
@@ -28,6 +29,7 @@ def assert_same(actual, expected, tolerance=0):
         ("a.png", "P", {}, 0),
         ("a.gif", "P", {}, 0),
         ("a.tif", "RGB", {}, 0),
+        ("a.tif", "LAB", {}, 12),
         ("a.webp", "RGB", {"lossless": True}, 0),
         ("a.JPG", "RGB", {"progressive": True}, 4),
         ("a.jpg", "CMYK", {}, 4),
@@ -46,6 +48,12 @@ def test_grey_of_any_depth(tmp_path, name, pixels):
     write_image(tmp_path / name, pixels)
     assert_same(read_grey(tmp_path / name), GREY)
     assert_same(read_image(tmp_path / name), np.dstack([GREY] * 3))
+
+
+@pytest.mark.parametrize("name", ["a.png", "a.tif"])
+def test_colour_of_16_bits(tmp_path, name):
+    cv2.imwrite(str(tmp_path / name), PICTURE[..., ::-1].astype(np.uint16) * 257)
+    assert_same(read_image(tmp_path / name), PICTURE)
 
 
 STORED = {

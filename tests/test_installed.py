@@ -71,10 +71,9 @@ def test_the_watcher_notices_a_socket(run):
         run(sys.executable, "-c", "import socket; socket.socket()")
 
 
-def test_the_commands(run, tmp_path, trained, people):
-    shutil.copytree(trained, tmp_path / "models")
+def test_the_commands(run, tmp_path, people):
     run(COMMAND, "render", "out=faces", "count=3")
-    run(COMMAND, "train", "out=models", "experiment=quick", "test.count=8")
+    run(COMMAND, "train", "out=models", "experiment=quick", "count=200", "test.count=8", "detector.images=4")
     assert "1 face\n" in run(COMMAND, "detect", people / "Ada/front.jpg", "--draw", "marked")
     run(COMMAND, "enroll", people, "--out", "team.npz", "--set=identifier.strangers=100", "--set=identifier.renders=12")
     (face,) = json.loads(run(COMMAND, "identify", "team.npz", people / "Grace/front.jpg", "--json"))["faces"]

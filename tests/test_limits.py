@@ -12,6 +12,7 @@ import numpy as np
 import pytest
 
 from facewright import Detector, InputError
+from facewright.synth.parallel import ordered_map
 from facewright.train import archive
 
 CAPPED = """
@@ -83,3 +84,8 @@ def test_a_pickle_is_never_run(tmp_path):
             Detector.load(tmp_path / f"{name}.npz")
     assert archive.kind_in(tmp_path / "inside.npz") == "Detector"
     assert not (tmp_path / "ran").exists()
+
+
+def test_a_killed_worker_is_explained():
+    with pytest.raises(InputError, match="a worker process was killed"):
+        list(ordered_map(os._exit, [1, 1], jobs=2))

@@ -5,7 +5,6 @@ the name of its own entry. The types of the fields, never the file, decide which
 """
 
 import json
-import os
 import zipfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -13,28 +12,17 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import IO, Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
 from facewright.synth.errors import InputError
+from facewright.synth.files import replacing
 
 FORMAT_VERSION = 1
 _LONG_ROW = 256
 _MOST_SWELLING, _ANY_MODEL_BYTES = 20, 64_000_000  # weights hardly compress, so what swells more is no model
 Kept = TypeVar("Kept")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def save(value: Any, path: Path, *, compress: bool = True) -> None:

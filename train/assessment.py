@@ -62,7 +62,11 @@ class Assessment:
             "model": str(self.model) if self.model else None,
             "data": str(self.data.path),
             "detection": detection_metrics(seen, self.threshold),
-            **({"identification": identification_metrics(seen, guesses, self.name_threshold)} if guesses else {}),
+            **(
+                {"identification": identification_metrics(seen, guesses, self.name_threshold, self.threshold)}
+                if guesses
+                else {}
+            ),
             "unreadable": list(seen.unreadable),
             "seconds": {"test": round(time.perf_counter() - start, 1)},
         }

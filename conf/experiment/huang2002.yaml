@@ -2,12 +2,15 @@
 # Huang, Blanz and Heisele (2002). docs/papers.md has the results, and says where the data differ.
 defaults:
   - /papers/common
+  - /papers/scene@test
   - override /people: six
   - _self_
 
 count: 7700
 pose: {yaw_deg: 0..34/2}
 light: {azimuth_deg: -90..90/15, elevation_deg: 0..75/15, intensity: 0.5, ambient: 0.5}
+test:
+  light: {intensity: 0.5, ambient: 0.5}
 
 detector:
   grow:

@@ -16,4 +16,5 @@ detector:
 identifier:
   renders: 24
   strangers: 60
+  strangers_named: 0.1  # of so few
   grow: {steps: 3, samples: 150}

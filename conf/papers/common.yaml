@@ -1,19 +1,11 @@
 # @package _global_
-# What both papers have in common: bare heads with no expression, faces of 58 × 58 pixels, and equalised grey values.
+# What both papers have in common: their scene, faces of 58 × 58 pixels, and equalised grey values.
+defaults: [/papers/scene@_global_, _self_]
+
 heads: {count: 100}
-shape: {age: 20..45, african: 0, asian: 0, european: 1}
-skin: {tone: 0..0.45}
-makeup: {chance: 0}
-hair: {chance: 0}
-facial_hair: {chance: 0}
-glasses: {chance: 0}
-hats: {chance: 0}
-expression: {strength: 0, smile: 0, mouth_open: 0, blink: 0, gaze_yaw_deg: 0, gaze_pitch_deg: 0}
-pose: {pitch_deg: 0, roll_deg: 0, neck: 0}
-camera: {width: 100, height: 100, focal_mm: 120, face_size: 0.68, shift_x: 0, shift_y: 0}
-occluders: {chance: 0}
-light: {intensity: 0.7, distance_m: 1, tint: 0, ambient: 0.3, sky: 0, extra_count: 0}
-effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0}
+people:
+  look:
+    shape: {age: 20..45, african: 0, asian: 0, european: 1}
 
 study:
   probes: {path: null}  # with people=photos, a folder of test photos for each person
@@ -23,7 +15,8 @@ study:
     images: 60  # that the non-faces are cut from
     cost: ${detector.cost}
     grow: ${detector.grow}
-  # Scenes of the people, laid over the training scene, with a plain background. The first stands in for photos of built-in people.
+  # Scenes of the people, laid over the training scene or for tests over the test scene. Grids get
+  # a plain background. The first stands in for photos of built-in people.
   scenes:
     photos:
       camera: {width: 400, height: 400, face_size: 0.5, grey: false}

@@ -35,15 +35,15 @@ def main(argv: list[str]) -> int:
 def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Identifier", list[str]]:
     """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause."""
     from facewright.config import compose
-    from facewright.people import mesh_reader
-    from facewright.scenes import build_dataset, job_count, whole_number
-    from facewright.settings import build
+    from facewright.people import read_mesh
+    from facewright.scenes import build_dataset
+    from facewright.settings import build, whole_number
     from facewright.synth.files import digest
-    from facewright.train.detection.detector import SHIPPED
+    from facewright.train.detection.detector import SHIPPED, landmark_detector
     from facewright.train.identification.enrolment import Enrolment
-    from facewright.train.identification.sitters import landmark_detector
     from facewright.train.identification.studio import Session, Studio
     from facewright.train.identification.training import IdentifierTrainer
+    from facewright.workers import job_count
 
     config, out = compose("enroll", overrides), Path(out)
     if out.suffix != ".npz":
@@ -56,7 +56,7 @@ def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Ident
         Studio(landmark_detector(detector), scene, session),
         digest([detector]),
         build(IdentifierTrainer, "identifier", settings),
-        mesh_reader(config["heads"]),
+        read_mesh,
         job_count(config),
     )
     return enrolment.run(Path(people), out)

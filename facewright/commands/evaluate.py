@@ -42,13 +42,13 @@ def main(argv: list[str]) -> int:
 def evaluate(config: Config, out: Path) -> "Report":
     """Score what a composed `evaluate` config describes."""
     from facewright.reporting import settings_of
-    from facewright.scenes import job_count
+    from facewright.workers import job_count
 
     return _assessment(config).run(settings_of("evaluate", config), out, job_count(config))
 
 
 def _check(config: Config) -> None:
-    from facewright.scenes import job_count
+    from facewright.workers import job_count
 
     job_count(config)
     _assessment(config).load()
@@ -59,7 +59,7 @@ def _assessment(config: Config) -> "Assessment":
         raise InputError("say what to test on with data=PATH: a rendered dataset, a COCO file or folders of people")
     from facewright.settings import build
     from facewright.train.assessment import Assessment
-    from facewright.train.detection.detector import SMALLEST_FACE_PX
+    from facewright.train.detection.face import SMALLEST_FACE_PX
     from facewright.train.evaluation.sources import Source
 
     min_face = None if config["min_face"] is None else build(float, "min_face", config["min_face"])

@@ -26,12 +26,13 @@ def main(argv: list[str]) -> int:
 
 def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Path | str | None = None) -> list[Path]:
     """`facewright fit`. Returns the files written: the head, its sidecar and the picture of the fit."""
+    from facewright.synth.files import replacing
     from facewright.synth.fitting.glb import head_files
     from facewright.synth.fitting.likeness import Likeness
     from facewright.synth.heads.sidecar import sidecar_path
     from facewright.synth.images import write_image
-    from facewright.train.archive import replacing
-    from facewright.train.identification.sitters import landmark_detector, read_sitting
+    from facewright.train.detection.detector import landmark_detector
+    from facewright.train.identification.sitters import read_sitting
 
     photos, out = [photos] if isinstance(photos, Path | str) else photos, Path(out)
     if out.suffix.lower() != ".glb":

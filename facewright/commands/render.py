@@ -43,7 +43,7 @@ def main(argv: list[str]) -> int:
 def render(config: Config, out: Path) -> int:
     """Write the dataset that a composed `render` config describes, and return its number of images."""
     from facewright.annotating import keep_sidecars
-    from facewright.scenes import cluster_of
+    from facewright.workers import cluster_of
 
     writer, dataset = _checked(config)
     with cluster_of(config, shared=out):
@@ -53,9 +53,11 @@ def render(config: Config, out: Path) -> int:
 
 
 def _checked(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
-    from facewright.scenes import build_dataset, job_count, whole_number
+    from facewright.scenes import build_dataset
+    from facewright.settings import whole_number
     from facewright.synth.dataset.encoding import Encoding
     from facewright.synth.dataset.writer import DatasetWriter
+    from facewright.workers import job_count
 
     if config["format"] not in ("png", "jpeg"):
         raise InputError(f"format={config['format']}: choose png or jpeg")

@@ -46,9 +46,9 @@ def train(config: Config, out: Path) -> "Report":
     from facewright.annotating import keep_sidecars
     from facewright.plan import build_plan
     from facewright.reporting import settings_of
-    from facewright.scenes import cluster_of, job_count
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.train.pipeline import run
+    from facewright.workers import cluster_of, job_count
 
     jobs, plan = job_count(config), build_plan(config)
     with cluster_of(config):
@@ -60,7 +60,7 @@ def train(config: Config, out: Path) -> "Report":
 
 def _check(config: Config) -> None:
     from facewright.plan import build_plan
-    from facewright.scenes import job_count
+    from facewright.workers import job_count
 
     job_count(config)
     build_plan(config)

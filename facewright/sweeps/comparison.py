@@ -10,7 +10,7 @@ from facewright.sweeps.measures import figures_of
 from facewright.sweeps.plots import Point, charts_of
 from facewright.sweeps.runs import Run
 from facewright.synth.dataset.writer import PREVIEW
-from facewright.train.archive import replacing
+from facewright.synth.files import replacing
 from facewright.train.evaluation.exhibits import Cell, Chart, Section, Table
 from facewright.train.evaluation.headlines import Headline
 from facewright.train.evaluation.intervals import Estimate

@@ -10,9 +10,11 @@ import numpy as np
 
 from facewright.synth.dataset.manifest import NAME
 from facewright.synth.dataset.stored import open_splits
+from facewright.train.evaluation.exhibits import VERDICT
 from facewright.train.evaluation.headlines import KEYS, Headline, all_figures, headlines
 from facewright.train.evaluation.intervals import Estimate, average
 
+STUDY = "study"  # how the names of a paper's figures start
 _SAMPLES = 200  # of a dataset's images are measured
 
 # The label, the format and the meaning.
@@ -42,15 +44,17 @@ def figures_of(folder: Path, also: Collection[str] = ()) -> list[Headline]:
 
 
 def _study_figures(sections: Sequence[Mapping[str, Any]]) -> Iterator[Headline]:
-    """The first measurement in each row of a paper's tables."""
+    """Each measurement in a paper's tables. Rankings are left out, since they only compare those."""
     tables = (exhibit for section in sections for exhibit in section["exhibits"] if exhibit["kind"] == "table")
-    for table in tables:
-        for name, *cells in table["rows"]:
-            if place := next((n for n, cell in enumerate(cells, 1) if isinstance(cell, dict)), None):
-                title, form = table["title"].partition(":")[0], table["formats"][place : place + 1]
-                key = ".".join(re.sub(r"\W+", "_", words.lower()).strip("_") for words in ("study", title, name))
-                estimate = Estimate(**cells[place - 1])
-                yield Headline(key, f"{title}: {name}", estimate, "".join(form) or ".1%", True, table["columns"][place])
+    for table in (each for each in tables if VERDICT not in each["columns"]):
+        title, formats = table["title"].partition(":")[0], dict(enumerate(table["formats"]))
+        for row in table["rows"]:
+            places = [n for n, cell in enumerate(row) if isinstance(cell, dict)]
+            for place in places:
+                names = [row[0], table["columns"][place]][: len(places)]
+                key = ".".join(re.sub(r"\W+", "_", words.lower()).strip("_") for words in (STUDY, title, *names))
+                label = f"{title}: {', '.join(names)}"
+                yield Headline(key, label, Estimate(**row[place]), formats.get(place) or ".1%", table["title"])
 
 
 def _dataset_figures(folder: Path) -> list[Headline]:
@@ -74,4 +78,4 @@ def _dataset_figures(folder: Path) -> list[Headline]:
     if len(records) == len(dataset):
         estimates = {key: Estimate(estimate.value) for key, estimate in estimates.items()}
     estimates["images"] = Estimate(sum(map(len, splits.values())))
-    return [Headline(key, label, estimates[key], form, True, note) for key, (label, form, note) in _OF_DATASETS.items()]
+    return [Headline(key, label, estimates[key], form, note) for key, (label, form, note) in _OF_DATASETS.items()]

@@ -8,23 +8,28 @@ from pathlib import Path
 from facewright.config import own_hydra
 from facewright.experiment import Experiment
 from facewright.overrides import quoted
-from facewright.scenes import cluster_of
 from facewright.sweeps import comparison
-from facewright.sweeps.measures import metric_names
+from facewright.sweeps.measures import STUDY, metric_names
 from facewright.sweeps.plan import Sweep, values_of
 from facewright.sweeps.runs import WORK, Run, Runner, described, recorded_runs
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
 from facewright.synth.parallel import cores
 from facewright.train import stages
+from facewright.workers import cluster_of
 
 
 def run_sweep(experiment: Experiment, sweep: Sweep, out: Path) -> int:
     """Fill `out/<n>/` and compare the runs. Returns the exit status, which is 0 if none failed."""
     _check(experiment, sweep)
-    numbered = (path.name for path in out.glob("[0-9]*") if path.name.isdigit())
-    require_vacant(out, WORK, stages.FOLDER, *comparison.FILES, *numbered)
+    mark = out / f".{experiment.name}-sweep"
+    if mark.exists():
+        numbered = (path.name for path in out.glob("[0-9]*") if path.name.isdigit())
+        require_vacant(out, mark.name, WORK, stages.FOLDER, *comparison.FILES, *numbered)
+    else:
+        require_vacant(out)
     with locked(out):
+        mark.touch()
         work = out.absolute() / WORK
         shutil.rmtree(work, ignore_errors=True)
         for name in comparison.FILES:
@@ -53,7 +58,7 @@ def run_sweep(experiment: Experiment, sweep: Sweep, out: Path) -> int:
 def _check(experiment: Experiment, sweep: Sweep) -> None:
     names = metric_names(experiment.name)
     for metric in sweep.objectives:
-        if metric not in names:
+        if metric not in names and not (metric.startswith(f"{STUDY}.") and sweep.runs[0][1].get("study")):
             raise InputError(f"{metric} is not a metric of `{experiment.name}`; choose from {', '.join(names)}")
     values = [values_of(run) for run, _ in sweep.runs]
     swept = comparison.swept_keys(values)

@@ -68,3 +68,6 @@ class Anchors:
     def locate(self, vertices: NDArray[np.floating]) -> NDArray[np.float64]:
         """The (N, 3) positions on a mesh with these vertices."""
         return (self.weights[:, None] @ vertices.take(self.corners, axis=0))[:, 0]
+
+
+MIRRORED_POINTS = [POINT_NAMES.index(mirrored_name(name)) for name in POINT_NAMES]

@@ -63,7 +63,8 @@ class MeshPopulation:
                 'reference points in the mesh\'s own coordinates, as {"points": {"right_eye": [x, y, z], ...}}'
             )
         notes = [*self._names.values(), *(sidecar.text() for sidecar in self._found.values())]
-        self.fingerprint = digest(dict.fromkeys(self._checked_files()), *notes)
+        self.files = tuple(dict.fromkeys(self._checked_files()))
+        self.fingerprint = digest(self.files, *notes)
         self._preload()
 
     @property

@@ -106,3 +106,16 @@ def test_refusals(trained, dataset, coco, tmp_path, refusal):
     kept = shutil.copy(trained / "metrics.json", tmp_path / "out/metrics.json").read_bytes()
     assert "holds other work" in refusal("evaluate", out, f"data={dataset}")
     assert (tmp_path / "out/metrics.json").read_bytes() == kept
+
+
+def test_a_damaged_image_of_a_dataset_is_reported_and_the_rest_count(dataset, tmp_path):
+    copy = shutil.copytree(dataset, tmp_path / "faces")
+    (copy / "images/000/000003.png").write_bytes(b"no")
+    metrics = facewright.evaluate(tmp_path / "out", copy, "jobs=1")
+    assert metrics["detection"]["faces"] == 19 and "000003.png" in metrics["unreadable"][0]
+
+
+def test_a_face_below_the_threshold_is_not_named(trained, dataset, tmp_path):
+    settings = "threshold=9", "name_threshold=-9"
+    metrics = facewright.evaluate(tmp_path, dataset, *settings, model=trained / "identifier.npz")["identification"]
+    assert metrics["accuracy"] > 0.7 and metrics["named_right"] == 0

@@ -288,3 +288,13 @@ def test_size_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 1)
     with pytest.raises(InputError, match="over the limit"):
         load_mesh(textured_obj(tmp_path))
+
+
+def test_two_million_triangles(tmp_path):
+    y, x = np.indices((1001, 1001)).reshape(2, -1) / 1000
+    corners = np.flatnonzero((x < 1) & (y < 1))[:, None]
+    triangles = (corners + np.array([0, 1, 1002, 0, 1002, 1001])).reshape(-1, 3)
+    trimesh.Trimesh(np.column_stack([x, y, x * y]), triangles, process=False).export(tmp_path / "a.ply")
+    mesh = load_mesh(tmp_path / "a.ply")
+    assert len(mesh.triangles) == 2_000_000
+    np.testing.assert_allclose(mesh.vertices[:, 2], mesh.vertices[:, :2].prod(axis=1), atol=1e-6)

@@ -86,6 +86,7 @@ def test_huang2002_on_photos_keeps_its_stages(tmp_path, people):
         ("study.photos=4", "study.photos=4"),
         ("study.scales.largest_px=50", "study.scales: largest_px"),
         ("study.scenes.training.pose.yaw_deg=[]", "study.scenes.training"),
+        ("identifier.features.kind=gradients", "grey values"),
         ("people.count=1", "two people"),
     ],
 )

@@ -17,11 +17,12 @@ from facewright.experiment import Experiment
 from facewright.plan import build_plan
 from facewright.sweeps import comparison
 from facewright.sweeps.plan import plan_sweep, values_of
+from facewright.synth.errors import InputError
 from facewright.train.evaluation.exhibits import Section, Table, as_data
 from facewright.train.evaluation.intervals import Estimate
 from facewright.train.stages import open_stages, share_stages
 
-FILES = {".lock", "comparison.csv", "comparison.html", "comparison.png"}
+FILES = {".lock", ".render-sweep", "comparison.csv", "comparison.html", "comparison.png"}
 DATASET = {".lock", "images", "manifest.json", "metadata.jsonl", "preview.html"}
 
 
@@ -167,12 +168,39 @@ def test_runs_at_once_make_a_common_stage_once_and_keep_each_others(tmp_path):
 
 
 def test_the_test_scene_stays_fixed():
-    changes = "seed=5", "count=99", "sweep=wild", "camera.width=64", "heads.seed=3", "effects.noise=9", "hair=none"
+    changes = (
+        "seed=5",
+        "count=99",
+        "sweep=wild",
+        "camera.width=64",
+        "heads.seed=3",
+        "effects.noise=9",
+        "shape.spread=0.3",
+    )
     first, second = (build_plan(compose("train", overrides)) for overrides in ((), changes))
     assert first.training.faces.fingerprint != second.training.faces.fingerprint
     assert first.test.faces.fingerprint == second.test.faces.fingerprint
     assert first.test.people.sweep == second.test.people.sweep
     assert (first.test.people[3]["image"] == second.test.people[3]["image"]).all()
+
+
+def test_a_papers_test_scenes_stay_fixed():
+    changes = "seed=5", "light.ambient=0.1", "effects.noise=9", "shape.spread=0.3"
+    first, second, third = (
+        build_plan(compose("train", ["experiment=huang2002", *overrides])).study.material
+        for overrides in ((), changes, ["test.effects.noise=9"])
+    )
+    assert first.scenes["directed"].fingerprint != second.scenes["directed"].fingerprint
+    assert first.scenes["regular"].fingerprint == second.scenes["regular"].fingerprint
+    assert first.scenes["regular"].fingerprint != third.scenes["regular"].fingerprint
+    assert first.test_seed == second.test_seed
+
+
+def test_another_commands_sweep_is_left_alone(tmp_path, charts):
+    assert TOY.main(["-m", f"out={tmp_path}", "seed=1,2"]) == 0
+    with pytest.raises(InputError, match="holds other work"):
+        Experiment("render", "", len, toy_training).main(["-m", f"out={tmp_path}", "seed=1,2"])
+    assert [row["detection.ap"][:3] for row in rows(tmp_path)] == ["0.3", "0.5"]
 
 
 def test_paths_are_swept_unless_the_whole_is_one(tmp_path, monkeypatch):

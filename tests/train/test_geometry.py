@@ -2,7 +2,8 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from facewright.train.detection.frames import MIRRORED_POINTS, Frames, Shapes
+from facewright.synth.heads.points import MIRRORED_POINTS
+from facewright.train.detection.frames import Frames, Shapes
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.detection.suppression import strongest
 

@@ -11,9 +11,9 @@ from sklearn.exceptions import NotFittedError
 from facewright.config import compose
 from facewright.scenes import build_dataset
 from facewright.synth.errors import InputError
-from facewright.synth.heads.points import MIRRORED_LANDMARKS
+from facewright.synth.heads.points import MIRRORED_LANDMARKS, MIRRORED_POINTS
 from facewright.train import archive
-from facewright.train.detection.frames import MIRRORED_POINTS, Frames
+from facewright.train.detection.frames import Frames
 from facewright.train.detection.pyramid import Pyramid
 from facewright.train.detection.refinement.estimator import PointRefiner, Stages, disturbed
 from facewright.train.detection.refinement.marked import Marked

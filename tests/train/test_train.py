@@ -12,6 +12,7 @@ from facewright.plan import build_plan
 from facewright.scenes import build_dataset
 from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.images import write_image
+from facewright.train.detection.detector import Detector
 from facewright.train.detection.procedural import dead_leaves
 from facewright.train.evaluation.exhibits import Section, Table
 from facewright.train.pipeline import run
@@ -63,6 +64,17 @@ def test_a_study_reaches_the_metrics_and_the_page(trained, tmp_path):
     assert "<h2>Counted</h2>" in (out / "report.html").read_text("utf-8")
 
 
+def test_a_critic_is_a_stage_of_its_own(trained, tmp_path):
+    out = shutil.copytree(trained, tmp_path / "run")
+    critic = "detector.critic.images=8", "detector.critic.network.steps=60", "people.count=2", "test.count=24"
+    blended = train(out, *critic)
+    assert "critic" in blended["seconds"] and "detector" in blended["reused"]
+    alone = train(out, *critic, "detector.critic.weight=1")
+    assert "critic" in alone["reused"] and "test-faces" in alone["seconds"]
+    assert min(blended["detection"]["ap"], alone["detection"]["ap"]) > 0.8
+    assert Detector.load(out / "detector.npz").critic.weight == 1
+
+
 def test_a_stored_dataset_and_the_users_negatives(tmp_path):
     assert main(["render", f"out={tmp_path / 'data'}", "count=150", "pose.yaw_deg=-20..20", "jobs=1"]) == 0
     (tmp_path / "photos").mkdir()
@@ -82,7 +94,7 @@ def test_one_mesh_as_heads_and_people_with_the_papers_features(tmp_path):
     (tmp_path / "ada.points.json").write_text(json.dumps({"points": points}))
     meshes = [f"{role}{key}" for role in ("heads", "people") for key in ("=meshes", f".path={tmp_path / 'ada.ply'}")]
     grey = ["detector.features.kind=grey", "detector.units.width=0"]
-    more = ["identifier.renders=60", "identifier.strangers=60"]
+    more = ["identifier.renders=60", "identifier.strangers=60", "people.real=false"]
     metrics = train(tmp_path / "run", *TINY[:2], *meshes, *grey, *more)["identification"]
     assert metrics["names"] == ["ada"] and metrics["named_right"] > 0.5
 
@@ -115,6 +127,9 @@ def test_other_work_is_left_alone(tmp_path, refusal):
         ("detector.rounds=many", "detector.rounds=many"),
         ("detector.search=2", "search"),
         ("people=meshes", "people.path"),
+        ("negatives=photos", "did you mean negatives.path=photos?"),
+        ("test=grid", "a group of settings"),
+        ("+people.look.wig=3", "people.look.wig"),
         ("test.pose.yaw_deg=[]", "test scene"),
         ("negatives.path=/no/such", "no such folder"),
         ("dataset=/no/such", "/no/such"),

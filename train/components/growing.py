@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
-from facewright.synth.heads.points import POINT_NAMES, mirrored_name
+from facewright.synth.heads.points import MIRRORED_POINTS, POINT_NAMES
 from facewright.train.components.component import SIDES, Component
 from facewright.train.components.features import Features
 from facewright.train.components.judging import BoundJudge, Judge
@@ -17,8 +17,6 @@ from facewright.train.components.machines import LinearSvm, PolynomialSvm
 from facewright.train.components.splits import held_out
 from facewright.train.components.windows import Windows
 from facewright.train.work import in_threads
-
-_TWINS = [POINT_NAMES.index(mirrored_name(name)) for name in POINT_NAMES]
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,10 +70,12 @@ class Grower:
     ) -> Sequence[Growth]:
         """One component around each reference point. By default a third of the windows are for `testing`."""
         points = range(windows.points.shape[1])
-        grown = [point for point in points if not self.mirror or point <= _TWINS[point]]
+        grown = [point for point in points if not self.mirror or point <= MIRRORED_POINTS[point]]
         grow = partial(self.grow, self.judge(windows, labels, testing))
         growths = dict(zip(grown, in_threads(grow, grown, jobs, "growing", portable=True), strict=True))
-        return [growths[point] if point in growths else growths[_TWINS[point]].mirrored(point) for point in points]
+        return [
+            growths[point] if point in growths else growths[MIRRORED_POINTS[point]].mirrored(point) for point in points
+        ]
 
     def judge(self, windows: Windows, labels: NDArray[np.int64], testing: NDArray[np.bool_] | None = None) -> Judge:
         """Where there are more windows than `samples`, each label gets a like share."""
@@ -84,8 +84,7 @@ class Grower:
         chosen = np.concatenate([g[np.linspace(0, len(g) - 1, min(share, len(g))).astype(int)] for g in groups])
         windows, labels = windows[chosen], labels[chosen]
         if self.mirror:  # so that both sides have a say in the shape that they share
-            windows.images[1::2] = windows.images[1::2, :, ::-1]
-            windows.points[1::2] = windows.points[1::2, _TWINS] * (-1, 1) + (windows.shape[2], 0)
+            windows = windows.half_mirrored()
         machine = LinearSvm(self.cost) if self.degree == 1 else PolynomialSvm(self.cost)
         if self.criterion == "bound":
             return BoundJudge(windows, labels, np.zeros(len(labels), bool), self.features, machine)

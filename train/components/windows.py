@@ -6,6 +6,8 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.heads.points import MIRRORED_POINTS
+
 
 @dataclass(frozen=True, eq=False)
 class Windows:
@@ -23,6 +25,13 @@ class Windows:
 
     def __getitem__(self, index: Any) -> Self:
         return type(self)(self.images[index], self.points[index])
+
+    def half_mirrored(self) -> Self:
+        """A copy in which every second window is mirrored."""
+        images, points = self.images.copy(), self.points.copy()
+        images[1::2] = self.images[1::2, :, ::-1]
+        points[1::2] = self.points[1::2, MIRRORED_POINTS] * (-1, 1) + (self.shape[2], 0)
+        return type(self)(images, points)
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:

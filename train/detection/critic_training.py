@@ -15,6 +15,7 @@ from facewright.synth.streams import stream
 from facewright.train.detection import hiding
 from facewright.train.detection.cascade import Cascade
 from facewright.train.detection.critic import CODE_UNITS, Critic
+from facewright.train.detection.faces import TILE
 from facewright.train.detection.frames import Frames
 from facewright.train.detection.mining import Alarms, mine
 from facewright.train.detection.negatives import Negatives
@@ -28,6 +29,8 @@ _FACES, _ALARMS, _ASTRAY = 15, 14, 3  # in a batch
 _ERROR = 0.05  # how far off the cascade's boxes are, as a share of their size
 _SMOOTHING = 0.005  # of the labels, which bounds the log odds
 _SHAPE_WEIGHT = 4
+# False alarms are kept at the faces' scale and with room to spare, or blur and borders would give them away.
+_KEPT = Window(100, TILE.box_px)
 _LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
 
 
@@ -45,12 +48,12 @@ class CriticTrainer:
             raise InputError("images must be above 0, cover from 0 to 1, and the window large enough for the layers")
 
     def fit(self, cascade: Cascade, faces: Positives, negatives: Negatives, jobs: int | None) -> Critic:
-        alarms = Alarms.join(mine(cascade, negatives, "critic", self.images, 20 * self.images, jobs).alarms)
+        alarms = Alarms.join(mine(cascade, negatives, "critic", self.images, 15 * self.images, jobs, _KEPT).alarms)
         if not len(alarms):
             raise InputError(f"detector.critic.images={self.images}: no false alarm was found to learn from; raise it")
         log.info("  fitting on %d faces and %d non-faces", len(faces), len(alarms))
         chances = np.cumsum(np.exp(1.5 * np.minimum(alarms.scores, -0.5)), dtype=float)  # more of the harder ones
-        lesson = _Lesson(self, faces, alarms.windows, chances / chances[-1], cascade.window, negatives.seed)
+        lesson = _Lesson(self, faces, alarms.windows, chances / chances[-1], negatives.seed)
         return Critic(self.window, self.network.fit(lesson.batch, self.window.side_px, 1 + len(CODE_UNITS), jobs))
 
 
@@ -60,7 +63,6 @@ class _Lesson:
     faces: Positives
     alarms: NDArray[np.uint8]  # (N, S, S)
     chances: NDArray[np.float64]  # (N,) cumulative
-    cut_as: Window  # the alarms'
     seed: int
 
     def batch(self, number: int) -> tuple[NDArray[np.uint8], Slopes]:
@@ -75,8 +77,8 @@ class _Lesson:
         return spoilt, partial(_slopes, faces.codes(frames) / CODE_UNITS)
 
     def _alarms(self, rng: Generator) -> NDArray[np.uint8]:
-        noise, box_px = rng.normal(0, 0.03, (4, _ALARMS)), self.cut_as.box_px
-        centres = self.cut_as.side_px / 2 + box_px * noise[:2].T
+        noise, box_px = rng.normal(0, 0.03, (4, _ALARMS)), _KEPT.box_px
+        centres = _KEPT.side_px / 2 + box_px * noise[:2].T
         frames = Frames(centres, box_px * np.exp(2 * noise[2]), 2 * noise[3], rng.random(_ALARMS) < 0.3)
         chosen = np.searchsorted(self.chances, rng.random(_ALARMS))
         return self.trainer.window.cut([Pyramid(self.alarms[index]) for index in chosen], frames)

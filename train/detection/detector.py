@@ -13,7 +13,7 @@ from facewright.synth.heads.points import POINT_NAMES
 from facewright.train import archive
 from facewright.train.detection.cascade import Cascade
 from facewright.train.detection.critic import Critic
-from facewright.train.detection.face import Face
+from facewright.train.detection.face import SMALLEST_FACE_PX, Face
 from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid
 from facewright.train.detection.refinement.marked import Marked
@@ -22,7 +22,6 @@ from facewright.train.detection.suppression import strongest
 from facewright.train.samples import grey
 
 SHIPPED = Path(str(files("facewright.assets") / "detector.npz"))
-SMALLEST_FACE_PX = 8
 _OVERLAP = 0.45
 _SAME = 0.7  # boxes that overlap more share one second look
 _DOUBT = 0.3  # how far below the threshold a window may score and still get one
@@ -83,6 +82,14 @@ class Detector:
         second, better = self.critic.look(image, better[near], flip=True)
         own = (first[near] + second) / 2
         return better, self.critic.blend(self.cascade.second_look(image, shapes[near]), own) + prior[near]
+
+
+def landmark_detector(path: Path | str | None) -> Detector:
+    """A detector that finds landmarks: by default the shipped one."""
+    detector = Detector.load(path)
+    if not (detector.refiner and detector.refiner.has_landmarks):
+        raise InputError(f"{path}: this detector has learned no landmarks, since its heads had none")
+    return detector
 
 
 def _size_prior(shapes: Shapes) -> NDArray[np.float64]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 Point = tuple[float, float]
+SMALLEST_FACE_PX = 8  # that can be searched for
 
 
 @dataclass(frozen=True)

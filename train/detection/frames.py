@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import FaceLabels
-from facewright.synth.heads.points import POINT_NAMES, mirrored_name
+from facewright.synth.heads.points import MIRRORED_POINTS, POINT_NAMES
 
-MIRRORED_POINTS = [POINT_NAMES.index(mirrored_name(name)) for name in POINT_NAMES]
 _EYES = [POINT_NAMES.index(name) for name in ("right_eye", "left_eye")]
 _MOUTH = [POINT_NAMES.index(name) for name in ("right_mouth_corner", "left_mouth_corner")]
 CODE_SIZE = 2 * len(POINT_NAMES) + 4

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from facewright.train.detection.cascade import Cascade
 from facewright.train.detection.frames import Table
 from facewright.train.detection.negatives import Negatives
+from facewright.train.detection.pyramid import Window
 from facewright.train.detection.suppression import strongest
 from facewright.train.work import in_threads
 
@@ -28,9 +29,17 @@ class Haul:
     megapixels: float
 
 
-def mine(cascade: Cascade, negatives: Negatives, purpose: str, images: int, keep: int, jobs: int | None) -> Haul:
-    """Each view's `keep` worst false alarms in a fresh series of images."""
-    side = cascade.window.side_px
+def mine(
+    cascade: Cascade,
+    negatives: Negatives,
+    purpose: str,
+    images: int,
+    keep: int,
+    jobs: int | None,
+    window: Window | None = None,
+) -> Haul:
+    """Each view's `keep` worst false alarms in a fresh series of images, as the cascade saw them or in a `window`."""
+    side = (window or cascade.window).side_px
     nothing = Alarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
 
     def search(index: int) -> tuple[list[tuple[int, Alarms]], float]:
@@ -38,7 +47,8 @@ def mine(cascade: Cascade, negatives: Negatives, purpose: str, images: int, keep
         for batch in cascade.candidates(negative.image, negative.min_face):
             chosen = strongest(batch.shapes, batch.scores, 0.6, nested=False)
             chosen = chosen[negative.false(batch.shapes.centres[chosen], batch.shapes.sizes[chosen])]
-            found.append((batch.view, Alarms(batch.windows[chosen], batch.scores[chosen])))
+            windows = window.cut(negative.image, batch.shapes[chosen].frames()) if window else batch.windows[chosen]
+            found.append((batch.view, Alarms(windows, batch.scores[chosen])))
         return found, negative.megapixels
 
     piles, counts, area = [[nothing] for _ in cascade.views], [0] * len(cascade.views), 0.0

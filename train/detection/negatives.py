@@ -50,7 +50,7 @@ class Negatives:
     """
 
     photos: Sequence[Grey]
-    tiles: Tiles
+    tiles: Tiles | None  # None makes no mosaics
     photo_share: float
     render_share: float
     seed: int
@@ -58,8 +58,8 @@ class Negatives:
     def draw(self, purpose: str, index: int) -> Negative:
         """Image `index` of the series that `purpose` names."""
         rng = stream(f"negatives for {purpose}", self.seed, index)
-        if rng.random() < self.render_share and self.tiles.alone.any():
-            image, faces = self._mosaic(rng)
+        if rng.random() < self.render_share and self.tiles and self.tiles.alone.any():
+            image, faces = _mosaic(rng, self.tiles)
         else:
             image, faces = self.scenery(rng), np.empty((0, 3))
         min_face = 14 * 2 ** rng.uniform(0, 1.3)
@@ -106,16 +106,17 @@ class Negatives:
         matrix[0] *= np.exp(rng.normal(0, 0.15))
         return np.asarray(cv2.warpAffine(photo, matrix, (SIDE, SIDE), borderMode=cv2.BORDER_REFLECT))
 
-    def _mosaic(self, rng: Generator) -> tuple[Grey, NDArray[np.float64]]:
-        across = int(rng.integers(3, 7))
-        side, turns = SIDE / across, rng.choice([0, 0, 2, 2, 2], across**2)
-        chosen = self.tiles.images[rng.choice(np.flatnonzero(self.tiles.alone), across**2)]
-        tiles = np.array([np.rot90(tile, turn) for tile, turn in zip(chosen, turns, strict=True)])
-        sheet = np.hstack(list(np.hstack(list(tiles.reshape(across, across, *tiles.shape[1:])))))
-        rows, columns = np.divmod(np.flatnonzero(turns == 0), across)
-        sizes = np.full(len(rows), side * TILE.box_px / TILE.side_px)
-        faces = np.column_stack([(columns + 0.5) * side, (rows + 0.5) * side, sizes])
-        return np.asarray(cv2.resize(sheet, (SIDE, SIDE), interpolation=cv2.INTER_AREA)), faces
+
+def _mosaic(rng: Generator, renders: Tiles) -> tuple[Grey, NDArray[np.float64]]:
+    across = int(rng.integers(3, 7))
+    side, turns = SIDE / across, rng.choice([0, 0, 2, 2, 2], across**2)
+    chosen = renders.images[rng.choice(np.flatnonzero(renders.alone), across**2)]
+    tiles = np.array([np.rot90(tile, turn) for tile, turn in zip(chosen, turns, strict=True)])
+    sheet = np.hstack(list(np.hstack(list(tiles.reshape(across, across, *tiles.shape[1:])))))
+    rows, columns = np.divmod(np.flatnonzero(turns == 0), across)
+    sizes = np.full(len(rows), side * TILE.box_px / TILE.side_px)
+    faces = np.column_stack([(columns + 0.5) * side, (rows + 0.5) * side, sizes])
+    return np.asarray(cv2.resize(sheet, (SIDE, SIDE), interpolation=cv2.INTER_AREA)), faces
 
 
 @dataclass(frozen=True)
@@ -139,5 +140,5 @@ class NegativeSources:
             photos.append(np.asarray(cv2.resize(photo, size.tolist(), interpolation=cv2.INTER_AREA)))
         return photos
 
-    def supply(self, photos: Sequence[Grey], tiles: Tiles) -> Negatives:
+    def supply(self, photos: Sequence[Grey], tiles: Tiles | None = None) -> Negatives:
         return Negatives(photos, tiles, self.photo_share, self.render_share, self.seed)

@@ -97,7 +97,7 @@ class DetectorTrainer:
         rng = stream("views", negatives.seed)
         views = [yaw_deg for yaw_deg in self.views_deg if len(positives.facing(yaw_deg, rng, _MIN_FACES)) == _MIN_FACES]
         if not views:
-            raise InputError(f"{len(negatives.tiles.images)} training faces are too few: no view has {_MIN_FACES}")
+            raise InputError(f"{len(positives) // self.copies} training faces are too few: no view has {_MIN_FACES}")
         log.info("  fitting the scanner")
         scanner = self.scanner.fit(positives, negatives, views, jobs)
         log.info("  fitting the aligners")

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import FaceLabels, Sample
+from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.errors import InputError
 from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE
 from facewright.synth.images import read_grey, read_image
-from facewright.train.detection.detector import SMALLEST_FACE_PX
-from facewright.train.detection.face import Point
+from facewright.train.detection.face import SMALLEST_FACE_PX, Point
 from facewright.train.detection.refinement.marked import Marked
 from facewright.train.samples import map_samples
 from facewright.train.work import in_threads
@@ -45,6 +45,22 @@ class Case:
 
 
 @dataclass(frozen=True, eq=False)
+class _Readable(Sequence):
+    """A sample that cannot be read gives its error."""
+
+    dataset: StoredDataset
+
+    def __len__(self) -> int:
+        return len(self.dataset)
+
+    def __getitem__(self, index: Any) -> Any:
+        try:
+            return self.dataset[index]
+        except InputError as error:
+            return error
+
+
+@dataclass(frozen=True, eq=False)
 class RenderCases:
     """The samples of one or more datasets, one after the other."""
 
@@ -56,7 +72,8 @@ class RenderCases:
 
     def map(self, function: Callable[[Case], Result], jobs: int | None) -> Iterator[Result | InputError]:
         for dataset in self.datasets:
-            yield from map_samples(partial(_on_sample, function, self.min_face), dataset, jobs, "testing")
+            samples = _Readable(dataset) if isinstance(dataset, StoredDataset) else dataset
+            yield from map_samples(partial(_on_sample, function, self.min_face), samples, jobs, "testing")
 
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
         """An image, and what to call it."""
@@ -106,8 +123,12 @@ class PhotoCases:
 Cases = RenderCases | PhotoCases
 
 
-def _on_sample(function: Callable[[Case], Result], min_face: float | None, sample: Sample) -> Result:
+def _on_sample(
+    function: Callable[[Case], Result], min_face: float | None, sample: Sample | InputError
+) -> Result | InputError:
     """A face that shows none of its points is ignored, as `facewright export` leaves it out."""
+    if isinstance(sample, InputError):
+        return sample
     light = {"light_deg": sample["lights"][0]["azimuth_deg"]} if sample.get("lights") else {}
     labels = [_label(face, light) for face in sample["faces"] if any(face["visible"].values())]
     hidden = [_box(face) for face in sample["faces"] if not any(face["visible"].values())]

@@ -41,7 +41,7 @@ def roc(name: str, hits: NDArray, errors: NDArray, groups: NDArray, trials: int)
     rates = [float(f"{count / trials:.4g}") for count in counts]
     if rates[-1] < 1:  # no lower threshold changes anything
         rates, shares = [*rates, 1.0], [*shares, shares[-1]]
-    return Curve(name, rates, *([getattr(each, key) for each in shares] for key in ("value", "low", "high")))
+    return Curve.of_estimates(name, rates, shares)
 
 
 def precision_recall(name: str, hits: NDArray, errors: NDArray) -> Curve:

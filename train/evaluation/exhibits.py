@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from facewright.train.evaluation.intervals import Estimate
 
 Cell = Estimate | float | str | None
+VERDICT = "Verdict"  # the last column of a table that compares the rows of others
 _CURVE_POINTS = 120
 
 
@@ -32,6 +33,10 @@ class Curve:
     y: Sequence[float]
     low: Sequence[float] = ()  # with `high`, the confidence interval of each y
     high: Sequence[float] = ()
+
+    @classmethod
+    def of_estimates(cls, name: str, x: Sequence[float], y: Sequence[Estimate]) -> Self:
+        return cls(name, x, *([getattr(each, key) for each in y] for key in ("value", "low", "high")))
 
     @classmethod
     def of(cls, name: str, x: ArrayLike, y: ArrayLike) -> Self:

@@ -13,31 +13,29 @@ class Headline:
     label: str
     estimate: Estimate
     format: str
-    higher_is_better: bool
     meaning: str
 
 
-# The label, the format, whether higher is better, and the meaning.
+# The label, the format, and the meaning.
 _FIGURES = {
-    "detection.ap": ("Average precision", ".3f", True, "The area under the precision-recall curve"),
-    "detection.recall": ("Faces found", ".1%", True, "Recall, at the threshold"),
-    "detection.false_alarms_per_image": ("False alarms per image", ".3f", False, "At the threshold"),
-    "detection.recall_at_10_false": ("Found at 10 false alarms", ".1%", True, "Recall, with 10 in the whole set"),
-    "detection.point_error": ("Point error", ".1%", False, "Of the eye distance, on the faces found"),
-    "detection.point_error_capped": ("Capped point error", ".1%", False, "At most 25% a face, which a miss costs too"),
-    "detection.landmark_error": ("Landmark error", ".1%", False, "Of the eye distance, on the faces found"),
-    "detection.yaw_error_deg": ("Yaw error", ".1f", False, "Degrees, on the faces found"),
-    "identification.accuracy": ("Rank-1 accuracy", ".1%", True, "The best candidate is right, whatever its score"),
-    "identification.named_right": ("Named right", ".1%", True, "It is right, and passes the threshold"),
-    "identification.named_wrong": ("Named wrong", ".1%", False, "It is someone else, and passes the threshold"),
-    "identification.strangers_named": ("Strangers named", ".1%", False, "A stranger passes the threshold"),
+    "detection.ap": ("Average precision", ".3f", "The area under the precision-recall curve"),
+    "detection.recall": ("Faces found", ".1%", "Recall, at the threshold"),
+    "detection.false_alarms_per_image": ("False alarms per image", ".3f", "At the threshold"),
+    "detection.recall_at_10_false": ("Found at 10 false alarms", ".1%", "Recall, with 10 in the whole set"),
+    "detection.point_error": ("Point error", ".1%", "Of the eye distance, on the faces found"),
+    "detection.point_error_capped": ("Capped point error", ".1%", "At most 25% a face, which a miss costs too"),
+    "detection.landmark_error": ("Landmark error", ".1%", "Of the eye distance, on the faces found"),
+    "detection.yaw_error_deg": ("Yaw error", ".1f", "Degrees, on the faces found"),
+    "identification.accuracy": ("Rank-1 accuracy", ".1%", "The best candidate is right, whatever its score"),
+    "identification.named_right": ("Named right", ".1%", "It is right, and passes the threshold"),
+    "identification.named_wrong": ("Named wrong", ".1%", "It is someone else, and passes the threshold"),
+    "identification.strangers_named": ("Strangers named", ".1%", "A stranger passes the threshold"),
     "identification.right_at_5pct_strangers": (
         "Right at 5% of strangers",
         ".1%",
-        True,
         "Named right, if that many are named",
     ),
-    "identification.found": ("Faces located", ".1%", True, "The detector missed the rest, which count as errors"),
+    "identification.found": ("Faces located", ".1%", "The detector missed the rest, which count as errors"),
 }
 KEYS = tuple(_FIGURES)
 _HEADLINES = {
@@ -49,11 +47,11 @@ _HEADLINES = {
 def all_figures(metrics: Mapping[str, Any]) -> list[Headline]:
     """Those that the test data could give."""
     found = []
-    for key, (label, form, higher, meaning) in _FIGURES.items():
+    for key, (label, form, meaning) in _FIGURES.items():
         part, name = key.split(".")
         if (value := (metrics.get(part) or {}).get(name)) is not None:
             estimate = Estimate(value, *metrics[part]["intervals"].get(name, ()))
-            found.append(Headline(key, label, estimate, form, higher, meaning))
+            found.append(Headline(key, label, estimate, form, meaning))
     return found
 
 

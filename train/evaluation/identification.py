@@ -1,6 +1,6 @@
 """How well an identifier names labelled faces. docs/evaluating.md defines each figure."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,14 +42,13 @@ def guess(identifier: Identifier, seen: Observations) -> Guesses:
     return Guesses(identifier.names, truth, best, scores)
 
 
-def identification_metrics(seen: Observations, guesses: Guesses, threshold: float = 0) -> dict[str, Any]:
-    """`accuracy` is rank 1, whatever the score. A face that the detector missed counts as an error."""
-    known, strangers, right, named = (
-        guesses.truth >= 0,
-        guesses.truth == STRANGER,
-        guesses.right,
-        guesses.scores >= threshold,
-    )
+def identification_metrics(
+    seen: Observations, guesses: Guesses, threshold: float = 0, face_threshold: float = 0
+) -> dict[str, Any]:
+    """`accuracy` is rank 1, whatever the scores. A face that the detector missed counts as an error."""
+    guesses = replace(guesses, scores=np.where(seen.column("score") >= face_threshold, guesses.scores, -np.inf))
+    known, strangers = guesses.truth >= 0, guesses.truth == STRANGER
+    right, named = guesses.right, guesses.scores >= threshold
     people = np.unique([face.name or "" for face in seen.faces], return_inverse=True)[1]
     hits, intruders, own = np.where(right, guesses.scores, -np.inf)[known], guesses.scores[strangers], people[known]
     counted = np.where(known, right, np.nan)

@@ -3,20 +3,18 @@
 import hashlib
 import logging
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
-from facewright.synth.heads.look import Look
-from facewright.synth.heads.population import Population
 from facewright.synth.parallel import ordered_map
 from facewright.train import archive
 from facewright.train.components.windows import Windows
 from facewright.train.identification.identifier import Identifier
-from facewright.train.identification.people import Person, folders_of_people, read_people
+from facewright.train.identification.people import KEPT_SUFFIX, Person, ReadMesh, folders_of_people, read_people
 from facewright.train.identification.sitters import read_sittings
 from facewright.train.identification.strangers import cached_strangers
 from facewright.train.identification.studio import Studio
@@ -38,12 +36,12 @@ class Enrolment:
     studio: Studio
     key: str  # a digest of the studio's detector
     trainer: IdentifierTrainer
-    read_meshes: Callable[[Path], Population]
+    read_mesh: ReadMesh
     jobs: int | None
 
     def run(self, folder: Path, out: Path) -> tuple[Identifier, list[str]]:
         """Write the model, and return it with the faults of any photos that were left out."""
-        folders, kept = folders_of_people(folder), out.with_suffix(".enrolled")
+        folders, kept = folders_of_people(folder), out.with_suffix(KEPT_SUFFIX)
         names = tuple(own.name for own in folders)
         earlier = _names_in(out)
         if earlier and not set(earlier) & set(names):
@@ -59,7 +57,7 @@ class Enrolment:
             for path in kept.glob("*person-*"):
                 if path.name.partition(".")[0] not in map(_label, names):
                     path.unlink()
-            people, faults = self._studied(read_people(folders, self.read_meshes), kept, out)
+            people, faults = self._studied(read_people(folders, self.read_mesh), kept, out)
             strangers = cached_strangers(self.studio, self.key, self.jobs)
             identifier = self.trainer.fit(self.studio.detector, people, strangers, self.jobs).identifier
             identifier.save(out)
@@ -68,8 +66,8 @@ class Enrolment:
         return identifier, faults
 
     def _studied(self, people: Sequence[Person], kept: Path, out: Path) -> tuple[dict[str, Windows], list[str]]:
-        key = self.studio.strangers_key(self.key), self.studio.session
-        paths = {own: kept / f"{_label(own.name)}.{key_of(key, own.fingerprint)}.npz" for own in people}
+        key = self.studio.people_key(self.key)
+        paths = {own: kept / _file_name(own, key) for own in people}
         for stale in set(kept.glob("person-*")) - set(paths.values()):
             stale.unlink()
         studied = {person: own for person, path in paths.items() if (own := stored(Studied, path))}
@@ -79,6 +77,7 @@ class Enrolment:
             archive.save(result, paths[person], compress=False)
             studied[person] = result
         faults = [f"{person.folder}{os.sep}{fault}" for person in people for fault in studied[person].faults]
+        faults += [fault for person in people for fault in person.faults]
         if lost := [f"{own.folder}: none of the photos can be used" for own in people if not studied[own].windows]:
             raise InputError("\n".join([*faults, *lost, f"{out} is unchanged"]))
         return {own.name: windows for own in people if (windows := studied[own].windows)}, faults
@@ -86,6 +85,12 @@ class Enrolment:
 
 def _label(name: str) -> str:
     return f"person-{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}"
+
+
+def _file_name(person: Person, key: str) -> str:
+    """The photos' names count too, since the faults that are kept give them."""
+    photos = [photo.relative_to(person.folder).as_posix() for photo in person.photos]
+    return f"{_label(person.name)}.{key_of(key, person.fingerprint, photos)}.npz"
 
 
 def _names_in(model: Path) -> tuple[str, ...]:
@@ -96,8 +101,6 @@ def _names_in(model: Path) -> tuple[str, ...]:
 
 
 def _study(studio: Studio, person: Person) -> Studied:
-    if person.meshes:
-        return Studied(studio.of_head(person.meshes.head(0, Look())))
     sittings, faults = read_sittings(person.photos, studio.detector)
     faults = [fault.removeprefix(f"{person.folder}{os.sep}") for fault in faults]
-    return Studied(studio.of_photos(sittings) if sittings else None, tuple(faults))
+    return Studied(studio.of_person(person, sittings) if sittings or person.meshes else None, tuple(faults))

@@ -8,8 +8,9 @@ from facewright.synth.fitting.likeness import Likeness
 from facewright.synth.fitting.sitting import Sitting
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
+from facewright.train.detection.detector import landmark_detector
 from facewright.train.identification.people import Person
-from facewright.train.identification.sitters import best_views, landmark_detector, read_sittings
+from facewright.train.identification.sitters import best_views, read_sittings
 from facewright.train.stages import key_of
 
 _shipped = cache(lambda: landmark_detector(None))
@@ -41,7 +42,7 @@ def sittings_of(person: Person) -> tuple[list[Sitting], list[str]]:
     sittings, faults = read_sittings(person.photos, _shipped())
     if person.photos and not sittings:
         raise InputError("\n".join([*faults, f"{person.folder}: none of the photos can be used"]))
-    return sittings, faults
+    return sittings, faults + person.faults
 
 
 @lru_cache(maxsize=256)

@@ -7,7 +7,6 @@ from functools import partial
 import numpy as np
 
 from facewright.synth.dataset.rendered import RenderedDataset
-from facewright.synth.heads.look import Look
 from facewright.synth.parallel import ordered_map
 from facewright.train.components.growing import Growth
 from facewright.train.components.windows import Windows
@@ -42,7 +41,7 @@ class IdentifierPlan:
         """From a detector and its key: the identifier, how its components grew, and the key of all it depends on."""
         studio = Studio(detector, self.strangers, self.session)
         strangers_key = studio.strangers_key(key)
-        people_key = key_of(strangers_key if self._sitters else key, self.session, self.people.fingerprint)
+        people_key = key_of(studio.people_key(key) if self._sitters else key, self.session, self.people.fingerprint)
 
         def fit() -> IdentifierFit:
             people = stages.run("people", people_key, Portraits, lambda: self._portraits(studio, jobs))
@@ -67,4 +66,4 @@ class IdentifierPlan:
 
 
 def _portrayed(studio: Studio, person: Person) -> Windows:
-    return studio.of_head(person.meshes.head(0, Look())) if person.meshes else studio.of_photos(sittings_of(person)[0])
+    return studio.of_person(person, sittings_of(person)[0])

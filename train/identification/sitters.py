@@ -16,14 +16,6 @@ _BEST_YAWS_DEG = 0, 45, 85  # the views that a head is fitted to, if there is a 
 _LIKE_SIZE = 0.6  # a face this large beside the largest could as well be the one that is meant
 
 
-def landmark_detector(path: Path | str | None) -> Detector:
-    """A detector that finds landmarks: by default the shipped one."""
-    detector = Detector.load(path)
-    if not (detector.refiner and detector.refiner.has_landmarks):
-        raise InputError(f"{path}: this detector has learned no landmarks, since its heads had none")
-    return detector
-
-
 def read_sitting(path: Path, detector: Detector) -> Sitting:
     photo = read_image(path)
     faces = detector.detect(photo, min_face=max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2])))

@@ -14,15 +14,17 @@ from facewright.synth.fitting.likeness import Likeness
 from facewright.synth.fitting.sitting import BOX_PX, SIDE_PX, Sitting
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.points import MIRRORED_POINTS
 from facewright.synth.parallel import ordered_map
 from facewright.synth.scene.parameter import Uniform
 from facewright.synth.scene.scene import Scene
 from facewright.synth.streams import stream
 from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
-from facewright.train.detection.frames import MIRRORED_POINTS, Shapes
+from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.identification.identifier import face_windows
+from facewright.train.identification.people import Person
 from facewright.train.identification.sitters import best_views
 from facewright.train.samples import grey
 from facewright.train.stages import key_of
@@ -79,6 +81,11 @@ class Studio:
         """A digest of all that the strangers' windows depend on."""
         return key_of(detector_key, self.scene.fingerprint, self.session.window, self.session.tone, self.session.patch)
 
+    def people_key(self, detector_key: str) -> str:
+        """The same for a person's windows, less their own files. The number of strangers plays no part."""
+        scene = replace(self.scene, sweep=replace(self.scene.sweep, count=1))
+        return key_of(detector_key, scene.fingerprint, self.session)
+
     def of_renders(self, dataset: RenderedDataset, jobs: int | None, title: str) -> Portraits:
         tasks = [range(len(dataset))[start : start + _TASK] for start in range(0, len(dataset), _TASK)]
         work = ordered_map(partial(self._located, dataset), tasks, jobs if len(tasks) > 2 else 1, portable=True)
@@ -87,15 +94,15 @@ class Studio:
     def of_strangers(self, jobs: int | None) -> Windows:
         """Each is followed by its mirror image, which costs no render."""
         windows = self.of_renders(self.scene, jobs, "strangers").windows
-        both = windows[np.repeat(np.arange(len(windows)), 2)]
-        both.images[1::2] = windows.images[..., ::-1]
-        both.points[1::2] = windows.points[:, MIRRORED_POINTS] * (-1, 1) + (windows.shape[2], 0)
-        return both
+        return windows[np.repeat(np.arange(len(windows)), 2)].half_mirrored()
 
-    def of_head(self, head: Head) -> Windows:
-        return self._starring(head, self.scene.scene, 0, self.session.renders)
+    def of_person(self, person: Person, sittings: Sequence[Sitting]) -> Windows:
+        """From their mesh, or else from the sittings of their photos."""
+        if person.meshes:
+            return self._starring(person.meshes.head(0, Look()), self.scene.scene, 0, self.session.renders)
+        return self._of_photos(sittings)
 
-    def of_photos(self, sittings: Sequence[Sitting]) -> Windows:
+    def _of_photos(self, sittings: Sequence[Sitting]) -> Windows:
         """Each render is near one photo's own pose and textured from that photo, since blending loses detail."""
         parts = [self._warped(sitting, mirrored) for sitting in sittings for mirrored in (False, True)]
         if self.session.renders:

@@ -16,7 +16,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from facewright.train.archive import replacing
+from facewright.synth.files import replacing
 from facewright.train.evaluation.exhibits import Axis, Chart
 
 COLORS = "#2b7bd6", "#e8710a", "#1a9c6b", "#c9479a", "#8a63d2", "#b59a00", "#d63b3b", "#22a5bf"

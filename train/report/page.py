@@ -7,8 +7,8 @@ from pathlib import Path
 
 import jinja2
 
+from facewright.synth.files import replacing
 from facewright.synth.version import VERSION
-from facewright.train.archive import replacing
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.report import charts, text
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from facewright.train.archive import replacing
+from facewright.synth.files import replacing
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.evaluation.headlines import headlines
 from facewright.train.evaluation.tested import Tested

@@ -24,7 +24,7 @@ class Material:
     scenes: Mapping[str, RenderedDataset]  # of the people, by name
     probes: tuple[Path, Sequence[Path]] | None  # a folder of people, and the photos in it
     negatives: NegativeSources
-    seed: int
+    test_seed: int
 
 
 @dataclass(eq=False)
@@ -61,3 +61,11 @@ class Bench:
         (folder, photos), crop = self.material.probes, self.material.scales.crop
         inputs = crop, roll_deg, digest(photos), [photo.relative_to(folder).as_posix() for photo in photos]
         return self.run(name, Crops, lambda: crop_photos(folder, photos, crop, roll_deg, self.jobs), (), inputs)
+
+    def provenance(self, photos: Crops) -> str:
+        """A sentence on how these crops of all the probes came about."""
+        assert self.material.probes
+        lost, total = len(self.material.probes[1]) - len(photos), len(self.material.probes[1])
+        return (
+            f"The shipped detector framed the photos, and left out the {lost:,} of {total:,} in which it found no face."
+        )

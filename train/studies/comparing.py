@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.train.evaluation.exhibits import Cell, Table
-from facewright.train.evaluation.intervals import average
+from facewright.train.evaluation.exhibits import VERDICT, Cell, Table
+from facewright.train.evaluation.intervals import Estimate, average
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,8 +31,8 @@ def rankings(
     for better, worse in claims:
         gains = outcomes[better].astype(float) - outcomes[worse]
         shifted = average(gains + 1, groups)  # which takes no negative values
-        low, high = shifted.low or 0, 2 if shifted.high is None else shifted.high
-        verdict = "holds" if low > 1 else "reversed" if high < 1 else "no clear difference"
-        rows.append([better, worse, float(gains.mean()), verdict])
+        low, high = (shifted.low or 0) - 1, 1 if shifted.high is None else min(shifted.high - 1, 1)
+        verdict = "holds" if low > 0 else "reversed" if high < 0 else "no clear difference"
+        rows.append([better, worse, Estimate(*np.round([gains.mean(), low, high], 4).tolist()), verdict])
     note = f"{note} A ranking holds if the 95% interval of the paired difference, between people, is above 0."
-    return Table(title, ["Better in the paper", "Than", "Difference here", "Verdict"], rows, note, ["", "", "+.1%", ""])
+    return Table(title, ["Better in the paper", "Than", "Difference here", VERDICT], rows, note, ["", "", "+.1%", ""])

@@ -15,9 +15,11 @@ from facewright.synth.errors import InputError
 from facewright.synth.images import read_grey
 from facewright.synth.streams import stream
 from facewright.train.components.windows import Windows
-from facewright.train.detection.detector import SMALLEST_FACE_PX, Detector
+from facewright.train.detection.detector import Detector
+from facewright.train.detection.face import SMALLEST_FACE_PX
 from facewright.train.detection.frames import Frames, Shapes, Table
 from facewright.train.detection.pyramid import Pyramid, Window
+from facewright.train.evaluation.sources import canonical
 from facewright.train.samples import grey, map_samples
 from facewright.train.studies.scales import Scales
 from facewright.train.work import in_threads
@@ -87,4 +89,4 @@ def _of_sample(crop: Window, sample: Sample) -> Crops:
 def _cut(image: Pyramid, shapes: Shapes, name: str, crop: Window, roll_deg: float) -> Crops:
     frames = square_frames(shapes.centres, shapes.sizes, roll_deg)
     points = crop.locate(frames, shapes.points)
-    return Crops(crop.cut(image, frames), points, np.full(len(shapes), name), shapes.poses[:, 0])
+    return Crops(crop.cut(image, frames), points, np.full(len(shapes), canonical(name)), shapes.poses[:, 0])

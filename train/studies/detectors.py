@@ -20,7 +20,7 @@ from facewright.train.components.machines import LinearSvm, Machine
 from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND
 from facewright.train.components.windows import Windows
-from facewright.train.detection.faces import collect_tiles
+from facewright.train.detection.pyramid import Window
 from facewright.train.studies.bench import Bench
 from facewright.train.studies.crops import Crops
 from facewright.train.studies.non_faces import at_random, face_like
@@ -100,13 +100,13 @@ class Detectors:
 
     def _examples(self, bench: Bench, crops: Crops) -> Examples:
         faces, window = crops.windows(bench.material.scales), bench.material.scales.window
-        images = scenery(bench, "training", self.images, photos=True)
-        others = at_random(images, self.non_faces, window.side_px, stream("non-faces", bench.material.seed))
+        images = scenery(bench, self.images, testing=False)
+        others = at_random(images, self.non_faces, window.side_px, stream("non-faces", bench.material.negatives.seed))
         if self.bootstrapped:
             first = whole_face(Examples.of(faces, others), LinearSvm(self.cost)).experts[0].classifier
             assert isinstance(first, Linear)
-            weights = first.weights.reshape(faces.shape[1:])
-            hard = face_like(images, weights, self.bootstrapped, window.side_px, window, bench.jobs)
+            weights, whole = first.weights.reshape(faces.shape[1:]), Window(window.side_px, window.side_px)
+            hard = face_like(images, weights, self.bootstrapped, window.side_px, whole, bench.jobs)
             others = np.concatenate([others, hard])
         return Examples.of(faces, others)
 
@@ -116,13 +116,14 @@ def whole_face(examples: Examples, machine: Machine) -> Hierarchy:
     return classifier.fit(examples.windows, examples.labels).hierarchy_
 
 
-def scenery(bench: Bench, purpose: str, count: int, photos: bool) -> list[NDArray[np.uint8]]:
-    """Images with no face, each of four pictures. Without `photos` all are procedural."""
-    sources, unused = bench.material.negatives, collect_tiles([next(iter(bench.material.scenes.values()))[0]], 1)
-    negatives = sources.supply(sources.read_photos() if photos else [], unused)
+def scenery(bench: Bench, count: int, testing: bool) -> list[NDArray[np.uint8]]:
+    """Images with no face, each of four pictures. Those for `testing` are all procedural."""
+    sources = bench.material.negatives
+    negatives = sources.supply([] if testing else sources.read_photos())
+    purpose, seed = ("testing", bench.material.test_seed) if testing else ("training", sources.seed)
 
     def draw(index: int) -> NDArray[np.uint8]:
-        rng = stream(f"scenery for {purpose}", sources.seed, index)
+        rng = stream(f"scenery for {purpose}", seed, index)
         return np.block([[negatives.scenery(rng) for _ in range(2)] for _ in range(2)])
 
     return list(in_threads(draw, range(count), bench.jobs))

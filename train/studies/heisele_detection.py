@@ -1,7 +1,7 @@
 """Section 4 of the 2007 paper: six component detectors, two global ones and Viola-Jones."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -85,10 +85,12 @@ class DetectionTest:
         photos = find_images(self.backgrounds)[: self.images] if self.backgrounds else []
 
         def non_faces() -> Results:
-            images = [_read(photo) for photo in photos] or scenery(bench, "testing", self.images, photos=False)
+            images = [_read(photo) for photo in photos] or scenery(bench, self.images, testing=True)
             windows, others = trained.examples.windows.images, trained.examples.labels == BACKGROUND
             weights, scales = lda_weights(windows[~others], windows[others]), bench.material.scales
-            hard = face_like(images, weights, self.non_faces, scales.window.box_px / 2, scales.crop, bench.jobs)
+            # The pattern fills the window at the middle scale, as a face does.
+            around = replace(scales.crop, box_px=scales.crop.box_px * scales.window.side_px / scales.window.box_px)
+            hard = face_like(images, weights, self.non_faces, scales.window.side_px / 2, around, bench.jobs)
             return _scores(bench, trained, hard)
 
         common = bench.material.scales, self.shortlist
@@ -109,6 +111,7 @@ class DetectionTest:
                 common,
                 self.non_faces,
                 self.images,
+                bench.material.test_seed,
                 digest(photos),
             ),
         )

@@ -70,7 +70,7 @@ class Identifiers:
             return bench.run(f"{kind}-places", Places, locate, after, common).cut(known.images, side)
 
         def tested(kind: str) -> Windows:
-            covered = test.occluded(bench.material.seed).images
+            covered = test.occluded(bench.material.test_seed).images
             clear, hidden = (finders[kind].locate(each, scales.sides_px, bench.jobs) for each in (test.images, covered))
             return Windows.join([clear.cut(test.images, side), hidden.cut(covered, side), clear.cut(covered, side)])
 
@@ -85,7 +85,7 @@ class Identifiers:
         parts, faces = learned("components"), learned("global")
         growths = bench.run("identification-growth", Growths, grow, ["components-places"], self.grow).each
         after = ["identification-growth", "global-places", stage]
-        return bench.run("guesses", Results, guess, after, self, bench.material.seed), growths
+        return bench.run("guesses", Results, guess, after, self, bench.material.test_seed), growths
 
     def _of_components(
         self,

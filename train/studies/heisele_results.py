@@ -36,7 +36,7 @@ _RATES = 0.001, 0.01, 0.1
 _X, _Y = Axis("False positive rate", percent=True, log=True), Axis("Recognition rate", percent=True)
 
 
-def detection_section(faces: Results, non_faces: Results, people: NDArray, source: str) -> Section:
+def detection_section(faces: Results, non_faces: Results, people: NDArray, source: str, shortlist: int) -> Section:
     hits, errors = faces.by_name(), non_faces.by_name()
     trials = non_faces.values.shape[1]
 
@@ -61,13 +61,14 @@ def detection_section(faces: Results, non_faces: Results, people: NDArray, sourc
         means = [np.mean([found(part, rate) for part in parts], axis=0) for rate in (*_RATES, *rates)]
         areas = np.mean([area(part) for part in parts], axis=0)
         rows.append([title, *(share(each, people) for each in (*means[: len(_RATES)], areas))])
-        own.append(Curve.of(title, rates, np.mean(means[len(_RATES) :], axis=1)))
+        own.append(Curve.of_estimates(title, rates.round(5).tolist(), [share(x, people) for x in means[len(_RATES) :]]))
     outcomes = {name: found(name, 0.01) for name in DETECTORS.values()}
     columns = ["Detector", *(f"At {rate:.1%} false positives" for rate in _RATES), "Area under the ROC curve"]
     return Section(
         "Heisele et al. (2007): detection",
         f"{len(people):,} faces from {source}, and the {trials:,} non-faces that a low-resolution LDA finds most like"
-        " faces. Each image gets its highest output over all scales and places.",
+        " faces. Each image gets its highest output over all scales and places; the global polynomial SVM tries only"
+        f" the linear one’s best {shortlist} at each scale.",
         [
             Table("Faces found", columns, rows, "The last two rows are means over the components."),
             chart("Figure 11, left: ways to use the components’ places", "a1 a2 a3 b1 b2 b3"),

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import ClassVar
 
@@ -39,6 +39,7 @@ class Huang2002:
     roll_deg: float
 
     scenes: ClassVar = "ambient", "directed", "regular", "rotated"
+    tests: ClassVar = "regular", "rotated"
 
     def __post_init__(self) -> None:
         if self.cost <= 0 or not set(self.stacked) <= set(POINT_NAMES):
@@ -47,9 +48,11 @@ class Huang2002:
     def run(self, plan: Plan, bench: Bench) -> tuple[Plan, Sequence[Section]]:
         heads = bench.heads()
         known = bench.portraits("faces", heads, "ambient", "directed")
-        tests = {name: bench.portraits(name, heads, name) for name in ("regular", "rotated")}
+        tests = {name: bench.portraits(name, heads, name) for name in self.tests}
+        notes = []
         if bench.material.probes:
             photos = {"photos": bench.photos("photos"), "rotated-photos": bench.photos("rotated-photos", self.roll_deg)}
+            notes.append(bench.provenance(photos["photos"]))
             tests |= {name: own[np.isin(own.names, known.names)] for name, own in photos.items()}
         examples, growths = self.detectors.prepare(bench, known)
 
@@ -65,7 +68,8 @@ class Huang2002:
         kept = [growths[POINT_NAMES.index(name)] for name in self.stacked]
         scores = self._scores(bench, "Component", parts, [growth.best for growth in kept], known, tests)
         scores |= self._scores(bench, "Whole", whole, [], known, tests)
-        return with_components(plan, growths, kept), [recognition_section(scores, known, tests)]
+        section = recognition_section(scores, known, tests)
+        return with_components(plan, growths, kept), [replace(section, text=" ".join([section.text, *notes]))]
 
     def _scores(
         self,

@@ -5,9 +5,9 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES
+from facewright.synth.heads.points import MIRRORED_LANDMARKS, MIRRORED_POINTS, POINT_NAMES
 from facewright.synth.jit import kernel
-from facewright.train.detection.frames import CODE_SIZE, MIRRORED_POINTS, Frames
+from facewright.train.detection.frames import CODE_SIZE, Frames
 
 _POINTS = len(POINT_NAMES)
 _EYES, _MOUTH = POINT_NAMES.index("right_eye"), POINT_NAMES.index("right_mouth_corner")  # the left ones follow

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
+from facewright.lettering import lettering
 from facewright.train.detection.face import Face, NamedFace
-from facewright.train.evaluation.lettering import lettering
 
 _BOX, _STRANGER, _POINT = "#2ee66b", "#ffb020", "#ff3c8e"
 

@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from facewright import NamedFace
+from facewright.drawing import draw_faces
 from facewright.train.evaluation import lettering
-from facewright.train.evaluation.drawing import draw_faces
 
 
 @pytest.fixture(autouse=True)
