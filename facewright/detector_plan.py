@@ -27,6 +27,7 @@ def build_detector_plan(config: Config) -> DetectorPlan:
         negatives=_negatives(config["negatives"], seed),
         trainer=trainer,
         false_alarms=dict(zip(trainer.views_deg, rates, strict=False)),
+        leeway=build(tuple[float, float, float], "detector.leeway", settings["leeway"]),
         points=build(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
         critic=build(CriticTrainer, "detector.critic", settings["critic"]),
         critic_weight=weight,

@@ -4,9 +4,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from facewright import NamedFace
+from facewright import NamedFace, lettering
 from facewright.drawing import draw_faces
-from facewright.train.evaluation import lettering
 
 
 @pytest.fixture(autouse=True)

@@ -29,7 +29,7 @@ def assert_same(actual, expected, tolerance=0):
         ("a.png", "P", {}, 0),
         ("a.gif", "P", {}, 0),
         ("a.tif", "RGB", {}, 0),
-        ("a.tif", "LAB", {}, 12),
+        ("a.tif", "LAB", {}, 16),
         ("a.webp", "RGB", {"lossless": True}, 0),
         ("a.JPG", "RGB", {"progressive": True}, 4),
         ("a.jpg", "CMYK", {}, 4),

@@ -1,6 +1,7 @@
 # Ranges of yaw, each with its own classifiers. Faces that look the other way are mirrored.
 views_deg: [[-28, 28], [18, 60], [50, 100]]
 false_alarms: [0.2, 0.07, 0.03]  # for each view, to a scanned megapixel of non-faces at a score of 0
+leeway: [0, 0, 0]  # by which the thresholds of the templates, the sieve and the gate fall after training: surer, but slower
 
 window: {side_px: 64, box_px: 46}
 features:

@@ -11,6 +11,7 @@ light:  # normal draws are clipped at 0, so some faces get a key light and almos
 expression: {gaze_pitch_deg: -4+-6}
 detector:
   false_alarms: [0.1, 0.02, 0.005]
+  leeway: [-0.25, 1.5, 0.25]
   copies: 3
   faces: 36000
   component_rounds: 1
@@ -19,5 +20,5 @@ detector:
   grow: {samples: 4000}
   units: {epochs: 4}
   augment: {harsh: 0.25, mask: 0.1, cut: 0.2}
-  critic: {images: 4500, network: {steps: 12000}}
+  critic: {images: 4500, zero: 1.5, network: {steps: 12000}}
   points: {faces: 30000}

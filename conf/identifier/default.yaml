@@ -1,4 +1,4 @@
-renders: 160  # of each person; in `enroll`, 0 learns from the photos alone
+renders: 320  # of each person; in `enroll`, 0 learns from the photos alone
 warps: 20  # jittered cuts of each photo, and as many of its mirror image
 strangers: 1920  # renders of other built-in heads, each mirrored too; a quarter only set the scale and the threshold
 tone: 1  # the chance that a render gets a camera's tone curve
@@ -6,7 +6,7 @@ patch: 0.3  # the chance that part of a rendered face is covered
 window: {side_px: 104, box_px: 88}
 
 features:
-  kind: loggradients  # or gradients, or grey: the papers' histogram-equalised grey values
+  kind: lightproof  # or gradients, or grey: the papers' histogram-equalised grey values
   orientations: 8
   ridges: 1
   floor: 2
@@ -14,7 +14,7 @@ features:
 
 machine:
   kind: ridge  # least squares; or linearsvm, or polynomialsvm of the second degree
-  damping: 0.03  # ridge: as a share of the features' variance
+  damping: 0.15  # ridge: as a share of the features' variance
   background_weight: 6  # ridge: the strangers count as this many people
   cost: 10  # the SVMs' C
   distances: false  # whether the SVMs' outputs are distances from their hyperplanes

@@ -60,7 +60,7 @@ class Likeness:
 def photo_head(name: str, vertices: NDArray[np.float32], texture: NDArray[np.uint8], centred: bool = True) -> Head:
     """The built-in topology with one texture over its skin and eyes."""
     mean, (uvs, material_ids) = template(), _layout()
-    materials = Material(texture, specular=0.03, two_sided=False), organs.teeth_material(1), organs.MOUTH
+    materials = Material(texture, specular=0.15, two_sided=False), organs.teeth_material(1), organs.MOUTH
     origin = mean.points.locate(vertices)[:2].mean(0).astype(np.float32) if centred else 0
     mesh = Mesh(vertices - origin, mean.triangles, uvs, materials, material_ids, canonical=mean.vertices)
     return Head(

@@ -36,3 +36,13 @@ def at_rates(cascade: Cascade, rates: Mapping[tuple[float, float], float]) -> Ca
     """A calibrated cascade with score 0 moved to other rates of false alarms, by each view's range of yaw."""
     views = (replace(v, zero=v.zero - float(np.log10(rates[v.yaw_deg])) / _DECADES * v.unit) for v in cascade.views)
     return replace(cascade, views=tuple(views))
+
+
+def with_leeway(cascade: Cascade, templates: float, sieve: float, gate: float) -> Cascade:
+    """The cascade with the thresholds of its early stages lowered by so much.
+
+    Only the first view's gate is lowered: the others must score higher to be faces, so they would gain nothing.
+    """
+    own, (ahead, *turned) = cascade.scanner, cascade.views
+    scanner = replace(own, threshold=own.threshold - templates, sieve_threshold=own.sieve_threshold - sieve)
+    return replace(cascade, scanner=scanner, views=(replace(ahead, gate=ahead.gate - gate), *turned))

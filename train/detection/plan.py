@@ -6,7 +6,7 @@ from functools import cache
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.train.components.growing import Growth
-from facewright.train.detection.calibration import at_rates
+from facewright.train.detection.calibration import at_rates, with_leeway
 from facewright.train.detection.critic import Critic
 from facewright.train.detection.critic_training import CriticTrainer
 from facewright.train.detection.detector import Detector
@@ -25,6 +25,7 @@ class DetectorPlan:
     negatives: NegativeSources
     trainer: DetectorTrainer
     false_alarms: dict[tuple[float, float], float]  # to a megapixel at a score of 0, by view
+    leeway: tuple[float, float, float]
     points: PointRefiner
     critic: CriticTrainer
     critic_weight: float
@@ -51,8 +52,8 @@ class DetectorPlan:
         refiner = stages.run(
             "points", key_of(sources, trainer.copies, trainer.augment, self.points), Refiner, fit_points
         )
-        detector = Detector(at_rates(fit.cascade, self.false_alarms), refiner)
-        key = key_of(sources, trainer, self.false_alarms, self.points)
+        detector = Detector(with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway), refiner)
+        key = key_of(sources, trainer, self.false_alarms, self.leeway, self.points)
         if self.critic.network.steps:
             own_key = key_of(sources, trainer, self.critic)
             critic = stages.run("critic", own_key, Critic, lambda: self.critic.fit(fit.cascade, *material(), jobs))

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.jit import kernel
+from facewright.synth.render.lanes import WIDTH, floats, load, store
 from facewright.train.components.features import Gradients
 from facewright.train.components.linear import Linear
 from facewright.train.components.units import Units
@@ -20,7 +21,7 @@ CELLS = 9  # a template's side
 BOX_PX = 28  # the face's box within it
 LEVELS_PER_OCTAVE = 4
 _TILE = 160  # window positions along the side of one tile: memory does not grow with the image
-_BLOCK = 1024  # cells to a matrix product, which then stays in the cache
+_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,39 +102,26 @@ class Scanner:
         halvings, matrices = samplings(np.eye(2)[None] * scale, first[None] - (CELLS / 2 + 1) * step * scale)
         image.warp(halvings[0], matrices[0], pixels)
         maps = self.features.maps(pixels[None])[0, 1:-1, 1:-1].copy()
-        scores = self._correlate(maps)
-        best = scores.max(axis=0)
-        y, x = np.nonzero((best > self.threshold) & (best == cv2.dilate(best, np.ones((3, 3), np.uint8))))
-        _, _, templates, mirrored = self._bank
-        winners = scores[:, y, x].argmax(axis=0)
+        weights, bias, templates, mirrored = self._bank
+        mixed = maps.astype(np.float32).reshape(-1, maps.shape[2]) @ self.mix.weights.T
+        best, winners = _slide(mixed.reshape(*maps.shape[:2], -1), weights, bias)
+        y, x = np.nonzero((best > self.threshold) & (best == cv2.dilate(best, _NEIGHBOURS)))
+        winners = winners[y, x]
         cells = _windows(maps, x, y, mirrored[winners], self.features.mirrored_channels)
         centres = first + np.column_stack([x, y]) * step * scale
         return Peaks(cells, templates[winners], mirrored[winners], best[y, x], centres, np.full(len(x), size))
 
-    def _correlate(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """(T, h, w) outputs of every template at every window: one matrix product gives all rows of all templates."""
-        weights, bias, _, _ = self._bank
-        height, width, run = len(maps), maps.shape[1] - CELLS + 1, weights.shape[1]
-        mixed = (maps.astype(np.float32).reshape(-1, maps.shape[2]) @ self.mix.weights.T).reshape(height, -1)
-        strides = mixed.strides[0], run // CELLS * mixed.itemsize, mixed.itemsize
-        runs = np.ndarray((height, width, run), np.float32, mixed, 0, strides)  # each cell with the next eight
-        scores = np.repeat(bias[:, None], (height - CELLS + 1) * width, axis=1)
-        lines = max(_BLOCK // width, 1)
-        for top in range(0, height, lines):
-            block = np.ascontiguousarray(runs[top : top + lines]).reshape(-1, run)
-            _gather(weights @ block.T, top, width, scores)
-        return scores.reshape(len(bias), -1, width)
-
     @cached_property
     def _bank(self) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], NDArray[np.bool_]]:
-        """Templates and mirror images: (T × CELLS, CELLS × M) weights, biases, indices, and which are mirrored."""
+        """Templates and mirror images: weights as `_slide` takes them, biases, indices, and which are mirrored."""
         sides = [(i, flip) for i, template in enumerate(self.templates) for flip in range(1 + template.two_sided)]
         weights = [self.templates[i].classifier.weights.reshape(CELLS, CELLS, self.features.channels) for i, _ in sides]
         rows = [self.features.mirror(w) if flip else w for w, (_, flip) in zip(weights, sides, strict=True)]
         bias = np.concatenate([self.templates[i].classifier.bias for i, _ in sides])
         indices, mirrored = np.array(sides).T
         bias = bias + np.sum(rows, axis=(1, 2)) @ self.unmix.bias
-        return (np.array(rows) @ self.unmix.weights).reshape(len(sides) * CELLS, -1), bias, indices, mirrored > 0
+        flat = np.pad((np.array(rows) @ self.unmix.weights).reshape(len(sides), -1), ((0, -len(sides) % WIDTH), (0, 0)))
+        return flat.reshape(-1, WIDTH, flat.shape[1]).mT.flatten(), bias, indices, mirrored > 0
 
 
 @kernel
@@ -149,10 +137,36 @@ def _windows(maps: NDArray[np.uint8], x: NDArray, y: NDArray, mirrored: NDArray,
 
 
 @kernel
-def _gather(products: NDArray[np.float32], top: int, width: int, scores: NDArray[np.float32]) -> None:
-    """Add each template row's products with the map's lines from `top` on to the windows that they belong to."""
-    for index in range(len(products)):
-        shift = (top - index % CELLS) * width
-        source, target = products[index, max(-shift, 0) :], scores[index // CELLS, max(shift, 0) :]
-        for i in range(min(len(source), len(target))):
-            target[i] += source[i]
+def _slide(maps: NDArray[np.float32], weights: NDArray[np.float32], bias: NDArray) -> tuple[NDArray, NDArray]:
+    """The highest output at each window of (h, w, M) maps, and which template gave it.
+
+    `weights` are flat (blocks, CELLS, CELLS, M, WIDTH): a vector holds one weight of each template in a block.
+    Six windows share each vector that is loaded.
+    """
+    height, width, depth = len(maps) - CELLS + 1, maps.shape[1] - CELLS + 1, maps.shape[2]
+    best, winners = np.full((height, width), -1e30, np.float32), np.zeros((height, width), np.int64)
+    flat, sums, starts = maps.reshape(-1), np.empty(6 * WIDTH, np.float32), np.empty(6, np.uint64)
+    for first in range(0, best.size, 6):
+        for n in range(6):
+            y, x = divmod(min(first + n, best.size - 1), width)
+            starts[n] = (y * maps.shape[1] + x) * depth
+        at = 0
+        for block in range(0, len(bias), WIDTH):
+            a = b = c = d = e = f = floats(0)
+            for row in range(CELLS):
+                line = np.uint64(row * maps.shape[1] * depth)
+                for i in range(line, line + np.uint64(CELLS * depth)):
+                    own = load(weights, at)
+                    a, b = a + own * flat[starts[0] + i], b + own * flat[starts[1] + i]
+                    c, d = c + own * flat[starts[2] + i], d + own * flat[starts[3] + i]
+                    e, f = e + own * flat[starts[4] + i], f + own * flat[starts[5] + i]
+                    at += WIDTH
+            for n, lanes in enumerate((a, b, c, d, e, f)):
+                store(sums, n * WIDTH, lanes)
+            for n in range(min(6, best.size - first)):
+                top, winner = best.flat[first + n], winners.flat[first + n]
+                for k in range(block, min(block + WIDTH, len(bias))):
+                    output = sums[n * WIDTH + k - block] + bias[k]
+                    top, winner = (output, k) if output > top else (top, winner)
+                best.flat[first + n], winners.flat[first + n] = top, winner
+    return best, winners

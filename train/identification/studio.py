@@ -16,7 +16,7 @@ from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.points import MIRRORED_POINTS
 from facewright.synth.parallel import ordered_map
-from facewright.synth.scene.parameter import Uniform
+from facewright.synth.scene.parameter import Normal
 from facewright.synth.scene.scene import Scene
 from facewright.synth.streams import stream
 from facewright.train.components.windows import Windows
@@ -110,10 +110,10 @@ class Studio:
             likeness, yaws = Likeness.fit(fitted), [sitting.pose.yaw_deg for sitting in fitted]
             views = [(k, sign) for k, yaw in enumerate(yaws) for sign in ((1,) if abs(yaw) < _FRONTAL_DEG else (1, -1))]
             shares = np.array([np.interp(abs(yaws[k]), (10, 45, 80), (1, 0.6, 0.15)) for k, _ in views])
-            reach = 40 if len(fitted) == 1 else 25
+            spread = 20 if len(fitted) == 1 else 14
             for seed, ((k, sign), share) in enumerate(zip(views, shares / shares.sum(), strict=True)):
                 middle = min(max(sign * yaws[k], -_FURTHEST_DEG), _FURTHEST_DEG)
-                scene = self.scene.scene.having("pose", "yaw_deg", Uniform(middle - reach, middle + reach, False))
+                scene = self.scene.scene.having("pose", "yaw_deg", Normal(middle, spread, False))
                 head = likeness.head("", favourite=k, mirrored=sign < 0)
                 parts.append(self._starring(head, scene, seed, max(round(share * self.session.renders), 1)))
         return Windows.join(parts)
