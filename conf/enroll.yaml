@@ -18,11 +18,11 @@ pose: {yaw_deg: 0+-30, roll_deg: 0+-3}
 camera: {face_size: 0.6..0.75, grey: true}
 expression: {strength: 0..0.5, smile: -1.2..0.9, mouth_open: -4..0.5, gaze_yaw_deg: 0+-4, gaze_pitch_deg: 0}
 light:
-  azimuth_deg: -85..85
-  elevation_deg: -45..65
+  azimuth_deg: 0+-60
+  elevation_deg: 10+-35
   intensity: 0.5..1.2
-  ambient: 0.005..0.08
-  sky: 0+-0.3
+  ambient: 0.002..0.04
+  sky: 0+-0.15
   extra_count: 0
 effects: {blur_px: -1..0.7}
 labels: {landmarks: false, weights: false}

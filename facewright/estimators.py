@@ -2,7 +2,7 @@
 
 from facewright.train.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
 from facewright.train.components.component import Component
-from facewright.train.components.features import Gradients, Grey, LogGradients
+from facewright.train.components.features import Gradients, Grey, LightProof
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
 from facewright.train.components.windows import Windows
 from facewright.train.detection.pyramid import Pyramid
@@ -12,8 +12,8 @@ __all__ = [
     "Component",
     "Gradients",
     "Grey",
+    "LightProof",
     "LinearSvm",
-    "LogGradients",
     "Marked",
     "Mean",
     "PolynomialSvm",

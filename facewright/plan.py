@@ -36,7 +36,7 @@ def build_plan(config: Config) -> Plan:
     strangers = _starting_at(_STRANGERS, replace(strangers, split="validation"))
     session, trainer = build(Session, "identifier", identifier), build(IdentifierTrainer, "identifier", identifier)
     if not build(bool, "people.real", people["real"]):
-        trainer = replace(trainer, margins=(0, 0))
+        trainer = replace(trainer, margins=((1, 0),))
 
     test = config["test"]
     test_people = _dataset("test", starring(config, test, people, test["count"]))

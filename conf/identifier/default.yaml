@@ -10,7 +10,6 @@ features:
   orientations: 8
   ridges: 1
   floor: 2
-  smooth: false
 
 machine:
   kind: ridge  # least squares; or linearsvm, or polynomialsvm of the second degree
@@ -20,15 +19,17 @@ machine:
   distances: false  # whether the SVMs' outputs are distances from their hyperplanes
   samples: 8000  # the most windows that a polynomial SVM learns from
 
+search: true  # whether each component takes its best output over small shifts and zooms
+
 combiner:
   kind: mean  # of the calibrated outputs; or the papers' vote, product, sum, svm or stacked
   knock_out: 0  # svm: the share of components that are covered in extra copies of its faces
 
 # A name needs more evidence than all but this share of the unseen strangers have,
 strangers_named: 0.005
-# and more than a margin, given for a gallery of one and for a vast one. Real strangers score higher than built-in
-# ones, and the more so the fewer real people there are to learn against.
-margins: [1.8, 0.8]
+# and more than a margin, given for some sizes of gallery. Real strangers score higher than built-in ones, and the
+# more so the fewer real people there are to learn against.
+margins: [[1, 2.0], [2, 1.72], [5, 1.44], [12, 1.21], [30, 1.11], [100, 1.03]]
 stacked_margin: 1.55  # times as much for stacked features, whose one output varies less among built-in strangers
 
 global_px: 24  # the global component's reach from the window's centre; 0 leaves it out

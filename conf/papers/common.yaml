@@ -45,4 +45,5 @@ identifier:
   window: ${detector.window}
   features: {kind: grey}
   machine: {kind: polynomialsvm}
+  search: false
   components: null

@@ -93,4 +93,8 @@ def test_a_ranking_needs_more_than_one_persons_luck():
     people = np.arange(200) // 20
     outcomes = {"all": people >= 0, "half": np.arange(200) % 2 == 0, "but one": people > 0}
     table = rankings("", [("all", "half"), ("half", "all"), ("all", "but one")], outcomes, people, "")
-    assert [[row[2].value, row[3]] for row in table.rows] == [[0.5, "holds"], [-0.5, "reversed"], [0.1, "no clear difference"]]
+    assert [[row[2].value, row[3]] for row in table.rows] == [
+        [0.5, "holds"],
+        [-0.5, "reversed"],
+        [0.1, "no clear difference"],
+    ]

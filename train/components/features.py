@@ -77,19 +77,11 @@ class Gradients:
 
 
 @dataclass(frozen=True)
-class LogGradients(Gradients):
-    """The same of the image's logarithm, so that detail in a shadow counts as much as detail in the light."""
-
-    def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        return super().maps(_LOG_BYTES[images])
-
-
-@dataclass(frozen=True)
 class LightProof:
-    """`Gradients` of two pictures that change little with the light, side by side.
+    """Cells of two pictures that change little with the light, as `Gradients` makes them.
 
-    One is the image's logarithm, where detail in a shadow counts as much as detail in the light. The other is the fine
-    detail of that, at the same contrast everywhere, and it alone has ridges.
+    Signed edges come from the image's logarithm, where detail in a shadow counts as much as detail in the light. More
+    edges, and the ridges, come from the fine detail of that, brought to the same contrast everywhere.
     """
 
     orientations: int = 8
@@ -100,28 +92,24 @@ class LightProof:
     equalised: ClassVar[bool] = False
 
     def __post_init__(self) -> None:
-        _ = self._parts  # they check the settings
-
-    @property
-    def _parts(self) -> tuple[Gradients, Gradients]:
-        return Gradients(self.orientations, 0, self.floor), Gradients(self.orientations, self.ridges, self.floor)
+        Gradients(self.orientations, self.ridges, self.floor)  # it checks them
 
     @property
     def channels(self) -> int:
-        return sum(part.channels for part in self._parts)
+        return 2 * self.orientations + 8 * self.ridges
 
     def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """(N, H / 4, W / 4, channels) from (N, H, W)."""
         logs, details = np.empty((2, *images.shape), np.uint8)
         for image, log, detail in zip(images, logs, details, strict=True):
-            cv2.LUT(image, _LOG_BYTES, log)
-            detail[:] = _fine_detail(image)
-        coarse, fine = self._parts
-        return np.concatenate([coarse.maps(logs), fine.maps(details)], axis=-1)
+            log[:], detail[:] = cv2.LUT(image, _LOG_BYTES), _fine_detail(image)
+        coarse = Gradients(self.orientations, 0, self.floor).maps(logs)[..., : self.orientations]
+        fine = Gradients(self.orientations, self.ridges, self.floor).maps(details)
+        return np.concatenate([coarse, fine[..., : self.channels - self.orientations]], axis=-1)
 
 
-def _fine_detail(image: NDArray[np.uint8]) -> NDArray[np.float32]:
-    log = cv2.LUT(image, _LOGS)
+def _fine_detail(image: NDArray[np.uint8]) -> NDArray:
+    log: NDArray = cv2.LUT(image, _LOGS)
     detail = log - cv2.GaussianBlur(log, (13, 13), 2)
     return 150 + 90 * np.tanh(detail / (1.5 * cv2.GaussianBlur(np.abs(detail), (19, 19), 3) + 0.03))
 
@@ -129,4 +117,4 @@ def _fine_detail(image: NDArray[np.uint8]) -> NDArray[np.float32]:
 _LOGS = np.log1p(np.arange(256, dtype=np.float32) / 6)
 _LOG_BYTES = np.rint(_LOGS / _LOGS[-1] * 255).astype(np.uint8)
 
-Features: TypeAlias = Grey | Gradients | LogGradients | LightProof
+Features: TypeAlias = Grey | Gradients | LightProof

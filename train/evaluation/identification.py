@@ -14,7 +14,7 @@ from facewright.train.evaluation.sources import canonical
 from facewright.train.identification.identifier import Identifier
 
 STRANGER, NOBODY = -1, -2
-_BATCH = 256
+_BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)

@@ -18,11 +18,28 @@ from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.identification.calibration import Calibration
 from facewright.train.samples import grey
 
+_LOOKS = (0, 0, 1), (2, 0, 1), (-2, 0, 1), (0, 2, 1), (0, -2, 1), (0, 0, 0.94), (0, 0, 1.06)  # x, y and zoom
+
 
 def face_windows(image: Pyramid | list[Pyramid], shapes: Shapes, window: Window) -> Windows:
     """Upright windows of located faces. None is mirrored, since a face's two sides differ."""
     frames = shapes.frames(np.zeros(len(shapes), bool))
     return Windows(window.cut(image, frames), window.locate(frames, shapes.points))
+
+
+def best_outputs(
+    hierarchy: Hierarchy, windows: Windows, searches: bool
+) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+    """As `Hierarchy.outputs`. With `searches`, each is the highest over a few looks, as points may be off."""
+    looks, side = _LOOKS if searches else _LOOKS[:1], windows.shape[1]
+    images = np.empty((len(looks), *windows.shape), np.uint8)
+    for (x, y, zoom), own in zip(looks, images, strict=True):
+        matrix = np.column_stack([zoom * np.eye(2), np.add((x, y), (1 - zoom) * (side - 1) / 2)])
+        for source, target in zip(windows.images, own, strict=True):
+            Pyramid(source).warp(0, matrix, target)
+    maps = hierarchy.features.maps(images.reshape(-1, side, side))
+    outputs, corners = hierarchy.outputs(maps, np.tile(windows.points, (len(looks), 1, 1)))
+    return outputs.reshape(len(looks), len(windows), *outputs.shape[1:]).max(axis=0), corners[: len(windows)]
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +50,7 @@ class Identifier:
     names: tuple[str, ...]
     window: Window
     hierarchy: Hierarchy
+    searches: bool
     calibration: Calibration
     zero: float  # the evidence at a score of 0
 
@@ -61,7 +79,7 @@ class Identifier:
         The combiner orders the candidates, and the first one's score is its calibrated evidence: votes and softmax
         outputs say who is likeliest, but not whether that is likely. `Mean` is the evidence itself.
         """
-        outputs, corners = self.hierarchy.outputs(self.hierarchy.features.maps(windows.images), windows.points)
+        outputs, corners = best_outputs(self.hierarchy, windows, self.searches)
         evidence = self.calibration.evidence(outputs) - self.zero
         if isinstance(self.hierarchy.combiner, Mean):
             return evidence

@@ -14,6 +14,7 @@ from facewright.train.detection.detector import Detector
 _SMALLEST_PX, _SMALLEST_SHARE = 32, 0.05  # of a sitter's box, and of the photo's shorter side
 _BEST_YAWS_DEG = 0, 45, 85  # the views that a head is fitted to, if there is a choice
 _LIKE_SIZE = 0.6  # a face this large beside the largest could as well be the one that is meant
+_SURE = 0.2  # a lower score beside a good one is likelier an ear or a collar than a second person
 
 
 def read_sitting(path: Path, detector: Detector) -> Sitting:
@@ -21,6 +22,7 @@ def read_sitting(path: Path, detector: Detector) -> Sitting:
     faces = detector.detect(photo, min_face=max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2])))
     if not faces:
         raise InputError(f"{path}: no face was found")
+    faces = [face for face in faces if face.score >= min(_SURE, faces[0].score / 2)]
     face = max(faces, key=lambda face: face.box[2])
     if (alike := sum(other.box[2] > _LIKE_SIZE * face.box[2] for other in faces)) > 1:
         raise InputError(f"{path}: it shows {alike} faces of like size; crop it to one")

@@ -15,6 +15,7 @@ from facewright.synth.fitting.sitting import BOX_PX, SIDE_PX, Sitting
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.points import MIRRORED_POINTS
+from facewright.synth.limits import Within
 from facewright.synth.parallel import ordered_map
 from facewright.synth.scene.parameter import Normal
 from facewright.synth.scene.scene import Scene
@@ -113,7 +114,7 @@ class Studio:
             spread = 20 if len(fitted) == 1 else 14
             for seed, ((k, sign), share) in enumerate(zip(views, shares / shares.sum(), strict=True)):
                 middle = min(max(sign * yaws[k], -_FURTHEST_DEG), _FURTHEST_DEG)
-                scene = self.scene.scene.having("pose", "yaw_deg", Normal(middle, spread, False))
+                scene = self.scene.scene.having("pose", "yaw_deg", Normal(middle, spread, Within(-90, 90), False))
                 head = likeness.head("", favourite=k, mirrored=sign < 0)
                 parts.append(self._starring(head, scene, seed, max(round(share * self.session.renders), 1)))
         return Windows.join(parts)

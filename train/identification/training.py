@@ -19,12 +19,12 @@ from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.pyramid import Window
 from facewright.train.identification.calibration import Calibration
-from facewright.train.identification.identifier import Identifier
+from facewright.train.identification.identifier import Identifier, best_outputs
 from facewright.train.work import in_threads
 
 log = logging.getLogger(__name__)
 _FEWEST = 4  # windows of a person, and of unseen strangers
-_OWN_SAMPLES = 64  # of a person's windows, about, that give their mean output
+_BATCH = 48  # windows that are scored at once; about so many of a person's give their mean output
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,11 +41,12 @@ class IdentifierTrainer:
     features: Features
     machine: Machine
     combiner: Combiner
+    search: bool
     components: tuple[tuple[int, int, int, int], ...] | None
     global_px: int
     grow: Grower
     strangers_named: float
-    margins: tuple[float, float]
+    margins: tuple[tuple[float, float], ...]
     stacked_margin: float
 
     def __post_init__(self) -> None:
@@ -77,13 +78,17 @@ class IdentifierTrainer:
         hierarchy = classifier.fit(windows, labels).hierarchy_
 
         def outputs(own: Windows) -> NDArray[np.float32]:
-            return hierarchy.outputs(self.features.maps(own.images), own.points)[0]
+            return best_outputs(hierarchy, own, self.search)[0]
 
-        samples = [unseen, *(own[:: len(own) // _OWN_SAMPLES + 1] for own in people.values())]
-        results = in_threads(outputs, samples, jobs)
-        calibration = Calibration.fit(of_unseen := next(results), results)
+        unseen = unseen[::2]  # the others are their mirror images
+        batches = (unseen[start : start + _BATCH] for start in range(0, len(unseen), _BATCH))
+        of_unseen = np.concatenate(list(in_threads(outputs, batches, jobs)))
+        samples = (own[:: len(own) // _BATCH + 1] for own in people.values())
+        calibration = Calibration.fit(of_unseen, in_threads(outputs, samples, jobs))
         zero = self._threshold(calibration.evidence(of_unseen))
-        return IdentifierFit(Identifier(detector, tuple(people), self.window, hierarchy, calibration, zero), growths)
+        return IdentifierFit(
+            Identifier(detector, tuple(people), self.window, hierarchy, self.search, calibration, zero), growths
+        )
 
     def _components(
         self, windows: Windows, labels: NDArray[np.int64], jobs: int | None
@@ -98,7 +103,7 @@ class IdentifierTrainer:
 
     def _threshold(self, strangers: NDArray[np.float32]) -> float:
         """Above nearly all the strangers' (N, K) evidence, and no lower than the margin for a gallery of this size."""
-        alone, vast = self.margins
-        margin = vast + (alone - vast) * strangers.shape[1] ** -0.4
+        sizes, margins = np.transpose(sorted(self.margins))
+        margin = float(np.interp(np.log1p(strangers.shape[1]), np.log1p(sizes), margins))
         margin *= self.stacked_margin if isinstance(self.combiner, Stacked) else 1
         return max(margin, float(np.quantile(strangers.max(axis=1), 1 - self.strangers_named)))
