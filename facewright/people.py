@@ -11,6 +11,7 @@ from facewright.settings import whole_number
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
 from facewright.synth.scene.scene import GROUPS
+from facewright.synth.scene.sweep import Parade
 from facewright.train.identification.fitted import FittedPopulation
 from facewright.train.identification.people import folders_of_people, read_people
 
@@ -50,3 +51,7 @@ def build_people(scene: Config) -> RenderedDataset:
     population = FittedPopulation(tuple(read_people(folders[:count], read_mesh)))
     dataset = build_dataset(scene | {"heads": heads | {"kind": "builtin", "path": None, "count": count}})
     return replace(dataset, cast=replace(dataset.cast, population=population))
+
+
+def as_strangers(dataset: RenderedDataset) -> RenderedDataset:
+    return replace(dataset, sweep=Parade(**vars(dataset.sweep)))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from facewright.config import Config
 from facewright.detector_plan import build_detector_plan
-from facewright.people import build_people, starring
+from facewright.people import as_strangers, build_people, starring
 from facewright.scenes import build_dataset
 from facewright.settings import build, whole_number
 from facewright.synth.dataset.rendered import RenderedDataset
@@ -33,7 +33,7 @@ def build_plan(config: Config) -> Plan:
     strangers = _dataset("people", starring(config, config, people | _STRANGER_HEADS, count))
 
     enrolled = replace(enrolled, split="validation")
-    strangers = _starting_at(_STRANGERS, replace(strangers, split="validation"))
+    strangers = _starting_at(_STRANGERS, replace(as_strangers(strangers), split="validation"))
     session, trainer = build(Session, "identifier", identifier), build(IdentifierTrainer, "identifier", identifier)
     if not build(bool, "people.real", people["real"]):
         trainer = replace(trainer, margins=((1, 0),))
@@ -50,7 +50,7 @@ def build_plan(config: Config) -> Plan:
         test=Renders(
             _starting_at(_TEST_HEADS, replace(_dataset("test", test), split="test")),
             replace(test_people, split="test"),
-            _starting_at(_TEST_STRANGERS, replace(test_strangers, split="test")),
+            _starting_at(_TEST_STRANGERS, replace(as_strangers(test_strangers), split="test")),
         ),
         detector=build_detector_plan(config),
         identifier=IdentifierPlan(enrolled, strangers, session, trainer),

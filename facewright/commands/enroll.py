@@ -35,7 +35,7 @@ def main(argv: list[str]) -> int:
 def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Identifier", list[str]]:
     """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause."""
     from facewright.config import compose
-    from facewright.people import read_mesh
+    from facewright.people import as_strangers, read_mesh
     from facewright.scenes import build_dataset
     from facewright.settings import build, whole_number
     from facewright.synth.files import digest
@@ -51,7 +51,7 @@ def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Ident
     detector = Path(config["detector_path"] or SHIPPED)
     settings = config["identifier"]
     whole_number("identifier.strangers", settings["strangers"], least=100)
-    scene, session = build_dataset(config), build(Session, "identifier", settings)
+    scene, session = as_strangers(build_dataset(config)), build(Session, "identifier", settings)
     enrolment = Enrolment(
         Studio(landmark_detector(detector), scene, session),
         digest([detector]),

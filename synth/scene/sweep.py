@@ -81,6 +81,13 @@ class Sweep:
         return index // run % self.people
 
 
+class Parade(Sweep):
+    """A new person every few images, even on a grid, which otherwise shows one person in all its cells."""
+
+    def slot(self, index: int) -> Slot:
+        return super().slot(index)._replace(person=index // self.images_per_head, view=index)
+
+
 def _shuffled(index: int, size: int, *keys: int) -> int:
     """A seeded permutation of `range(size)` that needs no table: a Feistel network, walked until it lands inside."""
     bits = ((size - 1).bit_length() + 1) // 2 + 1

@@ -108,6 +108,12 @@ def test_no_two_roles_share_a_head():
     assert seen[0]["lights"] != tested[0]["lights"]
 
 
+def test_strangers_are_many_even_on_a_grid():
+    plan = build_plan(compose("train", ["experiment=quick", "sweep=grid", "test.sweep=grid"]))
+    for strangers in (plan.training.strangers, plan.test.strangers):
+        assert len({sample["faces"][0]["head"] for sample in strangers[:12]}) == 4
+
+
 def test_the_release_experiment_makes_a_plan():
     assert len(build_plan(compose("train", ["experiment=release"])).training.faces) > 20_000
 

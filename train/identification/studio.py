@@ -19,6 +19,7 @@ from facewright.synth.limits import Within
 from facewright.synth.parallel import ordered_map
 from facewright.synth.scene.parameter import Normal
 from facewright.synth.scene.scene import Scene
+from facewright.synth.scene.sweep import Sweep
 from facewright.synth.streams import stream
 from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
@@ -123,7 +124,7 @@ class Studio:
         """Everyone gets the same draws, so that nobody is known by their lights."""
         cast, sweep = replace(self.scene.cast, population=_Only(head), count=1), self.scene.sweep
         cells = scene.cells("head"), scene.cells("view"), scene.cells("image")
-        sweep = replace(sweep, cells=cells, people=1, count=count, seed=sweep.seed + 1 + seed)
+        sweep = Sweep(cells, 1, sweep.images_per_head, count, sweep.seed + 1 + seed)
         return self._located(replace(self.scene, scene=scene, cast=cast, sweep=sweep), range(count)).windows
 
     def _located(self, dataset: RenderedDataset, indices: range) -> Portraits:

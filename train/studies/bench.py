@@ -66,6 +66,5 @@ class Bench:
         """A sentence on how these crops of all the probes came about."""
         assert self.material.probes
         lost, total = len(self.material.probes[1]) - len(photos), len(self.material.probes[1])
-        return (
-            f"The shipped detector framed the photos, and left out the {lost:,} of {total:,} in which it found no face."
-        )
+        missed = f" It found no face in {lost:,} of {total:,}, which are left out." if lost else ""
+        return f"The shipped detector framed the photos first.{missed}"
