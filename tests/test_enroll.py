@@ -66,18 +66,18 @@ def probes(enrolled):
     return Windows.join(parts)
 
 
-def assert_knows_only_the_enrolled(identifier, probes, right=28):
+def assert_knows_only_the_enrolled(identifier, probes, right=28, named=4):
     scores, people = identifier.scores(probes), np.arange(60) % 6
     best, known = np.array(identifier.names)[scores.argmax(axis=1)], people < 3
     hits = best[known] == np.array(NAMES)[people[known]]
     assert hits.sum() >= right
-    assert (hits & (scores[known].max(axis=1) >= 0)).sum() >= 4
+    assert (hits & (scores[known].max(axis=1) >= 0)).sum() >= named
     assert scores[~known].max() < 0
 
 
 def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
     identifier = facewright.Identifier.load(enrolled / "team.npz")
-    assert_knows_only_the_enrolled(identifier, probes)
+    assert_knows_only_the_enrolled(identifier, probes, named=12)
     for photo in enrolled.glob("people/*/*"):
         assert identifier.identify(facewright.read_image(photo))[0].name == photo.parent.name
 

@@ -1,6 +1,6 @@
 renders: 320  # of each person; in `enroll`, 0 learns from the photos alone
 warps: 20  # jittered cuts of each photo, and as many of its mirror image
-strangers: 1920  # renders of other built-in heads, each mirrored too; a quarter only set the scale and the threshold
+strangers: 960  # renders of other built-in heads, each mirrored too; a quarter only set the scale and the threshold
 tone: 1  # the chance that a render gets a camera's tone curve
 patch: 0.3  # the chance that part of a rendered face is covered
 window: {side_px: 104, box_px: 88}
