@@ -12,6 +12,7 @@ from facewright.synth.heads.points import POINT_NAMES
 from facewright.train.components.combiners import Combiner, Stacked
 from facewright.train.components.component import Component
 from facewright.train.components.features import Features
+from facewright.train.components.fitter import HierarchyFitter
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.machines import Machine
 from facewright.train.components.svm import BACKGROUND
@@ -61,9 +62,6 @@ class IdentifierTrainer:
         """Most strangers are negatives for everyone, so that one person is gallery enough.
         The last quarter is not learned from, but sets the outputs' scale and the threshold for naming.
         """
-        # scikit-learn takes a second to import, which the workers that only render need not spend.
-        from facewright.train.components.classifier import ComponentClassifier
-
         seen, unseen = strangers[: len(strangers) * 3 // 4], strangers[len(strangers) * 3 // 4 :]
         for who, own in [*people.items(), ("the strangers", unseen)]:
             if len(own) < _FEWEST:
@@ -72,10 +70,10 @@ class IdentifierTrainer:
         windows, labels = Windows.join(groups), np.repeat(np.arange(BACKGROUND, len(people)), list(map(len, groups)))
         components, growths = self._components(windows, labels, jobs)
         log.info("  fitting on %d faces of %d people, and %d of strangers", (labels >= 0).sum(), len(people), len(seen))
-        classifier = ComponentClassifier(
+        fitter = HierarchyFitter(
             components, features=self.features, machine=self.machine, combiner=self.combiner, whole=False, n_jobs=jobs
         )
-        hierarchy = classifier.fit(windows, labels).hierarchy_
+        hierarchy = fitter.fit(windows, labels).hierarchy_
 
         def outputs(own: Windows) -> NDArray[np.float32]:
             return best_outputs(hierarchy, own, self.search)[0]
