@@ -1,7 +1,6 @@
 """Inputs of any size for `command_speed.py`. Each function makes one, unless it is there, and returns its path."""
 
 from collections.abc import Callable
-from contextlib import closing
 from functools import cache, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -56,7 +55,7 @@ def album(path: Path, photos: int) -> None:
 @_input(".mp4")
 def video(path: Path, frames: int) -> None:
     image = facewright.read_image(photo(640 * 480))
-    with closing(VideoFile(path, 25)) as file:
+    with VideoFile(path, 25) as file:
         for shift in range(frames):
             file.write(np.roll(image, shift, axis=1))
 

@@ -46,7 +46,7 @@ CASES = [
         "fw.render('out', 'count=100', 'heads=meshes', 'heads.path={}')",
     ),
     *map(export_case, ("coco", "yolo", "dlib", "webdataset")),
-    Case("annotate", 25_000, "triangles", inputs.scan, "annotate {} --out out.json", None),
+    Case("annotate", 25_000, "triangles", inputs.scan, "annotate {} --out out.json", "fw.annotate('{}', 'out.json')"),
     Case(
         "train, quick",
         500,

@@ -11,6 +11,7 @@ from facewright.synth.version import VERSION
 
 if TYPE_CHECKING:
     from facewright.api import evaluate, faces, render, train_models
+    from facewright.commands.annotate import annotate
     from facewright.commands.enroll import enroll
     from facewright.commands.fit import fit
     from facewright.synth.dataset.export import export
@@ -39,6 +40,7 @@ __all__ = [
     "RenderedDataset",
     "Sample",
     "StoredDataset",
+    "annotate",
     "enroll",
     "evaluate",
     "export",
@@ -51,6 +53,7 @@ __all__ = [
 
 _HOMES = {
     "api": ("evaluate", "faces", "render", "train_models"),
+    "commands.annotate": ("annotate",),
     "commands.enroll": ("enroll",),
     "commands.fit": ("fit",),
     "synth.dataset.export": ("export",),

@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 FOLDER = "sidecars"  # within a command's output
 
 
-def annotate(mesh: Path, texture: Path | None = None, detector: Path | None = None) -> tuple[Sidecar, "Survey"]:
+def search_mesh(
+    mesh: Path, texture: Path | None = None, detector: Path | str | None = None
+) -> tuple[Sidecar, "Survey"]:
     """Find the face on a mesh, with the shipped detector by default. A texture is tried both ways up."""
     # Imported here because they take a second, which only those who bring bare meshes should wait.
     from threadpoolctl import threadpool_limits
@@ -50,7 +52,7 @@ def find_sidecar(mesh: Path) -> Sidecar:
 @lru_cache(maxsize=4096)
 def _found(mesh: Path, *version: int) -> Sidecar:
     log.warning("%s has no sidecar; looking for its face", mesh)
-    return annotate(mesh)[0]
+    return search_mesh(mesh)[0]
 
 
 def keep_sidecars(populations: Iterable[Population], out: Path) -> None:

@@ -37,6 +37,7 @@ def main(argv: list[str] | None = None) -> int:
     if argv is None:  # the process is ours
         gc.set_threshold(50_000)  # collections during imports and at exit are a fifth of a short command's time
         atexit.register(gc.freeze)
+        os.environ.setdefault("OPENCV_FFMPEG_LOGLEVEL", "-8")  # quiet: its messages name no file
         sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]  # names that it cannot show
     command, *arguments = (sys.argv[1:] if argv is None else argv) or ["--help"]
     if command in ("-h", "--help"):

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Self
 
 import cv2
 import numpy as np
@@ -66,5 +67,10 @@ class VideoFile:
             raise InputError(f"{self.path}: cannot write the video")
         self._writer.write(cv2.cvtColor(frame, cv2.COLOR_RGB2BGR))
 
-    def close(self) -> None:
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
         self._writer.release()
+        if kind is KeyboardInterrupt:  # or it would pass for the whole video
+            self.path.unlink(missing_ok=True)

@@ -73,7 +73,9 @@ def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
         return override
     key, equals, value = override.lstrip("+").partition("=")
     if not equals or not key or key[0] in "-~":
-        raise InputError(f"{override}: expected KEY=VALUE; --help shows examples")
+        name = key.lstrip("-")
+        hint = f"as in {name}={value or '...'}" if key.startswith("--") else "also for a path, as in out=DIR"
+        raise InputError(f"{override}: expected KEY=VALUE, {hint}; --help shows examples")
     parent, _, last = key.rpartition(".")
     if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?", key):
         return f"++{key}={value}"

@@ -3,7 +3,7 @@
 import json
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.copies import claim_copies, without_copies
+from facewright.copies import claim_copies
 from facewright.drawing import draw_faces
 from facewright.media import VideoFile, find_media, is_video, open_video
 from facewright.synth.errors import InputError
@@ -36,7 +36,7 @@ def process(paths: Sequence[Path], find: Finder, *, as_json: bool, draw: Path | 
     status = 0
     for path in paths:
         try:
-            files += without_copies(find_media(path), path)
+            files += find_media(path)
         except InputError as error:
             status = _complain(error)
     files = list(dict.fromkeys(files))
@@ -85,7 +85,7 @@ def _video(path: Path, find: Finder, copy: Path | None, jobs: int | None) -> Ite
     with open_video(path) as (frames, rate), ExitStack() as stack:
         if copy:
             copy.parent.mkdir(parents=True, exist_ok=True)
-        marked = stack.enter_context(closing(VideoFile(copy, rate))) if copy else None
+        marked = stack.enter_context(VideoFile(copy, rate)) if copy else None
         for number, (frame, faces) in enumerate(in_threads(lambda frame: (frame, find(frame)), frames, jobs)):
             if marked:
                 marked.write(draw_faces(frame, faces))

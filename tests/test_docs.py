@@ -8,7 +8,6 @@ import re
 import shlex
 import shutil
 import socket
-from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -59,7 +58,7 @@ def props(made_once, people):
         for name in ("photo.jpg", "party.jpg"):
             shutil.copy(folder / "front.jpg", folder / name)
         shutil.copytree(ROOT / "assets/scenery", folder / "backgrounds")
-        with closing(VideoFile(folder / "clip.mp4", 10)) as video:
+        with VideoFile(folder / "clip.mp4", 10) as video:
             video.write(facewright.read_image(folder / "photo.jpg"))
         dataset = facewright.faces("heads.count=2")
         for person, name in enumerate(("ada", "grace")):

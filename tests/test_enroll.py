@@ -176,10 +176,11 @@ def test_nobody_is_dropped_and_the_earlier_model_stays(folder, refusal):
     assert (folder / "team.npz").read_bytes() == before
 
 
-def test_a_removed_persons_windows_go_even_if_the_run_fails(folder, refusal):
+def test_a_removed_persons_windows_go_even_if_the_run_fails(folder, refusal, caplog):
     shutil.rmtree(folder / "people/Ada")
     (folder / "people/Empty").mkdir()
     assert "Empty" in refusal(*command(folder))
+    assert "Ada is no longer in" in caplog.text
     assert len(list((folder / "team.enrolled").glob("person-*"))) == 2
 
 
@@ -192,6 +193,18 @@ def test_another_gallery_is_not_replaced(folder, refusal):
 def test_one_set_of_photos_cannot_have_two_names(folder, refusal):
     shutil.copytree(folder / "people/Ada", folder / "people/Bob")
     assert "same files" in refusal(*command(folder))
+
+
+def test_one_photo_cannot_show_two_people(folder):
+    shutil.copy(folder / "people/Ada/0.png", folder / "people/=1+1/copy.png")
+    identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
+    assert len(identifier.names) == 3 and ["holds the same file" in fault for fault in faults] == [True, True]
+
+
+def test_marked_copies_are_nobody(folder, capsys):
+    assert main(["detect", str(folder / "people"), "--draw", str(folder / "people/marked")]) == 0
+    assert main(command(folder)) == 0
+    assert f"3 enrolled: {'; '.join(sorted(NAMES))}" in capsys.readouterr().out
 
 
 def test_a_renamed_bad_photo_is_reported_by_its_new_name(folder):
@@ -223,7 +236,7 @@ def test_the_model_can_lie_among_the_people(folder):
 def test_a_person_can_be_a_mesh(folder):
     facewright.fit(sorted((folder / "people/Ada").iterdir()), folder / "people/Ada/head.glb")
     identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
-    assert ["beside a mesh" in fault for fault in faults] == [True, True]
+    assert ["not both" in fault for fault in faults] == [True, True]
     assert identifier.identify(facewright.read_image(folder / "people/Ada/0.png"))[0].name == "Ada"
 
 

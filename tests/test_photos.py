@@ -6,7 +6,6 @@ import select
 import shutil
 import socket
 import struct
-from contextlib import closing
 
 import numpy as np
 import pytest
@@ -49,7 +48,7 @@ def test_every_kind_of_photo_gives_the_same_face(tmp_path, photo, detect):
 
 @pytest.mark.parametrize(("turns", "matrix"), [(1, (0, 1, -1, 0)), (2, (-1, 0, 0, -1)), (3, (0, -1, 1, 0))])
 def test_a_phones_video_is_turned_upright(tmp_path, photo, detect, turns, matrix):
-    with closing(VideoFile(tmp_path / "made.mp4", 10)) as video:
+    with VideoFile(tmp_path / "made.mp4", 10) as video:
         video.write(np.rot90(photo, turns).copy())
     data, (a, b, c, d) = (tmp_path / "made.mp4").read_bytes(), (value << 16 for value in matrix)
     start = data.rindex(b"tkhd") + 44  # the track's matrix

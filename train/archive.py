@@ -56,8 +56,11 @@ def kind_in(path: Path) -> str:
 def _opened(path: Path, noun: str) -> Iterator[tuple[Any, Mapping[str, Any]]]:
     """A file's packed value and its entries. A change to the format upgrades the value here, as plain JSON."""
     if not path.is_file():
-        meant = path / ("detector.npz" if noun == "model" else f"{noun}.npz")
-        raise InputError(f"{path}: " + (f"a folder; did you mean {meant}?" if path.exists() else "no such file"))
+        if not path.exists():
+            raise InputError(f"{path}: no such file")
+        inside = path / ("detector.npz" if noun == "model" else f"{noun}.npz")
+        meant = path.with_suffix(".npz") if path.suffix else inside
+        raise InputError(f"{path}: a folder; did you mean {meant}?")
     with path.open("rb") as file:
         if not zipfile.is_zipfile(file):
             raise InputError(f"{path}: not a Facewright {noun}, or only part of one")

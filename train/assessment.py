@@ -53,7 +53,7 @@ class Assessment:
         seen = observe(
             detector, cases, jobs, window=identifier.window if identifier else None, threshold=self.threshold
         )
-        guesses, notes = guess(identifier, seen) if identifier else None, []
+        guesses, notes = guess(identifier, seen, self.threshold) if identifier else None, []
         if guesses and (guesses.truth == NOBODY).all():
             guesses, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
         if seen.unreadable:
@@ -62,11 +62,7 @@ class Assessment:
             "model": str(self.model) if self.model else None,
             "data": str(self.data.path),
             "detection": detection_metrics(seen, self.threshold),
-            **(
-                {"identification": identification_metrics(seen, guesses, self.name_threshold, self.threshold)}
-                if guesses
-                else {}
-            ),
+            **({"identification": identification_metrics(seen, guesses, self.name_threshold)} if guesses else {}),
             "unreadable": list(seen.unreadable),
             "seconds": {"test": round(time.perf_counter() - start, 1)},
         }

@@ -26,7 +26,6 @@ from facewright.train.report.run import FILES, Report, Settings
 from facewright.train.stages import Stages, key_of, open_stages
 
 _NOTE = "The test images are unseen renders, which are easier than photos."
-_STUDY_NOTE = "These figures are the saved models’, which share only their components with the paper’s systems."
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,9 +100,7 @@ def _run(plan: Plan, settings: Settings, photos: list[Grey], stages: Stages, out
         training_samples("The identifier’s training images", plan.training.people, named=True),
     ]
     title = f"Training report: {Path(*out.absolute().parts[-1 - out.name.isdigit() :])}"  # a sweep's runs are numbers
-    return Report(
-        title, settings, metrics, faces, people, components, samples, study, [_NOTE, *[_STUDY_NOTE] * bool(study)]
-    )
+    return Report(title, settings, metrics, faces, people, components, samples, study, [_NOTE])
 
 
 def _described(growths: Sequence[Growth]) -> dict[str, Any]:

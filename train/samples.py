@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import chain
+from pathlib import Path
 from typing import TypeVar
 
 import cv2
@@ -21,6 +22,8 @@ _RUN = 256  # samples to a task; neighbours share a head, which is costly to bui
 
 def grey(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """(H, W) from a grey, RGB or RGBA image."""
+    if isinstance(image, str | Path):
+        raise InputError(f"{image}: that is a path; read_image gives its pixels")
     image = np.asarray(image)
     if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,), (4,)) or not image.size:
         raise InputError(

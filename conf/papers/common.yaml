@@ -27,7 +27,7 @@ study:
 # The saved models take the study's components. A coarse scan proposes their windows, and a refiner finds their points.
 detector:
   views_deg: [[-36, 36]]
-  false_alarms: [0.2]
+  false_alarms: [30]  # grey values tell faces apart less well, and would find few at the default rate
   window: {side_px: 58, box_px: 68}  # from the brows to the mouth, which is where the components of Table 1 fit
   features: {kind: grey}
   copies: 1

@@ -23,27 +23,37 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: <stem>.points.json beside MESH)")
     parser.add_argument("--detector", type=Path, metavar="FILE", help="one from `facewright train`")
     arguments = parser.parse_args(argv)
+    print(*annotate(arguments.mesh, arguments.out, arguments.texture, arguments.detector), sep="\n")
+    return 0
 
-    from facewright.annotating import annotate  # after parsing, so that --help is quick
+
+def annotate(
+    mesh: Path | str,
+    out: Path | str | None = None,
+    texture: Path | str | None = None,
+    detector: Path | str | None = None,
+) -> list[Path]:
+    """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by."""
+    from facewright.annotating import search_mesh
     from facewright.synth.heads.mesh_links import check_mesh_file
     from facewright.synth.heads.sidecar import sidecar_path
     from facewright.synth.images import write_image
     from facewright.train.annotation.proof import proof_sheet
 
-    check_mesh_file(arguments.mesh)
-    out = arguments.out or sidecar_path(arguments.mesh)
+    mesh, texture = Path(mesh), Path(texture) if texture else None
+    check_mesh_file(mesh)
+    out = Path(out) if out else sidecar_path(mesh)
     if out.exists():
         raise InputError(f"{out}: it exists already; delete it, or name another file with --out")
-    sidecar, found = annotate(arguments.mesh, arguments.texture, arguments.detector)
-    if arguments.texture:
-        sidecar = replace(sidecar, texture=_seen_from(out.parent, arguments.texture))
+    sidecar, found = search_mesh(mesh, texture, detector)
+    if texture:
+        sidecar = replace(sidecar, texture=_seen_from(out.parent, texture))
     picture = out.with_name(f"{out.stem}.check.png")
     out.parent.mkdir(parents=True, exist_ok=True)
     write_image(picture, proof_sheet(found))
     with out.open("x", encoding="utf-8") as file:
         file.write(sidecar.text())
-    print(out, picture, sep="\n")
-    return 0
+    return [out, picture]
 
 
 def _seen_from(folder: Path, path: Path) -> str:

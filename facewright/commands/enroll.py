@@ -28,7 +28,7 @@ def main(argv: list[str]) -> int:
     identifier, faults = enroll(options.people, options.out, *options.set)
     for fault in faults:
         print(f"facewright: {fault}; the photo was left out", file=sys.stderr)
-    print(f"{options.out}: {len(identifier.names)} enrolled")
+    print(f"{options.out}: {len(identifier.names)} enrolled: {'; '.join(identifier.names)}")
     return int(bool(faults))
 
 

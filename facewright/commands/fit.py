@@ -16,7 +16,7 @@ Also writes ada.points.json, for heads=meshes, and ada.fit.jpg, with each photo 
 
 def main(argv: list[str]) -> int:
     parser = command_parser("fit", "Fit a textured 3D head to one to three photos of a person, in any order.", EXAMPLES)
-    parser.add_argument("photos", type=Path, nargs="+", metavar="PHOTO")
+    parser.add_argument("photos", type=Path, nargs="+", metavar="PHOTO", help="or a folder of them")
     parser.add_argument("--out", type=Path, required=True, metavar="HEAD.glb")
     parser.add_argument("--detector", type=Path, metavar="FILE", help="default: the shipped one")
     options = parser.parse_intermixed_args(argv)
@@ -30,11 +30,12 @@ def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Pa
     from facewright.synth.fitting.glb import head_files
     from facewright.synth.fitting.likeness import Likeness
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.images import write_image
+    from facewright.synth.images import find_images, write_image
     from facewright.train.detection.detector import landmark_detector
     from facewright.train.identification.sitters import read_sitting
 
     photos, out = [photos] if isinstance(photos, Path | str) else photos, Path(out)
+    photos = [photo for path in map(Path, photos) for photo in (find_images(path) if path.is_dir() else [path])]
     if out.suffix.lower() != ".glb":
         raise InputError(f"{out}: the head's file name must end in .glb")
     if not 1 <= len(photos) <= MOST_PHOTOS:

@@ -20,6 +20,8 @@ def main(argv: list[str]) -> int:
         help="the lowest score that gets a name (default 0)",
     )
     options = parser.parse_intermixed_args(argv)
+    if options.model.suffix != ".npz" and any(path.suffix == ".npz" for path in options.paths):
+        parser.error("the model comes first")
 
     from facewright.photos import process
     from facewright.train.detection.detector import Detector

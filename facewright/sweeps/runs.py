@@ -19,6 +19,7 @@ from facewright.sweeps.measures import figures_of
 from facewright.sweeps.plan import values_of
 from facewright.synth.errors import InputError
 
+log = logging.getLogger(__name__)
 WORK = ".sweep"  # within the output: all that Hydra and its launchers write
 _RECORD = "run.json"
 
@@ -48,6 +49,7 @@ class Runner:
         hydra = HydraConfig.get()
         number, values = hydra.job.num, values_of(cast(list[str], OmegaConf.to_container(hydra.overrides.task)))
         folder, start, error, scores = self.out / str(number), time.perf_counter(), None, []
+        log.info("run %d: %s", number, " ".join(f"{key}={value}" for key, value in values.items()))
         try:
             config = plain(composed)
             with redirect_stdout(sys.stderr):  # stdout is the comparison's

@@ -16,7 +16,7 @@ _MAP_OPTIONS = re.compile(r"^(-\w+(\s+(-?[\d.]+|on|off))+\s+)+")  # as in `map_K
 def check_mesh_file(path: Path) -> None:
     """Refuse what can be refused without reading the file."""
     if not path.is_file():
-        raise InputError(f"{path}: no such file or folder")
+        raise InputError(f"{path}: {'a folder; name the mesh in it' if path.is_dir() else 'no such file or folder'}")
     if path.suffix.lower() not in MESH_SUFFIXES:
         raise InputError(f"{path}: not a mesh; the formats are {', '.join(MESH_SUFFIXES)}")
     size = path.stat().st_size

@@ -4,7 +4,6 @@ import json
 import pickle
 import subprocess
 import sys
-from contextlib import closing
 
 import cv2
 import numpy as np
@@ -112,7 +111,7 @@ def test_drawing_never_replaces_a_photo(tmp_path, refusal, portrait):
 
 
 def test_a_cut_video_is_reported(tmp_path, capsys, portrait):
-    with closing(VideoFile(clip := tmp_path / "clip.avi", 10)) as video:
+    with VideoFile(clip := tmp_path / "clip.avi", 10) as video:
         for shift in range(30):
             video.write(np.roll(portrait["image"], 5 * shift, axis=1))
     clip.write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
@@ -121,7 +120,7 @@ def test_a_cut_video_is_reported(tmp_path, capsys, portrait):
 
 
 def test_a_video_gives_a_line_for_each_frame(tmp_path, capsys, portrait):
-    with closing(VideoFile(tmp_path / "clip.mp4", 10)) as video:
+    with VideoFile(tmp_path / "clip.mp4", 10) as video:
         for shift in (0, 10, 20):
             video.write(np.roll(portrait["image"], shift, axis=1))
     assert main(["detect", str(tmp_path / "clip.mp4"), "--json", "--draw", str(tmp_path / "out")]) == 0

@@ -36,6 +36,7 @@ _FIGURES = {
         "Named right, if that many are named",
     ),
     "identification.found": ("Faces located", ".1%", "The detector missed the rest, which count as errors"),
+    "identification.reported": ("Faces reported", ".1%", "They pass the detector’s threshold; no other gets a name"),
 }
 KEYS = tuple(_FIGURES)
 _HEADLINES = {

@@ -1,6 +1,6 @@
 """How well an identifier names labelled faces. docs/evaluating.md defines each figure."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
 import numpy as np
@@ -24,14 +24,14 @@ class Guesses:
     names: tuple[str, ...]
     truth: NDArray[np.int64]  # STRANGER if not enrolled, and NOBODY if the labels give no name
     best: NDArray[np.int64]  # NOBODY if the face was not found
-    scores: NDArray[np.float64]  # of the best, or −inf
+    scores: NDArray[np.float64]  # of the best; −inf if the face is below the detector's threshold, and so gets no name
 
     @property
     def right(self) -> NDArray[np.bool_]:
         return (self.truth >= 0) & (self.best == self.truth)
 
 
-def guess(identifier: Identifier, seen: Observations) -> Guesses:
+def guess(identifier: Identifier, seen: Observations, threshold: float = 0) -> Guesses:
     assert seen.windows is not None
     numbers = {canonical(name): number for number, name in enumerate(identifier.names)}
     truth = np.array([numbers.get(canonical(face.name), STRANGER) if face.name else NOBODY for face in seen.faces], int)
@@ -39,14 +39,11 @@ def guess(identifier: Identifier, seen: Observations) -> Guesses:
     for start in range(0, len(found), _BATCH):
         rows, batch = found[start : start + _BATCH], identifier.scores(seen.windows[start : start + _BATCH])
         best[rows], scores[rows] = batch.argmax(axis=1), batch.max(axis=1)
-    return Guesses(identifier.names, truth, best, scores)
+    return Guesses(identifier.names, truth, best, np.where(seen.column("score") >= threshold, scores, -np.inf))
 
 
-def identification_metrics(
-    seen: Observations, guesses: Guesses, threshold: float = 0, face_threshold: float = 0
-) -> dict[str, Any]:
+def identification_metrics(seen: Observations, guesses: Guesses, threshold: float = 0) -> dict[str, Any]:
     """`accuracy` is rank 1, whatever the scores. A face that the detector missed counts as an error."""
-    guesses = replace(guesses, scores=np.where(seen.column("score") >= face_threshold, guesses.scores, -np.inf))
     known, strangers = guesses.truth >= 0, guesses.truth == STRANGER
     right, named = guesses.right, guesses.scores >= threshold
     people = np.unique([face.name or "" for face in seen.faces], return_inverse=True)[1]
@@ -54,6 +51,7 @@ def identification_metrics(
     counted = np.where(known, right, np.nan)
     estimates = {
         "found": share(seen.found[known], own),
+        "reported": share(np.isfinite(guesses.scores[known]), own),
         "accuracy": share(right[known], own),
         "named_right": share((named & right)[known], own),
         "named_wrong": share((named & ~right)[known], own),

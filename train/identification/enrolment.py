@@ -57,12 +57,12 @@ class Enrolment:
             for path in kept.glob("*person-*"):
                 if path.name.partition(".")[0] not in map(_label, names):
                     path.unlink()
+            for name in sorted(set(earlier) - set(names)):
+                log.warning("%s is no longer in %s: their data is deleted, and a new model drops them", name, folder)
             people, faults = self._studied(read_people(folders, self.read_mesh), kept, out)
             strangers = cached_strangers(self.studio, self.key, self.jobs)
             identifier = self.trainer.fit(self.studio.detector, people, strangers, self.jobs).identifier
             identifier.save(out)
-        for name in sorted(set(earlier) - set(names)):
-            log.warning("%s was removed", name)
         return identifier, faults
 
     def _studied(self, people: Sequence[Person], kept: Path, out: Path) -> tuple[dict[str, Windows], list[str]]:

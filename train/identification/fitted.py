@@ -40,9 +40,10 @@ class FittedPopulation:
 def sittings_of(person: Person) -> tuple[list[Sitting], list[str]]:
     """The photos that can be used, of which there must be one, and the faults of the others."""
     sittings, faults = read_sittings(person.photos, _shipped())
-    if person.photos and not sittings:
+    faults += person.faults
+    if not (sittings or person.meshes):
         raise InputError("\n".join([*faults, f"{person.folder}: none of the photos can be used"]))
-    return sittings, faults + person.faults
+    return sittings, faults
 
 
 @lru_cache(maxsize=256)

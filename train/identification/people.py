@@ -1,16 +1,17 @@
 """The folders of those who are to be enrolled."""
 
 import os
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from facewright.synth.errors import InputError
-from facewright.synth.files import digest, find_files
+from facewright.synth.files import digest, find_files, listed_copies
 from facewright.synth.heads.mesh_links import MESH_SUFFIXES
-from facewright.synth.images import find_images
+from facewright.synth.images import IMAGE_SUFFIXES, find_images
 
 if TYPE_CHECKING:
     from facewright.synth.heads.scans import MeshPopulation
@@ -24,7 +25,7 @@ class Person:
     folder: Path
     photos: tuple[Path, ...]
     meshes: "MeshPopulation | None" = field(compare=False)  # in place of photos
-    unused: tuple[Path, ...] = ()  # images beside a mesh that are not its textures
+    faults: tuple[str, ...] = ()  # the images that are left out, each with the cause
 
     @property
     def name(self) -> str:
@@ -32,19 +33,20 @@ class Person:
 
     @cached_property
     def fingerprint(self) -> str:
-        return self.meshes.fingerprint if self.meshes else digest(p for p in self.photos if os.access(p, os.R_OK))
+        return self.meshes.fingerprint if self.meshes else digest(self.readable)
 
     @property
-    def faults(self) -> list[str]:
-        cause = "it lies beside a mesh that does not use it (for a texture, see `facewright annotate --texture`)"
-        return [f"{image}: {cause}" for image in self.unused]
+    def readable(self) -> list[Path]:
+        return [photo for photo in self.photos if os.access(photo, os.R_OK)]
 
 
 def folders_of_people(folder: Path) -> list[Path]:
-    if loose := [path for path in find_images(folder) + find_files(folder, MESH_SUFFIXES) if path.parent == folder]:
+    files = find_files(folder, {*IMAGE_SUFFIXES, *MESH_SUFFIXES})
+    if loose := [path for path in files if path.parent == folder]:
         raise InputError(f"{loose[0]}: it belongs to nobody; put each person's files in a folder with their name")
-    folders = (path for path in folder.iterdir() if path.is_dir() and path.suffix != KEPT_SUFFIX)
-    return sorted(path for path in folders if not path.name.startswith("."))
+    used = {folder / path.relative_to(folder).parts[0] for path in files}
+    folders = (path for path in folder.iterdir() if path.is_dir() and not path.name.startswith("."))
+    return sorted(path for path in folders if path in used or not (path.suffix == KEPT_SUFFIX or listed_copies(path)))
 
 
 def read_people(folders: list[Path], read_mesh: ReadMesh) -> list[Person]:
@@ -56,11 +58,21 @@ def read_people(folders: list[Path], read_mesh: ReadMesh) -> list[Person]:
         person = _with_mesh(folder, read_mesh(meshes[0]), photos) if meshes else Person(folder, photos, None)
         if (twin := people.setdefault(person.fingerprint, person)) is not person:
             raise InputError(f"{folder}: it holds the same files as {twin.folder}")
-    return list(people.values())
+    prints = {photo: digest([photo]) for person in people.values() for photo in person.readable}
+    owners = Counter(each for person in people.values() for each in {prints[photo] for photo in person.readable})
+    shared = {photo for photo, each in prints.items() if owners[each] > 1}
+    return [_less(person, shared) for person in people.values()]
+
+
+def _less(person: Person, shared: set[Path]) -> Person:
+    faults = [f"{photo}: someone else's folder holds the same file" for photo in person.photos if photo in shared]
+    photos = tuple(photo for photo in person.photos if photo not in shared)
+    return replace(person, photos=photos, faults=tuple(faults)) if faults else person
 
 
 def _with_mesh(folder: Path, mesh: "MeshPopulation", images: tuple[Path, ...]) -> Person:
     """The pictures that `fit` and `annotate` write beside a mesh count as its own."""
     own = {path.resolve() for path in mesh.files}
     own |= {mesh.paths[0].with_suffix(suffix).resolve() for suffix in (".fit.jpg", ".points.check.png")}
-    return Person(folder, (), mesh, tuple(image for image in images if image.resolve() not in own))
+    cause = "a person has photos or a mesh, not both (if it is a texture, see `facewright annotate --texture`)"
+    return Person(folder, (), mesh, tuple(f"{image}: {cause}" for image in images if image.resolve() not in own))

@@ -19,9 +19,10 @@ _SURE = 0.2  # a lower score beside a good one is likelier an ear or a collar th
 
 def read_sitting(path: Path, detector: Detector) -> Sitting:
     photo = read_image(path)
-    faces = detector.detect(photo, min_face=max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2])))
+    smallest = max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2]))
+    faces = detector.detect(photo, min_face=smallest)
     if not faces:
-        raise InputError(f"{path}: no face was found")
+        raise InputError(f"{path}: no face was found; it must be upright, and {smallest:.0f} pixels wide or more")
     faces = [face for face in faces if face.score >= min(_SURE, faces[0].score / 2)]
     face = max(faces, key=lambda face: face.box[2])
     if (alike := sum(other.box[2] > _LIKE_SIZE * face.box[2] for other in faces)) > 1:

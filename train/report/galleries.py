@@ -90,6 +90,8 @@ def _verdict(test: Tested, row: int) -> list[str]:
     best, score = test.guesses.best[row], test.guesses.scores[row]
     if best < 0:
         return ["not found"]
+    if score == -np.inf:
+        return [test.guesses.names[best], "too weak a detection"]
     return [test.guesses.names[best], _score(score) + ("" if score >= test.name_threshold else ": no name")]
 
 

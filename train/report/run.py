@@ -17,6 +17,10 @@ from facewright.train.report.pictures import Cards, Gallery, Listing, Parts, Tim
 from facewright.train.report.text import counted
 
 METRICS, CONFIG, PAGE = FILES = "metrics.json", "config.yaml", "report.html"
+_STUDY = (
+    "The paper’s systems are compared in the first sections. The saved models share only their components with them,"
+    " and do as follows."
+)
 
 
 @dataclass(frozen=True)
@@ -41,7 +45,7 @@ class Report:
 
     @property
     def summary(self) -> str:
-        return " ".join([*results.answers(self.metrics), *self.notes])
+        return " ".join([*[_STUDY] * bool(self.study), *results.answers(self.metrics), *self.notes])
 
     def write(self, out: Path) -> None:
         """The figures come first, so that nothing in the making of pictures can lose them."""
@@ -49,7 +53,9 @@ class Report:
             with replacing(out / name) as file:
                 file.write(text.encode(errors="backslashreplace"))
         sections = [section for section in self._sections() if section.exhibits]
-        write_page(out / PAGE, self.title, self.summary, sections, [Cards(headlines(self.metrics))])
+        write_page(
+            out / PAGE, self.title, self.summary, sections, [] if self.study else [Cards(headlines(self.metrics))]
+        )
 
     def _sections(self) -> list[Section]:
         metrics, sections, failures, samples = self.metrics, list(self.study), [], list(self.training)

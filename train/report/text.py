@@ -17,7 +17,8 @@ def interval_text(cell: Cell, form: str = "") -> str:
     """Empty if there is none."""
     if not isinstance(cell, Estimate) or cell.low is None or cell.high is None:
         return ""
-    return f"{cell.low:{form or '.1%'}}".removesuffix("%") + f"–{cell.high:{form or '.1%'}}"
+    low, high = (format(bound, form or ".1%") for bound in (cell.low, cell.high))
+    return low.removesuffix("%") + ("–" if low[0].isdigit() else " to ") + high
 
 
 def cell_text(cell: Cell, form: str = "") -> str:

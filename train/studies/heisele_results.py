@@ -88,12 +88,13 @@ def detection_section(faces: Results, non_faces: Results, people: NDArray, sourc
 def identification_section(results: Results, test: Crops, within_deg: float, source: str) -> Section:
     guesses, people = results.by_name(), test.names
     right, near = {name: own == people for name, own in guesses.items()}, np.abs(test.yaws_deg) <= within_deg
+    subsets = {"Here": np.ones(len(people), bool)} | ({} if near.all() else {f"Within ±{within_deg:g}°": near})
     rates: list[list[Cell]] = [
-        [name, share(right[name][0], people), share(right[name][0, near], people[near]), _TABLE_2[key]]
+        [name, *(share(right[name][0, own], people[own]) for own in subsets.values()), f"{_TABLE_2[key]:.2%}"]
         for key, name in IDENTIFIERS.items()
     ]
     occluded: list[list[Cell]] = [
-        [title, share(right[IDENTIFIERS[key]][index], people), paper] for title, key, index, paper in _TABLE_4
+        [title, share(right[IDENTIFIERS[key]][index], people), f"{paper:.2%}"] for title, key, index, paper in _TABLE_4
     ]
     best = guesses[IDENTIFIERS["svm"]][0]
     names = np.union1d(people, best).tolist()
@@ -106,7 +107,7 @@ def identification_section(results: Results, test: Crops, within_deg: float, sou
         "Heisele et al. (2007): identification",
         f"{len(people):,} faces of {len(set(people))} people, from {source}. Each system finds the face for itself.",
         [
-            Table("Table 2: named rightly", ["Identifier", "Here", f"Within ±{within_deg:g}°", "In the paper"], rates),
+            Table("Table 2: named rightly", ["Identifier", *subsets, "In the paper"], rates),
             Confusion("Table 3: the linear SVM’s confusion matrix", names, names, counts),
             Table("Table 4: with occlusion", ["Identifier", "Here", "In the paper"], occluded),
             rankings("The paper’s rankings of identifiers", claims, outcomes, people, "Faces named rightly."),
