@@ -5,6 +5,7 @@ import struct
 from contextlib import suppress
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
@@ -28,6 +29,20 @@ def read_image(path: Path | str) -> NDArray[np.uint8]:
 def read_grey(path: Path | str) -> NDArray[np.uint8]:
     """The (H, W) luma of `read_image`."""
     return _read(Path(path), "L")
+
+
+def grey(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """(H, W) from a grey, RGB or RGBA image."""
+    if isinstance(image, str | Path):
+        raise InputError(f"{image}: that is a path; read_image gives its pixels")
+    image = np.asarray(image)
+    if image.dtype != np.uint8 or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,), (4,)) or not image.size:
+        raise InputError(
+            f"an image must be (H, W) or (H, W, 3) uint8, as read_image gives, not {image.shape} {image.dtype}"
+        )
+    if image.shape[2:] in ((), (1,)):
+        return np.ascontiguousarray(image.reshape(image.shape[:2]))
+    return np.asarray(cv2.cvtColor(image, cv2.COLOR_RGB2GRAY))
 
 
 def write_image(path: Path | str, array: NDArray[np.integer]) -> None:

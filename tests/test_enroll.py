@@ -8,13 +8,12 @@ from facewright.cli import main
 from facewright.config import compose
 from facewright.plan import build_plan
 from facewright.synth.fitting.likeness import Likeness
-from facewright.synth.images import write_image
+from facewright.synth.images import grey, write_image
 from facewright.train.components.windows import Windows
 from facewright.train.detection.pyramid import Pyramid
 from facewright.train.identification import enrolment
 from facewright.train.identification.identifier import face_windows
 from facewright.train.identification.studio import Studio
-from facewright.train.samples import grey
 from facewright.train.stages import Stages
 
 QUICK = ["identifier.strangers=192", "identifier.renders=40", "jobs=1"]

@@ -8,6 +8,7 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
+from facewright.synth.images import grey
 from facewright.train import archive
 from facewright.train.components.classifier import ComponentClassifier
 from facewright.train.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
@@ -20,7 +21,6 @@ from facewright.train.components.windows import Windows
 from facewright.train.detection.pyramid import Pyramid
 from facewright.train.detection.refinement.estimator import PointRefiner, Stages
 from facewright.train.detection.refinement.marked import Marked
-from facewright.train.samples import grey
 
 PARTS = Component(0, 6, 6, 6, 6), Component(0, 4, 2, 7, 7)
 MACHINES = Ridge(0.3, 1), LinearSvm(), PolynomialSvm(distances=True, samples=100)

@@ -25,7 +25,8 @@ class Component:
 
     def size(self, maps: NDArray[np.uint8], features: Features) -> tuple[int, int]:
         """Its width and height in cells."""
-        width, height = (int(px / features.step_px + 0.5) for px in (self.left + self.right, self.up + self.down))
+        step = features.step_px
+        width, height = int((self.left + self.right) / step + 0.5), int((self.up + self.down) / step + 0.5)
         return min(max(width, 1), maps.shape[2]), min(max(height, 1), maps.shape[1])
 
     def corners(self, maps: NDArray[np.uint8], features: Features, points: NDArray) -> NDArray[np.int64]:

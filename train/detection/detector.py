@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
 from facewright.synth.heads.points import POINT_NAMES
+from facewright.synth.images import grey
 from facewright.train import archive
 from facewright.train.detection.cascade import Cascade
 from facewright.train.detection.critic import Critic
@@ -19,7 +20,6 @@ from facewright.train.detection.pyramid import Pyramid
 from facewright.train.detection.refinement.marked import Marked
 from facewright.train.detection.refinement.refiner import Refiner
 from facewright.train.detection.suppression import strongest
-from facewright.train.samples import grey
 
 SHIPPED = Path(str(files("facewright.assets") / "detector.npz"))
 _OVERLAP = 0.45

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.errors import InputError
+from facewright.synth.images import grey
 from facewright.train.detection.frames import Frames
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.detection.refinement.marked import Marked
-from facewright.train.samples import grey, map_samples
+from facewright.train.samples import map_samples
 
 TILE = Window(side_px=112, box_px=56)
 _MIN_FACE_PX = 10

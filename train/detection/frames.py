@@ -49,13 +49,13 @@ class Frames(Table):
 
     @property
     def signs(self) -> NDArray[np.float64]:
-        return np.where(self.mirrored, -1.0, 1.0)
+        return 1.0 - 2.0 * self.mirrored
 
     @property
     def axes(self) -> NDArray[np.float64]:
         """(N, 2, 2): each frame's x axis, then its y axis, in pixels."""
         cos, sin, signs = np.cos(self.angles) * self.sizes, np.sin(self.angles) * self.sizes, self.signs
-        return np.stack([cos * signs, sin * signs, -sin, cos], axis=-1).reshape(-1, 2, 2)
+        return np.array([cos * signs, sin * signs, -sin, cos]).T.copy().reshape(-1, 2, 2)
 
     def to_image(self, points: NDArray) -> NDArray[np.float64]:
         """Pixels from (N, 14, 2) reference points in the frames. Mirroring swaps right and left."""

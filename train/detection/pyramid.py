@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
+from facewright.synth.jit import kernel
 from facewright.train.detection.frames import Frames
 
 _MAX_SIDE = 32000  # OpenCV warps no larger source
@@ -43,13 +44,19 @@ class Pyramid:
         )
 
 
-def samplings(steps: NDArray[np.float64], origins: NDArray[np.float64]) -> tuple[list[int], NDArray[np.float64]]:
-    """Pyramid levels and OpenCV's (N, 2, 3) matrices, from windows' (N, 2, 2) pixel axes and (N, 2) corners."""
-    halvings = np.maximum(np.floor(np.log2(np.hypot(steps[:, 0, 0], steps[:, 0, 1]) / 0.75)), 0)
-    first = origins + steps.sum(axis=1) / 2
-    matrices = np.concatenate([steps.transpose(0, 2, 1), first[..., None]], axis=2) / 2 ** halvings[:, None, None]
-    matrices[..., 2] -= 0.5  # OpenCV counts from the first pixel's centre
-    return halvings.astype(int).tolist(), matrices
+@kernel
+def samplings(steps: NDArray[np.float64], centres: NDArray[np.float64], side_px: int) -> tuple[NDArray, NDArray]:
+    """Pyramid levels and OpenCV's (N, 2, 3) matrices, from windows' (N, 2, 2) pixel axes and (N, 2) centres."""
+    halvings, matrices = np.zeros(len(steps), np.int64), np.empty((len(steps), 2, 3))
+    for n in range(len(steps)):
+        across, down, shrink = steps[n, 0], steps[n, 1], 1.0
+        while (across[0] ** 2 + across[1] ** 2) * shrink**2 >= 1.5**2 and halvings[n] < 32:
+            halvings[n], shrink = halvings[n] + 1, shrink / 2
+        for axis in range(2):
+            first = centres[n, axis] - (across[axis] + down[axis]) * (side_px - 1) / 2
+            matrices[n, axis, 0], matrices[n, axis, 1] = across[axis] * shrink, down[axis] * shrink
+            matrices[n, axis, 2] = first * shrink - 0.5  # OpenCV counts from the first pixel's centre
+    return halvings, matrices
 
 
 @dataclass(frozen=True)
@@ -68,10 +75,10 @@ class Window:
     def cut(self, images: Pyramid | list[Pyramid], frames: Frames) -> NDArray[np.uint8]:
         """(N, S, S) windows, all from one image or each from its own."""
         out = np.empty((len(frames), self.side_px, self.side_px), np.uint8)
-        steps = frames.axes / self.box_px
-        halvings, matrices = samplings(steps, frames.centres - steps.sum(axis=1) * self.side_px / 2)
+        centres = np.array(frames.centres, np.float64, order="C")
+        halvings, matrices = samplings(frames.axes / self.box_px, centres, self.side_px)
         for n, image in enumerate([images] * len(frames) if isinstance(images, Pyramid) else images):
-            image.warp(halvings[n], matrices[n], out[n])
+            image.warp(int(halvings[n]), matrices[n], out[n])
         return out
 
     def locate(self, frames: Frames, points: NDArray) -> NDArray[np.float32]:

@@ -21,6 +21,7 @@ CELLS = 9  # a template's side
 BOX_PX = 28  # the face's box within it
 LEVELS_PER_OCTAVE = 4
 _TILE = 160  # window positions along the side of one tile: memory does not grow with the image
+_UPRIGHT = np.eye(2)[None]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
@@ -99,13 +100,13 @@ class Scanner:
         """`first` is the first window's centre. A spare cell on each side gives the outer cells their context."""
         scale, step = size / BOX_PX, self.features.step_px
         pixels = np.empty((counts[::-1] + CELLS + 1) * step, np.uint8)
-        halvings, matrices = samplings(np.eye(2)[None] * scale, first[None] - (CELLS / 2 + 1) * step * scale)
-        image.warp(halvings[0], matrices[0], pixels)
+        halvings, matrices = samplings(_UPRIGHT * scale, first[None], (CELLS + 2) * step)
+        image.warp(int(halvings[0]), matrices[0], pixels)
         maps = self.features.maps(pixels[None])[0, 1:-1, 1:-1].copy()
         weights, bias, templates, mirrored = self._bank
         mixed = maps.astype(np.float32).reshape(-1, maps.shape[2]) @ self.mix.weights.T
         best, winners = _slide(mixed.reshape(*maps.shape[:2], -1), weights, bias)
-        y, x = np.nonzero((best > self.threshold) & (best == cv2.dilate(best, _NEIGHBOURS)))
+        y, x = np.divmod(np.flatnonzero((best > self.threshold) & (best == cv2.dilate(best, _NEIGHBOURS))), counts[0])
         winners = winners[y, x]
         cells = _windows(maps, x, y, mirrored[winners], self.features.mirrored_channels)
         centres = first + np.column_stack([x, y]) * step * scale

@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
+from facewright.synth.images import grey
 from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.face import Face, Point
@@ -18,7 +19,6 @@ from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.evaluation.cases import Box, Case, Cases, Label
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
 from facewright.train.identification.identifier import face_windows
-from facewright.train.samples import grey
 
 _LOWEST_SCORE = -1.0  # down to which the curves go
 

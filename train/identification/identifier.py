@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.images import grey
 from facewright.train import archive
 from facewright.train.components.combiners import Mean
 from facewright.train.components.hierarchy import Hierarchy
@@ -16,7 +17,6 @@ from facewright.train.detection.face import Candidate, NamedFace
 from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.identification.calibration import Calibration
-from facewright.train.samples import grey
 
 _LOOKS = (0, 0, 1), (2, 0, 1), (-2, 0, 1), (0, 2, 1), (0, -2, 1), (0, 0, 0.94), (0, 0, 1.06)  # x, y and zoom
 

@@ -15,6 +15,7 @@ from facewright.synth.fitting.sitting import BOX_PX, SIDE_PX, Sitting
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.points import MIRRORED_POINTS
+from facewright.synth.images import grey
 from facewright.synth.limits import Within
 from facewright.synth.parallel import ordered_map
 from facewright.synth.scene.parameter import Normal
@@ -28,7 +29,6 @@ from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.identification.identifier import face_windows
 from facewright.train.identification.people import Person
 from facewright.train.identification.sitters import best_views
-from facewright.train.samples import grey
 from facewright.train.stages import key_of
 from facewright.train.work import progress
 

@@ -52,11 +52,17 @@ def _levelled(windows: NDArray[np.uint8], logs: NDArray[np.float32]) -> Maps:
     out = np.empty((len(windows), side, side, VIEWS), F)
     tones, sums = np.empty((side, side), F), np.zeros((side + 1, side + 1), F)
     for n in range(len(windows)):
+        mean = power = F(0)
         for y in range(side):
             for x in range(side):
                 tones[y, x] = logs[windows[n, y, x]]
-        tones -= tones.mean()
-        gain = F(1) / (np.sqrt((tones * tones).mean()) + F(0.05))
+                mean += tones[y, x]
+        mean /= F(tones.size)
+        for y in range(side):
+            for x in range(side):
+                tones[y, x] -= mean
+                power += tones[y, x] * tones[y, x]
+        gain = F(1) / (np.sqrt(power / F(tones.size)) + F(0.05))
         for y in range(side):
             line = F(0)
             for x in range(side):

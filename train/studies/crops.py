@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.errors import InputError
-from facewright.synth.images import read_grey
+from facewright.synth.images import grey, read_grey
 from facewright.synth.streams import stream
 from facewright.train.components.windows import Windows
 from facewright.train.detection.detector import Detector
@@ -20,7 +20,7 @@ from facewright.train.detection.face import SMALLEST_FACE_PX
 from facewright.train.detection.frames import Frames, Shapes, Table
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.evaluation.sources import canonical
-from facewright.train.samples import grey, map_samples
+from facewright.train.samples import map_samples
 from facewright.train.studies.scales import Scales
 from facewright.train.work import in_threads
 
