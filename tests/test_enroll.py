@@ -76,7 +76,7 @@ def assert_knows_only_the_enrolled(identifier, probes, right=28, named=4):
 
 def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
     identifier = facewright.Identifier.load(enrolled / "team.npz")
-    assert_knows_only_the_enrolled(identifier, probes, named=12)
+    assert_knows_only_the_enrolled(identifier, probes, named=8)
     for photo in enrolled.glob("people/*/*"):
         assert identifier.identify(facewright.read_image(photo))[0].name == photo.parent.name
 

@@ -35,6 +35,7 @@ detector:
 identifier:
   machine: {distances: true}
   combiner: {kind: stacked}
+  stacked_margin: 1.8  # real strangers score higher on grey values
   global_px: 0
 
 study:
