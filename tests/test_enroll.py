@@ -12,6 +12,7 @@ from facewright.synth.images import grey, write_image
 from facewright.train.components.windows import Windows
 from facewright.train.detection.pyramid import Pyramid
 from facewright.train.identification import enrolment
+from facewright.train.identification.calibration import Calibration
 from facewright.train.identification.identifier import face_windows
 from facewright.train.identification.studio import Studio
 from facewright.train.stages import Stages
@@ -243,3 +244,9 @@ def test_another_file_is_not_overwritten(folder, refusal):
     (folder / "team.npz").write_text("notes")
     assert "left alone" in refusal(*command(folder))
     assert (folder / "team.npz").read_text() == "notes"
+
+
+def test_a_face_that_looks_like_several_people_has_no_evidence():
+    calibration = Calibration(np.zeros((5, 1)), np.ones((5, 1)))
+    evidence = calibration.evidence(np.array([[2, 2, 0, 2, 2], [0, 2, 0, 0, 0]])[..., None])
+    assert evidence.max(axis=1).tolist() == [0, 2]

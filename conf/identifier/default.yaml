@@ -29,7 +29,7 @@ combiner:
 strangers_named: 0.005
 # and more than a margin, given for some sizes of gallery. Real strangers score higher than built-in ones, and the
 # more so the fewer real people there are to learn against.
-margins: [[1, 2.0], [2, 1.72], [5, 1.44], [12, 1.21], [30, 1.12], [100, 1.07]]
+margins: [[1, 2.0], [2, 1.5], [5, 1.02], [12, 0.68], [30, 0.62], [100, 0.58]]
 stacked_margin: 1.15  # times as much for stacked features, whose one output varies less among built-in strangers
 
 global_px: 24  # the global component's reach from the window's centre; 0 leaves it out

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 _FLOOR = -1.0  # a covered component can only count so much against a person
+_RIVALS = 3  # in a gallery that has fewer, the missing ones count as 0
 _TINY = np.float32(1e-12)
 
 
@@ -30,5 +31,9 @@ class Calibration:
         return cls(origins, np.maximum(np.sqrt(spreads * np.maximum(own, spreads)), _TINY))
 
     def evidence(self, outputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        """(N, K): the mean of (N, K, E) outputs on this scale."""
-        return np.maximum((outputs - self.origins) / self.units, _FLOOR).mean(axis=-1)
+        """(N, K): the mean of (N, K, E) outputs on this scale, less that of each face's runners-up.
+
+        A stranger who shares a camera with some of the gallery looks a little like them all, and that cancels.
+        """
+        means = np.maximum((outputs - self.origins) / self.units, _FLOOR).mean(axis=-1)
+        return means - np.sort(means, axis=1)[:, -1 - _RIVALS : -1].sum(axis=1, keepdims=True) / _RIVALS
