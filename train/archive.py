@@ -59,7 +59,7 @@ def _opened(path: Path, noun: str) -> Iterator[tuple[Any, Mapping[str, Any]]]:
         if not path.exists():
             raise InputError(f"{path}: no such file")
         inside = path / ("detector.npz" if noun == "model" else f"{noun}.npz")
-        meant = path.with_suffix(".npz") if path.suffix else inside
+        meant = path.with_suffix(".npz") if path.suffix and not inside.exists() else inside
         raise InputError(f"{path}: a folder; did you mean {meant}?")
     with path.open("rb") as file:
         if not zipfile.is_zipfile(file):

@@ -177,7 +177,7 @@ def test_the_test_scene_stays_fixed():
         "effects.noise=9",
         "shape.spread=0.3",
     )
-    first, second = (build_plan(compose("train", overrides)) for overrides in ((), changes))
+    first, second = (build_plan(compose("train", overrides)) for overrides in ((), (*changes, "hair=none")))
     assert first.training.faces.fingerprint != second.training.faces.fingerprint
     assert first.test.faces.fingerprint == second.test.faces.fingerprint
     assert first.test.people.sweep == second.test.people.sweep

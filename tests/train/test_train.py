@@ -93,10 +93,10 @@ def test_one_mesh_as_heads_and_people_with_the_papers_features(tmp_path):
     points = dict(zip(POINT_NAMES, head.points.locate(head.mesh.vertices).tolist(), strict=True))
     (tmp_path / "ada.points.json").write_text(json.dumps({"points": points}))
     meshes = [f"{role}{key}" for role in ("heads", "people") for key in ("=meshes", f".path={tmp_path / 'ada.ply'}")]
-    grey = ["detector.features.kind=grey", "detector.units.width=0"]
+    grey = ["detector.features.kind=grey", "detector.units.width=0", "detector.false_alarms=[30,30]"]
     more = ["identifier.renders=60", "identifier.strangers=60", "people.real=false"]
     metrics = train(tmp_path / "run", *TINY[:2], *meshes, *grey, *more)["identification"]
-    assert metrics["names"] == ["ada"] and metrics["named_right"] > 0.3
+    assert metrics["names"] == ["ada"] and metrics["named_right"] > 0.5
 
 
 def test_no_two_roles_share_a_head():

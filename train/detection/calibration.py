@@ -41,7 +41,7 @@ def at_rates(cascade: Cascade, rates: Mapping[tuple[float, float], float]) -> Ca
 def with_leeway(cascade: Cascade, templates: float, sieve: float, gate: float) -> Cascade:
     """The cascade with the thresholds of its early stages lowered by so much.
 
-    Only the first view's gate is lowered: the others must score higher to be faces, so they would gain nothing.
+    Only the first view's gate is lowered: the others need higher scores to count as faces, and each costs time.
     """
     own, (ahead, *turned) = cascade.scanner, cascade.views
     scanner = replace(own, threshold=own.threshold - templates, sieve_threshold=own.sieve_threshold - sieve)

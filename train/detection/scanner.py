@@ -58,6 +58,10 @@ class Scanner:
     threshold: float = -np.inf  # of the classifiers
     sieve_threshold: float = -np.inf
 
+    def __post_init__(self) -> None:
+        if self.mix.weights.shape != self.unmix.weights.shape[::-1]:  # the kernel would run past the end
+            raise ValueError(f"mixtures of shapes {self.mix.weights.shape} and {self.unmix.weights.shape}")
+
     def propose(self, image: Pyramid, min_face: float) -> Iterator[Shapes]:
         """Batches of places that may hold a face."""
         for peaks in self.peaks(image, min_face):
