@@ -7,8 +7,9 @@ from pathlib import Path
 
 from facewright.media import VIDEO_SUFFIXES, is_video
 from facewright.synth.errors import InputError
-from facewright.synth.files import LISTING, listed_copies, replacing
+from facewright.synth.files import replacing
 from facewright.synth.images import IMAGE_SUFFIXES
+from facewright.synth.search import LISTING, listed_copies
 
 
 def claim_copies(files: Sequence[Path], folder: Path) -> dict[Path, Path]:

@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.errors import InputError
-from facewright.synth.files import find_files
 from facewright.synth.images import IMAGE_SUFFIXES
+from facewright.synth.search import find_files
 
 _COUNTED_SUFFIXES = frozenset({".3gp", ".avi", ".m4v", ".mov", ".mp4"})  # the others' frame counts are estimates
 VIDEO_SUFFIXES = _COUNTED_SUFFIXES | {".m2ts", ".mkv", ".mpeg", ".mpg", ".mts", ".webm", ".wmv"}

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageCms, ImageOps, UnidentifiedImageError
 
 from facewright.synth.errors import InputError
-from facewright.synth.files import find_files
+from facewright.synth.search import find_files
 
 MAX_PIXELS = 80_000_000
 IMAGE_SUFFIXES = {
