@@ -1,0 +1,26 @@
+"""Finding the files that a mesh file names."""
+
+from pathlib import Path, PurePosixPath
+from urllib.parse import unquote
+
+from facewright.synth.errors import InputError
+
+
+def locate(mesh_path: Path, name: str) -> Path | None:
+    """The file that the one at `mesh_path` means by `name`, which may have been written on another computer."""
+    name = name.strip().strip('"').replace("\\", "/")
+    for spelling in (name, unquote(name)):
+        parts = PurePosixPath(spelling).parts
+        for start in range(len(parts)):  # the whole path, then ever shorter ends of it
+            path = mesh_path.parent.joinpath(*parts[start:])
+            if path.is_file():
+                return path
+            for other in sorted(path.parent.glob("*")):
+                if other.name.casefold() == path.name.casefold() and other.is_file():
+                    return other
+    return None
+
+
+def missing_color_file(mesh_path: Path, kind: str, name: str) -> InputError:
+    """The error for a `kind` of file, such as "texture", that the mesh at `mesh_path` calls `name` and lacks."""
+    return InputError(f'{mesh_path}: its {kind} {name} is missing; restore it, or give a "texture" in the sidecar')
