@@ -12,7 +12,7 @@ from filelock import FileLock
 
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
-from facewright.synth.version import VERSION
+from facewright.synth.version import code_digest
 from facewright.train import archive
 
 log = logging.getLogger(__name__)
@@ -22,8 +22,8 @@ _MARK, _SWEEP_MARK = "facewright-train.txt", "facewright-sweep.txt"
 
 
 def key_of(*inputs: object) -> str:
-    """A digest of the inputs' `repr`s: settings, fingerprints and the keys of earlier stages."""
-    return hashlib.sha256(repr((VERSION, inputs)).encode()).hexdigest()[:20]
+    """A digest of the code, and of the inputs' `repr`s: settings, fingerprints and the keys of earlier stages."""
+    return hashlib.sha256(repr((code_digest(), inputs)).encode()).hexdigest()[:20]
 
 
 def stored(kind: type[Result], path: Path) -> Result | None:
