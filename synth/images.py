@@ -118,3 +118,11 @@ def _read(path: Path, mode: str) -> NDArray[np.uint8]:
         if image.has_transparency_data:
             image = Image.alpha_composite(Image.new("RGBA", image.size, "white"), image.convert("RGBA"))
         return np.array(image if image.mode == mode else image.convert(mode))
+
+
+def encode_image(array: NDArray[np.integer], suffix: str) -> bytes:
+    """The bytes of a file that holds the (H, W) or (H, W, 3) `array` in the format that `suffix`, such as ".png", names."""
+    file = io.BytesIO()
+    file.name = f"image{suffix}"  # Pillow chooses the format by it
+    Image.fromarray(array).save(file, quality=95)
+    return file.getvalue()
