@@ -6,6 +6,7 @@ from typing import Any
 
 from facewright.commands import render as render_command
 from facewright.config import compose
+from facewright.ignored import warn_of_ignored_by_heads
 from facewright.scenes import build_dataset
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset, open_splits
@@ -19,6 +20,7 @@ def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
     """
     config = compose("render", overrides)
     dataset, shares = build_dataset(config), render_command.split_shares(config)
+    warn_of_ignored_by_heads(config, dataset)
     if not shares and split is None:
         return dataset
     if not shares.get(split or ""):

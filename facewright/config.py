@@ -3,10 +3,11 @@
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from facewright.config_faults import explaining, replaced_groups
+from facewright.config_faults import explaining, flattened, replaced_groups
 from facewright.overrides import builtin_option, for_hydra
 from facewright.synth.errors import InputError
 
@@ -17,6 +18,13 @@ if TYPE_CHECKING:
 Config = dict[str, Any]
 
 _HYDRA_LOCK = threading.RLock()
+
+
+class Composed(Config):
+    """A config that remembers its command and the overrides that it was composed from."""
+
+    name: str
+    overrides: list[str]
 
 
 def compose(name: str, overrides: Sequence[str] = ()) -> Config:
@@ -45,7 +53,23 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
                 check_files(folder, sorted(choices), written, known)
             for key, value, keys in replaced_groups(written, known):
                 raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
-        return plain(composed)
+        config = Composed(plain(composed))
+    config.name, config.overrides = name, overrides
+    return config
+
+
+def chosen_by_user(config: Config) -> dict[str, Any]:
+    """The values that the user typed, or changed from the defaults through an option or a file, by dotted key."""
+    if not (isinstance(config, Composed) and config.overrides):
+        return {}
+    typed, defaults = {word.lstrip("+").partition("=")[0] for word in config.overrides}, _defaults(config.name)
+    values = {key: value for key, value in flattened(config) if not isinstance(value, dict)}
+    return {key: value for key, value in values.items() if key in typed or value != defaults.get(key)}
+
+
+@cache
+def _defaults(name: str) -> dict[str, Any]:
+    return dict(flattened(compose(name)))
 
 
 def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:

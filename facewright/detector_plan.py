@@ -4,6 +4,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from facewright.config import Config
+from facewright.ignored import ignored_by_kind, warn_of_ignored
 from facewright.settings import build, whole_number
 from facewright.synth.errors import InputError
 from facewright.synth.images import find_images
@@ -12,11 +13,15 @@ from facewright.train.detection.negatives import NegativeSources
 from facewright.train.detection.plan import DetectorPlan
 from facewright.train.detection.refinement.estimator import PointRefiner
 from facewright.train.detection.training import DetectorTrainer
+from facewright.train.screening import photos_without_faces
+
+_SEARCH_SIDE_PX = 1000  # about the most that `NegativeSources` keeps of a photo's shorter side
 
 
 def build_detector_plan(config: Config) -> DetectorPlan:
     settings, seed = config["detector"], whole_number("seed", config["seed"], least=0)
     trainer = build(DetectorTrainer, "detector", settings)
+    warn_of_ignored(config, ignored_by_kind("detector", settings, trainer))
     rates = build(tuple[float, ...], "detector.false_alarms", settings["false_alarms"])
     if len(rates) < len(trainer.views_deg) or min(rates) <= 0:
         raise InputError("detector.false_alarms needs a rate above 0 for each of detector.views_deg")
@@ -36,9 +41,8 @@ def build_detector_plan(config: Config) -> DetectorPlan:
 
 
 def _negatives(config: Config, seed: int) -> NegativeSources:
-    photos = [] if config["path"] is None else find_images(Path(config["path"]))
-    if config["path"] is not None and not photos:
-        raise InputError(f"negatives.path={config['path']}: the folder holds no images")
+    folder = config["path"]
+    photos = [] if folder is None else photos_without_faces("negatives.path", Path(folder), _SEARCH_SIDE_PX)
     shares = [build(float, f"negatives.{key}", config[key]) for key in ("photo_share", "render_share")]
     if not all(0 <= share <= 1 for share in shares):
         raise InputError("negatives.photo_share and negatives.render_share are shares from 0 to 1")

@@ -5,12 +5,14 @@ from pathlib import Path
 
 from facewright.config import Config
 from facewright.detector_plan import build_detector_plan
+from facewright.ignored import ignored_by_identifier, warn_of_ignored, warn_of_ignored_by_heads
 from facewright.people import as_strangers, build_people, starring
 from facewright.scenes import build_dataset
 from facewright.settings import build, whole_number
 from facewright.synth.dataset.rendered import RenderedDataset
-from facewright.synth.dataset.stored import open_splits
+from facewright.synth.dataset.stored import StoredDataset, open_splits
 from facewright.synth.errors import InputError
+from facewright.synth.scene.scene import GROUPS
 from facewright.train.identification.plan import IdentifierPlan
 from facewright.train.identification.studio import Session
 from facewright.train.identification.training import IdentifierTrainer
@@ -41,14 +43,14 @@ def build_plan(config: Config) -> Plan:
     test = config["test"]
     test_people = _dataset("test", starring(config, test, people, test["count"]))
     test_strangers = _dataset("test", starring(config, test, people | _STRANGER_HEADS, len(test_people) // 3 + 1))
+    test_faces = _dataset("test", test)
+    warn_of_ignored(config, ignored_by_identifier(identifier, trainer))
+    warn_of_ignored_by_heads(config, test_faces, "test.")
+    warn_of_ignored_by_heads(config, enrolled, "people.look.")
     return Plan(
-        training=Renders(
-            build_dataset(config) if config["dataset"] is None else open_splits(Path(config["dataset"]))["train"],
-            enrolled,
-            strangers,
-        ),
+        training=Renders(_training_faces(config), enrolled, strangers),
         test=Renders(
-            _starting_at(_TEST_HEADS, replace(_dataset("test", test), split="test")),
+            _starting_at(_TEST_HEADS, replace(test_faces, split="test")),
             replace(test_people, split="test"),
             _starting_at(_TEST_STRANGERS, replace(as_strangers(test_strangers), split="test")),
         ),
@@ -56,6 +58,16 @@ def build_plan(config: Config) -> Plan:
         identifier=IdentifierPlan(enrolled, strangers, session, trainer),
         study=_study(config),
     )
+
+
+def _training_faces(config: Config) -> RenderedDataset | StoredDataset:
+    if config["dataset"] is not None:
+        reason = f"the detector learns from dataset={config['dataset']}"
+        warn_of_ignored(config, dict.fromkeys(("count", "heads", *GROUPS["head"]), reason))
+        return open_splits(Path(config["dataset"]))["train"]
+    faces = build_dataset(config)
+    warn_of_ignored_by_heads(config, faces)
+    return faces
 
 
 def _study(config: Config) -> Study | None:

@@ -43,7 +43,12 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         count=None if config["count"] is None else whole_number("count", config["count"]),
         seed=whole_number("seed", config["seed"], least=0),
     )
-    labeller, backdrops = _labeller(config["labels"]), Photos() if photos is None else Photos.of(Path(photos))
+    labeller, backdrops = _labeller(config["labels"]), Photos()
+    if photos is not None:
+        from facewright.train.screening import photos_without_faces
+
+        side_px = 2 * max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
+        backdrops = Photos.of(photos_without_faces("background.path", Path(photos), side_px))
     return RenderedDataset(scene, cast, sweep, labeller, backdrops, str(config["renderer"]))
 
 

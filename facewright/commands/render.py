@@ -53,6 +53,7 @@ def render(config: Config, out: Path) -> int:
 
 
 def _checked(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
+    from facewright.ignored import warn_of_ignored_by_heads
     from facewright.scenes import build_dataset
     from facewright.settings import whole_number
     from facewright.synth.dataset.encoding import Encoding
@@ -66,6 +67,7 @@ def _checked(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
     split_shares(config)
     writer, dataset = DatasetWriter(recorded, encoding, job_count(config)), build_dataset(config)
     dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made
+    warn_of_ignored_by_heads(config, dataset)
     return writer, dataset
 
 

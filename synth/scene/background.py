@@ -1,6 +1,6 @@
 """What lies behind the heads."""
 
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from threading import Lock
@@ -11,9 +11,8 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
 from facewright.synth.files import digest
-from facewright.synth.images import check_image, find_images, read_image
+from facewright.synth.images import read_image
 from facewright.synth.limits import Share
 from facewright.synth.scene.camera import Camera
 from facewright.synth.scene.patterns import clutter
@@ -27,13 +26,8 @@ class Photos:
     fingerprint: str = ""
 
     @classmethod
-    def of(cls, folder: Path) -> Self:
-        if not folder.is_dir():
-            raise InputError(f"background.path={folder}: there is no such folder")
-        if not (paths := find_images(folder)):
-            raise InputError(f"background.path={folder}: the folder holds no images")
-        with ThreadPoolExecutor() as pool:  # found midway, a bad photo would leave a dataset that cannot be finished
-            list(pool.map(check_image, paths))
+    def of(cls, paths: Sequence[Path]) -> Self:
+        """From photos that are known to be readable."""
         return cls(tuple(str(path.resolve()) for path in paths), digest(paths))
 
     def crop(self, camera: Camera, rng: np.random.Generator) -> NDArray[np.uint8]:

@@ -1,0 +1,63 @@
+import logging
+from pathlib import Path
+
+import pytest
+
+import facewright
+from facewright import ignored
+from facewright.config import compose
+from facewright.plan import build_plan
+
+SCAN = Path(__file__).parent / "formats/version1/head.glb"
+
+
+@pytest.fixture
+def said(caplog):
+    """Gives the keys that have been called ineffective."""
+    ignored._warn_once.cache_clear()
+    caplog.set_level(logging.WARNING)
+    return lambda: {message.partition("=")[0] for message in caplog.messages if "has no effect" in message}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "keys"),
+    [
+        ([], set()),
+        (["sweep=grid", "glasses=none", "expression=none", "light=harsh"], set()),
+        (["glasses.chance=1"], {"glasses.chance"}),
+        (["glasses.chance=0.18", "pose.yaw_deg=5"], {"glasses.chance"}),  # the default, but typed
+        (["expression.blink=1", "skin.tone=0", "pose.neck=1"], {"expression.blink", "skin.tone", "pose.neck"}),
+        (["shape=children"], {"shape.age"}),
+    ],
+)
+def test_keys_that_a_scan_cannot_honour_are_named(overrides, keys, said):
+    facewright.faces("heads=meshes", f"heads.path={SCAN}", *overrides)
+    assert said() == keys
+
+
+def test_a_key_from_the_users_own_file_is_named(tmp_path, said):
+    (tmp_path / "experiment").mkdir()
+    (tmp_path / "experiment/hatted.yaml").write_text("hats: {chance: 1}\n")
+    facewright.faces("heads=meshes", f"heads.path={SCAN}", f"config_dir={tmp_path}", "experiment=hatted")
+    assert said() == {"hats.chance"}
+
+
+@pytest.mark.parametrize(
+    ("overrides", "keys"),
+    [
+        (["glasses.chance=1", "experiment=quick"], set()),
+        (["experiment=huang2002"], set()),
+        (["experiment=heisele2007"], set()),
+        (["people=meshes", f"people.path={SCAN}"], set()),
+        (["people=meshes", f"people.path={SCAN}", "people.look.hats.chance=1"], {"people.look.hats.chance"}),
+        (["test.heads=meshes", f"test.heads.path={SCAN}", "test.hats.chance=1"], {"test.hats.chance"}),
+        (["identifier.machine.cost=10"], {"identifier.machine.cost"}),
+        (["identifier.machine.cost=3", "identifier.machine.kind=linearsvm"], set()),
+        (["identifier.combiner.knock_out=0.2"], {"identifier.combiner.knock_out"}),
+        (["identifier=default", "identifier.grow.steps=2"], {"identifier.grow.steps"}),
+        (["detector.features.kind=grey", "detector.features.ridges=1"], {"detector.features.ridges"}),
+    ],
+)
+def test_keys_that_training_cannot_honour_are_named(overrides, keys, said):
+    build_plan(compose("train", overrides))
+    assert said() == keys

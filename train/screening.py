@@ -1,0 +1,82 @@
+"""Keeping real faces out of the photos that serve as backgrounds and as non-faces, where they would have no label."""
+
+import json
+import logging
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from facewright.synth.errors import InputError
+from facewright.synth.files import digest, replacing
+from facewright.synth.images import find_images, read_grey
+from facewright.synth.version import code_digest
+
+log = logging.getLogger(__name__)
+_warn_once = cache(log.warning)
+
+# The smallest face in pixels and the lowest score, for each quarter turn of a photo. Leaving a photo out costs little,
+# so upright faces get the benefit of the doubt. Turned ones are rare, and are not worth three more fine searches.
+_SEARCHES = (16, -0.1), (48, 0.3), (48, 0.3), (48, 0.3)
+_LEAST_SIDE_PX = 384
+_verdicts: dict[str, bool] = {}  # whether a photo shows a face, by its digest and the size at which it was searched
+
+
+def photos_without_faces(key: str, folder: Path, side_px: int, jobs: int | None = None) -> list[Path]:
+    """The photos in and below a folder in which the shipped detector finds no face. The others are named on stderr.
+
+    Args:
+        key: The setting that names the folder, for messages.
+        folder: Where the photos are.
+        side_px: The most pixels that a photo's shorter side will have when it is used.
+        jobs: How many threads search; by default one for each core.
+    """
+    if not folder.is_dir():
+        raise InputError(f"{key}={folder}: there is no such folder")
+    if not (photos := find_images(folder)):
+        raise InputError(f"{key}={folder}: the folder holds no images")
+    side_px = max(side_px, _LEAST_SIDE_PX)
+    names = {photo: digest([photo], code_digest(), str(side_px)) for photo in photos}
+    _search({name: photo for photo, name in names.items()}, side_px, jobs)
+    for photo in photos:
+        if _verdicts[names[photo]]:
+            _warn_once(f"{photo}: it seems to show a face, which would have no label, so it is left out of {key}")
+    if not (kept := [photo for photo in photos if not _verdicts[names[photo]]]):
+        raise InputError(f"{key}={folder}: every photo seems to show a face; give photos with none")
+    return kept
+
+
+def _search(photos: dict[str, Path], side_px: int, jobs: int | None) -> None:
+    """Add a verdict for each name that has none, here or in the user's cache."""
+    path = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "facewright", "screened.json")  # noqa: PTH111
+    with suppress(OSError, ValueError):
+        _verdicts.update(json.loads(path.read_bytes()))
+    if not (new := [name for name in photos if name not in _verdicts]):
+        return
+    _verdicts.update(zip(new, _show_faces([photos[name] for name in new], side_px, jobs), strict=True))
+    with suppress(OSError):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with replacing(path) as file:
+            file.write(json.dumps(dict(list(_verdicts.items())[-1_000_000:])).encode())
+
+
+def _show_faces(photos: Sequence[Path], side_px: int, jobs: int | None) -> list[bool]:
+    from facewright.train.detection.detector import Detector
+    from facewright.train.work import in_threads
+
+    detector = Detector.load()
+
+    def shows_face(photo: Path) -> bool:
+        image = read_grey(photo)
+        if (scale := side_px / min(image.shape)) < 1:
+            image = np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
+        return any(
+            detector.detect(np.rot90(image, turns), min_face=min_face, threshold=threshold)
+            for turns, (min_face, threshold) in enumerate(_SEARCHES)
+        )
+
+    return list(in_threads(shows_face, photos, jobs, "looking for faces"))
