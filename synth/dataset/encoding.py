@@ -2,7 +2,6 @@
 
 import struct
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Literal
 
 import cv2
@@ -10,10 +9,9 @@ import numpy as np
 from isal import isal_zlib
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-
 _SIGNED = ("normals", "correspondence")  # from -1 to 1, stored in 16 bits as 32768 + 32767 × value
 _UP_FILTER = 2
+_LEAD_BYTES = 16
 
 
 @dataclass(frozen=True)
@@ -34,11 +32,11 @@ class Encoding:
         return cv2.imencode(suffix, _swap_red_and_blue(pixels), options)[1].tobytes()
 
 
-def decode(name: str, path: Path) -> NDArray:
-    data = np.frombuffer(path.read_bytes(), np.uint8)
-    pixels = cv2.imdecode(data, cv2.IMREAD_UNCHANGED) if len(data) else None
+def decode(name: str, data: bytes) -> NDArray | None:
+    """The pixels in a file's `data`, for the sample's key `name`, or None if the file is damaged."""
+    pixels = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED) if data else None
     if pixels is None:
-        raise InputError(f"{path}: the file is damaged")
+        return None
     pixels = _swap_red_and_blue(pixels)
     return (pixels.astype(np.float32) - 32768) / 32767 if name in _SIGNED else pixels
 
@@ -56,7 +54,7 @@ def _png(pixels: NDArray) -> bytes:
     np.subtract(rows[1:], rows[:-1], out=filtered[1:, 1:])
     header = struct.pack(">IIBB3x", width, height, 8 * pixels.itemsize, 2 if pixels.ndim == 3 else 0)
     pieces = [b"\x89PNG\r\n\x1a\n"]
-    for tag, body in ((b"IHDR", header), (b"IDAT", isal_zlib.compress(filtered.data, 1)), (b"IEND", b"")):
+    for tag, body in ((b"IHDR", header), (b"IDAT", _deflate(filtered.reshape(-1).data)), (b"IEND", b"")):
         pieces += (
             struct.pack(">I", len(body)),
             tag,
@@ -64,3 +62,14 @@ def _png(pixels: NDArray) -> bytes:
             struct.pack(">I", isal_zlib.crc32(body, isal_zlib.crc32(tag))),
         )
     return b"".join(pieces)
+
+
+def _deflate(data: memoryview) -> bytes:
+    """The same bytes in every process.
+
+    When ISA-L's main x86 loop starts a stream, it hashes the stream's address in place of the third byte, and now and
+    then that changes which match it finds. A lead that is too short for that loop has other code start the stream.
+    """
+    stream = isal_zlib.compressobj(1)
+    lead = stream.compress(data[:_LEAD_BYTES]) + stream.flush(isal_zlib.Z_SYNC_FLUSH)
+    return b"".join((lead, stream.compress(data[_LEAD_BYTES:]), stream.flush()))

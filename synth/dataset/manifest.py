@@ -1,8 +1,9 @@
 """`manifest.json`: what a dataset's folder holds, and whether it is whole."""
 
+import codecs
 from collections.abc import Iterator, Mapping
 from pathlib import Path
-from typing import Any, TypedDict, cast
+from typing import Any, NotRequired, TypedDict, cast
 
 import orjson
 
@@ -24,6 +25,8 @@ class Manifest(TypedDict):
     generator: str  # Facewright's version
     sources: dict[str, str]  # digests of the heads and backgrounds
     config: dict[str, Any]
+    code: NotRequired[str]  # the `code_digest` of the last Facewright that added to it
+    checksums: NotRequired[dict[str, str]]  # by folder; see `recorded_checksum`
 
 
 def read_manifest(folder: Path) -> Manifest:
@@ -34,7 +37,7 @@ def read_manifest(folder: Path) -> Manifest:
             + (f"this is no dataset, for it has no {NAME}" if folder.exists() else "there is no such folder")
         )
     try:
-        manifest = orjson.loads(path.read_bytes())
+        manifest = orjson.loads(path.read_bytes().removeprefix(codecs.BOM_UTF8))
     except orjson.JSONDecodeError as error:
         raise InputError(f"{path}: the file is damaged: {error}") from None
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
@@ -47,6 +50,9 @@ def read_manifest(folder: Path) -> Manifest:
         raise InputError(f"{path}: the file is damaged: its count is not a whole number")
     if not isinstance(manifest["splits"], list) or any(name not in SPLITS for name in manifest["splits"]):
         raise InputError(f"{path}: the file is damaged: its splits are not among {', '.join(SPLITS)}")
+    checksums = manifest.get("checksums", {})
+    if not isinstance(checksums, dict) or not all(isinstance(joined, str) for joined in checksums.values()):
+        raise InputError(f"{path}: the file is damaged: its checksums are not text")
     return cast(Manifest, manifest)
 
 

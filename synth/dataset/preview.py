@@ -1,8 +1,12 @@
 """A page that shows what a dataset holds."""
 
 import base64
+import hashlib
+import logging
+import os
 from collections.abc import Mapping
 from importlib.resources import files
+from pathlib import Path
 from typing import Any
 
 import cv2
@@ -13,9 +17,14 @@ import yaml
 from numpy.typing import NDArray
 
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
+from facewright.synth.dataset.layout import METADATA, PREVIEW
+from facewright.synth.dataset.metadata import map_files
 from facewright.synth.dataset.spread import BINS, spreads
-from facewright.synth.dataset.stored import METADATA, StoredDataset, map_files
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.synth.files import replacing
 from facewright.synth.streams import stream
+
+log = logging.getLogger(__name__)
 
 MOST_RECORDS = 1000
 MOST_IMAGES = 24
@@ -24,7 +33,14 @@ LARGEST_PX = 320
 
 
 def write_preview(dataset: StoredDataset) -> None:
-    """Write `preview.html`, which needs no other file, into the dataset's folder. The cost does not grow with it."""
+    """Write `preview.html`, which needs no other file, into the dataset's folder. The cost does not grow with it.
+
+    A page that has been edited stays as it is.
+    """
+    path = dataset.folder / PREVIEW
+    if os.path.lexists(path) and not is_unedited(path):
+        log.warning("%s may hold your edits, so it is left as it is; move it away to have it written anew", path)
+        return
     records = _some_records(dataset)
     shown = [records[index] for index in sorted(stream("preview images").permutation(len(records))[:MOST_IMAGES])]
     with_maps = [record for record in shown if record["faces"]][:MOST_WITH_MAPS]
@@ -32,7 +48,7 @@ def write_preview(dataset: StoredDataset) -> None:
     page = environment.from_string(
         files("facewright.synth.dataset").joinpath("preview.html").read_text("utf-8")
     ).render(
-        count=len(dataset),
+        count=dataset.manifest["count"],
         counted=len(records),
         samples=[_pictured(dataset, record, record in with_maps) for record in shown],
         spreads=spreads(records),
@@ -40,14 +56,25 @@ def write_preview(dataset: StoredDataset) -> None:
         landmark_lines=LANDMARK_LINES,
         bins=BINS,
     )
-    draft = dataset.folder / ".preview.html"
-    draft.write_bytes(page.encode())
-    draft.replace(dataset.folder / "preview.html")
+    with replacing(path) as file:
+        file.write(_signed(page.encode()))
+
+
+def is_unedited(path: Path) -> bool:
+    """Whether `path` is a page as `write_preview` left it, which ends with a digest of all that comes before."""
+    if path.is_symlink() or not path.is_file():
+        return False
+    page = path.read_bytes()
+    return page == _signed(page[: -len(_signed(b""))])
+
+
+def _signed(page: bytes) -> bytes:
+    return page + f"\n<!-- sha256 {hashlib.sha256(page).hexdigest()} -->\n".encode()
 
 
 def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
     """Records from all through the dataset. The places are random, since even steps would fall in with a grid's."""
-    if len(dataset) <= MOST_RECORDS:
+    if dataset.manifest["count"] <= MOST_RECORDS:
         return list(dataset.records())
     path, lines = dataset.folder / METADATA, {}
     with path.open("rb") as file:
@@ -56,13 +83,15 @@ def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
             file.readline()
             start = file.tell()
             lines[start] = file.readline()
-    return [orjson.loads(line) for line in lines.values() if line]
+    return [orjson.loads(line) for line in lines.values() if line.strip()]
 
 
 def _pictured(dataset: StoredDataset, record: dict[str, Any], with_maps: bool) -> dict[str, Any]:
     """The record, with its pixels as data URLs."""
     maps = map_files(record) if with_maps else {}
-    sample: Mapping[str, Any] = dataset.sample(record if with_maps else {"file_name": record["file_name"]})
+    sample: Mapping[str, Any] = dataset.sample(
+        record if with_maps else {key: record[key] for key in ("file_name", "camera")}
+    )
     return record | {"url": _url(sample["image"]), "maps": {name: _url(_colored(name, sample[name])) for name in maps}}
 
 

@@ -33,8 +33,8 @@ def _parameters(record: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, A
     camera = record["camera"]
     yield "Camera", {"width": camera["width"], "height": camera["height"], "focal_px": camera["matrix"][0][0]}
     yield "Camera", {"faces": len(record["faces"])}
-    yield "Effects", record["effects"]
-    for index, light in enumerate(record["lights"]):
+    yield "Effects", record.get("effects") or {}
+    for index, light in enumerate(record.get("lights") or ()):
         if index == 0:
             yield "Lights", {f"key {name}": value for name, value in light.items() if name != "color"}
         else:
@@ -50,8 +50,8 @@ def _parameters(record: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, A
 
 
 def _summary(values: list[Any]) -> Histogram | str:
-    if isinstance(values[0], str | bool):
-        counts = Counter(values).most_common()
+    if not all(isinstance(value, int | float) and not isinstance(value, bool) for value in values):
+        counts = Counter(map(str, values)).most_common()
         return ", ".join(
             f"{value} ({count / len(values):.0%})" if counts[1:] else str(value) for value, count in counts
         )

@@ -1,29 +1,38 @@
-"""Write a dataset so that it can be resumed or extended, and never looks whole before it is."""
+"""Write a dataset so that it can be resumed, repaired or extended, and never looks whole before it is."""
 
-import itertools
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+import heapq
+import logging
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from pathlib import Path
 from typing import Any
 
-import orjson
 from tqdm import tqdm
 
 from facewright.synth.dataset import manifest as manifests
+from facewright.synth.dataset.checksums import UNKNOWN
 from facewright.synth.dataset.encoding import Encoding
+from facewright.synth.dataset.huggingface import update_archives
+from facewright.synth.dataset.layout import METADATA, PREVIEW, folder_of
 from facewright.synth.dataset.manifest import Manifest, differences, read_manifest, write_manifest
-from facewright.synth.dataset.preview import write_preview
+from facewright.synth.dataset.metadata import read_lines
+from facewright.synth.dataset.preview import is_unedited, write_preview
 from facewright.synth.dataset.rendered import RenderedDataset
-from facewright.synth.dataset.stored import METADATA, StoredDataset
+from facewright.synth.dataset.sample_files import SampleFiles, put
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.synth.dataset.survey import Survey, survey_folder
+from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
 from facewright.synth.errors import InputError
+from facewright.synth.files import replacing
 from facewright.synth.folders import locked, require_vacant
 from facewright.synth.parallel import ordered_map
-from facewright.synth.version import VERSION
+from facewright.synth.version import VERSION, code_digest
 
-# Work in progress stays in a hidden folder, which other programs' loaders pass over.
-UNFINISHED, PREVIEW = ".unfinished", "preview.html"
+log = logging.getLogger(__name__)
 
 _TASK_PIXELS = 256 * 128**2  # in one task for a worker: about half a second of work
 _IMAGE_PIXELS = 128**2  # what an image costs over and above its pixels
@@ -38,18 +47,31 @@ class DatasetWriter:
 
     def write(self, dataset: RenderedDataset, folder: Path, shares: Mapping[str, float] | None = None) -> int:
         """Returns the number of images. With `shares`, each split is a dataset in a sub-folder of its own."""
-        if not shares:
-            return self._write_images(dataset, folder)
-        splits = dataset.splits(shares)
+        splits = dataset.splits(shares) if shares else {}
         if empty := [name for name, split in splits.items() if not len(split)]:
             raise InputError(f"count={len(dataset)} leaves no image for the {empty[0]} split")
-        manifest = self._manifest(dataset, sum(map(len, splits.values())), list(splits))
-        with _claimed(folder, manifest) as is_done:
-            for name, split in splits.items():
-                self._write_images(split, folder / name)
-            if not is_done:
-                write_manifest(folder, manifest)
-        return manifest["count"]
+        parts = {folder / name: split for name, split in splits.items()} or {folder: dataset}
+        whole = self._manifest(dataset, sum(map(len, parts.values())), list(splits))
+        with ExitStack() as locks:
+            earlier = _claim(folder, whole, locks) if splits else None
+            if splits and not earlier:
+                _mark_unfinished(folder, whole, None)
+            # Every split is surveyed before any is changed, so that a refusal leaves a whole dataset whole.
+            surveys = {}
+            for place, part in parts.items():
+                own = _claim(place, self._manifest(part, len(part), []), locks)
+                drop_cut_line(place)
+                reveal(place)
+                surveys[place] = own, survey_folder(SampleFiles(part, self.encoding), place, own, self.jobs)
+            is_growing = not (earlier and earlier["complete"] and earlier["count"] == whole["count"])
+            if earlier and is_growing:
+                _mark_unfinished(folder, whole, earlier)
+            for place, part in parts.items():
+                self._complete(SampleFiles(part, self.encoding), place, *surveys[place])
+            if splits and is_growing:
+                write_manifest(folder, earlier | whole if earlier else whole)
+            update_archives(folder)
+        return whole["count"]
 
     def _manifest(self, dataset: RenderedDataset, count: int, splits: list[str]) -> Manifest:
         return Manifest(
@@ -60,95 +82,66 @@ class DatasetWriter:
             splits=splits,
             shuffled=dataset.sweep.is_shuffled,
             generator=VERSION,
+            code=code_digest(),
             sources=dataset.sources,
             config=dict(self.config),
         )
 
-    def _write_images(self, dataset: RenderedDataset, folder: Path) -> int:
-        manifest, work = self._manifest(dataset, len(dataset), []), folder / UNFINISHED
-        entries = [METADATA, "images", *dataset.labeller.maps]
-        with _claimed(folder, manifest, lambda: self._written(dataset, folder)[0] == len(dataset)) as is_done:
-            if not is_done:
-                work.mkdir(exist_ok=True)
-                _move(entries, folder, work)
-                (folder / PREVIEW).unlink(missing_ok=True)
-                self._render(dataset, work, folder.name)
-                _move(entries[::-1], work, folder)
-                work.rmdir()
-                write_manifest(folder, manifest)
-            if not (folder / PREVIEW).exists():
-                write_preview(StoredDataset(folder))
-        return len(dataset)
+    def _complete(self, files: SampleFiles, folder: Path, earlier: Manifest | None, survey: Survey) -> None:
+        """Do in `folder` what the `survey` found to be needed."""
+        count = len(files.dataset)
+        if survey.unlisted or survey.broken or not (earlier and earlier["complete"]):
+            manifest = self._manifest(files.dataset, count, [])
+            _mark_unfinished(folder, manifest, earlier)
+            if is_unedited(folder / PREVIEW):
+                (folder / PREVIEW).unlink()
+            _repair(files, folder, survey, self.jobs)
+            work = hide(folder, [METADATA, *files.folders])
+            self._append(files, work, survey, folder.name)
+            reveal(folder)
+            _put_in_order(folder / METADATA, [index for index in survey.offsets if index < count], survey.unlisted)
+            if earlier and (restored := [index for index in survey.unlisted if index < earlier["count"]]):
+                name = files.names(restored[0])["image"]
+                log.warning(
+                    "%s: missing lines are restored: %d, from that of %s", folder / METADATA, len(restored), name
+                )
+            names = [files.names(index) for index in range(count)]
+            manifest["checksums"] = {
+                folder_of(key): "".join(survey.checksums.get(own[key], UNKNOWN) for own in names) for key in files.keys
+            }
+            write_manifest(folder, earlier | manifest if earlier else manifest)
+        elif os.path.lexists(folder / PREVIEW):
+            return
+        write_preview(StoredDataset(folder))
 
-    def _written(self, dataset: RenderedDataset, folder: Path) -> tuple[int, int]:
-        """How many samples from the first on have a whole line and all their files, and those lines' bytes."""
-        count = size = 0
-        if (folder / METADATA).exists():
-            with (folder / METADATA).open("rb") as lines:
-                for line in itertools.islice(lines, len(dataset)):
-                    files = _file_names(dataset, self.encoding, count).values()
-                    if not (line.endswith(b"\n") and all((folder / name).exists() for name in files)):
-                        break
-                    count, size = count + 1, size + len(line)
-        return count, size
-
-    def _render(self, dataset: RenderedDataset, work: Path, title: str) -> None:
+    def _append(self, files: SampleFiles, work: Path, survey: Survey, title: str) -> None:
         """A line is appended only after its files are written, so the whole lines say where to resume."""
-        done, size = self._written(dataset, work)
-        with (work / METADATA).open("ab") as metadata:
-            metadata.truncate(size)
-            _remove_from(done, work)
-
-            step = max(2 * _TASK_PIXELS // (_IMAGE_PIXELS + dataset.pixels), 1)
-            tasks = (range(start, min(start + step, len(dataset))) for start in range(done, len(dataset), step))
-            is_short = len(dataset) - done <= _TASKS_IN_PROCESS * step and dataset.renderer == "cpu"
-            write = partial(_write_samples, dataset, self.encoding, work.resolve())
-            jobs = 1 if is_short and self.jobs is None else self.jobs
-            with tqdm(
-                desc=title, total=len(dataset), initial=done, unit=" images", delay=1, mininterval=0.5
-            ) as progress:
-                for lines in ordered_map(write, tasks, jobs, portable=True):
-                    metadata.writelines(lines)
-                    metadata.flush()
-                    progress.update(len(lines))
-
-
-def _file_names(dataset: RenderedDataset, encoding: Encoding, index: int) -> dict[str, str]:
-    """By the sample's key."""
-    stem = f"{index // 1000:03d}/{index:06d}"
-    return {
-        name: f"{'images' if name == 'image' else name}/{stem}{encoding.suffix(name)}"
-        for name in ("image", *dataset.labeller.maps)
-    }
+        dataset, left = files.dataset, len(survey.unlisted)
+        step = max(2 * _TASK_PIXELS // (_IMAGE_PIXELS + dataset.pixels), 1)
+        is_short = left <= _TASKS_IN_PROCESS * step and dataset.renderer == "cpu"
+        jobs = 1 if is_short and self.jobs is None else self.jobs
+        done = len(dataset) - left
+        with (
+            (work / METADATA).open("a+b") as metadata,
+            tqdm(desc=title, total=len(dataset), initial=done, unit=" images", delay=1, mininterval=0.5) as progress,
+        ):
+            if left and metadata.tell():
+                metadata.seek(-1, os.SEEK_END)
+                metadata.write(b"" if metadata.read(1) == b"\n" else b"\n")
+            write = partial(files.write, work.resolve())
+            for written in ordered_map(write, _runs(survey.unlisted, step), jobs, portable=True):
+                for line, checksums in written:
+                    metadata.write(line)
+                    survey.checksums.update(checksums)
+                metadata.flush()
+                progress.update(len(written))
 
 
-def _write_samples(dataset: RenderedDataset, encoding: Encoding, work: Path, indices: range) -> list[bytes]:
-    if not (work / METADATA).exists():  # or a cluster's worker would write to a folder of its own
-        raise InputError(f"{work.parent}: a worker cannot see this folder")
-    lines = []
-    for index in indices:
-        sample: dict[str, Any] = dict(dataset[index])
-        files = {}
-        for name, file_name in _file_names(dataset, encoding, index).items():
-            path = work / file_name
-            if index == indices.start or index % 1000 == 0:
-                path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_bytes(encoding.encode(name, sample.pop(name)))
-            files["file_name" if name == "image" else f"{name}_file_name"] = file_name
-        lines.append(orjson.dumps(files | sample, option=orjson.OPT_APPEND_NEWLINE))
-    return lines
-
-
-@contextmanager
-def _claimed(folder: Path, manifest: Manifest, is_intact: Callable[[], bool] = lambda: True) -> Iterator[bool]:
-    """Hold a folder that is empty or that `manifest` continues. Yields whether it is already that dataset, whole."""
+def _claim(folder: Path, manifest: Manifest, locks: ExitStack) -> Manifest | None:
+    """Hold a folder that is empty or that `manifest` continues, and return the manifest that it has."""
     _earlier(folder, manifest)  # refuses before anything is touched
-    with locked(folder):
-        earlier = _earlier(folder, manifest)
-        is_done = earlier is not None and earlier["complete"] and earlier["count"] == manifest["count"] and is_intact()
-        if not is_done:
-            write_manifest(folder, manifest | {"complete": False, "count": earlier["count"] if earlier else 0})
-        yield is_done
+    locks.enter_context(locked(folder))
+    return _earlier(folder, manifest)
 
 
 def _earlier(folder: Path, manifest: Manifest) -> Manifest | None:
@@ -159,22 +152,53 @@ def _earlier(folder: Path, manifest: Manifest) -> Manifest | None:
                 "\n  ".join([f"{folder} holds another dataset; choose a new folder, or undo this:", *found])
             )
         return earlier
+    if folder.is_symlink() and not folder.exists():
+        raise InputError(f"{folder}: the link leads nowhere; restore it or move it away")
     require_vacant(folder, manifests.DRAFT)
     return None
 
 
-def _move(names: list[str], source: Path, target: Path) -> None:
-    for name in names:
-        if (source / name).exists():
-            (source / name).rename(target / name)
+def _mark_unfinished(folder: Path, manifest: Manifest, earlier: Manifest | None) -> None:
+    unfinished = earlier | manifest if earlier else manifest
+    write_manifest(folder, unfinished | {"complete": False, "count": earlier["count"] if earlier else 0})
 
 
-def _remove_from(first: int, work: Path) -> None:
-    """Delete what workers wrote beyond the last whole line."""
-    for thousand in work.glob("*/[0-9]*"):
-        if thousand.name.isdigit() and int(thousand.name) >= first // 1000:
-            for path in thousand.glob("[0-9]*.*"):
-                if path.stem.isdigit() and int(path.stem) >= first:
-                    path.unlink()
-            if not any(thousand.iterdir()):
-                thousand.rmdir()
+def _repair(files: SampleFiles, folder: Path, survey: Survey, jobs: int | None) -> None:
+    """Render broken files again, and remove what an interrupted run wrote beyond the count."""
+    count, metadata = len(files.dataset), folder / METADATA
+    broken = {index: names for index, names in survey.broken.items() if index < count}
+    if repaired := files.revisit(put, folder, broken, jobs):
+        survey.checksums.update(repaired)
+        log.warning("%s: missing or cut files are rendered again: %d, from %s", folder, len(repaired), min(repaired))
+
+    # Lines go into a copy of a linked file, which a backup or another dataset may share.
+    is_shared = metadata.exists() and (metadata.is_symlink() or metadata.stat().st_nlink > 1)
+    if (is_shared and survey.unlisted) or any(index >= count for index in survey.offsets):
+        _rewrite(metadata, [offset for index, offset in survey.offsets.items() if index < count])
+    for path in survey.surplus:
+        path.unlink()
+    for parent in {path.parent for path in survey.surplus}:
+        with suppress(OSError):  # it holds other files
+            parent.rmdir()
+
+
+def _put_in_order(metadata: Path, kept: list[int], appended: list[int]) -> None:
+    """Move appended lines that fill gaps to their places. The lines that were there keep their order."""
+    if kept and appended and appended[0] < max(kept):
+        lines = list(zip(kept + appended, (line.offset for line in read_lines(metadata)), strict=True))
+        _rewrite(metadata, [offset for _, offset in heapq.merge(lines[: len(kept)], lines[len(kept) :])])
+
+
+def _rewrite(metadata: Path, offsets: Iterable[int]) -> None:
+    """Keep the lines that start at `offsets`, in that order."""
+    with replacing(metadata) as new, metadata.open("rb") as old:
+        for offset in offsets:
+            old.seek(offset)
+            new.write(old.readline().removesuffix(b"\n") + b"\n")
+
+
+def _runs(indices: list[int], longest: int) -> Iterator[range]:
+    """Ascending `indices` as ranges."""
+    for _, group in groupby(enumerate(indices), lambda pair: pair[1] - pair[0]):
+        run = [index for _, index in group]
+        yield from (range(start, min(start + longest, run[-1] + 1)) for start in run[::longest])

@@ -15,7 +15,8 @@ import orjson
 
 from facewright.synth.dataset.export.folder import records
 from facewright.synth.dataset.export.keypoints import Scheme
-from facewright.synth.dataset.stored import StoredDataset, labels_in, map_files
+from facewright.synth.dataset.metadata import labels_in, map_files
+from facewright.synth.dataset.stored import StoredDataset
 
 SAMPLES_PER_SHARD = 1000
 
@@ -33,7 +34,7 @@ def write_shards(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Pa
 
 
 def _files(dataset: StoredDataset, record: dict[str, Any]) -> Iterator[tuple[str, bytes]]:
-    image = dataset.folder / record["file_name"]
+    image = dataset.image_file(record)
     yield image.suffix, image.read_bytes()
     yield ".json", orjson.dumps(labels_in(record))
     if maps := map_files(record):
