@@ -14,7 +14,7 @@ from facewright.train.report.text import as_text, cell_text
 
 
 def settings_of(name: str, config: Config) -> Settings:
-    whole = yaml.safe_dump(config, sort_keys=False, default_flow_style=None, allow_unicode=True, width=64)
+    whole = yaml.safe_dump(dict(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=64)
     return Settings(whole, "\n".join(_changed(config | {"out": None}, compose(name))))
 
 

@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 from facewright.synth.cluster_checks import check_folder, check_versions
 from facewright.synth.errors import InputError
-from facewright.synth.version import VERSION
+from facewright.synth.version import code_digest
 
 if TYPE_CHECKING:
     from distributed import Client, Future
@@ -47,7 +47,7 @@ class Cluster:
             for item in items:
                 if time.monotonic() > counted_at + _RECOUNT_S:  # workers come and go
                     threads, counted_at = self._threads(), time.monotonic()
-                pending.append(self.client.submit(_facewright_task, VERSION, pickled, dumps(item), pure=False))
+                pending.append(self.client.submit(_facewright_task, code_digest(), pickled, dumps(item), pure=False))
                 while len(pending) > 4 * threads:
                     yield from self._first_results(pending)
             while pending:
@@ -133,12 +133,12 @@ def _in_time(connect: Callable[[], "Client"]) -> "Client":
     return outcome.result(2 * CONNECT_S)
 
 
-def _facewright_task(version: str, function: bytes, item: bytes) -> object:
+def _facewright_task(code: str, function: bytes, item: bytes) -> object:
     """The arguments are pickled here, so that the scheduler need not load them and no two threads share them."""
     from threadpoolctl import threadpool_limits
 
-    if version != VERSION:  # on a worker that joined after the checks
-        raise InputError(f"a worker of the cluster runs Facewright {VERSION}, not {version}")
+    if code != code_digest():  # on a worker that joined after the checks
+        raise InputError("a worker of the cluster runs other Facewright code than this machine; install the same")
     loaded = pickle.loads(function)
     with threadpool_limits(1):  # the last digits of a sum depend on the number of threads
         return loaded(pickle.loads(item))

@@ -6,6 +6,7 @@ from tempfile import NamedTemporaryFile
 from typing import TYPE_CHECKING, Any
 
 from facewright.synth.errors import InputError
+from facewright.synth.version import code_digest
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,6 +25,12 @@ def check_versions(client: "Client", address: str) -> None:
                     + (f"{name} {theirs}" if theirs else f"no {name}")
                     + f", but this machine has {name} {ours[name]}; install the same on both"
                 )
+    for worker, code in client.run(code_digest, on_error="return").items():
+        if code != code_digest():
+            raise InputError(
+                f"cluster={address}: the worker {worker} runs other Facewright code, configs or assets than this "
+                "machine; install the same on both, and start the worker again"
+            )
 
 
 def check_folder(client: "Client", address: str, folder: Path) -> None:

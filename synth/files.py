@@ -1,11 +1,12 @@
 """Telling whether files have changed, and replacing them safely."""
 
 import hashlib
-import os
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO
+
+from facewright.synth.drafts import clear_drafts, drafting, naming
 
 
 def digest(paths: Iterable[Path], *notes: str) -> str:
@@ -20,10 +21,24 @@ def digest(paths: Iterable[Path], *notes: str) -> str:
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
     """A file that takes the place of `path` only once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}.part")
-    try:
-        with draft.open("wb") as file:
-            yield file
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with drafting(path) as draft:
+        yield draft.file
+        draft.publish()
+
+
+def create_together(files: Mapping[Path, bytes]) -> None:
+    """Write new `files` with the given contents: all of them or, after an error, none. Nothing is overwritten."""
+    for folder in {path.parent for path in files}:
+        folder.mkdir(parents=True, exist_ok=True)
+        clear_drafts(folder)
+    with ExitStack() as open_drafts, ExitStack() as undo:
+        drafts = []
+        for path, contents in files.items():
+            drafts.append(draft := open_drafts.enter_context(drafting(path)))
+            draft.file.write(contents)
+            draft.file.flush()
+        for draft in drafts:
+            with naming(draft.path):
+                draft.publish(overwrite=False)
+            undo.callback(draft.path.unlink)
+        undo.pop_all()

@@ -1,8 +1,6 @@
 """How functions are compiled and cached."""
 
 import logging
-import re
-import sys
 from collections.abc import Callable
 from functools import cache, partial
 from pathlib import Path
@@ -11,6 +9,8 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
 from numba.core.runtime import rtsys
+
+from facewright.synth.compiled_files import CompiledFiles, sources_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -44,6 +44,12 @@ class _Locators(CompileResultCacheImpl):
 class _Cache(FunctionCache):
     _impl_class = _Locators
 
+    def __init__(self, function: Callable[..., Any]) -> None:
+        """The source is read now, as it is imported: by the time of compiling, an upgrade may have replaced it."""
+        super().__init__(function)
+        sources = sources_digest(function.__module__)
+        self._cache_file = CompiledFiles(Path(self._cache_path), self._impl.filename_base, sources)
+
     def save_overload(self, signature: Any, compiled: Any) -> None:
         try:
             super().save_overload(signature, compiled)
@@ -53,18 +59,4 @@ class _Cache(FunctionCache):
     def load_overload(self, signature: Any, context: Any) -> Any:
         """Numba's own first loads the whole compiler and SciPy, a third of a command's start-up, and uses neither."""
         rtsys.initialize(context)
-        try:
-            return self._load_overload(signature, context)
-        except OSError:  # a cache that cannot be read only costs time
-            return None
-
-    def _index_key(self, signature: Any, codegen: Any) -> tuple:
-        """Numba's own misses a change to a helper or a constant that was compiled in from another file."""
-        return super()._index_key(signature, codegen), _imports_changed_at(self._py_func.__module__)
-
-
-@cache
-def _imports_changed_at(module: str) -> float:
-    source = Path(str(sys.modules[module].__file__)).read_text(encoding="utf-8")
-    imported = [sys.modules[name] for name in re.findall(r"^from (facewright\S+) import", source, re.MULTILINE)]
-    return max(Path(str(home.__file__)).stat().st_mtime for home in imported)
+        return self._load_overload(signature, context)

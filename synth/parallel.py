@@ -2,13 +2,15 @@
 
 import os
 import signal
+import sys
 import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from functools import partial
-from typing import TypeVar
+from contextlib import AbstractContextManager
+from functools import lru_cache, partial
+from typing import Any, TypeVar
 
 import cv2
 
@@ -19,6 +21,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
+_ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"
 
 
 def cores(jobs: int | None) -> int:
@@ -28,6 +31,19 @@ def cores(jobs: int | None) -> int:
     from joblib import cpu_count
 
     return cpu_count()
+
+
+def one_thread() -> AbstractContextManager[object]:
+    """Within this, the loaded BLAS libraries use one thread, as the last digits of a sum depend on how many."""
+    return _thread_pools(len(sys.modules)).limit(limits=1)
+
+
+@lru_cache(maxsize=1)
+def _thread_pools(modules: int) -> Any:
+    """Finding them takes milliseconds, so it is done again only when the number of imported `modules` changes."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()
 
 
 def ordered_map(
@@ -86,6 +102,7 @@ def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:
     threads = cv2.getNumThreads()
     cv2.setNumThreads(1)
     try:
-        return function(item)
+        with one_thread():
+            return function(item)
     finally:
         cv2.setNumThreads(threads)

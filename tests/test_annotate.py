@@ -52,6 +52,11 @@ def test_a_mesh_with_no_colours_in_any_axes_and_units(tmp_path, capsys, refusal)
 
     written = (tmp_path / "a.points.json").read_text()
     assert "exists already" in refusal("annotate", mesh) and (tmp_path / "a.points.json").read_text() == written
+    (tmp_path / "a.points.json").unlink()
+    assert main(["annotate", str(mesh)]) == 0  # its own picture is replaced
+    (tmp_path / "a.points.json").unlink()
+    write_image(picture, read_image(picture)[::2])
+    assert "check.png: it exists already" in refusal("annotate", mesh) and not (tmp_path / "a.points.json").exists()
 
 
 def test_an_upside_down_texture_and_empty_eye_sockets(tmp_path):

@@ -1,7 +1,11 @@
+import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
+from PIL import Image
+from threadpoolctl import threadpool_limits
 
 import facewright
 from facewright.cli import main
@@ -250,3 +254,64 @@ def test_a_face_that_looks_like_several_people_has_no_evidence():
     calibration = Calibration(np.zeros((5, 1)), np.ones((5, 1)))
     evidence = calibration.evidence(np.array([[2, 2, 0, 2, 2], [0, 2, 0, 0, 0]])[..., None])
     assert evidence.max(axis=1).tolist() == [0, 2]
+
+
+def files_in(folder):
+    return {path: path.read_bytes() for path in (folder / "team.npz", *folder.glob("team.enrolled/*"))}
+
+
+@pytest.mark.parametrize("moved", ["Ada", "Ada/0.png", "Ada/*"])
+def test_what_lies_on_an_absent_drive_is_not_taken_for_removed(folder, refusal, moved):
+    before = files_in(folder)
+    (folder / "drive").mkdir()
+    for path in list((folder / "people").glob(moved)):
+        path.symlink_to(path.rename(folder / "drive" / path.name))
+    (folder / "drive").rename(folder / "unmounted")
+    assert "out of reach" in refusal(*command(folder))
+    assert files_in(folder) == before
+    (folder / "unmounted").rename(folder / "drive")
+    assert main(command(folder)) == 0
+    assert files_in(folder) == before
+
+
+def test_the_users_files_stay_and_a_killed_runs_drafts_go(folder):
+    names = "team.enrolled/person-notes.txt", f"team.enrolled/person-{'0' * 16}.{'0' * 20}.npz", ".team.npz.7.part"
+    for name in names:
+        (folder / name).write_text("mine")
+    drafts = [folder / ".team.npz.8.part", folder / f".{'0' * 16}.facewright-draft"]
+    for draft in drafts:
+        draft.write_bytes((folder / "team.npz").read_bytes()[:5000])
+    assert main(command(folder)) == 0
+    assert [(folder / name).read_text() for name in names] == ["mine"] * 3
+    assert not any(draft.exists() for draft in drafts)
+
+
+def test_a_changed_model_or_a_link_is_not_replaced(folder, refusal):
+    model = folder / "team.npz"
+    model.symlink_to(model.rename(folder / "real.npz"))
+    assert "did not write" in refusal(*command(folder)) and model.is_symlink()
+    replace(facewright.Identifier.load(model), zero=0.5).save(model)
+    assert "did not write" in refusal(*command(folder))
+    shutil.rmtree(folder / "team.enrolled")
+    assert main(command(folder)) == 0
+
+
+def test_the_model_depends_on_neither_jobs_nor_threads(folder):
+    before = (folder / "team.npz").read_bytes()
+    for jobs, threads in ((2, 1), (1, 3)):
+        shutil.rmtree(folder / "team.enrolled")
+        with threadpool_limits(threads):
+            facewright.enroll(folder / "people", folder / "team.npz", *QUICK[:2], f"jobs={jobs}")
+        assert (folder / "team.npz").read_bytes() == before
+
+
+def test_enrolled_photos_count_in_no_figure(folder, refusal, capsys):
+    arguments = "evaluate", f"model={folder / 'team.npz'}", f"data={folder / 'people'}", f"out={folder / 'scores'}"
+    assert "0.png" in refusal(*arguments) and not (folder / "scores/metrics.json").exists()
+    Image.open(folder / "people/Ada/0.png").resize((180, 210)).save(folder / "people/Ada/small.jpg", quality=70)
+    turned = facewright.faces(*SCENE, "pose=frontal", "pose.yaw_deg=[8,48]", "light=plain", "expression=none")
+    write_image(folder / "people/Ada/new.png", turned[0]["image"])
+    assert main(list(arguments)) == 0
+    metrics = json.loads((folder / "scores/metrics.json").read_bytes())
+    assert (len(metrics["enrolled"]), metrics["identification"]["faces"], metrics["detection"]["images"]) == (7, 1, 1)
+    assert "small.jpg: the identifier was enrolled from" in capsys.readouterr().err

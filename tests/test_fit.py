@@ -1,3 +1,5 @@
+import errno
+
 import numpy as np
 import pytest
 import trimesh
@@ -5,6 +7,7 @@ import trimesh
 import facewright
 from facewright.cli import main
 from facewright.synth.color import LINEAR_FROM_BYTE
+from facewright.synth.drafts import Draft
 from facewright.synth.fitting.likeness import Likeness
 from facewright.synth.fitting.model import face_model
 from facewright.synth.fitting.sitting import Sitting
@@ -102,3 +105,16 @@ def test_an_earlier_head_is_kept(tmp_path, refusal):
     (tmp_path / "a.glb").write_text("mine")
     assert "exists" in refusal("fit", "photo.png", "--out", tmp_path / "a.glb")
     assert (tmp_path / "a.glb").read_text() == "mine"
+
+
+def test_a_full_disk_leaves_nothing_that_blocks_the_rerun(people, tmp_path, refusal, monkeypatch):
+    def publish(draft, **options):
+        if draft.path.suffix == ".jpg":
+            raise OSError(errno.ENOSPC, "No space left on device")
+        working(draft, **options)
+
+    working, arguments = Draft.publish, ["fit", str(people / "Ada/front.jpg"), "--out", str(tmp_path / "a.glb")]
+    with monkeypatch.context() as patch:
+        patch.setattr(Draft, "publish", publish)
+        assert "a.fit.jpg: No space left" in refusal(*arguments)
+    assert not any(tmp_path.iterdir()) and main(arguments) == 0

@@ -4,15 +4,16 @@ The entry `header` is JSON: the format's version, the kind of object, and its fi
 the name of its own entry. The types of the fields, never the file, decide which classes are built.
 """
 
+import io
 import json
 import zipfile
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin, get_type_hints
+from typing import IO, Any, TypeVar, Union, get_args, get_origin, get_type_hints
 
 import numpy as np
 
@@ -22,10 +23,17 @@ from facewright.synth.files import replacing
 FORMAT_VERSION = 1
 _LONG_ROW = 256
 _MOST_SWELLING, _ANY_MODEL_BYTES = 20, 64_000_000  # weights hardly compress, so what swells more is no model
+_ZIP_END, _ZIP_END_BYTES = b"PK\x05\x06", 22  # the last record of a ZIP file
 Kept = TypeVar("Kept")
 
 
 def save(value: Any, path: Path, *, compress: bool = True) -> None:
+    """`write` the `value` to `path`, in place of any file there."""
+    with replacing(path) as file:
+        write(value, file, compress=compress)
+
+
+def write(value: Any, file: IO[bytes], *, compress: bool = True) -> None:
     """With `compress`, long rows of weights are rounded to 8 bits, each with a scale in the entry `<name>.scales`."""
     arrays: dict[str, Any] = {}
     header = {"format": "facewright", "version": FORMAT_VERSION, "value": _pack(value, "", arrays)}
@@ -33,8 +41,7 @@ def save(value: Any, path: Path, *, compress: bool = True) -> None:
         if compress and name.endswith("weights") and array.dtype == np.float32 and array.shape[-1] >= _LONG_ROW:
             scales = np.maximum(np.abs(array).max(axis=-1, keepdims=True) / 127, np.finfo(np.float32).tiny)
             arrays[name], arrays[f"{name}.scales"] = np.rint(array / scales).astype(np.int8), scales
-    with replacing(path) as file:
-        (np.savez_compressed if compress else np.savez)(file, header=np.bytes_(json.dumps(header)), **arrays)
+    (np.savez_compressed if compress else np.savez)(file, header=np.bytes_(json.dumps(header)), **arrays)
 
 
 def load(kind: type[Kept], path: Path) -> Kept:
@@ -52,8 +59,24 @@ def kind_in(path: Path) -> str:
         return value["class"]
 
 
+def is_intact(path: Path) -> bool:
+    """Whether `path` is a plain file as `save` left it: it has the header, its checksums hold, and nothing follows."""
+    with suppress(InputError, OSError), _opened(path, "model") as (_, arrays), path.open("rb") as file:
+        file.seek(-_ZIP_END_BYTES, io.SEEK_END)
+        return not path.is_symlink() and file.read().startswith(_ZIP_END) and arrays.zip.testzip() is None
+    return False
+
+
+def is_begun(path: Path) -> bool:
+    """Whether `path` is a plain file that starts as `save` starts one."""
+    with suppress(OSError), path.open("rb") as file:
+        start = file.read(40)
+        return not path.is_symlink() and start.startswith(b"PK\x03\x04") and start.endswith(b"header.npy")
+    return False
+
+
 @contextmanager
-def _opened(path: Path, noun: str) -> Iterator[tuple[Any, Mapping[str, Any]]]:
+def _opened(path: Path, noun: str) -> Iterator[tuple[Any, Any]]:
     """A file's packed value and its entries. A change to the format upgrades the value here, as plain JSON."""
     if not path.is_file():
         if not path.exists():

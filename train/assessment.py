@@ -1,5 +1,6 @@
 """Testing from start to finish: a saved model and labelled images in; metrics and a report out."""
 
+import json
 import time
 from contextlib import suppress
 from dataclasses import dataclass
@@ -7,9 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from facewright.synth.folders import locked, require_vacant
+from facewright.synth.ledger import ASIDE, Ledger
 from facewright.train import archive
 from facewright.train.detection.detector import Detector
-from facewright.train.evaluation.cases import Cases
+from facewright.train.evaluation.cases import Cases, PhotoCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.identification import NOBODY, guess, identification_metrics
 from facewright.train.evaluation.observing import observe
@@ -20,7 +22,7 @@ from facewright.train.report.components import detector_parts, identifier_parts
 from facewright.train.report.run import FILES, METRICS, Report, Settings
 from facewright.train.report.text import counted
 
-_MARK = b'{\n "model": '  # how the metrics of an earlier assessment start
+_KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier assessment's metrics are known
 
 
 @dataclass(frozen=True)
@@ -42,6 +44,7 @@ class Assessment:
         detector, identifier, cases = self.load()
         with locked(out):
             require_vacant(out, *_earlier(out))
+            Ledger(out).claim(out / name for name in FILES)
             report = self._test(settings, detector, identifier, cases, jobs)
             report.write(out)
         return report
@@ -50,20 +53,26 @@ class Assessment:
         self, settings: Settings, detector: Detector, identifier: Identifier | None, cases: Cases, jobs: int | None
     ) -> Report:
         start = time.perf_counter()
-        seen = observe(
-            detector, cases, jobs, window=identifier.window if identifier else None, threshold=self.threshold
-        )
+        window, enrolled = (identifier.window, identifier.photos) if identifier else (None, None)
+        seen = observe(detector, cases, jobs, window=window, threshold=self.threshold, enrolled=enrolled)
         guesses, notes = guess(identifier, seen, self.threshold) if identifier else None, []
         if guesses and (guesses.truth == NOBODY).all():
             guesses, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
         if seen.unreadable:
             notes.append(f"{counted(len(seen.unreadable), 'image')} could not be read.")
+        if seen.enrolled:
+            notes.append(
+                f"The figures leave out {counted(len(seen.enrolled), 'image')} that the identifier learned from."
+            )
+        if guesses and enrolled is None and isinstance(cases, PhotoCases):
+            notes.append("This identifier does not know its enrolled photos, so any among these count; enrol again.")
         metrics: dict[str, Any] = {
             "model": str(self.model) if self.model else None,
             "data": str(self.data.path),
             "detection": detection_metrics(seen, self.threshold),
             **({"identification": identification_metrics(seen, guesses, self.name_threshold)} if guesses else {}),
             "unreadable": list(seen.unreadable),
+            "enrolled": list(seen.enrolled),
             "seconds": {"test": round(time.perf_counter() - start, 1)},
         }
         faces = Tested(cases, seen, None, self.threshold)
@@ -82,9 +91,12 @@ def _models(path: Path | None) -> tuple[Detector, Identifier | None]:
 
 
 def _earlier(out: Path) -> tuple[str, ...]:
-    """The files in `out` that may be replaced."""
-    with suppress(OSError), (out / METRICS).open("rb") as file:
-        return FILES if file.read(len(_MARK)) == _MARK else ()
+    """The names in `out` that an earlier assessment accounts for."""
+    allowed, ledger = (*FILES, *(path.name for path in out.glob(f"{ASIDE}-*"))), Ledger(out)
+    if ledger.path.exists() and not ledger.wrote(out / METRICS):
+        return allowed  # the ledger refuses whatever has changed, by its name
+    with suppress(OSError, TypeError, ValueError):
+        return allowed if set(json.loads((out / METRICS).read_bytes())) >= _KEYS else ()
     return ()
 
 

@@ -1,12 +1,15 @@
 """Training from start to finish: renders in; models, metrics and a report out."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
+from facewright.synth.ledger import Ledger
+from facewright.synth.parallel import one_thread
+from facewright.train import archive
 from facewright.train.components.growing import Growth
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.plan import DetectorPlan
@@ -19,12 +22,14 @@ from facewright.train.evaluation.identification import guess, identification_met
 from facewright.train.evaluation.observing import Observations, observe
 from facewright.train.evaluation.tested import Tested
 from facewright.train.identification.identifier import Identifier
+from facewright.train.identification.photo_hashes import PhotoHashes
 from facewright.train.identification.plan import IdentifierPlan
 from facewright.train.report.components import component_name, detector_parts, identifier_parts
 from facewright.train.report.galleries import training_samples
 from facewright.train.report.run import FILES, Report, Settings
 from facewright.train.stages import Stages, key_of, open_stages
 
+DETECTOR, IDENTIFIER = "detector.npz", "identifier.npz"
 _NOTE = "The test images are unseen renders, which are easier than photos."
 
 
@@ -51,28 +56,46 @@ class Plan:
 
 
 def run(plan: Plan, settings: Settings, out: Path, jobs: int | None = None) -> Report:
-    """Write the models, their test results and the report to `out`."""
-    for renders in (plan.training, plan.test):
-        for dataset in (renders.faces, renders.people):
-            dataset[0]  # a head that cannot be loaded fails here, before the folder is made
-    plan.identifier.check()
-    photos = plan.detector.negatives.read_photos()
-    with open_stages(out) as stages:
-        report = _run(plan, settings, photos, stages, out, jobs)
-        report.write(out)
+    """Write the models, their test results and the report to `out`.
+
+    The metrics' `left_out` names each photo of a person that could not be used.
+    """
+    with one_thread():
+        for renders in (plan.training, plan.test):
+            for dataset in (renders.faces, renders.people):
+                dataset[0]  # a head that cannot be loaded fails here, before the folder is made
+        hashes, faults = plan.identifier.check()
+        photos = plan.detector.negatives.read_photos()
+        with open_stages(out) as stages:
+            ledger = Ledger(out)
+            ledger.claim(out / name for name in (DETECTOR, IDENTIFIER, *FILES))
+            report = _run(plan, settings, photos, hashes, stages, ledger, jobs)
+            report = replace(report, metrics={**report.metrics, "left_out": faults})
+            report.write(out)
     return report
 
 
-def _run(plan: Plan, settings: Settings, photos: list[Grey], stages: Stages, out: Path, jobs: int | None) -> Report:
+def _run(
+    plan: Plan,
+    settings: Settings,
+    photos: list[Grey],
+    hashes: PhotoHashes,
+    stages: Stages,
+    ledger: Ledger,
+    jobs: int | None,
+) -> Report:
+    out = ledger.folder
     plan, study = plan.study.run(plan, stages, jobs) if plan.study else (plan, ())
     detector, detection_growths, key = plan.detector.run(plan.training.faces, photos, stages, jobs)
     for stale in FILES:  # they would describe other models if this fails
-        (out / stale).unlink(missing_ok=True)
-    detector.save(out / "detector.npz")
-    detector = Detector.load(out / "detector.npz")  # saving rounds the weights, and what is tested is what was saved
+        ledger.remove(out / stale)
+    with ledger.replacing(out / DETECTOR) as file:
+        archive.write(detector, file)
+    detector = Detector.load(out / DETECTOR)  # saving rounds the weights, and what is tested is what was saved
     identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
-    identifier.save(out / "identifier.npz")
-    identifier = Identifier.load(out / "identifier.npz")
+    with ledger.replacing(out / IDENTIFIER) as file:
+        archive.write(replace(identifier, photos=hashes), file)
+    identifier = Identifier.load(out / IDENTIFIER)
 
     def test(name: str, window: Window | None, *datasets: RenderedDataset | StoredDataset) -> Tested:
         cases, own_key = RenderCases(datasets), key_of(key, window, [dataset.fingerprint for dataset in datasets])

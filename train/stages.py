@@ -2,6 +2,7 @@
 
 import hashlib
 import logging
+import os
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
@@ -10,10 +11,11 @@ from typing import TypeVar
 
 from filelock import FileLock
 
-from facewright.synth.errors import InputError
+from facewright.synth.drafts import clear_drafts
+from facewright.synth.files import create_together
 from facewright.synth.folders import locked, require_vacant
 from facewright.synth.version import code_digest
-from facewright.train import archive
+from facewright.train.kept import KEY_DIGITS, discard, keep, stored, superseded
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -23,16 +25,7 @@ _MARK, _SWEEP_MARK = "facewright-train.txt", "facewright-sweep.txt"
 
 def key_of(*inputs: object) -> str:
     """A digest of the code, and of the inputs' `repr`s: settings, fingerprints and the keys of earlier stages."""
-    return hashlib.sha256(repr((code_digest(), inputs)).encode()).hexdigest()[:20]
-
-
-def stored(kind: type[Result], path: Path) -> Result | None:
-    """A result that was kept, unless it is missing or damaged."""
-    try:
-        return archive.load(kind, path) if path.exists() else None
-    except InputError as error:
-        log.warning("%s; making it again", error)
-        return None
+    return hashlib.sha256(repr((code_digest(), inputs)).encode()).hexdigest()[:KEY_DIGITS]
 
 
 class Stages:
@@ -58,10 +51,9 @@ class Stages:
         log.info("%s", name)
         start, inner = time.perf_counter(), sum(self.seconds.values())
         result = compute()
-        stale = set() if self.shared else set(self.folder.glob(f"{name}.*.npz")) - {path}
-        archive.save(result, path, compress=False)
-        for old in stale:
-            old.unlink()
+        keep(result, path)
+        for old in () if self.shared else superseded(path):
+            discard(old)
         self.seconds[name] = round(time.perf_counter() - start - (sum(self.seconds.values()) - inner), 1)
         log.info("%s: %.0f s", name, self.seconds[name])
         return result
@@ -75,16 +67,21 @@ def open_stages(out: Path) -> Iterator[Stages]:
     """
     mark, common = out / FOLDER / _MARK, out.absolute().parent / FOLDER
     if not mark.exists():
-        require_vacant(out)
+        require_vacant(out, FOLDER)
+        require_vacant(mark.parent)
     with locked(out):
-        mark.parent.mkdir(exist_ok=True)
         shared = out.name.isdigit() and (common / _SWEEP_MARK).exists()
         where = f" They are in ../../{FOLDER}." if shared else ""
-        mark.write_text(f"Results that `facewright train` reuses.{where} The .npz files can be deleted.\n")
+        _mark(mark, f"Results that `facewright train` reuses.{where} The .npz files can be deleted.\n")
         yield Stages(common if shared else mark.parent, shared)
 
 
 def share_stages(sweep: Path) -> None:
     """Let the runs in a folder's numbered sub-folders reuse each other's results."""
-    (sweep / FOLDER).mkdir(exist_ok=True)
-    (sweep / FOLDER / _SWEEP_MARK).write_text("Results that this sweep's runs share. The .npz files can be deleted.\n")
+    _mark(sweep / FOLDER / _SWEEP_MARK, "Results that this sweep's runs share. The .npz files can be deleted.\n")
+
+
+def _mark(path: Path, text: str) -> None:
+    clear_drafts(path.parent)
+    if not os.path.lexists(path):
+        create_together({path: text.encode()})

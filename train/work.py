@@ -2,14 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sized
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache
 from typing import TypeVar
 
-from threadpoolctl import ThreadpoolController
 from tqdm import tqdm
 
 from facewright.synth.cluster import connected
-from facewright.synth.parallel import cores, in_order
+from facewright.synth.parallel import cores, in_order, one_thread
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -37,14 +35,9 @@ def in_threads(
     return progress(cluster.map(function, items) if cluster else _ordered(function, items, cores(jobs)), title, total)
 
 
-@cache
-def _pools() -> ThreadpoolController:
-    return ThreadpoolController()
-
-
 def _ordered(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
     pool = ThreadPoolExecutor(workers, initializer=connected.set, initargs=(connected.get(),))
-    with _pools().limit(limits=1):
+    with one_thread():
         try:
             yield from in_order(pool, function, items, ahead=4 * workers)
         finally:

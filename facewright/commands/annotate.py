@@ -1,5 +1,6 @@
 """`facewright annotate`: a scan's sidecar, found by the detector."""
 
+import os
 from dataclasses import replace
 from pathlib import Path
 
@@ -35,24 +36,27 @@ def annotate(
 ) -> list[Path]:
     """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by."""
     from facewright.annotating import search_mesh
+    from facewright.synth.files import create_together
     from facewright.synth.heads.mesh_links import check_mesh_file
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.images import write_image
+    from facewright.synth.images import encode_image
+    from facewright.synth.png_digest import is_unchanged, with_digest
     from facewright.train.annotation.proof import proof_sheet
 
     mesh, texture = Path(mesh), Path(texture) if texture else None
     check_mesh_file(mesh)
     out = Path(out) if out else sidecar_path(mesh)
-    if out.exists():
-        raise InputError(f"{out}: it exists already; delete it, or name another file with --out")
+    picture = out.with_name(f"{out.stem}.check.png")
+    for path in (out, picture):
+        if os.path.lexists(path) and not (path == picture and is_unchanged(picture)):
+            raise InputError(f"{path}: it exists already; delete it, or name another file with --out")
     sidecar, found = search_mesh(mesh, texture, detector)
     if texture:
         sidecar = replace(sidecar, texture=_seen_from(out.parent, texture))
-    picture = out.with_name(f"{out.stem}.check.png")
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_image(picture, proof_sheet(found))
-    with out.open("x", encoding="utf-8") as file:
-        file.write(sidecar.text())
+    files = {out: sidecar.text().encode(), picture: with_digest(encode_image(proof_sheet(found), ".png"))}
+    if is_unchanged(picture):  # it shows a sidecar that has since been deleted
+        picture.unlink()
+    create_together(files)
     return [out, picture]
 
 

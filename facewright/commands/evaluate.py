@@ -76,6 +76,8 @@ def _evaluate_and_print(config: Config, out: Path) -> None:
 
     report = evaluate(config, out)
     print_results(report, out)
+    for name in report.metrics["enrolled"]:
+        print(f"facewright: {name}: the identifier was enrolled from this photo, so it is left out", file=sys.stderr)
     for message in (unreadable := report.metrics["unreadable"]):
         print(f"facewright: {message}", file=sys.stderr)
     if unreadable:

@@ -1,5 +1,6 @@
 """`facewright fit`."""
 
+import os
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -26,11 +27,12 @@ def main(argv: list[str]) -> int:
 
 def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Path | str | None = None) -> list[Path]:
     """`facewright fit`. Returns the files written: the head, its sidecar and the picture of the fit."""
-    from facewright.synth.files import replacing
+    from facewright.synth.files import create_together
     from facewright.synth.fitting.glb import head_files
     from facewright.synth.fitting.likeness import Likeness
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.images import find_images, write_image
+    from facewright.synth.images import encode_image, find_images
+    from facewright.synth.parallel import one_thread
     from facewright.train.detection.detector import landmark_detector
     from facewright.train.identification.sitters import read_sitting
 
@@ -43,15 +45,12 @@ def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Pa
             f"give 1 to {MOST_PHOTOS} photos, not {len(photos)}: from the front, half turned, and in profile"
         )
     picture = out.with_suffix(".fit.jpg")
-    if taken := [path for path in (out, sidecar_path(out), picture) if path.exists()]:
+    if taken := [path for path in (out, sidecar_path(out), picture) if os.path.lexists(path)]:
         raise InputError(f"{taken[0]}: the file exists; delete it, or choose another --out")
 
     finder = landmark_detector(detector)
-    likeness = Likeness.fit([read_sitting(Path(photo), finder) for photo in photos])
-    files = head_files(likeness.head(out.stem), out)
-    out.parent.mkdir(parents=True, exist_ok=True)
-    write_image(picture, likeness.sheet())
-    for path, contents in reversed(files.items()):
-        with replacing(path) as file:
-            file.write(contents)
-    return [*files, picture]
+    with one_thread():
+        likeness = Likeness.fit([read_sitting(Path(photo), finder) for photo in photos])
+        files = head_files(likeness.head(out.stem), out) | {picture: encode_image(likeness.sheet(), picture.suffix)}
+    create_together(files)
+    return list(files)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from facewright.config import Config
 from facewright.experiment import Experiment
+from facewright.synth.errors import InputError
 
 if TYPE_CHECKING:
     from facewright.train.report.run import Report
@@ -69,4 +70,7 @@ def _check(config: Config) -> None:
 def _train_and_print(config: Config, out: Path) -> None:
     from facewright.reporting import print_results
 
-    print_results(train(config, out), out)
+    report = train(config, out)
+    print_results(report, out)
+    if faults := report.metrics["left_out"]:
+        raise InputError("\n".join([*faults, f"the models are written, but leave out {len(faults):,} of the photos"]))

@@ -10,7 +10,7 @@ from facewright.sweeps.measures import figures_of
 from facewright.sweeps.plots import Point, charts_of
 from facewright.sweeps.runs import Run
 from facewright.synth.dataset.writer import PREVIEW
-from facewright.synth.files import replacing
+from facewright.synth.ledger import Ledger
 from facewright.train.evaluation.exhibits import Cell, Chart, Section, Table
 from facewright.train.evaluation.headlines import Headline
 from facewright.train.evaluation.intervals import Estimate
@@ -92,24 +92,27 @@ class Comparison:
         return lines
 
 
-def compare(command: str, runs: Sequence[Run], objectives: Mapping[str, str], out: Path) -> None:
+def compare(command: str, runs: Sequence[Run], objectives: Mapping[str, str], ledger: Ledger) -> None:
+    """Compare the `runs` of a `command`, in the folder of the `ledger`. A search has `objectives`."""
+    out = ledger.folder
     figures = [[] if run.error else figures_of(out / str(run.number), objectives) for run in runs]
     comparison = Comparison(runs, [{figure.key: figure for figure in own} for own in figures])
-    with replacing(out / CSV) as file:
+    with ledger.replacing(out / CSV) as file:
         file.write(comparison.csv().encode(errors="replace"))
     best = comparison.best(objectives)
     print(as_text(comparison.table(intervals=False)), *best, sep="\n", flush=True)
 
     charts = comparison.charts(is_grid=not objectives)
     if charts:
-        save_charts(charts, out / PLOT)
+        with ledger.replacing(out / PLOT) as file:
+            save_charts(charts, file)
     failures = sum(run.error is not None for run in runs)
     summary = counted(len(runs), "run") + (f", of which {failures} failed." if failures else ".")
     sections = [
         Section("Runs", " ".join(best), [comparison.table(intervals=True), _links(runs, out)]),
         Section("Plots", "Bars are 95% confidence intervals.", charts),
     ]
-    write_page(out / PAGE, f"Sweep of {command}", summary, sections)
+    write_page(out / PAGE, f"Sweep of {command}", summary, sections, (), ledger)
     print(f"{out}: {', '.join(name for name in FILES if (out / name).exists())}")
 
 

@@ -1,6 +1,8 @@
 """A sweep on Hydra's multirun, from the checks to the comparison."""
 
+import itertools
 import logging
+import os
 import shutil
 import sys
 from pathlib import Path
@@ -11,31 +13,35 @@ from facewright.overrides import quoted
 from facewright.sweeps import comparison
 from facewright.sweeps.measures import STUDY, metric_names
 from facewright.sweeps.plan import Sweep, values_of
-from facewright.sweeps.runs import WORK, Run, Runner, described, recorded_runs
+from facewright.sweeps.runs import Run, Runner, described, recorded_runs
 from facewright.synth.errors import InputError
 from facewright.synth.folders import locked, require_vacant
+from facewright.synth.ledger import ASIDE, Ledger
 from facewright.synth.parallel import cores
 from facewright.train import stages
 from facewright.workers import cluster_of
+
+_WORK = ".sweep"
 
 
 def run_sweep(experiment: Experiment, sweep: Sweep, out: Path) -> int:
     """Fill `out/<n>/` and compare the runs. Returns the exit status, which is 0 if none failed."""
     _check(experiment, sweep)
-    mark = out / f".{experiment.name}-sweep"
+    mark = out / f".{experiment.name}-sweep"  # it is the ledger too
     if mark.exists():
         numbered = (path.name for path in out.glob("[0-9]*") if path.name.isdigit())
-        require_vacant(out, mark.name, WORK, stages.FOLDER, *comparison.FILES, *numbered)
+        left = (path.name for start in (_WORK, ASIDE) for path in out.glob(f"{start}*"))
+        require_vacant(out, mark.name, *left, stages.FOLDER, *comparison.FILES, *numbered)
     else:
         require_vacant(out)
     with locked(out):
-        mark.touch()
-        work = out.absolute() / WORK
-        shutil.rmtree(work, ignore_errors=True)
+        ledger = Ledger(out, mark.name)
+        ledger.claim(out / name for name in comparison.FILES)
         for name in comparison.FILES:
-            (out / name).unlink(missing_ok=True)
+            ledger.remove(out / name)
         if experiment.name == "train":
             stages.share_stages(out)
+        work = _new_work_folder(out)
         try:
             fault = _launch(experiment, sweep, out, work)
             runs = recorded_runs(work)
@@ -46,13 +52,21 @@ def run_sweep(experiment: Experiment, sweep: Sweep, out: Path) -> int:
             lost = f"it did not finish: {fault}"
             runs = {n: runs.get(n, Run(n, values_of(run), lost)) for n, (run, _) in enumerate(sweep.runs)}
         if runs:
-            comparison.compare(experiment.name, [runs[number] for number in sorted(runs)], sweep.objectives, out)
+            comparison.compare(experiment.name, [runs[number] for number in sorted(runs)], sweep.objectives, ledger)
         if fault or any(run.error for run in runs.values()):
             if work.exists():
                 print(f"facewright: the jobs' logs are in {work / '.submitit'}", file=sys.stderr)
             return 1
         shutil.rmtree(work, ignore_errors=True)
     return 0
+
+
+def _new_work_folder(out: Path) -> Path:
+    """A sweep deletes only the one that it has made: an earlier one holds the logs of jobs that failed."""
+    paths = (out.absolute() / (f"{_WORK}-{number}" if number > 1 else _WORK) for number in itertools.count(1))
+    work = next(path for path in paths if not os.path.lexists(path))
+    work.mkdir()
+    return work
 
 
 def _check(experiment: Experiment, sweep: Sweep) -> None:
@@ -76,7 +90,7 @@ def _check(experiment: Experiment, sweep: Sweep) -> None:
 def _launch(experiment: Experiment, sweep: Sweep, out: Path, work: Path) -> str | None:
     """Returns what stopped the launcher or the sweeper, if anything did."""
     jobs = max(cores(None) // sweep.at_once, 1) if sweep.at_once > 1 else None
-    runner = Runner(experiment, out, tuple(sweep.objectives), jobs, logging.getLogger("facewright").level)
+    runner = Runner(experiment, out, work, tuple(sweep.objectives), jobs, logging.getLogger("facewright").level)
     quiet = ["hydra.output_subdir=null", "hydra.job.chdir=false", "hydra/job_logging=none", "hydra/hydra_logging=none"]
     folders = [f"hydra.sweep.dir={quoted(work)}", "hydra.sweep.subdir=${hydra.job.num}"]
     logging.getLogger("hydra_plugins").setLevel(logging.CRITICAL)  # each failure is reported once, by its run

@@ -20,7 +20,6 @@ from facewright.sweeps.plan import values_of
 from facewright.synth.errors import InputError
 
 log = logging.getLogger(__name__)
-WORK = ".sweep"  # within the output: all that Hydra and its launchers write
 _RECORD = "run.json"
 
 
@@ -38,6 +37,7 @@ class Runner:
 
     experiment: Experiment
     out: Path
+    work: Path  # for all that Hydra and its launchers write
     objectives: tuple[str, ...]
     jobs: int | None  # for a run that does not say
     log_level: int
@@ -59,7 +59,7 @@ class Runner:
             error = described(caught)
             print(f"facewright: run {number}: {error}", file=sys.stderr)
         run = Run(number, values, error, round(time.perf_counter() - start, 1))
-        (self.out / WORK / str(number) / _RECORD).write_text(json.dumps(asdict(run)), "utf-8")
+        (self.work / str(number) / _RECORD).write_text(json.dumps(asdict(run)), "utf-8")
         return scores[0] if len(scores) == 1 else scores or None
 
     def _scores(self, folder: Path) -> list[float]:

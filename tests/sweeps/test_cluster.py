@@ -155,6 +155,13 @@ def test_a_worker_of_another_version_is_refused(address, tmp_path, refusal):
     assert not (tmp_path / "set").exists()
 
 
+def test_a_worker_with_other_code_is_refused(address, tmp_path, refusal):
+    (tmp_path / "other.py").write_text("from facewright.synth import version\nversion.code_digest = lambda: 'other'")
+    with worker(address, tmp_path, "--preload", "other.py"):
+        assert "other Facewright code" in refusal("render", f"out={tmp_path / 'set'}", f"cluster={address}")
+    assert not (tmp_path / "set").exists()
+
+
 def test_a_worker_that_cannot_see_the_folder_is_refused(address, tmp_path, refusal):
     (tmp_path / "blind.py").write_text(BLIND)
     (tmp_path / "unshared").mkdir()

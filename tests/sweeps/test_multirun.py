@@ -247,3 +247,30 @@ def test_a_sweep_leaves_other_work_alone(tmp_path, refusal):
     facewright.render(tmp_path, "count=1")
     assert "other work" in refusal("render", "-m", f"out={tmp_path}", "count=1", "seed=1,2")
     assert names(tmp_path) == DATASET
+
+
+def test_a_rerun_keeps_an_edited_comparison_and_the_users_files(tmp_path, charts):
+    command = ["-m", f"out={tmp_path}", "seed=1,2"]
+    assert TOY.main(command) == 0
+    (tmp_path / ".sweep").mkdir()
+    (tmp_path / ".sweep/notes.txt").write_text("mine")
+    assert TOY.main(command) == 0
+    (tmp_path / "comparison.csv").write_text("edited")
+    with pytest.raises(InputError, match=r"comparison\.csv: Facewright did not write"):
+        TOY.main(command)
+    (tmp_path / ".train-sweep").write_text("")  # as release 0.1.0 left it
+    assert TOY.main(command) == 0
+    assert [(tmp_path / name).read_text() for name in (".sweep/notes.txt", "earlier-1/comparison.csv")] == [
+        "mine",
+        "edited",
+    ]
+
+
+def test_optuna_keeps_its_trials_in_a_database(tmp_path, monkeypatch, charts):
+    import optuna
+
+    monkeypatch.chdir(tmp_path)
+    search = "hydra/sweeper=optuna", "hydra.sweeper.n_trials=2", "hydra.sweeper.study_name=s", "--maximize=detection.ap"
+    for out in "ab":
+        assert TOY.main(["-m", f"out={out}", "seed=2,4", "hydra.sweeper.storage=sqlite:///o.db", *search]) == 0
+    assert [trial.value for trial in optuna.load_study("s", f"sqlite:///{tmp_path / 'o.db'}").trials] == [0.5] * 4

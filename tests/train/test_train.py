@@ -11,10 +11,11 @@ from facewright.config import compose
 from facewright.plan import build_plan
 from facewright.scenes import build_dataset
 from facewright.synth.heads.points import POINT_NAMES
-from facewright.synth.images import write_image
+from facewright.synth.images import read_image, write_image
 from facewright.train.detection.detector import Detector
 from facewright.train.detection.procedural import dead_leaves
 from facewright.train.evaluation.exhibits import Section, Table
+from facewright.train.identification.identifier import Identifier
 from facewright.train.pipeline import run
 from facewright.train.report.run import Settings
 
@@ -144,3 +145,24 @@ def test_other_work_is_left_alone(tmp_path, refusal):
 def test_bad_settings_are_refused_before_any_work(tmp_path, refusal, override, message):
     assert message in refusal("train", f"out={tmp_path / 'run'}", override)
     assert not (tmp_path / "run").exists()
+
+
+@pytest.mark.parametrize("name", ["detector.npz", "identifier.npz", "report.html", "config.yaml", "metrics.json"])
+def test_a_changed_output_is_refused_before_any_work(trained, tmp_path, refusal, name):
+    out = shutil.copytree(trained, tmp_path / "run")
+    (out / name).write_text("mine")
+    assert f"{name}: Facewright did not write" in refusal("train", f"out={out}", "experiment=quick", "seed=5")
+    assert (out / name).read_text() == "mine" and len(list(out.iterdir())) == len(list(trained.iterdir()))
+
+
+def test_a_photo_that_is_left_out_fails_every_run_that_writes_the_models(trained, people, tmp_path, capsys):
+    out, folder = shutil.copytree(trained, tmp_path / "run"), shutil.copytree(people, tmp_path / "people")
+    (folder / "Ada/broken.jpg").write_bytes(b"no")
+    options = "experiment=quick", "people=photos", f"people.path={folder}", *TINY[1:4]
+    for _ in range(2):
+        assert main(["train", f"out={out}", *options]) == 1
+        assert "broken.jpg: not an image" in capsys.readouterr().err
+    metrics = json.loads((out / "metrics.json").read_text())
+    assert "identifier" in metrics["reused"] and ["broken.jpg" in fault for fault in metrics["left_out"]] == [True]
+    identifier = Identifier.load(out / "identifier.npz")
+    assert identifier.names == ("Ada", "Grace") and read_image(folder / "Ada/front.jpg") in identifier.photos

@@ -80,9 +80,12 @@ class RenderCases:
         left = index
         for dataset in self.datasets:
             if left < len(dataset):
-                return dataset[left]["image"], f"image {index}"
+                return dataset[left]["image"], self.name(index)
             left -= len(dataset)
         raise IndexError(index)
+
+    def name(self, index: int) -> str:
+        return f"image {index}"
 
 
 @dataclass(frozen=True)
@@ -108,6 +111,9 @@ class PhotoCases:
 
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
         return read_image(self.photos[index].path), self.photos[index].title
+
+    def name(self, index: int) -> str:
+        return str(self.photos[index].path)
 
     def _on_photo(self, function: Callable[[Case], Result], photo: Photo) -> Result | InputError:
         try:

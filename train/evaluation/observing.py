@@ -19,6 +19,7 @@ from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.evaluation.cases import Box, Case, Cases, Label
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
 from facewright.train.identification.identifier import face_windows
+from facewright.train.identification.photo_hashes import PhotoHashes
 
 _LOWEST_SCORE = -1.0  # down to which the curves go
 
@@ -49,12 +50,13 @@ _FIELDS = {field.name for field in fields(Outcome)}
 
 @dataclass(frozen=True, eq=False)
 class Observations:
-    groups: NDArray[np.int64]  # (images,) alike for the images of one head, and −1 for those that cannot be read
+    groups: NDArray[np.int64]  # (images,) alike for the images of one head, and −1 for those that are left out
     faces: tuple[Outcome, ...]
     false_alarms: tuple[Outcome, ...]
     points: NDArray[np.float32]  # (F, 14, 2) of the faces that were found, in their order
     windows: Windows | None  # of the same faces, for an identifier
     unreadable: tuple[str, ...]  # messages
+    enrolled: tuple[str, ...] = ()  # the images that are left out because the identifier learned from them
 
     @property
     def images(self) -> int:
@@ -73,15 +75,25 @@ class Observations:
 
 
 def observe(
-    detector: Detector, cases: Cases, jobs: int | None, *, window: Window | None = None, threshold: float = 0
+    detector: Detector,
+    cases: Cases,
+    jobs: int | None,
+    *,
+    window: Window | None = None,
+    threshold: float = 0,
+    enrolled: PhotoHashes | None = None,
 ) -> Observations:
-    """With a `window`, the faces that are found are also cut out."""
+    """With a `window`, the faces that are found are also cut out. Photos that are `enrolled` are left out."""
     groups: list[int] = []
     numbers: dict[str | int, int] = {}
     faces: list[Outcome] = []
     false_alarms: list[Outcome] = []
-    points, windows, unreadable = [], [], []
-    for image, seen in enumerate(cases.map(partial(_observe, detector, window, threshold), jobs)):
+    points, windows, unreadable, known = [], [], [], []
+    for image, seen in enumerate(cases.map(partial(_observe, detector, window, threshold, enrolled), jobs)):
+        if seen is None:
+            groups.append(-1)
+            known.append(cases.name(image))
+            continue
         if isinstance(seen, InputError):
             groups.append(-1)
             unreadable.append(str(seen))
@@ -92,14 +104,21 @@ def observe(
         false_alarms += [replace(alarm, image=image) for alarm in seen.false_alarms]
         points.append(seen.points)
         windows += [] if seen.windows is None else [seen.windows]
+    if known and not points:
+        advice = "no image is left to test on, since the identifier was enrolled from these; give it other photos"
+        raise InputError("\n".join([f"{advice}:", *known, *unreadable]))
     if not points:
         raise InputError(f"no image can be read; {unreadable[0]}" if unreadable else "there is no image to test on")
     joined = np.concatenate(points), Windows.join(windows) if windows else None
-    return Observations(np.array(groups), tuple(faces), tuple(false_alarms), *joined, tuple(unreadable))
+    return Observations(np.array(groups), tuple(faces), tuple(false_alarms), *joined, tuple(unreadable), tuple(known))
 
 
-def _observe(detector: Detector, window: Window | None, threshold: float, case: Case) -> Observations:
+def _observe(
+    detector: Detector, window: Window | None, threshold: float, enrolled: PhotoHashes | None, case: Case
+) -> Observations | None:
     """Without a box nothing can vouch for a weak detection, so only one that passes the threshold is taken."""
+    if enrolled and case.image in enrolled:
+        return None
     image, boxes = Pyramid(grey(case.image)), [label.box for label in case.labels if label.box]
     boxed = len(boxes) == len(case.labels)
     found, shapes = detector.find(image, case.min_face, min(threshold, _LOWEST_SCORE) if boxed else threshold)

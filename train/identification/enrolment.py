@@ -3,32 +3,48 @@
 import hashlib
 import logging
 import os
+import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from facewright.synth.drafts import clear_drafts
 from facewright.synth.errors import InputError
-from facewright.synth.folders import locked, require_vacant
-from facewright.synth.parallel import ordered_map
+from facewright.synth.files import digest
+from facewright.synth.folders import LOCK, locked, require_vacant
+from facewright.synth.ledger import Ledger
+from facewright.synth.parallel import one_thread, ordered_map
 from facewright.train import archive
 from facewright.train.components.windows import Windows
 from facewright.train.identification.identifier import Identifier
-from facewright.train.identification.people import KEPT_SUFFIX, Person, ReadMesh, folders_of_people, read_people
+from facewright.train.identification.people import (
+    KEPT_SUFFIX,
+    Person,
+    ReadMesh,
+    folders_of_people,
+    is_out_of_reach,
+    read_people,
+)
+from facewright.train.identification.photo_hashes import PhotoHashes
 from facewright.train.identification.sitters import read_sittings
 from facewright.train.identification.strangers import cached_strangers
 from facewright.train.identification.studio import Studio
 from facewright.train.identification.training import IdentifierTrainer
-from facewright.train.stages import key_of, stored
+from facewright.train.kept import discard, keep, kept_files, stored, superseded
+from facewright.train.stages import key_of
 from facewright.train.work import progress
 
 log = logging.getLogger(__name__)
+_ANY_LABEL = f"person-{'[0-9a-f]' * 16}"
 
 
 @dataclass(frozen=True, eq=False)
 class Studied:
     windows: Windows | None  # None if no photo could be used
     faults: tuple[str, ...] = ()  # the photos that were left out, by their paths in the folder, each with the cause
+    hashes: PhotoHashes | None = None
+    photos: tuple[str, ...] | None = None  # those that could be read, by their paths in the folder
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,36 +67,73 @@ class Enrolment:
             )
         if not names:
             raise InputError(f"{folder}: it holds no folder of a person")
-        require_vacant(kept, *(path.name for path in kept.glob("*person-*")))
-        with locked(kept):
+        if not (kept / LOCK).exists():
+            require_vacant(kept, *(path.name for path in kept_files(kept, _ANY_LABEL)))
+        with locked(kept), one_thread():
+            ledger = Ledger(kept)
+            if not ledger.lists(out) and archive.is_intact(out):  # the folder is younger than the model
+                ledger.record(out, digest([out]))
+            ledger.require_replaceable([out])
+            _clear_drafts(out, kept)
             # First of all, so that a fault in someone else's photos cannot keep a removed person's windows.
-            for path in kept.glob("*person-*"):
-                if path.name.partition(".")[0] not in map(_label, names):
-                    path.unlink()
+            labels = set(map(_label, names))
+            for path in kept_files(kept, _ANY_LABEL):
+                if path.name.partition(".")[0] not in labels:
+                    discard(path)
             for name in sorted(set(earlier) - set(names)):
                 log.warning("%s is no longer in %s: their data is deleted, and a new model drops them", name, folder)
-            people, faults = self._studied(read_people(folders, self.read_mesh), kept, out)
+            people, hashes, faults = self._studied(read_people(folders, self.read_mesh), kept, out)
             strangers = cached_strangers(self.studio, self.key, self.jobs)
-            identifier = self.trainer.fit(self.studio.detector, people, strangers, self.jobs).identifier
-            identifier.save(out)
+            fitted = self.trainer.fit(self.studio.detector, people, strangers, self.jobs)
+            identifier = replace(fitted.identifier, photos=hashes)
+            with ledger.replacing(out) as file:
+                archive.write(identifier, file)
         return identifier, faults
 
-    def _studied(self, people: Sequence[Person], kept: Path, out: Path) -> tuple[dict[str, Windows], list[str]]:
+    def _studied(
+        self, people: Sequence[Person], kept: Path, out: Path
+    ) -> tuple[dict[str, Windows], PhotoHashes, list[str]]:
         key = self.studio.people_key(self.key)
         paths = {own: kept / _file_name(own, key) for own in people}
-        for stale in set(kept.glob("person-*")) - set(paths.values()):
-            stale.unlink()
         studied = {person: own for person, path in paths.items() if (own := stored(Studied, path))}
         new = [person for person in people if person not in studied]
+        earlier = {person: superseded(paths[person]) for person in new}
+        if missed := sorted({photo for person in new for old in earlier[person] for photo in _missed(person, old)}):
+            causes = (f"{photo}: it was enrolled, but is out of reach now; mend it, or delete it" for photo in missed)
+            raise InputError("\n".join([*causes, f"{out} is unchanged"]))
         results = ordered_map(partial(_study, self.studio), new, self.jobs if len(new) > 2 else 1)
         for person, result in zip(new, progress(results, "people", len(new)), strict=True):
-            archive.save(result, paths[person], compress=False)
+            if result.windows:
+                for old in earlier[person]:
+                    discard(old)
+                keep(result, paths[person])
             studied[person] = result
         faults = [f"{person.folder}{os.sep}{fault}" for person in people for fault in studied[person].faults]
         faults += [fault for person in people for fault in person.faults]
         if lost := [f"{own.folder}: none of the photos can be used" for own in people if not studied[own].windows]:
             raise InputError("\n".join([*faults, *lost, f"{out} is unchanged"]))
-        return {own.name: windows for own in people if (windows := studied[own].windows)}, faults
+        hashes = PhotoHashes.join([each for own in people if (each := studied[own].hashes)])
+        return {own.name: windows for own in people if (windows := studied[own].windows)}, hashes, faults
+
+
+def _missed(person: Person, earlier: Path) -> list[Path]:
+    """The photos behind an `earlier` result that have not been removed, but cannot be read for now."""
+    studied = stored(Studied, earlier)
+    if studied is None:
+        return []
+    photos = person.photos if studied.photos is None else [person.folder / name for name in studied.photos]
+    return [photo for photo in photos if is_out_of_reach(photo)]
+
+
+def _clear_drafts(out: Path, kept: Path) -> None:
+    """Delete the parts of models and windows that killed runs have left, those of release 0.1.0 among them."""
+    clear_drafts(out.parent)
+    of_model = (
+        path for path in out.parent.glob(".*.part") if re.fullmatch(rf"\.{re.escape(out.name)}\.\d+\.part", path.name)
+    )
+    for path in (*of_model, *kept.glob(f".{_ANY_LABEL}.*.part")):
+        if archive.is_begun(path):
+            path.unlink()
 
 
 def _label(name: str) -> str:
@@ -101,6 +154,10 @@ def _names_in(model: Path) -> tuple[str, ...]:
 
 
 def _study(studio: Studio, person: Person) -> Studied:
-    sittings, faults = read_sittings(person.photos, studio.detector)
-    faults = [fault.removeprefix(f"{person.folder}{os.sep}") for fault in faults]
-    return Studied(studio.of_person(person, sittings) if sittings or person.meshes else None, tuple(faults))
+    sittings, faults, hashes = read_sittings(person.photos, studio.detector)
+    return Studied(
+        studio.of_person(person, sittings) if sittings or person.meshes else None,
+        tuple(fault.removeprefix(f"{person.folder}{os.sep}") for fault in faults),
+        hashes,
+        tuple(photo.relative_to(person.folder).as_posix() for photo in person.readable),
+    )

@@ -5,12 +5,11 @@ from functools import cache, cached_property, lru_cache
 
 from facewright.synth.errors import InputError
 from facewright.synth.fitting.likeness import Likeness
-from facewright.synth.fitting.sitting import Sitting
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.train.detection.detector import landmark_detector
 from facewright.train.identification.people import Person
-from facewright.train.identification.sitters import best_views, read_sittings
+from facewright.train.identification.sitters import Album, best_views, read_sittings
 from facewright.train.stages import key_of
 
 _shipped = cache(lambda: landmark_detector(None))
@@ -37,16 +36,16 @@ class FittedPopulation:
         return _fitted(person, person.fingerprint)
 
 
-def sittings_of(person: Person) -> tuple[list[Sitting], list[str]]:
+def sittings_of(person: Person) -> Album:
     """The photos that can be used, of which there must be one, and the faults of the others."""
-    sittings, faults = read_sittings(person.photos, _shipped())
-    faults += person.faults
-    if not (sittings or person.meshes):
-        raise InputError("\n".join([*faults, f"{person.folder}: none of the photos can be used"]))
-    return sittings, faults
+    album = read_sittings(person.photos, _shipped())
+    album.faults.extend(person.faults)
+    if not (album.sittings or person.meshes):
+        raise InputError("\n".join([*album.faults, f"{person.folder}: none of the photos can be used"]))
+    return album
 
 
 @lru_cache(maxsize=256)
 def _fitted(person: Person, fingerprint: str) -> Head:
     """The fingerprint tells the cache of photos that have changed."""
-    return Likeness.fit(best_views(sittings_of(person)[0])).head(person.name)
+    return Likeness.fit(best_views(sittings_of(person).sittings)).head(person.name)

@@ -6,6 +6,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from facewright.synth.images import grey
 from facewright.train import archive
@@ -17,6 +18,7 @@ from facewright.train.detection.face import Candidate, NamedFace
 from facewright.train.detection.frames import Shapes
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.identification.calibration import Calibration
+from facewright.train.identification.photo_hashes import PhotoHashes
 
 _LOOKS = (0, 0, 1), (2, 0, 1), (-2, 0, 1), (0, 2, 1), (0, -2, 1), (0, 0, 0.94), (0, 0, 1.06)  # x, y and zoom
 
@@ -53,6 +55,7 @@ class Identifier:
     searches: bool
     calibration: Calibration
     zero: float  # the evidence at a score of 0
+    photos: PhotoHashes | None = None  # of those that it learned from; None if the file does not say
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
@@ -62,7 +65,7 @@ class Identifier:
         archive.save(self, Path(path))
 
     def identify(
-        self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0, name_threshold: float = 0
+        self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0, name_threshold: float = 0
     ) -> list[NamedFace]:
         """The faces that `Detector.detect` finds, each with its best candidate's name if that scores high enough."""
         pyramid, named = Pyramid(grey(image)), []

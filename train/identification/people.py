@@ -41,8 +41,23 @@ class Person:
         return [photo for photo in self.photos if os.access(photo, os.R_OK)]
 
 
+def is_out_of_reach(path: Path) -> bool:
+    """Whether a file may still exist though it cannot be read, as behind a link to a drive that is not mounted."""
+    try:
+        path.stat()
+    except (FileNotFoundError, NotADirectoryError):
+        return any(each.is_symlink() and not each.exists() for each in (path, *path.parents))
+    except OSError:
+        return True
+    return not os.access(path, os.R_OK)
+
+
 def folders_of_people(folder: Path) -> list[Path]:
+    """One for each person. A link that leads nowhere is refused, since it may be someone's."""
     files = find_files(folder, {*IMAGE_SUFFIXES, *MESH_SUFFIXES})
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_symlink() and not os.path.exists(path):  # noqa: PTH110 (it raises no error)
+            raise InputError(f"{path}: it links to {path.readlink()}, which is out of reach; mend or delete the link")
     if loose := [path for path in files if path.parent == folder]:
         raise InputError(f"{loose[0]}: it belongs to nobody; put each person's files in a folder with their name")
     used = {folder / path.relative_to(folder).parts[0] for path in files}

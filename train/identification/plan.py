@@ -14,6 +14,7 @@ from facewright.train.detection.detector import Detector
 from facewright.train.identification.fitted import FittedPopulation, sittings_of
 from facewright.train.identification.identifier import Identifier
 from facewright.train.identification.people import Person
+from facewright.train.identification.photo_hashes import PhotoHashes
 from facewright.train.identification.studio import Portraits, Session, Studio
 from facewright.train.identification.training import IdentifierFit, IdentifierTrainer
 from facewright.train.stages import Stages, key_of
@@ -29,11 +30,15 @@ class IdentifierPlan:
     session: Session
     trainer: IdentifierTrainer
 
-    def check(self) -> None:
-        """Name the photos that will be left out, and refuse a person who has no other."""
-        for person in self._sitters:
-            for fault in sittings_of(person)[1]:
-                log.warning("%s; the photo is left out", fault)
+    def check(self) -> tuple[PhotoHashes, list[str]]:
+        """The photos that will be learned from, and each other one with the cause. A person with none is refused."""
+        hashes, faults = [], []
+        for album in map(sittings_of, self._sitters):
+            hashes.append(album.hashes)
+            faults += album.faults
+        for fault in faults:
+            log.warning("%s; the photo is left out", fault)
+        return PhotoHashes.join(hashes), faults
 
     def run(
         self, detector: Detector, key: str, stages: Stages, jobs: int | None
@@ -66,4 +71,4 @@ class IdentifierPlan:
 
 
 def _portrayed(studio: Studio, person: Person) -> Windows:
-    return studio.of_person(person, sittings_of(person)[0])
+    return studio.of_person(person, sittings_of(person).sittings)

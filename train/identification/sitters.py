@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from facewright.synth.fitting.sitting import Sitting
 from facewright.synth.images import read_image
 from facewright.synth.scene.pose import Pose
 from facewright.train.detection.detector import Detector
+from facewright.train.identification.photo_hashes import PhotoHashes
 
 _SMALLEST_PX, _SMALLEST_SHARE = 32, 0.05  # of a sitter's box, and of the photo's shorter side
 _BEST_YAWS_DEG = 0, 45, 85  # the views that a head is fitted to, if there is a choice
@@ -17,7 +19,19 @@ _LIKE_SIZE = 0.6  # a face this large beside the largest could as well be the on
 _SURE = 0.2  # a lower score beside a good one is likelier an ear or a collar than a second person
 
 
+class Album(NamedTuple):
+    """One person's photos."""
+
+    sittings: list[Sitting]  # of those that can be used
+    faults: list[str]  # each other one's path, with the cause
+    hashes: PhotoHashes  # of those that can be used
+
+
 def read_sitting(path: Path, detector: Detector) -> Sitting:
+    return _read(path, detector)[0]
+
+
+def _read(path: Path, detector: Detector) -> tuple[Sitting, PhotoHashes]:
     photo = read_image(path)
     smallest = max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2]))
     faces = detector.detect(photo, min_face=smallest)
@@ -28,18 +42,18 @@ def read_sitting(path: Path, detector: Detector) -> Sitting:
     if (alike := sum(other.box[2] > _LIKE_SIZE * face.box[2] for other in faces)) > 1:
         raise InputError(f"{path}: it shows {alike} faces of like size; crop it to one")
     marks = np.array([*face.points.values(), *face.landmarks])
-    return Sitting.cut(photo, marks, face.box[2], Pose(face.yaw_deg, face.pitch_deg, face.roll_deg))
+    sitting = Sitting.cut(photo, marks, face.box[2], Pose(face.yaw_deg, face.pitch_deg, face.roll_deg))
+    return sitting, PhotoHashes.of(photo, face.box)
 
 
-def read_sittings(paths: Iterable[Path], detector: Detector) -> tuple[list[Sitting], list[str]]:
-    """The photos that can be used, and each other one's path with the cause."""
-    sittings, faults = [], []
+def read_sittings(paths: Iterable[Path], detector: Detector) -> Album:
+    read, faults = [], []
     for path in paths:
         try:
-            sittings.append(read_sitting(path, detector))
+            read.append(_read(path, detector))
         except InputError as error:
             faults.append(str(error))
-    return sittings, faults
+    return Album([sitting for sitting, _ in read], faults, PhotoHashes.join([hashes for _, hashes in read]))
 
 
 def best_views(sittings: Sequence[Sitting]) -> list[Sitting]:

@@ -5,10 +5,10 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from facewright.train import archive
+from facewright.synth.drafts import clear_drafts
 from facewright.train.components.windows import Windows
 from facewright.train.identification.studio import Studio
-from facewright.train.stages import stored
+from facewright.train.kept import discard, keep, kept_files, stored
 
 log = logging.getLogger(__name__)
 _MOST_KEPT = 3  # files, each for other settings
@@ -27,9 +27,10 @@ def cached_strangers(studio: Studio, key: str, jobs: int | None) -> Windows:
     windows = studio.of_strangers(jobs)
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        archive.save(windows, path, compress=False)
-        for old in sorted(folder.glob("strangers.*.npz"), key=os.path.getmtime)[:-_MOST_KEPT]:
-            old.unlink(missing_ok=True)
+        clear_drafts(folder)
+        keep(windows, path)
+        for old in sorted(kept_files(folder, "strangers"), key=lambda old: old.lstat().st_mtime)[:-_MOST_KEPT]:
+            discard(old)
     except OSError as error:
         log.warning("%s: the strangers cannot be kept (%s); set XDG_CACHE_HOME", folder, error.strerror)
     return windows

@@ -7,8 +7,7 @@ import textwrap
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import matplotlib
 import numpy as np
@@ -16,7 +15,6 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
 
-from facewright.synth.files import replacing
 from facewright.train.evaluation.exhibits import Axis, Chart
 
 COLORS = "#2b7bd6", "#e8710a", "#1a9c6b", "#c9479a", "#8a63d2", "#b59a00", "#d63b3b", "#22a5bf"
@@ -47,18 +45,18 @@ def inline_svg(chart: Chart) -> str:
     return f'<svg viewBox="0 0 {72 * _INCHES[0]:g} {72 * _INCHES[1]:g}">' + body.replace(_INK, "currentColor")
 
 
-def save_charts(charts: Sequence[Chart], path: Path) -> None:
-    """Side by side, in the format that the suffix names: PNG, SVG or PDF."""
+def save_charts(charts: Sequence[Chart], file: IO[bytes]) -> None:
+    """Write the `charts` side by side to `file`, as a PNG."""
     columns = min(len(charts), 2 if len(charts) == 4 else 3)
     rows = math.ceil(len(charts) / columns)
-    with _styled(), replacing(path) as file:
+    with _styled():
         figure = Figure((_INCHES[0] * columns, _INCHES[1] * rows), layout="constrained")
         for place, chart in enumerate(charts, 1):
             axes = figure.add_subplot(rows, columns, place, title=chart.title)
             _draw(axes, chart)
             if len(chart.curves) > 1:
                 axes.legend(axes.lines[: len(chart.curves)], [curve.name for curve in chart.curves], fontsize=8)
-        figure.savefig(file, format=path.suffix[1:], dpi=130)
+        figure.savefig(file, format="png", dpi=130)
 
 
 @contextmanager

@@ -7,14 +7,24 @@ from pathlib import Path
 
 import jinja2
 
-from facewright.synth.files import replacing
+from facewright.synth.ledger import Ledger
 from facewright.synth.version import VERSION
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.report import charts, text
 
 
-def write_page(path: Path, title: str, summary: str, sections: Sequence[Section], lead: Sequence[object] = ()) -> None:
-    """`lead` are exhibits that stand under the summary. Every string is escaped."""
+def write_page(
+    path: Path,
+    title: str,
+    summary: str,
+    sections: Sequence[Section],
+    lead: Sequence[object] = (),
+    ledger: Ledger | None = None,
+) -> None:
+    """`lead` are exhibits that stand under the summary. Every string is escaped.
+
+    The page is recorded in the `ledger`, which by default is that of its folder.
+    """
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(lambda name: files("facewright.train.report").joinpath(name).read_text("utf-8")),
         autoescape=True,
@@ -33,5 +43,5 @@ def write_page(path: Path, title: str, summary: str, sections: Sequence[Section]
     page = environment.get_template("page.html").render(
         title=title, summary=summary, sections=sections, lead=lead, version=VERSION
     )
-    with replacing(path) as file:
+    with (ledger or Ledger(path.parent)).replacing(path) as file:
         file.write(page.encode(errors="replace"))  # a file's name need not be Unicode

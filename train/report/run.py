@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from facewright.synth.files import replacing
+from facewright.synth.ledger import Ledger
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.evaluation.headlines import headlines
 from facewright.train.evaluation.tested import Tested
@@ -17,6 +17,11 @@ from facewright.train.report.pictures import Cards, Gallery, Listing, Parts, Tim
 from facewright.train.report.text import counted
 
 METRICS, CONFIG, PAGE = FILES = "metrics.json", "config.yaml", "report.html"
+_LEFT_OUT = {  # by their keys in the metrics
+    "unreadable": "that could not be read",
+    "enrolled": "that the identifier learned from",
+    "left_out": "that the identifier could not learn from",
+}
 _STUDY = (
     "The paper’s systems are compared in the first sections. The saved models share only their components with them,"
     " and do as follows."
@@ -50,7 +55,7 @@ class Report:
     def write(self, out: Path) -> None:
         """The figures come first, so that nothing in the making of pictures can lose them."""
         for name, text in ((METRICS, _as_json(self.metrics)), (CONFIG, self.settings.whole)):
-            with replacing(out / name) as file:
+            with Ledger(out).replacing(out / name) as file:
                 file.write(text.encode(errors="backslashreplace"))
         sections = [section for section in self._sections() if section.exhibits]
         write_page(
@@ -67,9 +72,12 @@ class Report:
             sections.append(results.identification_section(metrics["identification"]))
             failures += galleries.naming_failures(self.people)
             samples.append(_tested("identifier", self.people))
-        if unreadable := metrics.get("unreadable"):
-            listing = Listing(counted(len(unreadable), "image"), "\n".join(unreadable[:200]))
-            sections.append(Section("Left out", "These could not be read, and count in no figure.", [listing]))
+        listings = [
+            Listing(f"{counted(len(left_out), 'image')} {why}", "\n".join(left_out[:200]))
+            for key, why in _LEFT_OUT.items()
+            if (left_out := metrics.get(key))
+        ]
+        sections.append(Section("Left out", "These count in no figure.", listings))
         seconds, reused = metrics["seconds"], [(name, None) for name in metrics.get("reused", ())]
         changed = [Listing("What differs from the defaults", self.settings.changed)] if self.settings.changed else []
         return [
