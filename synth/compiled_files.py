@@ -81,7 +81,8 @@ def sources_digest(module: str) -> bytes:
 def _read(module: str) -> tuple[str, list[str]]:
     """A module's digest, and the modules that it imports at its top level, from its own package or from its folder."""
     path, package = _file(module), sys.modules[module].__package__
-    source, names = path.read_bytes(), []
+    source = path.read_bytes()
+    names: list[str] = []
     for origin, imported in _IMPORT.findall(source.decode(errors="replace")):
         words = re.findall(r"[\w.]+", imported)
         origin = origin and resolve_name(origin, package)

@@ -55,6 +55,7 @@ def test_a_mesh_with_no_colours_in_any_axes_and_units(tmp_path, capsys, refusal)
     (tmp_path / "a.points.json").unlink()
     assert main(["annotate", str(mesh)]) == 0  # its own picture is replaced
     (tmp_path / "a.points.json").unlink()
+    capsys.readouterr()
     write_image(picture, read_image(picture)[::2])
     assert "check.png: it exists already" in refusal("annotate", mesh) and not (tmp_path / "a.points.json").exists()
 

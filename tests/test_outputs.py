@@ -16,9 +16,9 @@ from facewright.synth import drafts
 from facewright.synth.errors import InputError
 from facewright.synth.files import create_together, replacing
 from facewright.synth.folders import locked
-from facewright.synth.images import encode_image
+from facewright.synth.images import write_image
 from facewright.synth.ledger import LEDGER, Ledger
-from facewright.synth.png_digest import is_unchanged, with_digest
+from facewright.synth.png_digest import encode_png, is_unchanged
 from facewright.synth.version import code_digest
 from facewright.train import stages
 from facewright.train.stages import Stages, key_of
@@ -110,9 +110,9 @@ def test_a_users_lock_file_is_not_emptied(tmp_path):
 
 def test_a_png_tells_whether_it_was_edited(tmp_path):
     pixels, path = np.arange(48, dtype=np.uint8).reshape(4, 4, 3), tmp_path / "a.png"
-    path.write_bytes(with_digest(encode_image(pixels, ".png")))
+    path.write_bytes(encode_png(pixels))
     assert is_unchanged(path) and (facewright.read_image(path) == pixels).all()
-    path.write_bytes(encode_image(pixels, ".png"))
+    write_image(path, pixels)
     assert not is_unchanged(path)
 
 

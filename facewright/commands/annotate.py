@@ -39,8 +39,7 @@ def annotate(
     from facewright.synth.files import create_together
     from facewright.synth.heads.mesh_links import check_mesh_file
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.images import encode_image
-    from facewright.synth.png_digest import is_unchanged, with_digest
+    from facewright.synth.png_digest import encode_png, is_unchanged
     from facewright.train.annotation.proof import proof_sheet
 
     mesh, texture = Path(mesh), Path(texture) if texture else None
@@ -53,7 +52,7 @@ def annotate(
     sidecar, found = search_mesh(mesh, texture, detector)
     if texture:
         sidecar = replace(sidecar, texture=_seen_from(out.parent, texture))
-    files = {out: sidecar.text().encode(), picture: with_digest(encode_image(proof_sheet(found), ".png"))}
+    files = {out: sidecar.text().encode(), picture: encode_png(proof_sheet(found))}
     if is_unchanged(picture):  # it shows a sidecar that has since been deleted
         picture.unlink()
     create_together(files)

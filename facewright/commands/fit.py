@@ -27,11 +27,13 @@ def main(argv: list[str]) -> int:
 
 def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Path | str | None = None) -> list[Path]:
     """`facewright fit`. Returns the files written: the head, its sidecar and the picture of the fit."""
+    import cv2
+
     from facewright.synth.files import create_together
     from facewright.synth.fitting.glb import head_files
     from facewright.synth.fitting.likeness import Likeness
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.images import encode_image, find_images
+    from facewright.synth.images import find_images
     from facewright.synth.parallel import one_thread
     from facewright.train.detection.detector import landmark_detector
     from facewright.train.identification.sitters import read_sitting
@@ -51,6 +53,7 @@ def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Pa
     finder = landmark_detector(detector)
     with one_thread():
         likeness = Likeness.fit([read_sitting(Path(photo), finder) for photo in photos])
-        files = head_files(likeness.head(out.stem), out) | {picture: encode_image(likeness.sheet(), picture.suffix)}
+        files = head_files(likeness.head(out.stem), out)
+        files[picture] = cv2.imencode(".jpg", likeness.sheet()[..., ::-1])[1].tobytes()
     create_together(files)
     return list(files)
