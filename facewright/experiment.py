@@ -38,7 +38,10 @@ class Experiment:
         if options.config:
             import yaml
 
-            print(yaml.safe_dump_all(configs, sort_keys=False, default_flow_style=None, allow_unicode=True), end="")
+            print(
+                yaml.safe_dump_all(map(dict, configs), sort_keys=False, default_flow_style=None, allow_unicode=True),
+                end="",
+            )
             return 0
         out = Path(str(configs[0]["out"])).expanduser() if configs[0]["out"] else _new_folder(self.name)
         if options.multirun:
