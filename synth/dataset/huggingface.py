@@ -8,7 +8,7 @@ would misread gets such archives, each with a split's files and a `metadata.parq
 
 import logging
 import zipfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Hashable, Iterator, Mapping
 from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -28,11 +28,26 @@ _BLOCK_BYTES = _CHUNK_BYTES // 32  # and has Arrow parse it in blocks of this si
 _BATCH_RECORDS = 500
 
 
-def update_archives(folder: Path) -> None:
-    """Write the archives if the dataset in `folder` needs them, and remove them if it no longer does."""
+def structure_of(value: object) -> Hashable:
+    """The keys and types in a rendered `value`, without its contents. An array's first row stands for all its rows."""
+    if isinstance(value, dict):
+        kinds = tuple(map(type, value.values()))
+        return tuple(value), tuple(map(structure_of, value.values())) if dict in kinds or list in kinds else kinds
+    if isinstance(value, list):
+        if value and isinstance(value[0], list):
+            return (structure_of(value[0]),)
+        return frozenset(map(structure_of if value and isinstance(value[0], dict) else type, value))
+    return type(value)
+
+
+def update_archives(folder: Path, is_uniform: bool) -> None:
+    """Write the archives if the dataset in `folder` needs them, and remove them if it no longer does.
+
+    `is_uniform` says that all lines are known to have one structure, which saves reading them.
+    """
     splits, ledger = open_splits(folder), Ledger(folder)
     paths = {name: folder / "data" / f"{name}-00000-of-00001.zip" for name in splits}
-    if _loads_as_it_is([split.folder / METADATA for split in splits.values()]):
+    if is_uniform or _loads_as_it_is([split.folder / METADATA for split in splits.values()]):
         for path in paths.values():
             ledger.remove(path)
         return

@@ -1,8 +1,8 @@
 """A rendered sample as files. Rendering is repeatable, so a file is shown to be Facewright's by rendering it again."""
 
 import os
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import orjson
 
 from facewright.synth.dataset.checksums import checksum
 from facewright.synth.dataset.encoding import Encoding, decode
+from facewright.synth.dataset.huggingface import structure_of
 from facewright.synth.dataset.layout import METADATA, file_name_of, folder_of, place_of
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.errors import InputError
@@ -19,6 +20,15 @@ from facewright.synth.files import replacing
 from facewright.synth.parallel import ordered_map
 
 _REVISITED_PER_TASK = 256
+
+
+@dataclass
+class Written:
+    """What is left to record of some samples whose files have been written."""
+
+    lines: list[bytes] = field(default_factory=list)
+    checksums: dict[str, str] = field(default_factory=dict)  # by file name
+    structures: set[Hashable] = field(default_factory=set)  # of the lines; see `structure_of`
 
 
 @dataclass(frozen=True)
@@ -53,24 +63,26 @@ class SampleFiles:
                 if (index := self.index_of(f"{thousand.parent.name}/{thousand.name}/{path.name}")) is not None:
                     yield index
 
-    def render(self, index: int) -> tuple[bytes, dict[str, bytes]]:
-        """The line of sample `index`, and its files' contents by their names."""
+    def render(self, index: int) -> tuple[dict[str, Any], dict[str, bytes]]:
+        """The record of sample `index`, and its files' contents by their names."""
         sample: dict[str, Any] = dict(self.dataset.at(index))
         names = self.names(index)
         contents = {name: self.encoding.encode(key, sample.pop(key)) for key, name in names.items()}
         listed = {"file_name" if key == "image" else f"{key}_file_name": name for key, name in names.items()}
-        return orjson.dumps(listed | sample, option=orjson.OPT_APPEND_NEWLINE), contents
+        return listed | sample, contents
 
-    def write(self, work: Path, indices: range) -> list[tuple[bytes, dict[str, str]]]:
-        """Write the samples at `indices` into `work`, and give each one's line and its files' checksums."""
+    def write(self, work: Path, indices: range) -> Written:
+        """Write the files of the samples at `indices` into `work`."""
         if not (work / METADATA).exists():  # or a cluster's worker would write to a folder of its own
             raise InputError(f"{work.parent}: a worker cannot see this folder")
-        written = []
+        written = Written()
         for index in indices:
-            line, contents = self.render(index)
+            record, contents = self.render(index)
             for name, data in contents.items():
                 put(work / name, data)
-            written.append((line, {name: checksum(data) for name, data in contents.items()}))
+                written.checksums[name] = checksum(data)
+            written.lines.append(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
+            written.structures.add(structure_of(record))
         return written
 
     def revisit(

@@ -2,6 +2,7 @@
 
 import logging
 import os
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -34,13 +35,14 @@ class Survey:
     changed: set[str] = field(default_factory=set)  # whole files that are no longer as they were rendered
     broken: dict[int, list[str]] = field(default_factory=dict)  # listed samples' files that are missing or cut short
     unlisted: list[int] = field(default_factory=list)  # samples that need a line
+    structures: set[Hashable] = field(default_factory=set)  # of the lines that the render has since added
     surplus: list[Path] = field(default_factory=list)  # what an interrupted run for a larger count left
 
 
 def survey_folder(files: SampleFiles, folder: Path, earlier: Manifest | None, jobs: int | None) -> Survey:
     """Refuses if `files` cannot be completed in `folder`, whose manifest was `earlier`, without loss or a mismatch."""
     survey, count = Survey(), len(files.dataset)
-    thousands = {Path(name).parent for index in range(0, count, 1000) for name in files.names(index).values()}
+    thousands = {name.rpartition("/")[0] for index in range(0, count, 1000) for name in files.names(index).values()}
     for path in (folder / name for name in (METADATA, *files.folders, *sorted(thousands))):
         if os.path.lexists(path) and not (path.is_file() if path.name == METADATA else path.is_dir()):
             cause = "a file of the dataset needs its name" if path.exists() else "the link leads nowhere"
@@ -107,7 +109,7 @@ def _examine_files(
 
 
 def _require_unedited(files: SampleFiles, folder: Path, index: int, line: Line) -> None:
-    if orjson.loads(line.text) != orjson.loads(files.render(index)[0]):
+    if orjson.loads(line.text) != orjson.loads(orjson.dumps(files.render(index)[0])):
         raise InputError(
             f"{folder / METADATA}, line {line.number}: the line has changed, and a smaller count would drop it; "
             "give the count of the run that was interrupted"
@@ -119,7 +121,7 @@ def _require_same_drawing(survey: Survey, files: SampleFiles, folder: Path, earl
     is_same_code, listed = earlier.get("code") == code_digest(), list(survey.offsets)
     chosen = stream("compared").permutation(len(listed))[: _COMPARED if is_same_code else _COMPARED_FOR_OTHER_CODE]
     for index in sorted(listed[place] for place in chosen):
-        line, contents = files.render(index)
+        rendered, contents = files.render(index)
         left_out = survey.changed.intersection(contents).union(survey.broken.get(index, ()))
         differing = [
             name
@@ -130,7 +132,7 @@ def _require_same_drawing(survey: Survey, files: SampleFiles, folder: Path, earl
             with (folder / METADATA).open("rb") as file:
                 file.seek(survey.offsets[index])
                 record = parse_record(file.readline(), file.name)
-            if any(record.get(key) != value for key, value in orjson.loads(line).items()):
+            if any(record.get(key) != value for key, value in orjson.loads(orjson.dumps(rendered)).items()):
                 differing.append(f"{METADATA}, the line of {record['file_name']}")
         if differing:
             raise InputError(

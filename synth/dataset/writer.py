@@ -70,7 +70,9 @@ class DatasetWriter:
                 self._complete(SampleFiles(part, self.encoding), place, *surveys[place])
             if splits and is_growing:
                 write_manifest(folder, earlier | whole if earlier else whole)
-            update_archives(folder)
+            is_all_new = not any(survey.offsets for _, survey in surveys.values())
+            structures = {structure for _, survey in surveys.values() for structure in survey.structures}
+            update_archives(folder, is_uniform=is_all_new and len(structures) == 1)
         return whole["count"]
 
     def _manifest(self, dataset: RenderedDataset, count: int, splits: list[str]) -> Manifest:
@@ -130,11 +132,11 @@ class DatasetWriter:
                 metadata.write(b"" if metadata.read(1) == b"\n" else b"\n")
             write = partial(files.write, work.resolve())
             for written in ordered_map(write, _runs(survey.unlisted, step), jobs, portable=True):
-                for line, checksums in written:
-                    metadata.write(line)
-                    survey.checksums.update(checksums)
+                metadata.writelines(written.lines)
                 metadata.flush()
-                progress.update(len(written))
+                survey.checksums |= written.checksums
+                survey.structures |= written.structures
+                progress.update(len(written.lines))
 
 
 def _claim(folder: Path, manifest: Manifest, locks: ExitStack) -> Manifest | None:

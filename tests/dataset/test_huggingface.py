@@ -111,3 +111,11 @@ def test_per_pixel_labels(load, overrides):
             assert np.array_equal(row[name], sample[name]), name
         for name in ("normals", "correspondence"):  # Pillow keeps the top 8 of their 16 bits
             assert np.abs((np.asarray(row[name]) - 127.5) / 128 - sample[name]).max() < 0.005
+
+
+def test_a_fresh_render_with_a_split_that_has_no_face(load, tmp_path):
+    pairs = load("count=10", "splits=standard", "crowd.faces=[0,0,1]")
+    counts = [sum(len(each["faces"]) for each in split.records()) for split in open_splits(tmp_path / "faces").values()]
+    assert min(counts) == 0 < max(counts)
+    for row, sample in pairs:
+        assert row["faces"] == sample["faces"]
