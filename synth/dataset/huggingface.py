@@ -37,7 +37,7 @@ def structure_of(value: object) -> Hashable:
         if value and isinstance(value[0], list):
             return (structure_of(value[0]),)
         return frozenset(map(structure_of if value and isinstance(value[0], dict) else type, value))
-    return type(value)
+    return type(value).__name__
 
 
 def update_archives(folder: Path, is_uniform: bool) -> None:
