@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import FaceLabels
 from facewright.synth.errors import InputError
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES, Anchors, outermost_steps
+from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES, Anchors, outermost_steps, uncrossed
 from facewright.synth.render.interface import Stage
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.visibility import STATES, visibility
@@ -50,7 +50,11 @@ class Labeller:
                 else [head.landmarks, _outline(stage, figure, head.jaw_paths)]
             )
         marks = Anchors.join(groups)
-        in_head, normals = marks.locate(head.mesh.vertices).round(_METRE_DIGITS), marks.locate(head.mesh.normals)
+        in_head, normals = marks.locate(head.mesh.vertices), marks.locate(head.mesh.normals)
+        numbered = slice(len(names), len(names) + 68)
+        if len(groups) > 1:
+            in_head[numbered] = uncrossed(in_head[numbered])
+        in_head = in_head.round(_METRE_DIGITS)
         in_camera = transform(in_head)
         in_image = stage.camera.project(in_camera)
         states = [
@@ -74,7 +78,6 @@ class Labeller:
             "visible": {name: state == "visible" for name, state in zip(names, states, strict=False)},
             "visibility": dict(zip(names, states, strict=False)),
         }
-        numbered = slice(len(names), len(names) + 68)
         if len(groups) > 1:
             face["landmarks"], face["landmarks_3d"], face["landmarks_visibility"] = (
                 pixels[numbered],
@@ -87,8 +90,8 @@ class Labeller:
             face["traits"] = dict(head.traits)
         if self.weights and head.identity is not None:
             face["identity"] = head.identity.astype(float).round(4).tolist()
-        if self.weights and head.expressions:
-            face["expression"] = {name: figure.expression.get(name, 0.0) for name in head.expressions}
+        if self.weights and (shapes := head.expression_names):
+            face["expression"] = {name: figure.expression.get(name, 0.0) for name in shapes}
         return face
 
 

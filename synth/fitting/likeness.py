@@ -70,6 +70,7 @@ def photo_head(name: str, vertices: NDArray[np.float32], texture: NDArray[np.uin
         landmarks=mean.landmarks,
         jaw_paths=mean.jaw_paths,
         expressions=mean.expressions,
+        eyeballs=anatomy().eyeballs,
         torso=anatomy().torso,
     )
 

@@ -14,6 +14,7 @@ from facewright.synth.heads.appearance.hats import hat_mesh
 from facewright.synth.heads.appearance.lashes import lash_lines, lash_shades
 from facewright.synth.heads.appearance.skin import skin_material
 from facewright.synth.heads.appearance.style import Style
+from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.openness import openness
@@ -56,6 +57,13 @@ class Anatomy:
         """See `Head.torso`. It rises from 0 to 1 down the neck, from a plane under the jaw and the nape."""
         below = np.clip((-0.135 - self.canonical[:, 1] - 0.45 * self.canonical[:, 2]) / 0.07, 0, 1)
         return (below * below * (3 - 2 * below) * self._vertices_of(Tissue.SKIN)).astype(np.float32)
+
+    @cached_property
+    def eyeballs(self) -> dict[str, NDArray[np.intp]]:
+        """See `Head.eyeballs`."""
+        both = np.flatnonzero(self._vertices_of(Tissue.EYE))
+        is_left = self.canonical[both, 0] > 0
+        return {side: eye for side, eye in zip(SIDES, (both[~is_left], both[is_left]), strict=True) if len(eye)}
 
     def _carry(self, points: NDArray[np.float32], vertices: NDArray[np.float32]) -> NDArray[np.float32]:
         """Move points near the mean head as the skin around them moves to make this head."""

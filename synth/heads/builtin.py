@@ -45,6 +45,7 @@ class BuiltinPopulation:
             jaw_paths=mean.jaw_paths,
             attire=attire,
             expressions=mean.expressions,
+            eyeballs=anatomy().eyeballs,
             torso=anatomy().torso,
             identity=features.astype(np.float32),
             traits=_traits(look),

@@ -7,6 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.heads import eyes
 from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.points import POINT_NAMES, Anchors
@@ -27,11 +28,52 @@ class Head:
     jaw_paths: Anchors | None = None  # for each of the 17 jaw landmarks in turn, equally many steps towards the front
     attire: tuple[Mesh, ...] = ()  # hair, glasses, a hat
     expressions: Mapping[str, NDArray[np.float32]] = field(default_factory=dict)  # (V, 3) offsets, by ARKit name
+    eyeballs: Mapping[str, NDArray[np.intp]] = field(default_factory=dict)  # each one's vertices, by `eyes.SIDES`
     torso: NDArray[np.float32] | None = None  # (V,) how far each vertex belongs to the body rather than the skull
     identity: NDArray[np.float32] | None = None  # the weights that made this shape from its morphable model
     traits: Mapping[str, float] = field(default_factory=dict)  # age, skin tone and the like, where they are known
 
+    @property
+    def expression_names(self) -> list[str]:
+        """The ARKit shapes that this head follows. Eyeballs turn even where a model has no shapes for gaze."""
+        gaze = [name for name in eyes.GAZE_SHAPES if name.endswith(tuple(self.eyeballs))]
+        return list(dict.fromkeys([*self.expressions, *gaze]))
+
     def expressing(self, weights: Mapping[str, float]) -> Self:
-        """This head with its expression shapes applied. Shapes that it lacks are passed over."""
-        terms = [(weight, self.expressions[name]) for name, weight in weights.items() if name in self.expressions]
-        return replace(self, mesh=replace(self.mesh, vertices=morphed(self.mesh.vertices, terms))) if terms else self
+        """This head with `weights` on its expression shapes, by ARKit name. Shapes that it lacks are passed over.
+
+        A weight for gaze turns the eyeball by that share of 30 degrees, and a blink closes that share of the lids' gap.
+        """
+        if not weights or not (self.expressions or self.eyeballs):
+            return self
+        blinks = {
+            side: name for side in eyes.SIDES if self.landmarks and (name := f"eyeBlink{side}") in self.expressions
+        }
+        terms = {
+            name: (weight, self.expressions[name])
+            for name, weight in weights.items()
+            if name in self.expressions and name not in blinks.values()
+        }
+        gaze = [terms.pop(name) for name in eyes.GAZE_SHAPES if name in terms]
+        ahead = morphed(self.mesh.vertices, terms.values())
+        gain = eyes.GAZE_PER_WEIGHT_DEG / eyes.SHAPE_GAZE_DEG
+        vertices = morphed(ahead, [(gain * weight, offsets) for weight, offsets in gaze])
+        if self.landmarks:
+            for side, name in blinks.items():
+                share, lift_m = weights.get(name, 0.0), self._lid_lift_m(weights, side)
+                eyes.close_lids(vertices, self.landmarks, side, self.expressions[name], share, lift_m)
+        for side, eyeball in self.eyeballs.items():
+            if not weights.keys().isdisjoint(eyes.GAZE_SHAPES):
+                eyes.turn_eyeball(ahead, eyeball, eyes.gaze_rotation(weights, side))
+                vertices[eyeball] = ahead.take(eyeball, axis=0)
+            down = eyes.RETRACTION_DOWN * weights.get(f"eyeLookDown{side}", 0.0)
+            if side in blinks and (lowered := max(weights.get(blinks[side], 0.0), down)):
+                vertices[eyeball, 2] -= eyes.RETRACTION_M * lowered
+        return replace(self, mesh=replace(self.mesh, vertices=vertices))
+
+    def _lid_lift_m(self, weights: Mapping[str, float], side: str) -> float:
+        """What the upper lid needs, on top of the shapes for gaze, to keep the iris in view."""
+        if side not in self.eyeballs:
+            return 0.0
+        down = 0.0 if f"eyeLookDown{side}" in self.expressions else weights.get(f"eyeLookDown{side}", 0.0)
+        return eyes.LID_LIFT_M * weights.get(f"eyeLookUp{side}", 0.0) - eyes.LID_DROP_M * down

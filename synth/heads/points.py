@@ -35,6 +35,10 @@ MIRRORED_LANDMARKS = (
     *(64, 63, 62, 61, 60, 67, 66, 65),  # inner lips
 )
 
+# Landmarks that face each other across an opening, the upper one first.
+LID_PAIRS = np.array([[(38, 40), (37, 41)], [(43, 47), (44, 46)]])  # right eye, then left; inner pair first
+_FACING_PAIRS = [*LID_PAIRS.reshape(-1, 2).tolist(), (61, 67), (62, 66), (63, 65)]  # and the inner lips
+
 BOX_PER_EYE_DISTANCE = 2.4
 _JAW_SIDES = np.sign(np.arange(-8, 9))[:, None]
 
@@ -43,6 +47,18 @@ def mirrored_name(name: str) -> str:
     """The point that takes this one's place in a mirrored image."""
     side, _, rest = name.partition("_")
     return {"right": f"left_{rest}", "left": f"right_{rest}"}.get(side, name)
+
+
+def uncrossed(landmarks: NDArray[np.float64]) -> NDArray[np.float64]:
+    """The (68, 3) `landmarks` in head axes, with each pair that has crossed put on the seam midway between the two.
+
+    Lips that are pressed together pass through each other in a mesh, where real ones would flatten.
+    """
+    met, heights = landmarks.copy(), landmarks[:, 1].tolist()
+    for upper, lower in _FACING_PAIRS:
+        if heights[upper] < heights[lower]:
+            met[upper] = met[lower] = (landmarks[upper] + landmarks[lower]) / 2
+    return met
 
 
 def outermost_steps(pixels: NDArray[np.floating], rotation: NDArray[np.float64]) -> NDArray[np.intp]:

@@ -70,7 +70,7 @@ def _from_unrelated(heads: list[Head]) -> ShapeModel:
     vertices, identities = _spread(shapes)
     mesh = Mesh(vertices, ours.triangles, np.zeros((len(ours.triangles), 3, 2), np.float32), (UNCOLORED,))
     mean = Head("mean", mesh, ours.points, landmarks=ours.landmarks, jaw_paths=ours.jaw_paths)
-    return ShapeModel(replace(mean, expressions=ours.expressions), identities, anatomy())
+    return ShapeModel(replace(mean, expressions=ours.expressions, eyeballs=anatomy().eyeballs), identities, anatomy())
 
 
 def _spread(shapes: list[NDArray[np.float32]]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -103,7 +103,10 @@ def from_layout(layout: Layout) -> ShapeModel:
 
     expressions = {name: np.sum([*map(offsets, paths)], axis=0) for name, paths in layout.expressions.items()}
     appearance = ColorBlend([mean.mesh]) if is_colored(mesh) and not preset.materials else _anatomy(mean, tissues)
-    return ShapeModel(replace(mean, expressions=expressions), np.array([*map(offsets, layout.identities)]), appearance)
+    mean = replace(
+        mean, expressions=expressions, eyeballs=appearance.eyeballs if isinstance(appearance, Anatomy) else {}
+    )
+    return ShapeModel(mean, np.array([*map(offsets, layout.identities)]), appearance)
 
 
 def _renumbered(head: Head, base: Head) -> Mesh | None:

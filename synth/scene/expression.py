@@ -7,9 +7,8 @@ from typing import Annotated
 
 import numpy as np
 
+from facewright.synth.heads.eyes import GAZE_PER_WEIGHT_DEG
 from facewright.synth.limits import Level, Share, Within
-
-GAZE_PER_WEIGHT_DEG = 23
 
 # A name that ends in * stands for its left and its right shape.
 _SMILE = {"mouthSmile*": 0.95, "cheekSquint*": 0.65, "eyeSquint*": 0.35, "mouthDimple*": 0.1}
@@ -30,7 +29,7 @@ _MOODS = (
     {"cheekPuff": 0.3},
 )
 
-Gaze = Annotated[float, Within(-30, 30)]
+Gaze = Annotated[float, Within(-GAZE_PER_WEIGHT_DEG, GAZE_PER_WEIGHT_DEG)]
 
 
 @dataclass(frozen=True)
@@ -64,6 +63,5 @@ class Expression:
             weights[f"eyeBlink{side}"] = self.blink
             room = 0.8 - weights[f"cheekSquint{side}"]  # any more, and the lower lid sinks into the eyeball
             weights[f"eyeSquint{side}"] = min(weights[f"eyeSquint{side}"], room)
-            for name in (f"eyeWide{side}", f"eyeSquint{side}", f"eyeLookUp{side}", f"eyeLookDown{side}"):
-                weights[name] *= 1 - max(self.blink, 0)  # or the lids would not meet
+            weights[f"eyeWide{side}"] *= 1 - max(self.blink, 0)  # a shut eye is not wide
         return {name: round(min(weight, 1.0), 4) for name, weight in weights.items() if weight >= 1e-4}
