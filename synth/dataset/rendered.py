@@ -106,7 +106,7 @@ class RenderedDataset(Samples):
 
         @lru_cache(maxsize=1)
         def labelled(slot: Slot) -> tuple[Shot, bytes, dict[str, NDArray]]:
-            shot = compose_shot(self.scene, slot, self._seed, self._head, self.photos)
+            shot = compose_shot(self.scene, self.cast, slot, self._seed, self._head, self.photos)
             return shot, orjson.dumps(self.labeller.faces(shot)), self.labeller.pixel_maps(shot)
 
         return labelled

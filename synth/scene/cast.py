@@ -11,6 +11,9 @@ from facewright.synth.heads.look import Look
 from facewright.synth.heads.population import Population
 from facewright.synth.scene.scene import Scene
 
+# Between the numbers of an endless crowd's members. No sweep or split has a number this large for its own people.
+_CROWD_STRIDE = 10**9
+
 
 @dataclass(frozen=True, eq=False)
 class Cast:
@@ -28,6 +31,17 @@ class Cast:
         look = Look((self.seed, index), _detail_px(scene), **scene.draw("head", cell, self.seed, index))
         head = self.population.head(index, look)
         return with_points(head, self.points) if self.points else head
+
+    def crowd(self, person: int, faces: int, most_faces: int) -> list[int]:
+        """Who is in an image of so many `faces`: a sweep's `person`, and others whom the next person's crowd lacks.
+
+        A set cast is cut into `most_faces` stretches, and each place in the crowd starts on its own. So everyone
+        appears before anyone returns, and equally often, even where the later places are often empty.
+        """
+        if self.count is None:
+            return [person + place * _CROWD_STRIDE for place in range(faces)]
+        places = min(max(faces, most_faces), self.count)
+        return [(person + place * self.count // places) % self.count for place in range(faces)]
 
     def split(self, shares: Mapping[str, float]) -> dict[str, Self]:
         """Casts that have nobody in common. The first takes those whom the others' shares leave."""

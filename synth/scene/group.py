@@ -35,10 +35,10 @@ class Group(Generic[Settings]):
         """The size of this group's share of the grid."""
         return math.prod(len(p.values) for p in self.parameters.values() if isinstance(p, Steps))
 
-    def high(self, key: str) -> float:
-        """The largest step of a parameter, or a value that nine in ten draws stay below."""
+    def high(self, key: str, share: float = 0.9) -> float:
+        """The largest step of the parameter `key`, or a value that a `share` of its draws do not pass."""
         parameter = self.parameters.get(key) or Steps((getattr(self.settings, key),))
-        return max(parameter.values) if isinstance(parameter, Steps) else parameter.quantile(0.9)
+        return max(parameter.values) if isinstance(parameter, Steps) else parameter.quantile(share)
 
     def draw(self, cell: int, *keys: int) -> Settings:
         """Each parameter has a random number of its own, so that adding or changing one leaves the others' alone."""

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from facewright.synth.heads.head import Head
 from facewright.synth.render.interface import Placed, Stage
 from facewright.synth.scene.background import Photos
+from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.framing import spots
 from facewright.synth.scene.pose import Pose
 from facewright.synth.scene.scene import Scene
@@ -37,17 +38,18 @@ class Shot:
 
 
 def compose_shot(
-    scene: Scene, slot: Slot, seed: tuple[int, ...], head_of: Callable[[int, int], Head], photos: Photos
+    scene: Scene, cast: Cast, slot: Slot, seed: tuple[int, ...], head_of: Callable[[int, int], Head], photos: Photos
 ) -> Shot:
-    """`head_of` takes a person and a look's cell. In a crowd, the people after the slot's own join in."""
+    """`head_of` takes a person and a look's cell. In a crowd, others of the `cast` join the slot's own."""
     keys = (*seed, slot.view)
     shared = scene.draw("view", slot.view_cell, *keys)
     camera, rng = shared["camera"].camera, stream("staging", *keys)
     figures: list[Figure] = []
     meshes: list[Placed] = []
-    for k, spot in enumerate(spots(camera, shared["crowd"].faces, rng)):
+    people = cast.crowd(slot.person, shared["crowd"].faces, int(scene.groups["crowd"].high("faces", 0.999)))
+    for k, spot in enumerate(spots(camera, len(people), rng)):
         own = scene.draw("view", slot.view_cell, *keys, k) if k else shared
-        neutral, pose = head_of(slot.person + k, slot.look_cell), own["pose"]
+        neutral, pose = head_of(people[k], slot.look_cell), own["pose"]
         camera_from_head = own["camera"].place(neutral, pose, camera, spot)
         weights = own["expression"].weights(stream("mood", *keys, k))
         head = pose.bend(neutral.expressing(weights))

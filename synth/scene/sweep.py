@@ -19,7 +19,7 @@ class Slot(NamedTuple):
     look_cell: int
     view_cell: int
     image_cell: int
-    view: int  # samples that share this and `look_cell` differ only in what is drawn for each image
+    view: int  # samples that share this differ only in what is drawn for each image
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ class Sweep:
         cell, image_cell = divmod(cell, images)
         cell, view_cell = divmod(cell, views)
         person, look_cell = divmod(cell, looks)
-        view = (lap * people + person) * views + view_cell
+        view = ((lap * people + person) * looks + look_cell) * views + view_cell
         return Slot(person if self.people else lap, look_cell, view_cell, image_cell, view)
 
     def _person(self, index: int) -> int:

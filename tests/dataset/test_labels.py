@@ -26,9 +26,10 @@ def test_points_reproject_onto_their_labels(wild):
 
 
 def test_a_point_is_outside_just_when_its_pixel_is(wild):
+    at_the_edge = facewright.faces("camera.shift_x=0.5", *OBLONG)[0]
     marks = [
         (0 <= x < 180 and 0 <= y < 140, state)
-        for sample in wild
+        for sample in [*wild, at_the_edge]
         for face in sample["faces"]
         for (x, y), state in zip(face["landmarks"], face["landmarks_visibility"], strict=True)
     ]
