@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.color import encode
+from facewright.synth.fitting.backdrop import backdrop, distance_px
 from facewright.synth.fitting.model import on_face
 from facewright.synth.fitting.sitting import LOG_FLOOR, LUMA, PX_PER_M, sample
 from facewright.synth.fitting.terms import Guess, cauchy, harmonics
@@ -86,8 +87,10 @@ def _layer(guess: Guess, light: NDArray[np.float64], tint: NDArray[np.float64]) 
         guess.depth, np.ones((3, 3), np.uint8)
     )  # the far side of a step in depth is as doubtful as its edge
     solid = (guess.depth < 99) & (guess.depth - ahead < 0.012) & guess.sitting.inside
-    room_px = sample(cv2.distanceTransform(np.pad(solid, 1).view(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1], pixels)
+    room_px = sample(distance_px(np.pad(solid, 1))[1:-1, 1:-1], pixels)
     trust = np.clip(room_px / margin_px - 1, 0, 1) * np.clip(facing - 0.1, 0, 1) ** 3 * (guess.sees(places) & wanted)
+    clear_px = sample(distance_px(~backdrop(guess.sitting, guess.depth < 99, pixels, trust)), pixels)
+    trust *= np.clip(clear_px / (_FACE_MARGIN_M * PX_PER_M) - 1, 0, 1)
     trust = np.minimum(trust, cv2.GaussianBlur(cv2.erode(trust, np.ones((3, 3), np.uint8)), (0, 0), 2))
     log_albedo = sample(guess.sitting.log_color, pixels) - values[..., 4:] + tint
     return Layer(_evened(log_albedo.astype(np.float32), trust), trust.astype(np.float32))
