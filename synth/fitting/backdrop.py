@@ -33,8 +33,8 @@ def backdrop(
     upper = slice(max(int(sitting.marks[POINT_NAMES.index("nose"), 1]), 0))
     hair = _density(bins[upper][(sitting.inside & near_outline & (within_m > _SCALP_M))[upper]])
     alike[upper] &= (around > 2 * _ODDS * hair)[bins[upper]]
-    count, patches = cv2.connectedComponents((alike | ~covered).view(np.uint8))
-    reaches_in = np.zeros(count, np.bool_)
+    count, numbers = cv2.connectedComponents((alike | ~covered).view(np.uint8))
+    patches, reaches_in = np.asarray(numbers, np.int32), np.zeros(count, np.bool_)
     reaches_in[patches[~covered]] = True
     return reaches_in[patches] & alike
 

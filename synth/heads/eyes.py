@@ -100,7 +100,7 @@ def _close_lids(
         scale, overlap, span = share, 0.0, 1.0
     else:
         for pair, i in np.ndindex(2, 3):
-            opened = max(gaps[pair, i] + lift_m, 0) if i == 1 else gaps[pair, i]
+            opened = max(float(gaps[pair, i]) + lift_m, 0.0) if i == 1 else gaps[pair, i]
             rest[pair, i] = (1 - share) * opened - gaps[pair, i]
         scale, overlap = (rest[0, 1] + rest[1, 1]) / (travel[0] + travel[1]), share * _OVERLAP_PER_M
         for pair, lid, corner in np.ndindex(2, 2, 3):
@@ -112,11 +112,11 @@ def _close_lids(
                 rest[pair, i] -= weight * (scale + overlap * extra) * blink[v, i]
         _solve(reach, rest)
 
-    for v in range(len(vertices)):
-        if blink[v, 0] != 0 or blink[v, 1] != 0 or blink[v, 2] != 0:
-            extra, inner, outer = _shares(vertices[v, 0] - inner_x, span, blink[v, 1])
+    for k in range(len(vertices)):
+        if blink[k, 0] != 0 or blink[k, 1] != 0 or blink[k, 2] != 0:
+            extra, inner, outer = _shares(vertices[k, 0] - inner_x, span, blink[k, 1])
             for i in range(3):
-                vertices[v, i] += (scale + overlap * extra) * blink[v, i] + inner * rest[0, i] + outer * rest[1, i]
+                vertices[k, i] += (scale + overlap * extra) * blink[k, i] + inner * rest[0, i] + outer * rest[1, i]
 
 
 @inlined
