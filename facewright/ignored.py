@@ -101,7 +101,7 @@ def _ignored_by(head: Head) -> Iterator[tuple[str, str]]:
         if key != "skin.tone" or not _has_plain_skin(head):
             yield key, f"heads such as {head.name} keep the look that their files give them"
     for name, shapes in _SHAPES_NEEDED.items():
-        if not any(shape.startswith(shapes) for shape in head.expressions):
+        if not any(shape.startswith(shapes) for shape in head.expression_names):
             yield f"expression.{name}", f"heads such as {head.name} have no expression shape for it"
     if head.torso is None:
         yield "pose.neck", f"heads such as {head.name} turn as one piece"
