@@ -1,4 +1,4 @@
-"""What cameras, printers and the world do to an image, and the renderer does not."""
+"""The random changes that the component detector's training images get, which the renderer does not make."""
 
 from dataclasses import dataclass
 
@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from facewright.train.detection import hiding
+from facewright.synth.augment import photometric
+from facewright.synth.augment.geometric import resize
+from facewright.synth.augment.occlusion import cover, replicate_border
 from facewright.train.detection.faces import TILE
-from facewright.train.detection.procedural import Grey, to_bytes
-
-_LEVELS = np.linspace(0, 1, 256)
+from facewright.train.detection.procedural import Grey
 
 
 @dataclass(frozen=True)
@@ -33,60 +33,75 @@ class Augmenter:
     def __call__(self, rng: Generator, tile: Grey, textures: NDArray[np.uint8]) -> tuple[Grey, NDArray[np.float64]]:
         """The changed tile, and its scale in x and y. `textures` are tile-sized non-faces."""
         side, box = TILE.side_px, TILE.box_px
-        image: NDArray = tile.astype(np.float32)
+        image = tile
         if rng.random() < self.harsh:
-            white = image[side // 3 : -side // 3, side // 3 : -side // 3].max() * np.float32(rng.uniform(0.8, 1.2)) + 1
-            image = 255 * np.minimum(image / white, 1) ** np.float32(rng.uniform(1.4, 2.8))
+            white = image[side // 3 : -side // 3, side // 3 : -side // 3].max() * rng.uniform(0.8, 1.2) + 1
+            image = photometric.tone_curve(image, rng.uniform(1.4, 2.8), white)
         if rng.random() < self.texture:
-            image *= 1 + np.float32(rng.uniform(0, 0.4) / 128) * (
-                textures[rng.integers(len(textures))] - np.float32(128)
-            )
+            image = photometric.modulate(image, textures[rng.integers(len(textures))], rng.uniform(0, 0.4))
         if rng.random() < self.patch:
-            hiding.patch(rng, image, box, textures)
+            image = random_patch(rng, image, box, textures)
         if rng.random() < self.mask:
-            hiding.mask(rng, image, box, textures)
+            image = random_mask(rng, image, box, textures)
         if rng.random() < self.shade:
-            field = np.exp(rng.normal(0, 0.25, (int(rng.integers(3, 8)),) * 2)).astype(np.float32)
-            image *= cv2.resize(field, (side, side), interpolation=cv2.INTER_CUBIC)
+            image = photometric.uneven_gain(image, np.exp(rng.normal(0, 0.25, (int(rng.integers(3, 8)),) * 2)))
         if rng.random() < self.sketch:
-            soft = cv2.GaussianBlur(image, (0, 0), rng.uniform(1.5, 4))
-            image = 255 + np.minimum(image / (soft + 8) - rng.uniform(0.85, 0.95), 0) * rng.uniform(800, 2000)
+            image = photometric.line_drawing(image, *rng.uniform((1.5, 0.85, 800), (4, 0.95, 2000)).tolist())
         scale = (self.smallest_px / box) ** rng.random() if rng.random() < self.shrink else 1.0
-        width, height = np.rint(side * scale * np.exp(rng.normal(0, self.stretch / 2) * np.array([1, -1]))).astype(int)
-        out = to_bytes(cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA))
+        size = np.rint(side * scale * np.exp(rng.normal(0, self.stretch / 2) * np.array([1, -1]))).astype(int)
+        image, scales = resize(image, np.ones(2), *size.tolist())
         if rng.random() < self.wear:
-            out = wear(rng, out, box * scale)
+            image = random_camera(rng, image, box * scale)
         if rng.random() < self.cut:
-            out = hiding.cut(rng, out, box / side)
-        return out, np.array([width, height]) / side
+            image = random_border(rng, image, box / side)
+        return image, scales
 
 
-def wear(rng: Generator, image: Grey, face_px: float) -> Grey:
+def random_camera(rng: Generator, image: Grey, face_px: float) -> Grey:
     """A random tone curve, then perhaps blur or sharpening, noise, a printer's screen, few grey levels and JPEG.
 
     The blur leaves a face of `face_px` recognisable.
     """
-    curve = _LEVELS ** np.exp(rng.normal(0, 0.35))
-    pivot = curve[int(cv2.mean(image)[0])]
-    curve = (curve - pivot) * np.exp(rng.normal(0, 0.4)) + np.clip(pivot + rng.normal(0, 0.12), 0.12, 0.85)
-    out = cv2.LUT(image, (np.clip(curve, 0, 1) * 255).astype(np.float32))
+    gamma, factor = np.exp(rng.normal(0, (0.35, 0.4))).tolist()
+    pivot = (cv2.mean(image)[0] / 255) ** gamma
+    level = min(max(pivot + rng.normal(0, 0.12), 0.12), 0.85)
+    image = photometric.contrast(photometric.tone_curve(image, gamma), factor, 255 * pivot, 255 * level)
     focus = rng.random()
     if focus < 0.4:
-        out = cv2.GaussianBlur(out, (0, 0), rng.uniform(0.3, 0.045 * face_px + 0.1))
+        image = photometric.gaussian_blur(image, rng.uniform(0.3, 0.045 * face_px + 0.1))
     elif focus < 0.6:
-        out = out + rng.uniform(0.3, 1.5) * (out - cv2.GaussianBlur(out, (0, 0), rng.uniform(0.7, 2)))
+        image = photometric.unsharp_mask(image, rng.uniform(0.3, 1.5), rng.uniform(0.7, 2))
     if rng.random() < 0.6:
-        grain = cv2.GaussianBlur(np.asarray(rng.standard_normal(out.shape, np.float32)), (3, 3), rng.uniform(0.1, 0.7))
-        out = out + np.float32(2 ** rng.uniform(0, 3.7)) * grain
+        image = photometric.gaussian_noise(image, 2 ** rng.uniform(0, 3.7), rng, rng.uniform(0.1, 0.7))
     if rng.random() < 0.15:
-        pitch = rng.uniform(1.5, np.pi)
-        rows, columns = (np.cos(pitch * np.arange(count, dtype=np.float32)) for count in out.shape)
-        out = out + np.outer(rows * rng.uniform(3, 20), columns)
+        image = photometric.halftone(image, rng.uniform(3, 20), 2 * np.pi / rng.uniform(1.5, np.pi))
     if rng.random() < 0.08:
-        step = rng.uniform(8, 40)
-        out = np.rint(out / step) * step
-    result = to_bytes(out)
-    if rng.random() < 0.3:
-        packed = cv2.imencode(".jpg", result, [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(30, 90))])[1]
-        result = np.asarray(cv2.imdecode(packed, cv2.IMREAD_GRAYSCALE))
-    return result
+        image = photometric.posterize(image, rng.uniform(8, 40))
+    return photometric.jpeg(image, int(rng.integers(30, 90))) if rng.random() < 0.3 else image
+
+
+def random_patch(rng: Generator, image: Grey, box_px: float, textures: NDArray[np.uint8]) -> Grey:
+    """Cover any part of the face whose box of `box_px` is in the middle of a square image, with one of `textures`."""
+    size = box_px * rng.uniform(0.1, 0.45, 2)
+    return cover(image, (len(image) - size) / 2 + box_px * rng.uniform(-0.5, 0.5, 2), size, _fill(rng, textures))
+
+
+def random_mask(rng: Generator, image: Grey, box_px: float, textures: NDArray[np.uint8]) -> Grey:
+    """As `random_patch`, but over the nose and mouth."""
+    size = box_px * rng.uniform((0.7, 0.5), (1.1, 0.8))
+    corner = np.array([-size[0] / 2, box_px * rng.uniform(-0.08, 0.12)]) + len(image) / 2
+    return cover(image, corner, size, _fill(rng, textures))
+
+
+def random_border(rng: Generator, image: Grey, box_share: float) -> Grey:
+    """End the image on one side or all four, close to a face whose box is `box_share` of its side."""
+    tight = rng.random() < 0.5
+    sides = np.ones(4) if tight else np.eye(4)[rng.integers(4)]
+    reaches = 1 - 2 * (rng.uniform(0.24, 0.33, 4) if tight else rng.uniform(0.2, 0.38))  # in boxes, from the middle
+    margins = sides * (0.5 - reaches * box_share) * np.repeat(image.shape, 2)
+    return replicate_border(image, *margins.astype(int).tolist())
+
+
+def _fill(rng: Generator, textures: NDArray[np.uint8]) -> Grey:
+    texture = textures[rng.integers(len(textures))]
+    return photometric.contrast(texture, max(rng.uniform(-0.5, 1), 0), 128, rng.uniform(0, 255))

@@ -10,9 +10,10 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.special import expit
 
+from facewright.synth.augment.photometric import gaussian_noise, tone_curve
 from facewright.synth.errors import InputError
 from facewright.synth.streams import stream
-from facewright.train.detection import hiding
+from facewright.train.detection.augment import random_border, random_mask, random_patch
 from facewright.train.detection.cascade import Cascade
 from facewright.train.detection.critic import CODE_UNITS, Critic
 from facewright.train.detection.faces import TILE
@@ -20,7 +21,7 @@ from facewright.train.detection.frames import Frames
 from facewright.train.detection.mining import Alarms, mine
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.positives import Positives
-from facewright.train.detection.procedural import Grey, to_bytes
+from facewright.train.detection.procedural import Grey
 from facewright.train.detection.pyramid import Pyramid, Window
 from facewright.train.network.learning import Floats, NetworkTrainer, Slopes
 
@@ -31,7 +32,6 @@ _SMOOTHING = 0.005  # of the labels, which bounds the log odds
 _SHAPE_WEIGHT = 4
 # False alarms are kept at the faces' scale and with room to spare, or blur and borders would give them away.
 _KEPT = Window(100, TILE.box_px)
-_LEVELS = np.linspace(0, 1, 256, dtype=np.float32)
 
 
 @dataclass(frozen=True)
@@ -87,19 +87,17 @@ class _Lesson:
         """Faces and non-faces are spoilt alike, or the network takes the change itself for a sign of a face."""
         window, (cover, low, cut, tone, grain) = self.trainer.window, rng.random(5)
         if cover < self.trainer.cover:
-            covered, texture = image.astype(np.float32), self.alarms[rng.integers(len(self.alarms))]
+            texture = self.alarms[rng.integers(len(self.alarms))]
             repeat_px = int(2 ** rng.uniform(2.5, 6))  # from a printed cloth to a plain thing
             fine = np.tile(cv2.resize(texture, (repeat_px, repeat_px)), (len(image) // repeat_px + 1,) * 2)
-            (hiding.mask if low < 0.35 else hiding.patch)(rng, covered, window.box_px, fine[None])
-            image = to_bytes(covered)
+            image = (random_mask if low < 0.35 else random_patch)(rng, image, window.box_px, fine[None])
         if cut < 0.12:
-            image = hiding.cut(rng, image, min(window.box_px / window.side_px, 0.8))
+            image = random_border(rng, image, min(window.box_px / window.side_px, 0.8))
         if tone < 0.5:
-            white = (int(image.max()) + 1) / 255 * rng.uniform(0.7, 1.3)
-            curve = np.minimum(_LEVELS / white, 1) ** np.exp(rng.normal(0.1, 0.5))
-            image = to_bytes(curve * 255 * min(2 ** rng.uniform(-2, 2), 1))[image]
+            white = (int(image.max()) + 1) * rng.uniform(0.7, 1.3)
+            image = tone_curve(image, np.exp(rng.normal(0.1, 0.5)), white, min(2 ** rng.uniform(-2, 2), 1))
         if grain < 0.25:
-            image = to_bytes(image + rng.standard_normal(image.shape, np.float32) * 2 ** rng.uniform(0, 2.5))
+            image = gaussian_noise(image, 2 ** rng.uniform(0, 2.5), rng)
         return image
 
 

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from facewright.synth.augment.photometric import to_bytes
 from facewright.synth.files import digest
 from facewright.synth.images import read_grey
 from facewright.synth.streams import stream
 from facewright.train.detection import procedural
-from facewright.train.detection.augment import wear
+from facewright.train.detection.augment import random_camera
 from facewright.train.detection.faces import TILE, Tiles
 from facewright.train.detection.frames import Frames
 from facewright.train.detection.procedural import Grey
@@ -63,7 +64,7 @@ class Negatives:
         else:
             image, faces = self.scenery(rng), np.empty((0, 3))
         min_face = 14 * 2 ** rng.uniform(0, 1.3)
-        return Negative(Pyramid(wear(rng, image, 1.3 * min_face)), min_face, faces)
+        return Negative(Pyramid(random_camera(rng, image, 1.3 * min_face)), min_face, faces)
 
     def windows(self, purpose: str, index: int, window: Window, count: int) -> NDArray[np.uint8]:
         """Up to `count` non-face windows from random places in one image."""
@@ -86,7 +87,7 @@ class Negatives:
         if rng.random() < 0.5:  # much of a photo is in shadow, or nearly flat
             light = procedural.fractal(rng, SIDE, int(rng.integers(3, 10)), 0.35) * rng.uniform(0, 0.8)
             level = rng.uniform(0, 60) if rng.random() < 0.7 else rng.uniform(60, 255)
-            image = procedural.to_bytes(level + (image - np.float32(level)) * np.exp(light - rng.uniform(0, 1.6)))
+            image = to_bytes(level + (image - np.float32(level)) * np.exp(light - rng.uniform(0, 1.6)))
         return procedural.mirror_strips(rng, image) if rng.random() < 0.15 else image
 
     def _layer(self, rng: Generator) -> Grey:

@@ -9,6 +9,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from facewright.synth.augment.photometric import to_bytes
+
 Grey = NDArray[np.uint8]
 _LETTERS = list(string.ascii_lowercase * 3 + string.ascii_uppercase + string.digits + " " * 16 + ".,:-()=@&")
 
@@ -23,10 +25,6 @@ def fractal(rng: Generator, side: int, coarsest: int = 3, fade: float = 0.6) -> 
         if weight > 0.01:
             field = field + weight * rng.standard_normal((size, size), np.float32)
     return (field - field.mean()) / field.std()
-
-
-def to_bytes(values: NDArray) -> Grey:
-    return np.clip(values, 0, 255).astype(np.uint8)
 
 
 def bend(rng: Generator, image: NDArray, amount_px: float) -> NDArray:

@@ -7,6 +7,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.augment.occlusion import cover
+from facewright.synth.augment.photometric import tone_curve
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.errors import InputError
@@ -148,16 +150,16 @@ class Studio:
 
     def _worn(self, sample: Sample, *keys: int) -> NDArray[np.uint8]:
         """Perhaps with a camera's tone curve, and a patch over part of the first face."""
-        rng, image, box = stream("wear", *keys), grey(sample["image"]).copy(), np.array(sample["faces"][0]["box"])
+        rng, image, box = stream("wear", *keys), grey(sample["image"]), np.array(sample["faces"][0]["box"])
         (left, top), (right, bottom) = np.maximum([box[:2] + 0.25 * box[2:], box[:2] + 0.75 * box[2:]], 0).astype(int)
         white = (image[top:bottom, left:right].max(initial=0) + 1.0) / rng.uniform(0.75, 1.1)
-        curve = (255 * np.minimum(np.arange(256) / white, 1) ** (2.2 ** rng.random())).astype(np.uint8)
+        gamma = 2.2 ** rng.random()
         if stream("tone", *keys).random() < self.session.tone:
-            image = curve[image]
+            image = tone_curve(image, gamma, white)
         if rng.random() < self.session.patch:
             size = box[2:] * rng.uniform(0.1, 0.35, 2)
-            left, top = np.maximum(box[:2] + rng.random(2) * (box[2:] - size), 0).astype(int)
-            image[top : top + int(size[1]), left : left + int(size[0])] = rng.integers(256)
+            corner = np.maximum(box[:2] + rng.random(2) * (box[2:] - size), 0).astype(int)
+            image = cover(image, corner, size.astype(int), int(rng.integers(256)))
         return image
 
     def _warped(self, sitting: Sitting, mirrored: bool) -> Windows:

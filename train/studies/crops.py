@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.augment.occlusion import cover
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.errors import InputError
 from facewright.synth.images import grey, read_grey
@@ -44,11 +45,10 @@ class Crops(Table):
 
     def occluded(self, seed: int) -> Self:
         """Each with a rectangle of one grey, whose size, place and grey are drawn at random."""
-        rng, images, side = stream("patches", seed), self.images.copy(), self.images.shape[1]
-        for image in images:
+        rng, images, side = stream("patches", seed), np.empty_like(self.images), self.images.shape[1]
+        for index, image in enumerate(self.images):
             size = np.rint(rng.uniform(*_PATCH, 2) * side).astype(int)
-            left, top = rng.integers(side - size + 1)
-            image[top : top + size[1], left : left + size[0]] = rng.integers(256)
+            images[index] = cover(image, rng.integers(side - size + 1), size, int(rng.integers(256)))
         return replace(self, images=images)
 
 
