@@ -16,8 +16,8 @@ from distributed import Client, SubprocessCluster
 from timing import print_table
 
 import facewright
-from facewright.synth.cluster import on_cluster
-from facewright.synth.parallel import ordered_map
+from facewright.core.cluster import on_cluster
+from facewright.core.parallel import ordered_map
 
 TASK_IMAGES = 256  # at the default 128 × 128 pixels
 REAL_TASKS, EMPTY_TASKS = 8, 400

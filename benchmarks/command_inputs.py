@@ -9,11 +9,11 @@ import numpy as np
 import trimesh
 
 import facewright
-from facewright.media import VideoFile
-from facewright.synth.heads.points import POINT_NAMES
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.files import VideoFile
+from facewright.media.images import write_image
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.template import template
-from facewright.synth.images import write_image
 
 SEED = "seed=8128"  # used nowhere else
 CLEAR = "pose=frontal", "light=soft", "occluders=none", "hats=none", "glasses=none", "expression=none", SEED

@@ -13,10 +13,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE
-from facewright.synth.images import read_grey
-from facewright.train.detection.detector import Detector
-from facewright.train.work import in_threads
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE
+from facewright.core.threads import in_threads
+from facewright.media.images import read_grey
+from facewright.models.cascade.detector import Detector
 
 
 def cover(image: NDArray, eyes: NDArray, kind: str, rng: np.random.Generator) -> None:

@@ -15,8 +15,8 @@ import dlib
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from facewright.synth.images import find_images, read_grey
-from facewright.train.detection.detector import Detector
+from facewright.media.images import find_images, read_grey
+from facewright.models.cascade.detector import Detector
 
 
 def main() -> None:

@@ -14,11 +14,11 @@ from numpy.typing import NDArray
 from trimesh.registration import procrustes
 
 import facewright
-from facewright.synth.fitting.likeness import Likeness
+from facewright.media.images import write_image
+from facewright.models.cascade.detector import landmark_detector
+from facewright.synth.fitting.head_fit import HeadFit
 from facewright.synth.fitting.model import face_model
-from facewright.synth.images import write_image
-from facewright.train.detection.detector import landmark_detector
-from facewright.train.identification.sitters import read_sitting
+from facewright.train.identification.photo_subjects import read_face_crop
 
 SCENE = "pose.yaw_deg=[0,45,-85]", "pose.pitch_deg=0+-5", "camera.width=400", "camera.height=400", "seed=123"
 PLAIN = "expression=none", "occluders=none", "hats=none", "glasses=none", "light.azimuth_deg=0+-30"
@@ -33,14 +33,14 @@ def main(people: int) -> None:
     dataset, detector, rows = facewright.faces(*SCENE, *PLAIN, f"heads.count={people}"), landmark_detector(None), []
     with tempfile.TemporaryDirectory() as folder:
         for person in range(people):
-            sittings, photo = [], Path(folder, "photo.png")
+            face_crops, photo = [], Path(folder, "photo.png")
             for sample in dataset[3 * person : 3 * person + 3]:
                 write_image(photo, sample["image"])
                 try:
-                    sittings.append(read_sitting(photo, detector))
+                    face_crops.append(read_face_crop(photo, detector))
                 except facewright.InputError as error:
                     print(f"person {person}: {error}", file=sys.stderr)
-            fits = [Likeness.fit(sittings[:count]).head("").mesh.vertices for count in (1, 2, 3)]
+            fits = [HeadFit.fit(face_crops[:count]).head("").mesh.vertices for count in (1, 2, 3)]
             true = dataset.cast.head(dataset.scene, person, 0).mesh.vertices
             rows.append([error_mm(shape, true) for shape in (face_model().vertices.mean, *fits)])
     for name, error_of_all in zip(

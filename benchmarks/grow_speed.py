@@ -15,24 +15,24 @@ from functools import partial
 import numpy as np
 from sklearn.svm import LinearSVC
 
-from facewright.config import compose
-from facewright.plan import build_plan
-from facewright.train.components.component import Component
-from facewright.train.components.judging import Judge, Trial
+from facewright.config.compose import compose
+from facewright.config.training import build_plan
+from facewright.core.threads import in_threads
+from facewright.models.cascade.pyramid import Window
+from facewright.models.components.component import Component
+from facewright.models.components.windows import Windows
 from facewright.train.components.machines import LinearSvm
+from facewright.train.components.shape_selection import CrossValidation, ShapeScore
 from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND, INTERCEPT
-from facewright.train.components.windows import Windows
-from facewright.train.detection.faces import collect_tiles
 from facewright.train.detection.positives import Positives
-from facewright.train.detection.pyramid import Window
-from facewright.train.work import in_threads
+from facewright.train.detection.tiles import collect_tiles
 
 FACES, NON_FACES, RENDERS = 6843, 13654, 2400
 
 
-class Refitter(Judge):
-    def __call__(self, component: Component, start: object) -> Trial:
+class Refitter(CrossValidation):
+    def __call__(self, component: Component, start: object) -> ShapeScore:
         rows = self.rows(component).astype(float)
         rows -= rows[: self.split].mean(axis=0)
         rows /= np.sqrt(np.vdot(rows[: self.split], rows[: self.split]) / self.split)
@@ -62,7 +62,7 @@ def main() -> None:
 
     grower, seconds = replace(plan.detector.trainer.grow, steps=options.steps), []
     chosen = np.linspace(0, 13, options.components).round().astype(int)
-    for name, kind in (("facewright", Judge), ("LinearSVC", Refitter)):
+    for name, kind in (("facewright", CrossValidation), ("LinearSVC", Refitter)):
         judge = kind(windows, labels, held_out(labels, 3), grower.features, LinearSvm(grower.cost))
         replace(grower, steps=0).grow(judge, 0)  # loads the compiled code
         start = time.process_time()

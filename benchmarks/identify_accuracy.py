@@ -17,11 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import facewright
-from facewright.synth.images import read_grey
-from facewright.train.components.windows import Windows
-from facewright.train.detection.pyramid import Pyramid
-from facewright.train.identification.identifier import Identifier, face_windows
-from facewright.train.work import in_threads
+from facewright.core.threads import in_threads
+from facewright.media.images import read_grey
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.components.windows import Windows
+from facewright.models.identification.identifier import Identifier, face_windows
 
 
 @dataclass(frozen=True)

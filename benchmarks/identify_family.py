@@ -19,13 +19,13 @@ from identify_accuracy import Probes, locate, outcomes
 from numpy.typing import NDArray
 
 import facewright
+from facewright.core.streams import stream
+from facewright.media.images import write_image
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.template import template
-from facewright.synth.images import write_image
-from facewright.synth.streams import stream
 
 AGES, SEXES = (42, 44, 17, 13, 9, 5), (0, 1, 0, 0, 1, 1)
 SCENE = "camera.width=256", "camera.height=256", "hats=none", "glasses=none", "occluders=none", "makeup=none"

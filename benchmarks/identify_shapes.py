@@ -11,13 +11,13 @@ from dataclasses import astuple
 
 import numpy as np
 
-from facewright.config import compose
-from facewright.scenes import build_dataset
-from facewright.settings import build
-from facewright.synth.heads.points import POINT_NAMES
+from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
+from facewright.config.settings import build
+from facewright.core.face_points import POINT_NAMES
+from facewright.models.cascade.detector import landmark_detector
 from facewright.train.components.growing import Grower
-from facewright.train.detection.detector import landmark_detector
-from facewright.train.identification.studio import Session, Studio
+from facewright.train.identification.sampling import SamplingSettings, WindowSampler
 
 PEOPLE, RENDERS = 16, 150
 BARE = "hair=none", "facial_hair=none", "glasses=none", "makeup=none", "skin=plain", "shape=adults"
@@ -26,8 +26,10 @@ BARE = "hair=none", "facial_hair=none", "glasses=none", "makeup=none", "skin=pla
 def main(overrides: list[str]) -> None:
     sizes = f"heads.count={PEOPLE}", f"count={PEOPLE * RENDERS}", f"identifier.grow.samples={PEOPLE * RENDERS}"
     config = compose("enroll", [*BARE, *sizes, "identifier.grow.mirror=true", *overrides])
-    scene, session = build_dataset(config), build(Session, "identifier", config["identifier"])
-    portraits = Studio(landmark_detector(config["detector_path"]), scene, session).of_renders(scene, None, "people")
+    scene, session = build_dataset(config), build(SamplingSettings, "identifier", config["identifier"])
+    portraits = WindowSampler(landmark_detector(config["detector_path"]), scene, session).of_renders(
+        scene, None, "people"
+    )
     labels = np.unique(portraits.names, return_inverse=True)[1]
     growths = build(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(portraits.windows, labels)
     print("components:")

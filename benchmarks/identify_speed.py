@@ -26,9 +26,9 @@ from threadpoolctl import threadpool_limits
 from timing import FACEWRIGHT
 
 import facewright
-from facewright.synth.images import grey, write_image
-from facewright.train.detection.pyramid import Pyramid
-from facewright.train.identification.identifier import Identifier, face_windows
+from facewright.media.images import grey, write_image
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.identification.identifier import Identifier, face_windows
 
 PHOTOS = "pose.yaw_deg=[0,40,-75]", "camera.width=640", "camera.height=640", "light=soft", "seed=321"
 PLAIN = "occluders=none", "hats=none", "glasses=none", "expression=none"

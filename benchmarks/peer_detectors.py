@@ -23,7 +23,7 @@ from facewright import Detector, InputError
 from facewright.train.evaluation.cases import Case, Cases
 from facewright.train.evaluation.curves import allowing, average_precision
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
-from facewright.train.evaluation.sources import Source
+from facewright.train.evaluation.sources import DataSource
 
 Finder = Callable[[Case], list[tuple[float, ...]]]  # each face's score, x, y, width and height
 
@@ -71,7 +71,7 @@ def main() -> None:
     parser.add_argument("--detector", type=Path)
     parser.add_argument("--min-face", type=float, default=14)
     options = parser.parse_args()
-    cases, detector = Source(options.truth, min_face=options.min_face).read(), Detector.load(options.detector)
+    cases, detector = DataSource(options.truth, min_face=options.min_face).read(), Detector.load(options.detector)
     cascade = cv2.CascadeClassifier(f"{cv2.data.haarcascades}haarcascade_frontalface_alt2.xml")  # type: ignore[attr-defined]
     finders: dict[str, Finder] = {
         "Facewright": partial(ours, detector),

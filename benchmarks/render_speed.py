@@ -27,18 +27,18 @@ from scipy.spatial.transform import Rotation
 from threadpoolctl import threadpool_limits
 from timing import FACEWRIGHT, print_table, timed
 
-from facewright.config import compose
-from facewright.scenes import build_dataset
+from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
 from facewright.synth.dataset.encoding import Encoding
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Hair, Look
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.render import backends
-from facewright.synth.render.interface import Placed, Renderer, Stage
-from facewright.synth.scene.camera import Camera
-from facewright.synth.scene.light import Light
-from facewright.synth.scene.transform import Transform
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.interface import PlacedMesh, Renderer, World
+from facewright.synth.render.light import Light
+from facewright.synth.render.transform import Transform
 
 AMBIENT = Light("ambient", 0.2)
 FOCUS = np.array([0.0, 0.0, 0.6])
@@ -60,13 +60,15 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
     for _ in range(24):
         turn = Rotation.from_euler("yx", rng.uniform(-1, 1, 2) * (60, 15), degrees=True).as_matrix()
         pose = Transform(np.diag([1.0, -1, -1]) @ turn, FOCUS)
-        stage = Stage(Camera(size, size, FOCAL_PER_SIDE * size), tuple(Placed(mesh, pose) for mesh in meshes), FOCUS)
+        world = World(
+            Camera(size, size, FOCAL_PER_SIDE * size), tuple(PlacedMesh(mesh, pose) for mesh in meshes), FOCUS
+        )
         key = Light("directional", 0.8, azimuth_deg=rng.uniform(-70, 70), elevation_deg=rng.uniform(0, 50))
-        shots.append((stage, replace(key, shadows=True)))
+        shots.append((world, replace(key, shadows=True)))
     background = np.full((size, size, 3), 128, np.uint8)
 
-    def draw(renderer: Renderer, stage: Stage, key: Light) -> object:
-        return renderer.view(replace(stage)).shade([key, AMBIENT], background)  # a copy, which no cache knows
+    def draw(renderer: Renderer, world: World, key: Light) -> object:
+        return renderer.view(replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
 
     drawers: list[Callable[..., object]] = [partial(draw, backends.renderer(name)) for name in ("cpu", "pyrender")]
     from stock_pyrender import StockPyrender  # only now has PyOpenGL been told to use EGL

@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from facewright.synth.render.gl import axes
 from facewright.synth.render.gl.context import Context
 from facewright.synth.render.gl.lights import Shadow
-from facewright.synth.render.gl.meshes import Cast
-from facewright.synth.render.interface import Stage
-from facewright.synth.scene.light import Light
+from facewright.synth.render.gl.meshes import SceneNodes
+from facewright.synth.render.interface import World
+from facewright.synth.render.light import Light
 
 FLAGS = pyrender.RenderFlags.OFFSCREEN | pyrender.RenderFlags.SHADOWS_DIRECTIONAL
 
@@ -21,9 +21,9 @@ FLAGS = pyrender.RenderFlags.OFFSCREEN | pyrender.RenderFlags.SHADOWS_DIRECTIONA
 class StockPyrender:
     """Draws one stage's meshes in any pose, under a directional light with shadows and an ambient one."""
 
-    def __init__(self, stage: Stage, key: Light) -> None:
-        pyrender.renderer.SHADOW_TEX_SZ = pyrender.light.SHADOW_TEX_SZ = Shadow.of(key, stage).size_px
-        camera = stage.camera
+    def __init__(self, world: World, key: Light) -> None:
+        pyrender.renderer.SHADOW_TEX_SZ = pyrender.light.SHADOW_TEX_SZ = Shadow.of(key, world).size_px
+        camera = world.camera
         self._context = Context()
         self._renderer = pyrender.Renderer(camera.width, camera.height)
         self._renderer._compute_max_n_lights = lambda flags: [1, 1, 1]  # its shader is slower with room for 26
@@ -31,19 +31,19 @@ class StockPyrender:
         lens = pyrender.IntrinsicsCamera(camera.focal_px, camera.focal_px, *camera.matrix[:2, 2])
         self._scene.add(lens, pose=axes.OPENCV_FROM_OPENGL)
         self._key = self._scene.add(pyrender.DirectionalLight())
-        self._cast = Cast(self._scene)
-        self._cast.show([placed.mesh for placed in stage.meshes])
-        for model, placed in zip(self._cast.models, stage.meshes, strict=True):
+        self._cast = SceneNodes(self._scene)
+        self._cast.show([placed.mesh for placed in world.meshes])
+        for model, placed in zip(self._cast.models, world.meshes, strict=True):
             for patch in model.mesh.primitives:
                 patch.positions = placed.mesh.vertices  # for the bounds, which pyrender fits its shadow map to
                 patch.material.metallicFactor, patch.material.roughnessFactor = 0.0, 0.6
                 patch.material.doubleSided = patch.material.source.two_sided
 
-    def draw(self, stage: Stage, key: Light, ambient: Light) -> NDArray[np.uint8]:
+    def draw(self, world: World, key: Light, ambient: Light) -> NDArray[np.uint8]:
         self._context.make_current()
-        for model, placed in zip(self._cast.models, stage.meshes, strict=True):
+        for model, placed in zip(self._cast.models, world.meshes, strict=True):
             model.matrix = axes.matrix(placed.camera_from_mesh)
-        self._key.matrix = np.linalg.inv(axes.matrix(axes.eye_from_world(stage.focus, key.direction)))
+        self._key.matrix = np.linalg.inv(axes.matrix(axes.eye_from_world(world.focus, key.direction)))
         self._key.light.intensity = np.pi * key.intensity
         self._scene.ambient_light = np.full(3, ambient.intensity)
         return self._renderer.render(self._scene, FLAGS)[0]

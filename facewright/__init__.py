@@ -6,25 +6,25 @@ Each is imported when it is first used, so that the command line starts quickly.
 import importlib
 from typing import TYPE_CHECKING, Any
 
-from facewright.synth.errors import InputError
-from facewright.synth.version import VERSION
+from facewright.core.errors import InputError
+from facewright.core.version import VERSION
 
 if TYPE_CHECKING:
     from facewright.api import evaluate, faces, render, train_models
     from facewright.commands.annotate import annotate
     from facewright.commands.enroll import enroll
     from facewright.commands.fit import fit
+    from facewright.media.images import read_image
+    from facewright.models.cascade.detector import Detector
+    from facewright.models.face import Face, NamedFace
+    from facewright.models.identification.identifier import Identifier
     from facewright.synth.dataset.export import export
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.synth.dataset.sample import Sample
     from facewright.synth.dataset.stored import StoredDataset
-    from facewright.synth.heads.mesh import Part
-    from facewright.synth.images import read_image
+    from facewright.synth.render.mesh import Part
     from facewright.train.components.classifier import ComponentClassifier
-    from facewright.train.detection.detector import Detector
-    from facewright.train.detection.face import Face, NamedFace
     from facewright.train.detection.refinement.estimator import PointRefiner
-    from facewright.train.identification.identifier import Identifier
 
 __version__ = VERSION
 
@@ -60,13 +60,13 @@ _HOMES = {
     "synth.dataset.rendered": ("RenderedDataset",),
     "synth.dataset.sample": ("Sample",),
     "synth.dataset.stored": ("StoredDataset",),
-    "synth.heads.mesh": ("Part",),
-    "synth.images": ("read_image",),
+    "synth.render.mesh": ("Part",),
+    "media.images": ("read_image",),
     "train.components.classifier": ("ComponentClassifier",),
-    "train.detection.detector": ("Detector",),
-    "train.detection.face": ("Face", "NamedFace"),
+    "models.cascade.detector": ("Detector",),
+    "models.face": ("Face", "NamedFace"),
     "train.detection.refinement.estimator": ("PointRefiner",),
-    "train.identification.identifier": ("Identifier",),
+    "models.identification.identifier": ("Identifier",),
 }
 
 

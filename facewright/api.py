@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import Any
 
 from facewright.commands import render as render_command
-from facewright.config import compose
-from facewright.ignored import warn_of_ignored_by_heads
-from facewright.scenes import build_dataset
+from facewright.config.compose import compose
+from facewright.config.ignored import warn_of_ignored_by_heads
+from facewright.config.scenes import build_dataset
+from facewright.core.errors import InputError
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset, open_splits
-from facewright.synth.errors import InputError
 
 
 def faces(*overrides: str, split: str | None = None) -> RenderedDataset:

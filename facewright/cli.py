@@ -6,8 +6,8 @@ import importlib
 import os
 import sys
 
-from facewright.synth.errors import InputError
-from facewright.synth.version import VERSION
+from facewright.core.errors import InputError
+from facewright.core.version import VERSION
 
 COMMANDS = {
     "render": "write a labelled dataset of rendered faces",

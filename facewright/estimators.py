@@ -1,20 +1,21 @@
 """What the scikit-learn estimators take: their data, and the values of their parameters."""
 
-from facewright.train.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
-from facewright.train.components.component import Component
-from facewright.train.components.features import Gradients, Grey, LightProof
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.component import Component
+from facewright.models.components.features import Gradients, Grey, LightProof
+from facewright.models.components.windows import Windows
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
-from facewright.train.components.windows import Windows
-from facewright.train.detection.pyramid import Pyramid
-from facewright.train.detection.refinement.marked import Marked
 
 __all__ = [
     "Component",
     "Gradients",
     "Grey",
+    "LandmarkShapes",
+    "Marked",
     "LightProof",
     "LinearSvm",
-    "Marked",
     "Mean",
     "PolynomialSvm",
     "Product",
@@ -26,3 +27,5 @@ __all__ = [
     "Vote",
     "Windows",
 ]
+
+Marked = LandmarkShapes  # the shorter name is public too

@@ -6,7 +6,7 @@ from hypothesis import settings
 
 import facewright
 from facewright.cli import main
-from facewright.synth.images import write_image
+from facewright.media.images import write_image
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=30, database=None)
 settings.load_profile("seeded")

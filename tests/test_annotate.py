@@ -9,16 +9,16 @@ from scipy.spatial.transform import Rotation
 
 import facewright
 from facewright.cli import main
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.images import read_image, write_image
+from facewright.models.cascade.detector import Detector
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.sidecar import read_sidecar
 from facewright.synth.heads.template import template
-from facewright.synth.images import read_image, write_image
 from facewright.train.annotation import annotator
-from facewright.train.detection.detector import Detector
 
 MEAN = template()
 

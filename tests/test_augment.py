@@ -4,9 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from facewright.synth.augment import geometric, occlusion, photometric
-from facewright.synth.augment.alignment import alignment
-from facewright.synth.streams import stream
+from facewright.core.streams import stream
+from facewright.media.augment import geometric, occlusion, photometric
+from facewright.media.augment.alignment import alignment
 
 PHOTO = cv2.GaussianBlur(stream("photo").integers(256, size=(48, 64, 3), dtype=np.uint8), (0, 0), 1)
 

@@ -5,10 +5,10 @@ import hydra
 import pytest
 
 import facewright
-from facewright.config import compose
-from facewright.plan import build_plan
-from facewright.scenes import build_dataset
-from facewright.settings import build
+from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
+from facewright.config.settings import build
+from facewright.config.training import build_plan
 from facewright.synth.heads.model_preset import read_preset
 
 CONF = Path(__file__).parent.parent / "conf"

@@ -16,7 +16,7 @@ import trimesh
 
 import facewright
 from facewright.cli import main
-from facewright.media import VideoFile
+from facewright.media.files import VideoFile
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]

@@ -4,14 +4,15 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from facewright import NamedFace, lettering
-from facewright.drawing import draw_faces
+from facewright import NamedFace
+from facewright.media import fonts
+from facewright.media.drawing import draw_faces
 
 
 @pytest.fixture(autouse=True)
 def only_the_bundled_font(monkeypatch):
-    monkeypatch.setattr(lettering, "_fonts", lambda fonts=lettering._fonts: islice(fonts(), 1))
-    monkeypatch.setattr(lettering, "_choice", lettering._choice.__wrapped__)
+    monkeypatch.setattr(fonts, "_fonts", lambda fonts=fonts._fonts: islice(fonts(), 1))
+    monkeypatch.setattr(fonts, "_choice", fonts._choice.__wrapped__)
 
 
 def drawn(name, x=10):
@@ -21,18 +22,18 @@ def drawn(name, x=10):
 
 @pytest.mark.parametrize("name", ["Zoë Nguyễn", "Дарья", "Ελένη", "ნინო"])
 def test_names_keep_their_script(name):
-    assert lettering.lettering(unicodedata.normalize("NFD", name), 14)[0] == name
+    assert fonts.lettering(unicodedata.normalize("NFD", name), 14)[0] == name
     assert not np.array_equal(drawn(name), drawn(name[::-1]))  # as a row of boxes would be
 
 
 def test_only_what_no_font_has_is_transliterated():
-    assert lettering.lettering("Zoë 李\nЯ", 14)[0] == "Zoë Li Я"
-    assert lettering.lettering("प्रिया", 14)[0] == "priya"
+    assert fonts.lettering("Zoë 李\nЯ", 14)[0] == "Zoë Li Я"
+    assert fonts.lettering("प्रिया", 14)[0] == "priya"
 
 
 def test_a_script_that_cannot_be_shaped_is_transliterated(monkeypatch):
-    monkeypatch.setattr(lettering.features, "check", lambda feature: False)
-    assert lettering.lettering("שרה", 14)[0].isascii()
+    monkeypatch.setattr(fonts.features, "check", lambda feature: False)
+    assert fonts.lettering("שרה", 14)[0].isascii()
 
 
 def test_a_name_at_the_edge_is_drawn_whole():

@@ -9,16 +9,16 @@ from threadpoolctl import threadpool_limits
 
 import facewright
 from facewright.cli import main
-from facewright.config import compose
-from facewright.plan import build_plan
-from facewright.synth.fitting.likeness import Likeness
-from facewright.synth.images import grey, write_image
-from facewright.train.components.windows import Windows
-from facewright.train.detection.pyramid import Pyramid
+from facewright.config.compose import compose
+from facewright.config.training import build_plan
+from facewright.media.images import grey, write_image
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.components.windows import Windows
+from facewright.models.identification.calibration import Calibration
+from facewright.models.identification.identifier import face_windows
+from facewright.synth.fitting.head_fit import HeadFit
 from facewright.train.identification import enrolment
-from facewright.train.identification.calibration import Calibration
-from facewright.train.identification.identifier import face_windows
-from facewright.train.identification.studio import Studio
+from facewright.train.identification.sampling import WindowSampler
 from facewright.train.stages import Stages
 
 QUICK = ["identifier.strangers=192", "identifier.renders=40", "jobs=1"]
@@ -98,7 +98,7 @@ def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
     ],
 )
 def test_every_machine_and_combiner_keeps_strangers_out(folder, probes, monkeypatch, machine, combiner):
-    monkeypatch.delattr(Studio, "_located")  # nothing is rendered again
+    monkeypatch.delattr(WindowSampler, "_located")  # nothing is rendered again
     choices = f"--set=identifier.machine.kind={machine}", f"--set=identifier.combiner.kind={combiner}"
     assert main([*command(folder), *choices]) == 0
     assert_knows_only_the_enrolled(facewright.Identifier.load(folder / "team.npz"), probes, right=26)
@@ -223,11 +223,11 @@ def test_adding_someone_with_five_photos_fits_only_them(folder, monkeypatch):
     views = "pose=frontal", "pose.yaw_deg=[-20,0,20,45,80]", "light=plain", "expression=none"
     for index, sample in enumerate(facewright.faces(*SCENE, *views)[15:20]):
         write_image(folder / f"people/Eve/{index}.png", sample["image"])
-    fits, fit = [], Likeness.fit
-    monkeypatch.setattr(Likeness, "fit", lambda sittings: fits.append(sittings) or fit(sittings))
+    fits, fit = [], HeadFit.fit
+    monkeypatch.setattr(HeadFit, "fit", lambda face_crops: fits.append(face_crops) or fit(face_crops))
     identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "identifier.strangers=200")
-    (sittings,) = fits
-    assert [sitting.pose.yaw_deg for sitting in sittings] == pytest.approx([0, 45, 80], abs=10) and not faults
+    (face_crops,) = fits
+    assert [face_crop.pose.yaw_deg for face_crop in face_crops] == pytest.approx([0, 45, 80], abs=10) and not faults
     assert identifier.identify(facewright.read_image(folder / "people/Eve/0.png"))[0].name == "Eve"
 
 

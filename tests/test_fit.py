@@ -6,15 +6,15 @@ import trimesh
 
 import facewright
 from facewright.cli import main
-from facewright.synth.color import LINEAR_FROM_BYTE
-from facewright.synth.drafts import Draft
-from facewright.synth.fitting.likeness import Likeness
+from facewright.core.drafts import Draft
+from facewright.media.color import LINEAR_FROM_BYTE
+from facewright.media.images import write_image
+from facewright.synth.fitting.face_crop import FaceCrop
+from facewright.synth.fitting.head_fit import HeadFit
 from facewright.synth.fitting.model import face_model
-from facewright.synth.fitting.sitting import Sitting
 from facewright.synth.fitting.viewpoint import Viewpoint
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.scans import MeshPopulation
-from facewright.synth.images import write_image
 from facewright.synth.scene.pose import Pose
 
 PLAIN = [f"{group}=none" for group in ("hair", "glasses", "hats", "occluders", "expression", "effects", "facial_hair")]
@@ -25,7 +25,7 @@ def sitting_of(sample, image=None):
     face = sample["faces"][0]
     marks = np.array([*face["points"].values(), *face["outline"], *face["landmarks"][17:]])
     marks += np.random.default_rng(0).normal(0, 1.5, marks.shape)
-    return Sitting.cut(sample["image"] if image is None else image, marks, face["box"][2], Pose(face["yaw_deg"] + 6))
+    return FaceCrop.cut(sample["image"] if image is None else image, marks, face["box"][2], Pose(face["yaw_deg"] + 6))
 
 
 def test_the_slopes_are_those_of_the_projection():
@@ -43,7 +43,7 @@ def test_the_fit_is_much_nearer_to_the_true_shape_than_the_mean_head_is():
     model, dataset, errors = face_model(), facewright.faces(*PHOTOS, "heads.count=3"), []
     for person in range(3):
         true = model.spots.locate(dataset.cast.head(dataset.scene, person, 0).mesh.vertices)
-        fitted = Likeness.fit([sitting_of(sample) for sample in dataset[3 * person : 3 * person + 3]]).head("")
+        fitted = HeadFit.fit([sitting_of(sample) for sample in dataset[3 * person : 3 * person + 3]]).head("")
         shapes = (model.spots.locate(vertices) for vertices in (fitted.mesh.vertices, model.vertices.mean))
         errors.append([trimesh.registration.procrustes(shape, true)[2] ** 0.5 for shape in shapes])
     fit, mean = np.mean(errors, axis=0)
@@ -51,18 +51,18 @@ def test_the_fit_is_much_nearer_to_the_true_shape_than_the_mean_head_is():
 
 
 def test_no_background_reaches_the_texture():
-    sittings = []
+    face_crops = []
     for sample in facewright.faces(*PHOTOS, "labels.maps=[depth]", "light=plain"):
-        sittings.append(
+        face_crops.append(
             sitting_of(sample, np.where(sample["depth"][..., None] > 0, sample["image"], np.uint8([0, 255, 0])))
         )
-    texture = Likeness.fit(sittings).head("").mesh.materials[0].texture.astype(int)
+    texture = HeadFit.fit(face_crops).head("").mesh.materials[0].texture.astype(int)
     assert (texture[..., 1] - texture[..., 0]).max() < 20
 
 
 def test_side_light_is_taken_out_of_the_texture():
     sample = facewright.faces(*PHOTOS, "light=plain", "light.azimuth_deg=60", "light.shadows=false")[0]
-    head = Likeness.fit([sitting_of(sample)]).head("")
+    head = HeadFit.fit([sitting_of(sample)]).head("")
     lit, shaded = (
         sample["image"][int(y), int(x), 0]
         for x, y in map(sample["faces"][0]["points"].get, ("left_cheek", "right_cheek"))

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 
 import facewright
-from facewright.synth.fitting.likeness import Likeness
-from facewright.synth.fitting.sitting import Sitting
+from facewright.synth.fitting.face_crop import FaceCrop
+from facewright.synth.fitting.head_fit import HeadFit
 from facewright.synth.scene.pose import Pose
 
 PLAIN = [f"{group}=none" for group in ("glasses", "hats", "occluders", "expression", "effects", "facial_hair")]
@@ -16,8 +16,8 @@ WALLS = {"green": GREEN, "blue": BLUE, "striped": np.where(np.arange(420)[:, Non
 def texture_of(sample, image):
     face = sample["faces"][0]
     marks = np.array([*face["points"].values(), *face["outline"], *face["landmarks"][17:]])
-    likeness = Likeness.fit([Sitting.cut(image, marks, face["box"][2], Pose(face["yaw_deg"]))])
-    return likeness.head("").mesh.materials[0].texture.astype(int)
+    head_fit = HeadFit.fit([FaceCrop.cut(image, marks, face["box"][2], Pose(face["yaw_deg"]))])
+    return head_fit.head("").mesh.materials[0].texture.astype(int)
 
 
 @pytest.mark.parametrize(("wall", "yaw_deg"), [("green", 0), ("blue", 0), ("striped", 0), ("green", 40)])

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 import facewright
-from facewright import ignored
-from facewright.config import compose
-from facewright.plan import build_plan
+from facewright.config import ignored
+from facewright.config.compose import compose
+from facewright.config.training import build_plan
 
 SCAN = Path(__file__).parent / "formats/version1/head.glb"
 

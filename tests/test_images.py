@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 from PIL import Image, ImageCms
 
-from facewright.synth import images
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest
-from facewright.synth.images import find_images, read_grey, read_image, write_image
+from facewright.core.errors import InputError
+from facewright.core.files import digest
+from facewright.media import images
+from facewright.media.images import find_images, read_grey, read_image, write_image
 
 COLORS = np.array([[(200, 30, 30), (30, 200, 30), (30, 30, 200)], [(0, 0, 0), (128, 128, 128), (250, 240, 20)]])
 PICTURE = COLORS.repeat(32, axis=0).repeat(32, axis=1).astype(np.uint8)

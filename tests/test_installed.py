@@ -97,7 +97,7 @@ def test_compiled_code_is_used_again(run, people):
 
 
 def test_kernels_run_where_nothing_can_be_cached(run, tmp_path):
-    (tmp_path / "mine.py").write_text("from facewright.synth.jit import kernel\n@kernel\ndef twice(x): return 2 * x")
+    (tmp_path / "mine.py").write_text("from facewright.core.jit import kernel\n@kernel\ndef twice(x): return 2 * x")
     (blocked := tmp_path / "__pycache__").touch()  # as a file, it stops root too
     nowhere = {name: str(blocked) for name in ("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR")}
     assert run(sys.executable, "-c", "import mine; print(mine.twice(21))", **nowhere) == "42\n"

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-KERNEL = """from facewright.synth.jit import kernel
+KERNEL = """from facewright.core.jit import kernel
 from helper import (
     scaled,
 )
@@ -12,7 +12,7 @@ from helper import (
 def work(x): return scaled(x)
 """
 HELPER = """import constants
-from facewright.synth.jit import inlined
+from facewright.core.jit import inlined
 @inlined
 def scaled(x): return constants.FACTOR * x
 """

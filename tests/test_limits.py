@@ -12,8 +12,8 @@ import numpy as np
 import pytest
 
 from facewright import Detector, InputError
-from facewright.synth.parallel import ordered_map
-from facewright.train import archive
+from facewright.core.parallel import ordered_map
+from facewright.models import archive
 
 CAPPED = """
 import resource, sys

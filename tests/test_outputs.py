@@ -12,14 +12,14 @@ import numpy as np
 import pytest
 
 import facewright
-from facewright.synth import drafts
-from facewright.synth.errors import InputError
-from facewright.synth.files import create_together, replacing
-from facewright.synth.folders import locked
-from facewright.synth.images import write_image
-from facewright.synth.ledger import LEDGER, Ledger
-from facewright.synth.png_digest import encode_png, is_unchanged
-from facewright.synth.version import code_digest
+from facewright.core import drafts
+from facewright.core.errors import InputError
+from facewright.core.files import create_together, replacing
+from facewright.core.folders import locked
+from facewright.core.ledger import LEDGER, Ledger
+from facewright.core.version import code_digest
+from facewright.media.images import write_image
+from facewright.media.png_digest import encode_png, is_unchanged
 from facewright.train import stages
 from facewright.train.stages import Stages, key_of
 

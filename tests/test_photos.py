@@ -12,8 +12,8 @@ import pytest
 from PIL import Image
 
 from facewright.cli import main
-from facewright.media import VideoFile
-from facewright.synth.images import read_image
+from facewright.media.files import VideoFile
+from facewright.media.images import read_image
 
 
 @pytest.fixture

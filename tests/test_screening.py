@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 
 import facewright
-from facewright.config import compose
-from facewright.plan import build_plan
-from facewright.synth.images import find_images, write_image
+from facewright.config.compose import compose
+from facewright.config.training import build_plan
+from facewright.media.images import find_images, write_image
 
 FACES = ["group/small.png", "portrait.jpg", "sideways.png"]
 

@@ -3,7 +3,7 @@ import yaml
 
 import facewright
 from facewright.cli import main
-from facewright.config import compose
+from facewright.config.compose import compose
 
 DUSK = "# @package _global_\n# Lumière du soir\ndefaults:\n  - override /hair: none\nlight:\n  elevation_deg: 0..15\n"
 

@@ -11,8 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from facewright.synth.errors import InputError
-from facewright.train import archive
+from facewright.core.errors import InputError
+from facewright.models import archive
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")

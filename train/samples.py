@@ -5,10 +5,10 @@ from functools import partial
 from itertools import chain
 from typing import TypeVar
 
+from facewright.core.parallel import ordered_map
+from facewright.core.threads import progress
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample import Sample
-from facewright.synth.parallel import ordered_map
-from facewright.train.work import progress
 
 Result = TypeVar("Result")
 _RUN = 256  # samples to a task; neighbours share a head, which is costly to build

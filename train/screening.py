@@ -11,10 +11,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest, replacing
-from facewright.synth.images import find_images, read_grey
-from facewright.synth.version import code_digest
+from facewright.core.errors import InputError
+from facewright.core.files import digest, replacing
+from facewright.core.version import code_digest
+from facewright.media.images import find_images, read_grey
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
@@ -65,8 +65,8 @@ def _search(photos: dict[str, Path], side_px: int, jobs: int | None) -> None:
 
 
 def _show_faces(photos: Sequence[Path], side_px: int, jobs: int | None) -> list[bool]:
-    from facewright.train.detection.detector import Detector
-    from facewright.train.work import in_threads
+    from facewright.core.threads import in_threads
+    from facewright.models.cascade.detector import Detector
 
     detector = Detector.load()
 

@@ -11,10 +11,10 @@ from typing import TypeVar
 
 from filelock import FileLock
 
-from facewright.synth.drafts import clear_drafts
-from facewright.synth.files import create_together
-from facewright.synth.folders import locked, require_vacant
-from facewright.synth.version import code_digest
+from facewright.core.drafts import clear_drafts
+from facewright.core.files import create_together
+from facewright.core.folders import locked, require_vacant
+from facewright.core.version import code_digest
 from facewright.train.kept import KEY_DIGITS, discard, keep, stored, superseded
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from facewright.commands.arguments import command_parser
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 EXAMPLES = """examples:
   facewright annotate scans/ada.obj
@@ -35,12 +35,12 @@ def annotate(
     detector: Path | str | None = None,
 ) -> list[Path]:
     """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by."""
-    from facewright.annotating import search_mesh
-    from facewright.synth.files import create_together
+    from facewright.core.files import create_together
+    from facewright.media.png_digest import encode_png, is_unchanged
     from facewright.synth.heads.mesh_links import check_mesh_file
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.png_digest import encode_png, is_unchanged
-    from facewright.train.annotation.proof import proof_sheet
+    from facewright.train.annotation.check_sheet import check_sheet
+    from facewright.train.annotation.sidecars import search_mesh
 
     mesh, texture = Path(mesh), Path(texture) if texture else None
     check_mesh_file(mesh)
@@ -52,7 +52,7 @@ def annotate(
     sidecar, found = search_mesh(mesh, texture, detector)
     if texture:
         sidecar = replace(sidecar, texture=_seen_from(out.parent, texture))
-    files = {out: sidecar.text().encode(), picture: encode_png(proof_sheet(found))}
+    files = {out: sidecar.text().encode(), picture: encode_png(check_sheet(found))}
     if is_unchanged(picture):  # it shows a sidecar that has since been deleted
         picture.unlink()
     create_together(files)

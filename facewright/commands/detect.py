@@ -13,8 +13,8 @@ EXAMPLES = """examples:
 def main(argv: list[str]) -> int:
     options = photo_parser("detect", "Find faces in photos and videos.", EXAMPLES).parse_intermixed_args(argv)
 
-    from facewright.photos import process
-    from facewright.train.detection.detector import Detector
+    from facewright.commands.photo_runner import process
+    from facewright.models.cascade.detector import Detector
 
     find = partial(Detector.load(options.detector).detect, min_face=options.min_face, threshold=options.threshold)
     return process(options.paths, find, as_json=options.json, draw=options.draw, jobs=options.jobs)

@@ -5,10 +5,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from facewright.commands.arguments import command_parser
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
-    from facewright.train.identification.identifier import Identifier
+    from facewright.models.identification.identifier import Identifier
 
 EXAMPLES = """examples:
   facewright enroll people --out team.npz       # people/Ada/front.jpg, people/Grace/scan.obj, ...
@@ -34,16 +34,16 @@ def main(argv: list[str]) -> int:
 
 def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Identifier", list[str]]:
     """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause."""
-    from facewright.config import compose
-    from facewright.people import as_strangers, read_mesh
-    from facewright.scenes import build_dataset
-    from facewright.settings import build, whole_number
-    from facewright.synth.files import digest
-    from facewright.train.detection.detector import SHIPPED, landmark_detector
+    from facewright.config.compose import compose
+    from facewright.config.people import as_strangers, read_mesh
+    from facewright.config.scenes import build_dataset
+    from facewright.config.settings import build, whole_number
+    from facewright.config.workers import job_count
+    from facewright.core.files import digest
+    from facewright.models.cascade.detector import SHIPPED, landmark_detector
     from facewright.train.identification.enrolment import Enrolment
-    from facewright.train.identification.studio import Session, Studio
+    from facewright.train.identification.sampling import SamplingSettings, WindowSampler
     from facewright.train.identification.training import IdentifierTrainer
-    from facewright.workers import job_count
 
     config, out = compose("enroll", overrides), Path(out)
     if out.suffix != ".npz":
@@ -51,9 +51,9 @@ def enroll(people: Path | str, out: Path | str, *overrides: str) -> tuple["Ident
     detector = Path(config["detector_path"] or SHIPPED)
     settings = config["identifier"]
     whole_number("identifier.strangers", settings["strangers"], least=100)
-    scene, session = as_strangers(build_dataset(config)), build(Session, "identifier", settings)
+    scene, session = as_strangers(build_dataset(config)), build(SamplingSettings, "identifier", settings)
     enrolment = Enrolment(
-        Studio(landmark_detector(detector), scene, session),
+        WindowSampler(landmark_detector(detector), scene, session),
         digest([detector]),
         build(IdentifierTrainer, "identifier", settings),
         read_mesh,

@@ -4,12 +4,12 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.config import Config
-from facewright.experiment import Experiment
-from facewright.synth.errors import InputError
+from facewright.config.compose import Config
+from facewright.config.hydra_command import HydraCommand
+from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
-    from facewright.train.assessment import Assessment
+    from facewright.train.evaluation_run import EvaluationRun
     from facewright.train.report.run import Report
 
 USAGE = """
@@ -36,31 +36,31 @@ examples:
 
 
 def main(argv: list[str]) -> int:
-    return Experiment("evaluate", USAGE, _check, _evaluate_and_print).main(argv)
+    return HydraCommand("evaluate", USAGE, _check, _evaluate_and_print).main(argv)
 
 
 def evaluate(config: Config, out: Path) -> "Report":
     """Score what a composed `evaluate` config describes."""
-    from facewright.reporting import settings_of
-    from facewright.workers import job_count
+    from facewright.commands.reporting import settings_of
+    from facewright.config.workers import job_count
 
     return _assessment(config).run(settings_of("evaluate", config), out, job_count(config))
 
 
 def _check(config: Config) -> None:
-    from facewright.workers import job_count
+    from facewright.config.workers import job_count
 
     job_count(config)
     _assessment(config).load()
 
 
-def _assessment(config: Config) -> "Assessment":
+def _assessment(config: Config) -> "EvaluationRun":
     if not config["data"]:
         raise InputError("say what to test on with data=PATH: a rendered dataset, a COCO file or folders of people")
-    from facewright.settings import build
-    from facewright.train.assessment import Assessment
-    from facewright.train.detection.face import SMALLEST_FACE_PX
-    from facewright.train.evaluation.sources import Source
+    from facewright.config.settings import build
+    from facewright.models.face import SMALLEST_FACE_PX
+    from facewright.train.evaluation.sources import DataSource
+    from facewright.train.evaluation_run import EvaluationRun
 
     min_face = None if config["min_face"] is None else build(float, "min_face", config["min_face"])
     if min_face is not None and min_face < SMALLEST_FACE_PX:
@@ -68,11 +68,11 @@ def _assessment(config: Config) -> "Assessment":
     model, images = (None if path is None else Path(path) for path in (config["model"], config["images"]["path"]))
     split, category = (None if config[key] is None else str(config[key]) for key in ("split", "category"))
     thresholds = (build(float, key, config[key]) for key in ("threshold", "name_threshold"))
-    return Assessment(model, Source(Path(config["data"]), split, images, category, min_face), *thresholds)
+    return EvaluationRun(model, DataSource(Path(config["data"]), split, images, category, min_face), *thresholds)
 
 
 def _evaluate_and_print(config: Config, out: Path) -> None:
-    from facewright.reporting import print_results
+    from facewright.commands.reporting import print_results
 
     report = evaluate(config, out)
     print_results(report, out)

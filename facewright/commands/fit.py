@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from facewright.commands.arguments import command_parser
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 MOST_PHOTOS = 3
 EXAMPLES = """examples:
@@ -29,14 +29,14 @@ def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Pa
     """`facewright fit`. Returns the files written: the head, its sidecar and the picture of the fit."""
     import cv2
 
-    from facewright.synth.files import create_together
+    from facewright.core.files import create_together
+    from facewright.core.parallel import one_thread
+    from facewright.media.images import find_images
+    from facewright.models.cascade.detector import landmark_detector
     from facewright.synth.fitting.glb import head_files
-    from facewright.synth.fitting.likeness import Likeness
+    from facewright.synth.fitting.head_fit import HeadFit
     from facewright.synth.heads.sidecar import sidecar_path
-    from facewright.synth.images import find_images
-    from facewright.synth.parallel import one_thread
-    from facewright.train.detection.detector import landmark_detector
-    from facewright.train.identification.sitters import read_sitting
+    from facewright.train.identification.photo_subjects import read_face_crop
 
     photos, out = [photos] if isinstance(photos, Path | str) else photos, Path(out)
     photos = [photo for path in map(Path, photos) for photo in (find_images(path) if path.is_dir() else [path])]
@@ -52,8 +52,8 @@ def fit(photos: Path | str | Sequence[Path | str], out: Path | str, detector: Pa
 
     finder = landmark_detector(detector)
     with one_thread():
-        likeness = Likeness.fit([read_sitting(Path(photo), finder) for photo in photos])
-        files = head_files(likeness.head(out.stem), out)
-        files[picture] = cv2.imencode(".jpg", likeness.sheet()[..., ::-1])[1].tobytes()
+        head_fit = HeadFit.fit([read_face_crop(Path(photo), finder) for photo in photos])
+        files = head_files(head_fit.head(out.stem), out)
+        files[picture] = cv2.imencode(".jpg", head_fit.sheet()[..., ::-1])[1].tobytes()
     create_together(files)
     return list(files)

@@ -23,9 +23,9 @@ def main(argv: list[str]) -> int:
     if options.model.suffix != ".npz" and any(path.suffix == ".npz" for path in options.paths):
         parser.error("the model comes first")
 
-    from facewright.photos import process
-    from facewright.train.detection.detector import Detector
-    from facewright.train.identification.identifier import Identifier
+    from facewright.commands.photo_runner import process
+    from facewright.models.cascade.detector import Detector
+    from facewright.models.identification.identifier import Identifier
 
     identifier = Identifier.load(options.model)
     if options.detector:

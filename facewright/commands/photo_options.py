@@ -6,7 +6,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from facewright.commands.arguments import command_parser
-from facewright.train.detection.face import SMALLEST_FACE_PX
+from facewright.models.face import SMALLEST_FACE_PX
 
 
 def photo_parser(command: str, description: str, examples: str, model: str | None = None) -> ArgumentParser:

@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.config import Config
-from facewright.experiment import Experiment
-from facewright.synth.errors import InputError
+from facewright.config.compose import Config
+from facewright.config.hydra_command import HydraCommand
+from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
     from facewright.synth.dataset.rendered import RenderedDataset
@@ -37,13 +37,13 @@ examples:
 
 
 def main(argv: list[str]) -> int:
-    return Experiment("render", USAGE, _checked, _render_and_print).main(argv)
+    return HydraCommand("render", USAGE, _checked, _render_and_print).main(argv)
 
 
 def render(config: Config, out: Path) -> int:
     """Write the dataset that a composed `render` config describes, and return its number of images."""
-    from facewright.annotating import keep_sidecars
-    from facewright.workers import cluster_of
+    from facewright.config.workers import cluster_of
+    from facewright.train.annotation.sidecars import keep_sidecars
 
     writer, dataset = _checked(config)
     with cluster_of(config, shared=out):
@@ -53,12 +53,12 @@ def render(config: Config, out: Path) -> int:
 
 
 def _checked(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
-    from facewright.ignored import warn_of_ignored_by_heads
-    from facewright.scenes import build_dataset
-    from facewright.settings import whole_number
+    from facewright.config.ignored import warn_of_ignored_by_heads
+    from facewright.config.scenes import build_dataset
+    from facewright.config.settings import whole_number
+    from facewright.config.workers import job_count
     from facewright.synth.dataset.encoding import Encoding
     from facewright.synth.dataset.writer import DatasetWriter
-    from facewright.workers import job_count
 
     if config["format"] not in ("png", "jpeg"):
         raise InputError(f"format={config['format']}: choose png or jpeg")

@@ -4,9 +4,9 @@ import logging
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.config import Config
-from facewright.experiment import Experiment
-from facewright.synth.errors import InputError
+from facewright.config.compose import Config
+from facewright.config.hydra_command import HydraCommand
+from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
     from facewright.train.report.run import Report
@@ -39,17 +39,17 @@ examples:
 def main(argv: list[str]) -> int:
     logging.basicConfig(format="%(message)s")
     logging.getLogger("facewright").setLevel(logging.INFO)
-    return Experiment("train", USAGE, _check, _train_and_print).main(argv)
+    return HydraCommand("train", USAGE, _check, _train_and_print).main(argv)
 
 
 def train(config: Config, out: Path) -> "Report":
     """Train what a composed `train` config describes."""
-    from facewright.annotating import keep_sidecars
-    from facewright.plan import build_plan
-    from facewright.reporting import settings_of
+    from facewright.commands.reporting import settings_of
+    from facewright.config.training import build_plan
+    from facewright.config.workers import cluster_of, job_count
     from facewright.synth.dataset.rendered import RenderedDataset
-    from facewright.train.pipeline import run
-    from facewright.workers import cluster_of, job_count
+    from facewright.train.annotation.sidecars import keep_sidecars
+    from facewright.train.training_run import run
 
     jobs, plan = job_count(config), build_plan(config)
     with cluster_of(config):
@@ -60,15 +60,15 @@ def train(config: Config, out: Path) -> "Report":
 
 
 def _check(config: Config) -> None:
-    from facewright.plan import build_plan
-    from facewright.workers import job_count
+    from facewright.config.training import build_plan
+    from facewright.config.workers import job_count
 
     job_count(config)
     build_plan(config)
 
 
 def _train_and_print(config: Config, out: Path) -> None:
-    from facewright.reporting import print_results
+    from facewright.commands.reporting import print_results
 
     report = train(config, out)
     print_results(report, out)

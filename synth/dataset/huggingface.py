@@ -13,10 +13,10 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
 
+from facewright.core.ledger import Ledger
 from facewright.synth.dataset.layout import METADATA
 from facewright.synth.dataset.metadata import files_in
 from facewright.synth.dataset.stored import StoredDataset, open_splits
-from facewright.synth.ledger import Ledger
 
 if TYPE_CHECKING:
     import pyarrow as pa

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.errors import InputError
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.synth.dataset.sample import FaceLabels
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES, Anchors, outermost_steps, uncrossed
-from facewright.synth.render.interface import Stage
+from facewright.synth.heads.points import Anchors, outermost_steps, uncrossed
+from facewright.synth.render.interface import World
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.visibility import STATES, visibility
-from facewright.synth.scene.shot import Figure, Shot
+from facewright.synth.scene.shot import PosedHead, Shot
 
 MAP_NAMES = ("depth", "normals", "albedo", "segmentation", "instances", "correspondence")
 
@@ -30,24 +31,24 @@ class Labeller:
             raise InputError(f"labels.maps: there is no {unknown[0]}; choose from {', '.join(MAP_NAMES)}")
 
     def faces(self, shot: Shot) -> list[FaceLabels]:
-        return [self._face(shot.stage, figure) for figure in shot.figures]
+        return [self._face(shot.world, figure) for figure in shot.figures]
 
     def pixel_maps(self, shot: Shot) -> dict[str, NDArray]:
         if not self.maps:
             return {}
-        maps, faces = PixelMaps(shot.stage), np.zeros(len(shot.stage.meshes), np.uint8)
+        maps, faces = PixelMaps(shot.world), np.zeros(len(shot.world.meshes), np.uint8)
         for number, figure in enumerate(shot.figures, 1):
             faces[figure.mesh_index :][: 1 + len(figure.head.attire)] = number
         return {name: maps.by_mesh(faces) if name == "instances" else getattr(maps, name)() for name in self.maps}
 
-    def _face(self, stage: Stage, figure: Figure) -> FaceLabels:
+    def _face(self, world: World, figure: PosedHead) -> FaceLabels:
         head, transform, names = figure.head, figure.camera_from_head, figure.head.point_names
         groups = [head.points]
         if self.landmarks and head.landmarks is not None:
             groups += (
                 [head.landmarks]
                 if head.jaw_paths is None
-                else [head.landmarks, _outline(stage, figure, head.jaw_paths)]
+                else [head.landmarks, _outline(world, figure, head.jaw_paths)]
             )
         marks = Anchors.join(groups)
         in_head, normals = marks.locate(head.mesh.vertices), marks.locate(head.mesh.normals)
@@ -56,14 +57,14 @@ class Labeller:
             in_head[numbered] = uncrossed(in_head[numbered])
         in_head = in_head.round(_METRE_DIGITS)
         in_camera = transform(in_head)
-        in_image = stage.camera.project(in_camera)
+        in_image = world.camera.project(in_camera)
         states = [
             STATES[state]
-            for state in visibility(stage, figure.mesh_index, in_camera, normals @ transform.rotation.T).tolist()
+            for state in visibility(world, figure.mesh_index, in_camera, normals @ transform.rotation.T).tolist()
         ]
         pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
 
-        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * stage.camera.focal_px / transform.translation[2]
+        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * world.camera.focal_px / transform.translation[2]
         corner = in_image[: len(POINT_NAMES)].mean(0) - side / 2
         face: FaceLabels = {
             "head": head.name,
@@ -95,6 +96,6 @@ class Labeller:
         return face
 
 
-def _outline(stage: Stage, figure: Figure, paths: Anchors) -> Anchors:
-    pixels = stage.camera.project(figure.camera_from_head(paths.locate(figure.head.mesh.vertices)))
+def _outline(world: World, figure: PosedHead, paths: Anchors) -> Anchors:
+    pixels = world.camera.project(figure.camera_from_head(paths.locate(figure.head.mesh.vertices)))
     return paths[outermost_steps(pixels, figure.camera_from_head.rotation)]

@@ -7,7 +7,7 @@ from typing import Any, NotRequired, TypedDict, cast
 
 import orjson
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 NAME = "manifest.json"
 DRAFT = ".manifest.json.new"

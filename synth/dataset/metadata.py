@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 _FACE_KEYS = {"head", "yaw_deg", "pitch_deg", "roll_deg", "box", "translation", "points", "visible", "visibility"}
 

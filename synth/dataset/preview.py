@@ -16,13 +16,13 @@ import orjson
 import yaml
 from numpy.typing import NDArray
 
+from facewright.core.files import replacing
+from facewright.core.streams import stream
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
 from facewright.synth.dataset.layout import METADATA, PREVIEW
 from facewright.synth.dataset.metadata import map_files
 from facewright.synth.dataset.spread import BINS, spreads
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.synth.files import replacing
-from facewright.synth.streams import stream
 
 log = logging.getLogger(__name__)
 

@@ -11,17 +11,17 @@ import cv2
 import orjson
 from numpy.typing import NDArray
 
+from facewright.core.streams import stream
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.manifest import SPLITS
 from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.heads.head import Head
-from facewright.synth.render.backends import view_of
-from facewright.synth.scene.background import Photos
+from facewright.synth.render.backends import rasterize
+from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.shot import Shot, compose_shot
-from facewright.synth.scene.sweep import Slot, Sweep
-from facewright.synth.streams import stream
+from facewright.synth.scene.sweep import Sweep, SweepPosition
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,7 +35,7 @@ class RenderedDataset(Samples):
     cast: Cast
     sweep: Sweep
     labeller: Labeller = Labeller()
-    photos: Photos = Photos()
+    photos: BackgroundPhotos = BackgroundPhotos()
     renderer: str = "cpu"
     split: str = SPLITS[0]
 
@@ -47,8 +47,8 @@ class RenderedDataset(Samples):
         shot, faces, maps = self._shot(slot._replace(image_cell=0))
         keys = (*self._seed, slot.view, slot.image_cell)
         drawn = self.scene.draw("image", slot.image_cell, *keys)
-        lights, effects, camera = drawn["light"].lights(stream("lamps", *keys)), drawn["effects"], shot.stage.camera
-        image = view_of(self.renderer, shot.stage).shade(*effects.expose(lights, shot.background))
+        lights, effects, camera = drawn["light"].lights(stream("lamps", *keys)), drawn["effects"], shot.world.camera
+        image = rasterize(self.renderer, shot.world).shade(*effects.expose(lights, shot.background))
         sample = {
             "image": effects.degrade(
                 cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if shot.grey else image, stream("grain", *keys)
@@ -101,11 +101,11 @@ class RenderedDataset(Samples):
         return lru_cache(maxsize=24 if self.cast.population.size is None else 1)(partial(self.cast.head, self.scene))
 
     @cached_property
-    def _shot(self) -> Callable[[Slot], tuple[Shot, bytes, dict[str, NDArray]]]:
+    def _shot(self) -> Callable[[SweepPosition], tuple[Shot, bytes, dict[str, NDArray]]]:
         """The last view's shot and labels. Faces are kept as JSON, so that each sample gets a copy of its own."""
 
         @lru_cache(maxsize=1)
-        def labelled(slot: Slot) -> tuple[Shot, bytes, dict[str, NDArray]]:
+        def labelled(slot: SweepPosition) -> tuple[Shot, bytes, dict[str, NDArray]]:
             shot = compose_shot(self.scene, self.cast, slot, self._seed, self._head, self.photos)
             return shot, orjson.dumps(self.labeller.faces(shot)), self.labeller.pixel_maps(shot)
 

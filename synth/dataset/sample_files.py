@@ -10,14 +10,14 @@ from typing import Any
 import numpy as np
 import orjson
 
+from facewright.core.errors import InputError
+from facewright.core.files import replacing
+from facewright.core.parallel import ordered_map
 from facewright.synth.dataset.checksums import checksum
 from facewright.synth.dataset.encoding import Encoding, decode
 from facewright.synth.dataset.huggingface import structure_of
 from facewright.synth.dataset.layout import METADATA, file_name_of, folder_of, place_of
 from facewright.synth.dataset.rendered import RenderedDataset
-from facewright.synth.errors import InputError
-from facewright.synth.files import replacing
-from facewright.synth.parallel import ordered_map
 
 _REVISITED_PER_TASK = 256
 

@@ -9,14 +9,14 @@ from typing import Any, cast
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.errors import InputError
+from facewright.core.files import digest
 from facewright.synth.dataset.checksums import UNKNOWN, checksum, recorded_checksum
 from facewright.synth.dataset.encoding import decode
 from facewright.synth.dataset.layout import METADATA
 from facewright.synth.dataset.manifest import Manifest, read_manifest
 from facewright.synth.dataset.metadata import Line, files_in, labels_in, parse_record, read_records
 from facewright.synth.dataset.sample import Sample, Samples
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest
 
 log = logging.getLogger(__name__)
 

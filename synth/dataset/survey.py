@@ -9,6 +9,9 @@ from typing import Any
 
 import orjson
 
+from facewright.core.errors import InputError
+from facewright.core.streams import stream
+from facewright.core.version import code_digest
 from facewright.synth.dataset.checksums import UNKNOWN, checksum, recorded_checksum
 from facewright.synth.dataset.encoding import decode
 from facewright.synth.dataset.layout import METADATA
@@ -16,9 +19,6 @@ from facewright.synth.dataset.manifest import Manifest
 from facewright.synth.dataset.metadata import Line, files_in, parse_record, read_records
 from facewright.synth.dataset.sample_files import SampleFiles, is_rendering, require_room
 from facewright.synth.dataset.stored import require_size
-from facewright.synth.errors import InputError
-from facewright.synth.streams import stream
-from facewright.synth.version import code_digest
 
 log = logging.getLogger(__name__)
 

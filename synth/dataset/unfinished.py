@@ -6,9 +6,9 @@ from pathlib import Path
 
 import orjson
 
+from facewright.core.errors import InputError
 from facewright.synth.dataset.layout import METADATA, UNFINISHED
 from facewright.synth.dataset.metadata import read_lines
-from facewright.synth.errors import InputError
 
 
 def hide(folder: Path, names: Iterable[str]) -> Path:

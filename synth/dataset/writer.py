@@ -13,6 +13,11 @@ from typing import Any
 
 from tqdm import tqdm
 
+from facewright.core.errors import InputError
+from facewright.core.files import replacing
+from facewright.core.folders import locked, require_vacant
+from facewright.core.parallel import ordered_map
+from facewright.core.version import VERSION, code_digest
 from facewright.synth.dataset import manifest as manifests
 from facewright.synth.dataset.checksums import UNKNOWN
 from facewright.synth.dataset.encoding import Encoding
@@ -26,11 +31,6 @@ from facewright.synth.dataset.sample_files import SampleFiles, put
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.dataset.survey import Survey, survey_folder
 from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
-from facewright.synth.errors import InputError
-from facewright.synth.files import replacing
-from facewright.synth.folders import locked, require_vacant
-from facewright.synth.parallel import ordered_map
-from facewright.synth.version import VERSION, code_digest
 
 log = logging.getLogger(__name__)
 

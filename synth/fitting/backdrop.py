@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.fitting.sitting import PX_PER_M, Sitting, sample
-from facewright.synth.heads.points import POINT_NAMES
+from facewright.core.face_points import POINT_NAMES
+from facewright.synth.fitting.face_crop import PX_PER_M, FaceCrop, sample
 
 _LEVELS = 32  # of each channel, in a histogram of colours
 _SURROUND_M = 0.002, 0.02  # how far beyond the outline the backdrop's colours are taken from
@@ -15,7 +15,7 @@ _ODDS = 2  # how many times as common around the head as on it a colour of the b
 
 
 def backdrop(
-    sitting: Sitting, covered: NDArray[np.bool_], pixels: NDArray[np.floating], trust: NDArray[np.floating]
+    face_crop: FaceCrop, covered: NDArray[np.bool_], pixels: NDArray[np.floating], trust: NDArray[np.floating]
 ) -> NDArray[np.bool_]:
     """A mask of the `sitting`: what has the colours of the head's surroundings and reaches in from them.
 
@@ -23,15 +23,15 @@ def backdrop(
     `covered` is where the fitted head is. The head's own colours are those at (N, M, 2) `pixels`, weighted by `trust`.
     """
     beyond_m, within_m = distance_px(~covered) / PX_PER_M, distance_px(covered) / PX_PER_M
-    surround = sitting.inside & (beyond_m > _SURROUND_M[0]) & (beyond_m < _SURROUND_M[1])
-    bins = _bins(sitting.image)
+    surround = face_crop.inside & (beyond_m > _SURROUND_M[0]) & (beyond_m < _SURROUND_M[1])
+    bins = _bins(face_crop.image)
     around = _density(bins[surround])
-    own = _density(_bins(sample(sitting.image, pixels)).ravel(), trust.ravel())
+    own = _density(_bins(sample(face_crop.image, pixels)).ravel(), trust.ravel())
     near_outline = within_m < _MOST_OVERHANG_M
     alike = (around > _ODDS * own)[bins] & near_outline
     # Hair also surrounds the head and reaches in, but above the nose it belongs in the texture.
-    upper = slice(max(int(sitting.marks[POINT_NAMES.index("nose"), 1]), 0))
-    hair = _density(bins[upper][(sitting.inside & near_outline & (within_m > _SCALP_M))[upper]])
+    upper = slice(max(int(face_crop.marks[POINT_NAMES.index("nose"), 1]), 0))
+    hair = _density(bins[upper][(face_crop.inside & near_outline & (within_m > _SCALP_M))[upper]])
     alike[upper] &= (around > 2 * _ODDS * hair)[bins[upper]]
     count, numbers = cv2.connectedComponents((alike | ~covered).view(np.uint8))
     patches, reaches_in = np.asarray(numbers, np.int32), np.zeros(count, np.bool_)

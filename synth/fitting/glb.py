@@ -9,8 +9,8 @@ from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial
 
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
+from facewright.synth.render.mesh import Mesh
 
 
 def head_files(head: Head, path: Path) -> dict[Path, bytes]:

@@ -7,15 +7,15 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.color import LINEAR_FROM_BYTE
-from facewright.synth.fitting.sitting import LOG_FLOOR
+from facewright.core.streams import stream
+from facewright.media.color import LINEAR_FROM_BYTE
+from facewright.synth.fitting.face_crop import LOG_FLOOR
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape, Skin
-from facewright.synth.heads.normals import vertex_normals
 from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.template import template
-from facewright.synth.streams import stream
+from facewright.synth.render.normals import vertex_normals
 
 _TYPE_MODES, _SPOTS, _PEOPLE = 10, 2400, 48
 
@@ -30,7 +30,7 @@ _EXPRESSIONS = (
 
 
 @dataclass(frozen=True, eq=False)
-class Linear:
+class LinearShape:
     """Places that move with the weights: those of identity first, then those of expression."""
 
     mean: NDArray[np.float32]  # (N, 3)
@@ -39,23 +39,23 @@ class Linear:
     def __call__(self, weights: NDArray[np.floating]) -> NDArray[np.float32]:
         return self.mean + (self.modes.reshape(-1, len(weights)) @ weights.astype(np.float32)).reshape(-1, 3)
 
-    def __getitem__(self, rows: NDArray) -> "Linear":
-        return Linear(self.mean[rows], self.modes[rows])
+    def __getitem__(self, rows: NDArray) -> "LinearShape":
+        return LinearShape(self.mean[rows], self.modes[rows])
 
-    def at(self, anchors: Anchors) -> "Linear":
+    def at(self, anchors: Anchors) -> "LinearShape":
         modes = np.einsum("nc,ncxw->nxw", anchors.weights.astype(np.float32), self.modes[anchors.corners])
-        return Linear(anchors.locate(self.mean).astype(np.float32), modes)
+        return LinearShape(anchors.locate(self.mean).astype(np.float32), modes)
 
 
 @dataclass(frozen=True, eq=False)
 class FaceModel:
-    vertices: Linear
+    vertices: LinearShape
     identity_count: int
-    marks: Linear  # the 14 reference points, then the 68 landmarks
-    jaw_paths: Linear
+    marks: LinearShape  # the 14 reference points, then the 68 landmarks
+    jaw_paths: LinearShape
     spots: Anchors  # spread evenly over the face
-    spot_places: Linear
-    spot_normals: Linear  # to first order, and not of unit length
+    spot_places: LinearShape
+    spot_normals: LinearShape  # to first order, and not of unit length
     log_albedo: NDArray[np.float32]  # (S,) at the spots, relative to the skin's
     albedo_spread: NDArray[np.float32]  # (S,) its standard deviation among people
 
@@ -83,7 +83,7 @@ def face_model() -> FaceModel:
     modes = np.concatenate(
         [np.tensordot(mixtures.T, shapes - centre, 1), mean.features, np.array(expressions)], dtype=np.float32
     )
-    vertices = Linear(centre, np.ascontiguousarray(modes.transpose(1, 2, 0)))
+    vertices = LinearShape(centre, np.ascontiguousarray(modes.transpose(1, 2, 0)))
 
     corners = mean.vertices[mean.triangles]
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
@@ -107,7 +107,7 @@ def face_model() -> FaceModel:
         vertices.at(mean.jaw_paths),
         spots,
         vertices.at(spots),
-        Linear(normals, turns).at(spots),
+        LinearShape(normals, turns).at(spots),
         np.mean(albedos, 0),
         np.std(albedos, 0),
     )

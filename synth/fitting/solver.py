@@ -5,9 +5,9 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.fitting.face_crop import FaceCrop
 from facewright.synth.fitting.model import face_model
-from facewright.synth.fitting.sitting import Sitting
-from facewright.synth.fitting.terms import LIGHT_TERMS, Guess, Rows, cauchy
+from facewright.synth.fitting.terms import LIGHT_TERMS, PhotoFit, Residuals, cauchy
 from facewright.synth.fitting.viewpoint import FREEDOMS, NEARNESS_SPREAD, USUAL_NEARNESS, Viewpoint
 
 MARK_STEPS, OUTLINE_STEPS = 4, 3
@@ -18,12 +18,12 @@ PIXEL_WEIGHT = 0.15  # neighbouring spots' errors are far from independent
 LIGHT_SPREAD = np.array([100, 2, 2, 2, 1, 1, 1, 1, 1])
 
 
-def fit_shape(sittings: Sequence[Sitting]) -> list[Guess]:
+def fit_shape(face_crops: Sequence[FaceCrop]) -> list[PhotoFit]:
     """Gauss-Newton steps: on the marks, then on the outline too, then on the pixels as well."""
-    fit = _Fit(sittings)
+    fit = _Fit(face_crops)
     for step in range(MARK_STEPS + OUTLINE_STEPS):
         fit.step(outline=step >= MARK_STEPS)
-    blurred = {blur: [sitting.log_grey(blur) for sitting in sittings] for blur in set(BLURS_M)}
+    blurred = {blur: [face_crop.log_grey(blur) for face_crop in face_crops] for blur in set(BLURS_M)}
     fit.find_lights(blurred[BLURS_M[0]])
     for blur in BLURS_M:
         fit.step(outline=True, log_greys=blurred[blur])
@@ -33,14 +33,14 @@ def fit_shape(sittings: Sequence[Sitting]) -> list[Guess]:
 class _Fit:
     """The unknowns are the identity's weights, and then each photo's expression, viewpoint and light."""
 
-    def __init__(self, sittings: Sequence[Sitting]) -> None:
+    def __init__(self, face_crops: Sequence[FaceCrop]) -> None:
         self.model = model = face_model()
         weights = np.zeros(model.weight_count)
-        self.guesses = [Guess(model, s, Viewpoint.guess(s, model.marks.mean[:14]), weights) for s in sittings]
-        self.lights = np.zeros((len(sittings), LIGHT_TERMS))
+        self.guesses = [PhotoFit(model, s, Viewpoint.guess(s, model.marks.mean[:14]), weights) for s in face_crops]
+        self.lights = np.zeros((len(face_crops), LIGHT_TERMS))
         shared, own = model.identity_count, model.weight_count - model.identity_count + FREEDOMS + LIGHT_TERMS
-        self.columns = [np.r_[:shared, shared + k * own : shared + (k + 1) * own] for k in range(len(sittings))]
-        self.size = shared + own * len(sittings)
+        self.columns = [np.r_[:shared, shared + k * own : shared + (k + 1) * own] for k in range(len(face_crops))]
+        self.size = shared + own * len(face_crops)
 
     def find_lights(self, log_greys: Sequence[NDArray[np.float32]]) -> None:
         for guess, log_grey, light in zip(self.guesses, log_greys, self.lights, strict=True):
@@ -51,7 +51,7 @@ class _Fit:
     def step(self, outline: bool, log_greys: Sequence[NDArray[np.float32]] = ()) -> None:
         normal, gradient = np.zeros((self.size, self.size)), np.zeros(self.size)
 
-        def add(rows: Rows, columns: NDArray[np.intp]) -> None:
+        def add(rows: Residuals, columns: NDArray[np.intp]) -> None:
             columns = columns[: rows.slopes.shape[1]]
             normal[np.ix_(columns, columns)] += rows.slopes.T @ rows.slopes
             gradient[columns] += rows.errors @ rows.slopes
@@ -67,17 +67,19 @@ class _Fit:
         change, count = -np.linalg.solve(normal, gradient), self.model.weight_count
         for k, (guess, columns) in enumerate(zip(self.guesses, self.columns, strict=True)):
             weights, freedoms, light = np.split(change[columns], [count, count + FREEDOMS])
-            self.guesses[k] = Guess(self.model, guess.sitting, guess.viewpoint.moved(freedoms), guess.weights + weights)
+            self.guesses[k] = PhotoFit(
+                self.model, guess.face_crop, guess.viewpoint.moved(freedoms), guess.weights + weights
+            )
             self.lights[k] += light
 
-    def _prior(self, guess: Guess, light: NDArray[np.float64]) -> Rows:
+    def _prior(self, guess: PhotoFit, light: NDArray[np.float64]) -> Residuals:
         """Each photo carries its share of the identity's prior. The viewpoint's only keeps its steps small."""
         scales = np.r_[np.ones(len(guess.weights)), np.full(FREEDOMS - 1, 1.0), 1 / NEARNESS_SPREAD, 1 / LIGHT_SPREAD]
         scales[: self.model.identity_count] /= np.sqrt(len(self.guesses))
         values = np.r_[guess.weights, np.zeros(FREEDOMS - 1), guess.viewpoint.nearness - USUAL_NEARNESS, light]
-        return Rows(values * scales, np.diag(scales))
+        return Residuals(values * scales, np.diag(scales))
 
-    def _pixels(self, log_greys: Sequence[NDArray[np.float32]]) -> Rows:
+    def _pixels(self, log_greys: Sequence[NDArray[np.float32]]) -> Residuals:
         """A spot's own albedo is unknown but the same in every photo, so what the photos share is mostly taken out."""
         spots = len(self.model.log_albedo)
         table, trust = (
@@ -94,4 +96,4 @@ class _Fit:
         table -= np.einsum("vs,vsc->sc", (trust**2 * shared).astype(np.float32), table)
         table *= (PIXEL_WEIGHT * trust).astype(np.float32)[..., None]
         seen = table[trust > 0]
-        return Rows(seen[:, -1], seen[:, :-1])
+        return Residuals(seen[:, -1], seen[:, :-1])

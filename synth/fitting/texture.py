@@ -8,11 +8,11 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.color import encode
+from facewright.media.color import encode
 from facewright.synth.fitting.backdrop import backdrop, distance_px
+from facewright.synth.fitting.face_crop import LOG_FLOOR, LUMA, PX_PER_M, sample
 from facewright.synth.fitting.model import on_face
-from facewright.synth.fitting.sitting import LOG_FLOOR, LUMA, PX_PER_M, sample
-from facewright.synth.fitting.terms import Guess, cauchy, harmonics
+from facewright.synth.fitting.terms import PhotoFit, cauchy, harmonics
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.regions import regions
@@ -28,21 +28,21 @@ _MIRROR_TRUST = 0.004  # of the other side of the face, beside a head-on view of
 
 
 @dataclass(frozen=True, eq=False)
-class Layer:
+class TextureLayer:
     """What one photo shows of the skin, in the chart's layout."""
 
     log_albedo: NDArray[np.float32]  # (SIZE_PX, SIZE_PX, 3)
     trust: NDArray[np.float32]  # (SIZE_PX, SIZE_PX), 0 where it shows nothing
 
 
-def layers(guesses: Sequence[Guess]) -> list[Layer]:
+def layers(guesses: Sequence[PhotoFit]) -> list[TextureLayer]:
     """One for each photo, all with the same colour of skin, which is the photos' mean."""
     lights = [_light(guess) for guess in guesses]
     skin = np.mean([color for _, color in lights], axis=0)
     return [_layer(guess, light, skin - color) for guess, (light, color) in zip(guesses, lights, strict=True)]
 
 
-def blend(layers: Sequence[Layer], favours: Sequence[float]) -> NDArray[np.uint8]:
+def blend(layers: Sequence[TextureLayer], favours: Sequence[float]) -> NDArray[np.uint8]:
     """An sRGB texture. What no photo shows comes from the face's other side, or else from the skin around it."""
     total = np.zeros((SIZE_PX, SIZE_PX, 4), np.float32)
     for layer, favour in zip(layers, favours, strict=True):
@@ -54,7 +54,7 @@ def blend(layers: Sequence[Layer], favours: Sequence[float]) -> NDArray[np.uint8
     return encode(linear)
 
 
-def _light(guess: Guess) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def _light(guess: PhotoFit) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """The photo's light as weights on `harmonics` that average to 0 over the face, and the log colour of its skin."""
     places, normals = guess.model.spot_places(guess.weights), guess.spot_normals()
     seen = (
@@ -62,7 +62,7 @@ def _light(guess: Guess) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         * np.clip(2.5 * guess.facing(places, normals) - 0.3, 0, 1)
         / (0.1 + guess.model.albedo_spread)
     )
-    logs = sample(guess.sitting.log_color, guess.viewpoint.project(places)) - guess.model.log_albedo[:, None]
+    logs = sample(guess.face_crop.log_color, guess.viewpoint.project(places)) - guess.model.log_albedo[:, None]
     terms, trust = harmonics(normals), seen / 10 + 1e-6
     for _ in range(3):
         rows = terms * trust[:, None]
@@ -72,7 +72,7 @@ def _light(guess: Guess) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     return light, np.average(logs - (terms @ light)[:, None], axis=0, weights=trust)
 
 
-def _layer(guess: Guess, light: NDArray[np.float64], tint: NDArray[np.float64]) -> Layer:
+def _layer(guess: PhotoFit, light: NDArray[np.float64], tint: NDArray[np.float64]) -> TextureLayer:
     texels, margin_px, wanted = _texels()
     mesh = guess.mesh
     shading = np.clip(harmonics(mesh.normals) @ light, -1, 0.7)
@@ -86,14 +86,14 @@ def _layer(guess: Guess, light: NDArray[np.float64], tint: NDArray[np.float64]) 
     ahead = cv2.erode(
         guess.depth, np.ones((3, 3), np.uint8)
     )  # the far side of a step in depth is as doubtful as its edge
-    solid = (guess.depth < 99) & (guess.depth - ahead < 0.012) & guess.sitting.inside
+    solid = (guess.depth < 99) & (guess.depth - ahead < 0.012) & guess.face_crop.inside
     room_px = sample(distance_px(np.pad(solid, 1))[1:-1, 1:-1], pixels)
     trust = np.clip(room_px / margin_px - 1, 0, 1) * np.clip(facing - 0.1, 0, 1) ** 3 * (guess.sees(places) & wanted)
-    clear_px = sample(distance_px(~backdrop(guess.sitting, guess.depth < 99, pixels, trust)), pixels)
+    clear_px = sample(distance_px(~backdrop(guess.face_crop, guess.depth < 99, pixels, trust)), pixels)
     trust *= np.clip(clear_px / (_FACE_MARGIN_M * PX_PER_M) - 1, 0, 1)
     trust = np.minimum(trust, cv2.GaussianBlur(cv2.erode(trust, np.ones((3, 3), np.uint8)), (0, 0), 2))
-    log_albedo = sample(guess.sitting.log_color, pixels) - values[..., 4:] + tint
-    return Layer(_evened(log_albedo.astype(np.float32), trust), trust.astype(np.float32))
+    log_albedo = sample(guess.face_crop.log_color, pixels) - values[..., 4:] + tint
+    return TextureLayer(_evened(log_albedo.astype(np.float32), trust), trust.astype(np.float32))
 
 
 def _evened(log_albedo: NDArray[np.float32], trust: NDArray[np.floating]) -> NDArray[np.float32]:

@@ -7,12 +7,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.fitting.model import Linear
-from facewright.synth.fitting.sitting import PX_PER_M, SIDE_PX, Sitting
-from facewright.synth.heads.mesh import Mesh
-from facewright.synth.render.interface import Placed, Stage
-from facewright.synth.scene.camera import Camera
-from facewright.synth.scene.transform import Transform
+from facewright.synth.fitting.face_crop import PX_PER_M, SIDE_PX, FaceCrop
+from facewright.synth.fitting.model import LinearShape
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.interface import PlacedMesh, World
+from facewright.synth.render.mesh import Mesh
+from facewright.synth.render.transform import Transform
 
 FREEDOMS = 7  # a turn about each axis, a shift in x and y, the log of `zoom`, and `nearness`
 USUAL_NEARNESS, NEARNESS_SPREAD = 1.0, 0.5
@@ -26,10 +26,10 @@ class Viewpoint:
     nearness: float  # 1 / its distance, which sets the strength of the perspective alone
 
     @classmethod
-    def guess(cls, sitting: Sitting, points: NDArray[np.floating]) -> Self:
+    def guess(cls, face_crop: FaceCrop, points: NDArray[np.floating]) -> Self:
         """One that puts the middle of the head's (14, 3) points on that of the sitting's."""
-        rotation = sitting.pose.rotation(np.array([0.0, 0, 1]))
-        shift = (sitting.marks[:14].mean(0) - SIDE_PX / 2) / PX_PER_M - rotation[:2] @ points.mean(0)
+        rotation = face_crop.pose.rotation(np.array([0.0, 0, 1]))
+        shift = (face_crop.marks[:14].mean(0) - SIDE_PX / 2) / PX_PER_M - rotation[:2] @ points.mean(0)
         return cls(rotation, shift, PX_PER_M, USUAL_NEARNESS)
 
     def moved(self, step: NDArray[np.float64]) -> Self:
@@ -45,13 +45,15 @@ class Viewpoint:
     def camera(self) -> Camera:
         return Camera(SIDE_PX, SIDE_PX, self.zoom / self.nearness)
 
-    def stage(self, mesh: Mesh) -> Stage:
-        return Stage(self.camera, (Placed(mesh, self.camera_from_head),), self.camera_from_head.translation)
+    def world(self, mesh: Mesh) -> World:
+        return World(self.camera, (PlacedMesh(mesh, self.camera_from_head),), self.camera_from_head.translation)
 
     def project(self, places: NDArray[np.floating]) -> NDArray[np.float64]:
         return self.camera.project(self.camera_from_head(places))
 
-    def slopes(self, places: Linear, weights: NDArray[np.float64], along: NDArray[np.floating]) -> NDArray[np.float32]:
+    def slopes(
+        self, places: LinearShape, weights: NDArray[np.float64], along: NDArray[np.floating]
+    ) -> NDArray[np.float32]:
         """(N, W + FREEDOMS): how far each place's pixel moves `along` its (N, 2) direction, by weight and freedom."""
         turned = places(weights) @ self.rotation.T
         shrink = 1 / (1 + self.nearness * turned[:, 2])

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from scipy.interpolate import RBFInterpolator
 from threadpoolctl import ThreadpoolController
 
-from facewright.synth.heads.points import POINT_NAMES, mirrored_name
+from facewright.core.face_points import POINT_NAMES, mirrored_name
 
 MAX_MISFIT_M = 0.035  # of a reference point from the mean head's, once the two are aligned
 

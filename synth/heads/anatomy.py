@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.jit import kernel
 from facewright.synth.heads.appearance import chart, organs
 from facewright.synth.heads.appearance.glasses import FITTING_POINTS_M, glasses_meshes
 from facewright.synth.heads.appearance.hair import hair_mesh
@@ -16,9 +17,8 @@ from facewright.synth.heads.appearance.skin import skin_material
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.openness import openness
-from facewright.synth.jit import kernel
+from facewright.synth.render.mesh import Mesh
 
 
 class Tissue(IntEnum):

@@ -9,7 +9,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.points import Anchors
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.files import digest
+from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.head import Head

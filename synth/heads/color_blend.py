@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.mesh import Material, Mesh
+from facewright.synth.render.mesh import Material, Mesh
 
 _NEGLIGIBLE = 0.05  # of the largest share
 

@@ -6,8 +6,9 @@ from collections.abc import Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.points import LID_PAIRS, Anchors
-from facewright.synth.jit import inlined, kernel
+from facewright.core.face_points import LID_PAIRS
+from facewright.core.jit import inlined, kernel
+from facewright.synth.heads.points import Anchors
 
 SIDES = "Right", "Left"
 GAZE_SHAPES = tuple(f"eyeLook{way}{side}" for way in ("Down", "In", "Out", "Up") for side in reversed(SIDES))

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 GLTF_SUFFIXES = (".glb", ".gltf")
 _GLB_HEADER = struct.Struct("<4sIII4s")  # magic, version, length of the file; length and type of the first chunk

@@ -7,10 +7,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads import eyes
-from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.morph import morphed
-from facewright.synth.heads.points import POINT_NAMES, Anchors
+from facewright.synth.heads.points import Anchors
+from facewright.synth.render.mesh import Mesh
 
 
 @dataclass(frozen=True, eq=False)

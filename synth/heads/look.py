@@ -5,8 +5,8 @@ from typing import Annotated
 
 import numpy as np
 
-from facewright.synth.limits import Level, Share, Within
-from facewright.synth.streams import stream
+from facewright.core.limits import Amount, Share, Within
+from facewright.core.streams import stream
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class Skin:
     redness: Share = 0.5
     shine: Share = 0.4
     blemishes: Share = 0.0
-    freckles: Level = 0.0
+    freckles: Amount = 0.0
     wrinkles: Annotated[float, Within(0, 2)] = 1.0
 
 
@@ -42,8 +42,8 @@ class Hair:
     color: Share = 0.7
     length: Share = 0.2
     volume: Share = 0.5
-    fringe: Level = 0.0
-    curl: Level = 0.0
+    fringe: Amount = 0.0
+    curl: Amount = 0.0
 
 
 @dataclass(frozen=True)

@@ -10,10 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from trimesh import Trimesh
 
-from facewright.synth.color import LINEAR_FROM_BYTE, decode, encode
+from facewright.media.color import LINEAR_FROM_BYTE, decode, encode
+from facewright.media.images import open_image, to_srgb
 from facewright.synth.heads.gltf import GLTF_SUFFIXES
-from facewright.synth.heads.mesh import Material, Mesh
-from facewright.synth.images import open_image, to_srgb
+from facewright.synth.render.mesh import Material, Mesh
 
 MAX_TEXTURE_PX = 4096  # larger textures are shrunk
 

@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 from trimesh import Trimesh
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.mesh import Mesh
+from facewright.core.errors import InputError
 from facewright.synth.heads.mesh_colors import Painter, Texture
 from facewright.synth.heads.mesh_links import check_mesh_file, linked_files, read_text
 from facewright.synth.heads.mesh_pieces import check_finite, read_pieces
 from facewright.synth.heads.topology import face_outwards, weld
+from facewright.synth.render.mesh import Mesh
 
 
 def load_mesh(path: Path | str, texture: Path | str | Texture | None = None) -> Mesh:

@@ -4,9 +4,9 @@ import re
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.media.images import open_image
 from facewright.synth.heads.gltf import GLTF_SUFFIXES, Gltf
-from facewright.synth.images import open_image
 
 MAX_BYTES = 500_000_000
 MESH_SUFFIXES = (".obj", ".ply", *GLTF_SUFFIXES, ".stl")

@@ -9,8 +9,8 @@ from threading import Condition
 import numpy as np
 from cachetools import LRUCache, cached
 
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest
+from facewright.core.errors import InputError
+from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from trimesh.exchange.obj import load_obj
 from trimesh.resolvers import FilePathResolver
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 from facewright.synth.heads.gltf import GLTF_SUFFIXES, Gltf
 from facewright.synth.heads.mesh_links import locate, read_text
 

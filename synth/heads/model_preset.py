@@ -8,11 +8,11 @@ from typing import Self
 
 import yaml
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.media.search import find_files
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.mesh_links import MESH_SUFFIXES
 from facewright.synth.heads.sidecar import sidecar_path
-from facewright.synth.search import find_files
 
 DROP = "drop"
 TISSUE_NAMES = (*(tissue.name.lower() for tissue in Tissue), DROP)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import kernel
+from facewright.core.jit import kernel
 
 
 def morphed(vertices: NDArray[np.float32], terms: Iterable[tuple[float, NDArray[np.float32]]]) -> NDArray[np.float32]:

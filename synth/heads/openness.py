@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.normals import vertex_normals
-from facewright.synth.render.raster import Faces, rasterise
+from facewright.synth.render.normals import vertex_normals
+from facewright.synth.render.raster import Triangles, rasterise
 from facewright.synth.render.scratch import padded
 
 TEXEL_M = 0.0015
@@ -15,7 +15,7 @@ def openness(vertices: NDArray[np.float32], triangles: NDArray[np.int32], direct
     """(V,) the cosine-weighted share of its surroundings that each vertex of a head sees."""
     size = padded(round(2 * REACH_M / TEXEL_M))
     normals, nearest = vertex_normals(vertices, triangles), np.empty((size, size), np.float32)
-    faces = Faces.both_sides(triangles)
+    faces = Triangles.both_sides(triangles)
     seen, total = np.zeros(len(vertices)), np.full(len(vertices), 1e-9)
     for k in range(directions):
         height, turn = 1 - (2 * k + 1) / directions, k * np.pi * (3 - 5**0.5)

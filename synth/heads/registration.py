@@ -8,13 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
+from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.alignment import warp
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.morph import morphed
-from facewright.synth.heads.normals import vertex_normals
-from facewright.synth.heads.points import POINT_NAMES, Anchors
+from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.template import template
+from facewright.synth.render.normals import vertex_normals
 
 _SPACING_M = 0.02  # of the spots that are drawn onto the mean head's skin
 _FACE_SPACING_M = 0.009  # of those of its face that are drawn onto a scan

@@ -6,20 +6,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.alignment import MAX_MISFIT_M, fault_in, head_from_file, misfits
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.gltf import GLTF_SUFFIXES
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.mesh_colors import Texture
 from facewright.synth.heads.mesh_file import load_mesh
 from facewright.synth.heads.mesh_links import locate
-from facewright.synth.heads.points import POINT_NAMES, Anchors
+from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.registration import Registration, jaw_paths_on, mean_landmarks, mean_points
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.texture_side import is_upside_down
 from facewright.synth.heads.topology import counterparts
+from facewright.synth.render.mesh import Mesh
 
 MAX_GAP_M = 0.012  # between a point and the surface; the centre of an eye with no eyeball is about half as far off
 

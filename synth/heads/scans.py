@@ -10,8 +10,10 @@ from threading import Condition
 
 from cachetools import LRUCache, cached
 
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest
+from facewright.core.errors import InputError
+from facewright.core.files import digest
+from facewright.media.images import open_image
+from facewright.media.search import find_files
 from facewright.synth.heads.appearance.palette import skin_color
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
@@ -21,8 +23,6 @@ from facewright.synth.heads.mesh_links import MESH_SUFFIXES, check_mesh_file, li
 from facewright.synth.heads.scan import check_points, load_scan, texture_for
 from facewright.synth.heads.sidecar import Sidecar, read_sidecar, sidecar_path
 from facewright.synth.heads.topology import counterparts
-from facewright.synth.images import open_image
-from facewright.synth.search import find_files
 
 PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that their faults show at once
 CACHE_BYTES = 600_000_000  # of heads kept by a process

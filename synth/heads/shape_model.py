@@ -8,23 +8,24 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.spatial import KDTree
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.alignment import Similarity, warp
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.builtin import anatomy
 from facewright.synth.heads.color_blend import ColorBlend, shrunk
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.mesh import Mesh
 from facewright.synth.heads.mesh_colors import UNCOLORED, is_colored
 from facewright.synth.heads.mesh_file import load_vertices, load_with_material_names
 from facewright.synth.heads.model_preset import DROP, Layout
-from facewright.synth.heads.points import POINT_NAMES, Anchors
+from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.registration import Registration, jaw_paths_on, lay_onto_mean, mean_landmarks, points_on
 from facewright.synth.heads.scan import check_landmarks, in_head_axes, marked_head, marks_of, texture_for
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.sidecar import read_sidecar, sidecar_path
 from facewright.synth.heads.template import template
 from facewright.synth.heads.topology import compact, counterparts
+from facewright.synth.render.mesh import Mesh
 
 TEXTURE_BYTES = 300_000_000  # of all the examples together
 MAX_BLENDED_PX = 1024

@@ -12,8 +12,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import POINT_NAMES
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 
 SUFFIX = ".points.json"
 _KEYS = ("points", "landmarks", "texture", "flip_texture")

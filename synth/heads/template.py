@@ -11,11 +11,11 @@ from facewright.synth.heads.points import Anchors
 
 ASSET = files("facewright.assets") / "head" / "head.npz"
 
-AGES = 1, 10, 25, 90  # the years at which `Template.types` were modelled
+AGES = 1, 10, 25, 90  # the years at which `HeadTemplate.types` were modelled
 
 
 @dataclass(frozen=True, eq=False)
-class Template:
+class HeadTemplate:
     """The mean head, in head axes, and the offsets that morph it."""
 
     vertices: NDArray[np.float32]  # (V, 3)
@@ -52,10 +52,10 @@ class Template:
 
 
 @cache
-def template() -> Template:
+def template() -> HeadTemplate:
     stored = np.load(str(ASSET))
     arrays = (stored[name] for name in ("vertices", "triangles", "tissues", "openness", "radii"))
     anchors = (
         Anchors(stored[f"{name}_corners"], stored[f"{name}_weights"]) for name in ("points", "landmarks", "jaw_paths")
     )
-    return Template(*arrays, *anchors, stored)  # type: ignore[call-arg]
+    return HeadTemplate(*arrays, *anchors, stored)  # type: ignore[call-arg]

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.mesh import Mesh
+from facewright.synth.render.mesh import Mesh
 
 
 def weld(mesh: Mesh) -> Mesh:

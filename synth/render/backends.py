@@ -2,9 +2,9 @@
 
 import threading
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 from facewright.synth.render.cpu import CpuRenderer
-from facewright.synth.render.interface import Renderer, Stage, View
+from facewright.synth.render.interface import Rasterization, Renderer, World
 
 NAMES = ("cpu", "pyrender")
 
@@ -12,7 +12,7 @@ NAMES = ("cpu", "pyrender")
 class _OfThread(threading.local):
     def __init__(self) -> None:
         self.renderers: dict[str, Renderer] = {}
-        self.views: dict[str, tuple[Stage, View]] = {}
+        self.views: dict[str, tuple[World, Rasterization]] = {}
 
 
 _of_thread = _OfThread()
@@ -29,12 +29,12 @@ def renderer(name: str) -> Renderer:
     raise InputError(f"renderer={name}: choose from {', '.join(NAMES)}")
 
 
-def view_of(name: str, stage: Stage) -> View:
+def rasterize(name: str, world: World) -> Rasterization:
     """The stage as this thread's back end sees it. Asking again for the same stage costs nothing."""
     renderers, views = _of_thread.renderers, _of_thread.views
     if name not in renderers:
         renderers[name] = renderer(name)
-    if name not in views or views[name][0] is not stage:
+    if name not in views or views[name][0] is not world:
         views.pop(name, None)  # it is void even if the next one fails
-        views[name] = stage, renderers[name].view(stage)
+        views[name] = world, renderers[name].view(world)
     return views[name][1]

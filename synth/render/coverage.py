@@ -5,12 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import kernel
+from facewright.core.jit import kernel
+from facewright.core.lanes import WIDTH, append, bits, counting, floats, greater, lesser, load, unzip, where
+from facewright.synth.render.camera import Camera
 from facewright.synth.render.geometry import Geometry
-from facewright.synth.render.lanes import WIDTH, append, bits, counting, floats, greater, lesser, load, unzip, where
 from facewright.synth.render.raster import F32, TRIANGLE_BITS, rasterise
 from facewright.synth.render.scratch import Scratch, padded
-from facewright.synth.scene.camera import Camera
 
 SMOOTH_STEP_PX = 3.0  # samples of a pixel that differ in depth by more than this lie on different things
 

@@ -8,27 +8,27 @@ from numpy.typing import NDArray
 
 from facewright.synth.render.fragments import find_fragments
 from facewright.synth.render.geometry import flatten
-from facewright.synth.render.interface import Stage
+from facewright.synth.render.interface import World
+from facewright.synth.render.light import Light
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.scratch import Scratch
 from facewright.synth.render.shading import composite, illuminate
 from facewright.synth.render.shadows import cast_shadows
 from facewright.synth.render.texturing import apply_materials
-from facewright.synth.scene.light import Light
 
 
 class CpuRenderer:
     def __init__(self) -> None:
         self._scratch = Scratch()
 
-    def view(self, stage: Stage) -> "CpuView":
-        return CpuView(stage, self._scratch)
+    def view(self, world: World) -> "CpuRasterization":
+        return CpuRasterization(world, self._scratch)
 
 
-class CpuView:
-    def __init__(self, stage: Stage, scratch: Scratch) -> None:
-        self._stage, self._scratch, self._geometry = stage, scratch, flatten(stage)
-        self._fragments = find_fragments(self._geometry, stage.camera, stage.antialias, scratch)
+class CpuRasterization:
+    def __init__(self, world: World, scratch: Scratch) -> None:
+        self._stage, self._scratch, self._geometry = world, scratch, flatten(world)
+        self._fragments = find_fragments(self._geometry, world.camera, world.antialias, scratch)
         apply_materials(self._fragments, self._geometry)
 
     @cached_property

@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import inlined, kernel
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, Lanes, floats, greater, load, sqrt, store, unzip, where
+from facewright.synth.render.camera import Camera
 from facewright.synth.render.coverage import Coverage, find_coverage
 from facewright.synth.render.geometry import ATTRIBUTES, Geometry
-from facewright.synth.render.lanes import WIDTH, Lanes, floats, greater, load, sqrt, store, unzip, where
-from facewright.synth.render.raster import F32, TRIANGLE_MASK, Faces, corners
+from facewright.synth.render.raster import F32, TRIANGLE_MASK, Triangles, corners
 from facewright.synth.render.scratch import Scratch, padded
-from facewright.synth.scene.camera import Camera
 
 # What a packet holds, as offsets into it. Texturing multiplies the colour, and fills SPECULAR and GLOSS.
 X, Y, Z, NX, NY, NZ, RED, GREEN, BLUE, OPEN, U, V, UV_PER_PIXEL, SPECULAR, GLOSS, PACKET = range(0, 16 * WIDTH, WIDTH)
@@ -52,7 +52,7 @@ def find_fragments(geometry: Geometry, camera: Camera, antialias: bool, scratch:
 @kernel
 def _interpolate(
     coverage: Coverage,
-    faces: Faces,
+    faces: Triangles,
     sources: tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.float32]],
     lens: tuple[np.float32, np.float32, np.float32],
     packets: NDArray[np.float32],

@@ -6,11 +6,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.mesh import Material
-from facewright.synth.jit import kernel
-from facewright.synth.render.interface import Stage
-from facewright.synth.render.raster import F32, TRIANGLE_MASK, Faces
+from facewright.core.errors import InputError
+from facewright.core.jit import kernel
+from facewright.synth.render.interface import World
+from facewright.synth.render.mesh import Material
+from facewright.synth.render.raster import F32, TRIANGLE_MASK, Triangles
 
 NEAR_M = 0.01  # triangles that come closer to a camera or a point light are not drawn
 
@@ -22,16 +22,16 @@ class Geometry:
     positions: NDArray[np.float32]  # (3, V) camera axes
     screen: NDArray[np.float32]  # (3, V) see `project`
     attributes: NDArray[np.float32]  # (V + 1, 8); the last column is 1, and the last row is padding
-    faces: Faces  # its surfaces index `materials` and `owners`
+    faces: Triangles  # its surfaces index `materials` and `owners`
     uvs: NDArray[np.float32]  # (T, 3, 2)
     materials: tuple[Material, ...]
     owners: NDArray[np.int64]  # indices into the stage's meshes
 
 
 @lru_cache(maxsize=1)
-def flatten(stage: Stage) -> Geometry:
+def flatten(world: World) -> Geometry:
     """The last result is kept, because a back end and the labels both ask for it."""
-    meshes = [placed.mesh for placed in stage.meshes]
+    meshes = [placed.mesh for placed in world.meshes]
     vertex_count, triangle_count = sum(len(m.vertices) for m in meshes), sum(len(m.triangles) for m in meshes)
     if triangle_count > TRIANGLE_MASK:
         raise InputError(f"an image has {triangle_count:,} triangles, and the limit is {TRIANGLE_MASK:,}")
@@ -41,13 +41,13 @@ def flatten(stage: Stage) -> Geometry:
         positions=np.empty((3, vertex_count), np.float32),
         screen=np.empty((3, vertex_count), np.float32),
         attributes=np.ones((vertex_count + 1, ATTRIBUTES), np.float32),
-        faces=Faces(np.empty((triangle_count, 3), np.int32), np.empty(triangle_count, np.int32), two_sided),
+        faces=Triangles(np.empty((triangle_count, 3), np.int32), np.empty(triangle_count, np.int32), two_sided),
         uvs=np.empty((triangle_count, 3, 2), np.float32),
         materials=materials,
         owners=np.array([owner for owner, mesh in enumerate(meshes) for _ in mesh.materials], np.int64),
     )
     vertex = triangle = surface = 0
-    for placed in stage.meshes:
+    for placed in world.meshes:
         mesh, rotation = placed.mesh, placed.camera_from_mesh.rotation.astype(F32)
         rows, faces = slice(vertex, vertex + len(mesh.vertices)), slice(triangle, triangle + len(mesh.triangles))
         _place(mesh.vertices, rotation, placed.camera_from_mesh.translation.astype(F32), flat.positions, vertex)
@@ -57,7 +57,7 @@ def flatten(stage: Stage) -> Geometry:
         flat.uvs[faces] = mesh.uvs
         vertex, triangle, surface = rows.stop, faces.stop, surface + len(mesh.materials)
     matrix = np.zeros((3, 4), F32)
-    matrix[:, :3] = stage.camera.matrix
+    matrix[:, :3] = world.camera.matrix
     project(flat.positions, matrix, flat.screen)
     return flat
 

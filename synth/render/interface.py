@@ -7,29 +7,29 @@ from typing import Protocol
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.mesh import Mesh
-from facewright.synth.scene.camera import Camera
-from facewright.synth.scene.light import Light
-from facewright.synth.scene.transform import Transform
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.light import Light
+from facewright.synth.render.mesh import Mesh
+from facewright.synth.render.transform import Transform
 
 
 @dataclass(frozen=True, eq=False)
-class Placed:
+class PlacedMesh:
     mesh: Mesh
     camera_from_mesh: Transform
 
 
 @dataclass(frozen=True, eq=False)
-class Stage:
+class World:
     """Everything about an image that does not depend on its lights."""
 
     camera: Camera
-    meshes: tuple[Placed, ...]  # may be empty
+    meshes: tuple[PlacedMesh, ...]  # may be empty
     focus: NDArray[np.float64]  # (3,) the point in camera axes that lights are aimed at
     antialias: bool = True  # four coverage samples to a pixel
 
 
-class View(Protocol):
+class Rasterization(Protocol):
     """A stage that is ready to be lit any number of times, until its renderer makes the next view."""
 
     @property
@@ -43,4 +43,4 @@ class View(Protocol):
 class Renderer(Protocol):
     """A back end. It is built with no arguments, and belongs to one thread."""
 
-    def view(self, stage: Stage) -> View: ...
+    def view(self, world: World) -> Rasterization: ...

@@ -5,20 +5,20 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.color import BYTE_FROM_STEP, ENCODE_STEPS
+from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS
 from facewright.synth.render.fragments import BLUE, NX, NZ, RED, U, V, Z, find_fragments
 from facewright.synth.render.geometry import COLOR, flatten
-from facewright.synth.render.interface import Stage
+from facewright.synth.render.interface import World
 from facewright.synth.render.scratch import Scratch
 from facewright.synth.render.texturing import apply_materials
 
 
 class PixelMaps:
-    def __init__(self, stage: Stage) -> None:
-        self._stage, self._geometry = stage, flatten(stage)
-        self._fragments = find_fragments(self._geometry, stage.camera, False, Scratch())
+    def __init__(self, world: World) -> None:
+        self._stage, self._geometry = world, flatten(world)
+        self._fragments = find_fragments(self._geometry, world.camera, False, Scratch())
         self._surfaces = self._fragments.surfaces[: len(self._fragments)]
-        self._pixels = self._fragments.coverage.pixels(stage.camera.width)
+        self._pixels = self._fragments.coverage.pixels(world.camera.width)
         apply_materials(self._fragments, self._geometry)
 
     def depth(self) -> NDArray[np.float32]:

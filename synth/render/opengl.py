@@ -2,8 +2,8 @@
 
 import os
 
-from facewright.synth.errors import InputError
-from facewright.synth.render.interface import Stage, View
+from facewright.core.errors import InputError
+from facewright.synth.render.interface import Rasterization, World
 
 
 class PyrenderRenderer:
@@ -13,9 +13,9 @@ class PyrenderRenderer:
         os.environ["PYOPENGL_PLATFORM"] = "egl"  # PyOpenGL reads it when first imported
         os.environ.setdefault("LP_NUM_THREADS", "0")  # Mesa's software driver: the workers already fill the cores
         try:
-            from facewright.synth.render.gl.studio import Studio
+            from facewright.synth.render.gl.scene import GlScene
 
-            self._studio = Studio()
+            self._studio = GlScene()
         except ModuleNotFoundError as error:
             raise InputError(f"renderer=pyrender needs `pip install 'facewright[pyrender]'`: {error}") from error
         except (ImportError, OSError, AttributeError, RuntimeError) as error:  # as PyOpenGL and pyglet variously fail
@@ -24,5 +24,5 @@ class PyrenderRenderer:
                 f"`apt install libegl1 libgl1 libgl1-mesa-dri libxrender1`: {error}"
             ) from error
 
-    def view(self, stage: Stage) -> View:
-        return self._studio.view(stage)
+    def view(self, world: World) -> Rasterization:
+        return self._studio.view(world)

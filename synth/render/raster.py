@@ -5,8 +5,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import inlined, kernel
-from facewright.synth.render.lanes import WIDTH, counting, floats, lesser, load, store, where
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, counting, floats, lesser, load, store, where
 
 F32 = np.float32
 TRIANGLE_BITS = 24  # of an id; the bits above them are the low bits of the triangle's surface
@@ -14,7 +14,7 @@ TRIANGLE_MASK = (1 << TRIANGLE_BITS) - 1
 OVERLAP = 1e-4  # in barycentric units: triangles grow by this much, so that rounding opens no gap between them
 
 
-class Faces(NamedTuple):
+class Triangles(NamedTuple):
     triangles: NDArray[np.int32]  # (T, 3)
     surfaces: NDArray[np.int32]  # (T,) indices into `two_sided`
     two_sided: NDArray[np.bool_]
@@ -31,7 +31,9 @@ def corners(triangles: NDArray[np.int32], t: int | np.uint32) -> tuple[np.uint32
 
 
 @kernel
-def facing(screen: NDArray[np.float32], faces: Faces, bounds: tuple[float, float, float, float]) -> NDArray[np.uint32]:
+def facing(
+    screen: NDArray[np.float32], faces: Triangles, bounds: tuple[float, float, float, float]
+) -> NDArray[np.uint32]:
     """The triangles that can be seen inside `bounds` (left, top, right, bottom), listed without a single branch."""
     triangles, surfaces, two_sided = faces
     left, top, right, bottom = F32(bounds[0]), F32(bounds[1]), F32(bounds[2]), F32(bounds[3])
@@ -52,7 +54,11 @@ def facing(screen: NDArray[np.float32], faces: Faces, bounds: tuple[float, float
 
 @kernel
 def rasterise(
-    screen: NDArray[np.float32], zoom: int, faces: Faces, nearness: NDArray[np.float32], ids: NDArray[np.int32] | None
+    screen: NDArray[np.float32],
+    zoom: int,
+    faces: Triangles,
+    nearness: NDArray[np.float32],
+    ids: NDArray[np.int32] | None,
 ) -> None:
     """Fill grids whose samples lie at the centres of cells 1 / `zoom` wide. Their width is a multiple of the lanes'.
 

@@ -6,7 +6,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.render.lanes import WIDTH
+from facewright.core.lanes import WIDTH
 
 Scalar = TypeVar("Scalar", np.float32, np.int32)
 

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
-from facewright.synth.jit import kernel
+from facewright.core.jit import kernel
+from facewright.core.lanes import WIDTH, floats, greater, ints, lesser, load, sqrt, store
+from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
 from facewright.synth.render.coverage import Coverage
 from facewright.synth.render.fragments import GLOSS, NX, NY, NZ, OPEN, PACKET, RED, SPECULAR, X, Y, Z
-from facewright.synth.render.lanes import WIDTH, floats, greater, ints, lesser, load, sqrt, store
 from facewright.synth.render.raster import F32
 
 

@@ -6,13 +6,13 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import inlined, kernel
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, Lanes, bits, floats, gather, greater, ints, lesser, load, store, where
 from facewright.synth.render.fragments import NX, NY, NZ, PACKET, Fragments, X, Y, Z
 from facewright.synth.render.geometry import NEAR_M, Geometry, project
-from facewright.synth.render.lanes import WIDTH, Lanes, bits, floats, gather, greater, ints, lesser, load, store, where
+from facewright.synth.render.light import Light
 from facewright.synth.render.raster import F32, rasterise
 from facewright.synth.render.scratch import Scratch, padded
-from facewright.synth.scene.light import Light
 
 SUN_DISTANCE_M = 30.0  # a directional light casts its shadows from this far away
 MARGIN = 4  # texels around the fragments

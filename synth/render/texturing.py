@@ -3,11 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.color import decode
-from facewright.synth.jit import inlined, kernel
-from facewright.synth.render.fragments import BLUE, GLOSS, GREEN, PACKET, RED, SPECULAR, UV_PER_PIXEL, Fragments, U, V
-from facewright.synth.render.geometry import Geometry
-from facewright.synth.render.lanes import (
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import (
     WIDTH,
     Lanes,
     bits,
@@ -22,6 +19,9 @@ from facewright.synth.render.lanes import (
     store,
     where,
 )
+from facewright.media.color import decode
+from facewright.synth.render.fragments import BLUE, GLOSS, GREEN, PACKET, RED, SPECULAR, UV_PER_PIXEL, Fragments, U, V
+from facewright.synth.render.geometry import Geometry
 from facewright.synth.render.raster import F32
 
 MOST_TEXELS_PER_PIXEL = 3.0  # by area; beyond it the next smaller level is read

@@ -3,11 +3,11 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import kernel
+from facewright.core.jit import kernel
+from facewright.core.lanes import WIDTH, bits, lesser, load
 from facewright.synth.render.geometry import flatten
-from facewright.synth.render.interface import Stage
-from facewright.synth.render.lanes import WIDTH, bits, lesser, load
-from facewright.synth.render.raster import F32, OVERLAP, Faces, corners, facing
+from facewright.synth.render.interface import World
+from facewright.synth.render.raster import F32, OVERLAP, Triangles, corners, facing
 
 STATES = ("visible", "self", "occluded", "outside")
 VISIBLE, SELF, OCCLUDED, OUTSIDE = range(4)
@@ -19,13 +19,13 @@ _STATE_OF_HIDERS = np.array([VISIBLE, SELF, OCCLUDED, SELF, OUTSIDE])
 
 
 def visibility(
-    stage: Stage, owner: int, points: NDArray[np.float64], normals: NDArray[np.float64]
+    world: World, owner: int, points: NDArray[np.float64], normals: NDArray[np.float64]
 ) -> NDArray[np.int64]:
     """Indices into `STATES` for (N, 3) points on the stage's mesh number `owner`, with their normals, in camera axes.
 
     A point that its own mesh hides is `self`, whatever else lies in front.
     """
-    camera, geometry = stage.camera, flatten(stage)
+    camera, geometry = world.camera, flatten(world)
     both = np.concatenate([points, points + LIFT_M * normals])
     size, foreign = (camera.width, camera.height), geometry.owners != owner
     hiders = _hiders(geometry.screen, geometry.faces, foreign, camera.project(both), both[:, 2].copy(), size)
@@ -36,7 +36,7 @@ def visibility(
 @kernel
 def _hiders(
     screen: NDArray[np.float32],
-    faces: Faces,
+    faces: Triangles,
     foreign: NDArray[np.bool_],
     pixels: NDArray[np.float64],
     depths: NDArray[np.float64],

@@ -11,15 +11,15 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from facewright.synth.files import digest
-from facewright.synth.images import read_image
-from facewright.synth.limits import Share
-from facewright.synth.scene.camera import Camera
+from facewright.core.files import digest
+from facewright.core.limits import Share
+from facewright.media.images import read_image
+from facewright.synth.render.camera import Camera
 from facewright.synth.scene.patterns import clutter
 
 
 @dataclass(frozen=True)
-class Photos:
+class BackgroundPhotos:
     """The user's pictures to cut backgrounds from."""
 
     paths: tuple[str, ...] = ()
@@ -44,7 +44,7 @@ class Background:
     kind: Literal["procedural", "plain", "folder"] = "plain"
     level: Share = 0.5
 
-    def image(self, camera: Camera, photos: Photos, rng: np.random.Generator) -> NDArray[np.uint8]:
+    def image(self, camera: Camera, photos: BackgroundPhotos, rng: np.random.Generator) -> NDArray[np.uint8]:
         if self.kind == "plain":
             return np.full((camera.height, camera.width, 3), round(255 * self.level), np.uint8)
         return photos.crop(camera, rng) if self.kind == "folder" else clutter(rng, camera.height, camera.width)

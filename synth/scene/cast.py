@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 from facewright.synth.heads.attach import with_points
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look

@@ -8,10 +8,10 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.augment.photometric import gaussian_blur, gaussian_noise, jpeg, low_resolution
-from facewright.synth.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
-from facewright.synth.limits import Within
-from facewright.synth.scene.light import Light
+from facewright.core.limits import Within
+from facewright.media.augment.photometric import gaussian_blur, gaussian_noise, jpeg, low_resolution
+from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
+from facewright.synth.render.light import Light
 
 
 @dataclass(frozen=True)

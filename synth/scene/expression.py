@@ -7,8 +7,8 @@ from typing import Annotated
 
 import numpy as np
 
+from facewright.core.limits import Amount, Share, Within
 from facewright.synth.heads.eyes import GAZE_PER_WEIGHT_DEG
-from facewright.synth.limits import Level, Share, Within
 
 # A name that ends in * stands for its left and its right shape.
 _SMILE = {"mouthSmile*": 0.95, "cheekSquint*": 0.65, "eyeSquint*": 0.35, "mouthDimple*": 0.1}
@@ -35,9 +35,9 @@ Gaze = Annotated[float, Within(-GAZE_PER_WEIGHT_DEG, GAZE_PER_WEIGHT_DEG)]
 @dataclass(frozen=True)
 class Expression:
     strength: Share = 0.0  # of one mood drawn at random: a frown, surprise, a pout and so on
-    smile: Level = 0.0
-    mouth_open: Level = 0.0
-    blink: Level = 0.0
+    smile: Amount = 0.0
+    mouth_open: Amount = 0.0
+    blink: Amount = 0.0
     gaze_yaw_deg: Gaze = 0.0  # towards the face's left
     gaze_pitch_deg: Gaze = 0.0  # up
 

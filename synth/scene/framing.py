@@ -6,12 +6,12 @@ from typing import Annotated
 
 import numpy as np
 
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.core.limits import Within
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES
-from facewright.synth.limits import Within
-from facewright.synth.scene.camera import Camera
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.transform import Transform
 from facewright.synth.scene.pose import Pose
-from facewright.synth.scene.transform import Transform
 
 NEAREST_M = 0.12  # no head comes closer to the camera than this
 
@@ -40,7 +40,7 @@ class Framing:
     def camera(self) -> Camera:
         return Camera(self.width, self.height, self.focal_mm / 36 * max(self.width, self.height))
 
-    def place(self, head: Head, pose: Pose, camera: Camera, spot: "Spot") -> Transform:
+    def place(self, head: Head, pose: Pose, camera: Camera, spot: "CrowdCell") -> Transform:
         """`camera_from_head`, which puts the box's centre close to the spot's, shifted."""
         points = head.points.locate(head.mesh.vertices)[: len(POINT_NAMES)]
         box_m = BOX_PER_EYE_DISTANCE * math.dist(points[0], points[1])
@@ -53,7 +53,7 @@ class Framing:
 
 
 @dataclass(frozen=True)
-class Spot:
+class CrowdCell:
     """One head's share of the image: its centre and size in pixels."""
 
     x: float
@@ -64,10 +64,10 @@ class Spot:
     farther: float = 1.0  # how many times as far away it stands as the camera's settings say
 
 
-def spots(camera: Camera, count: int, rng: np.random.Generator) -> list[Spot]:
+def crowd_cells(camera: Camera, count: int, rng: np.random.Generator) -> list[CrowdCell]:
     """The whole image for one head; for several, cells of a grid, jittered so that heads can overlap a little."""
     if count <= 1:
-        return [Spot(camera.width / 2, camera.height / 2, camera.width, camera.height)] * count
+        return [CrowdCell(camera.width / 2, camera.height / 2, camera.width, camera.height)] * count
     columns = max(range(1, count + 1), key=lambda n: min(camera.width / n, camera.height / math.ceil(count / n)))
     rows = math.ceil(count / columns)
     width, height = camera.width / columns, camera.height / rows
@@ -75,7 +75,7 @@ def spots(camera: Camera, count: int, rng: np.random.Generator) -> list[Spot]:
     # Upper rows stand further back, so that their bodies pass behind the heads below.
     depths = [1.5 ** ((rows - 1 - cell // columns) / max(rows - 1, 1.5)) * rng.uniform(1, 1.1) for cell in cells]
     return [
-        Spot(
+        CrowdCell(
             (cell % columns + dx) * width,
             (cell // columns + dy) * height,
             width,

@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Generic, Self, TypeVar, get_type_hints
 
-from facewright.synth.errors import InputError
-from facewright.synth.scene.parameter import Parameter, Steps, parse_parameter
-from facewright.synth.streams import Shares
+from facewright.core.errors import InputError
+from facewright.core.streams import HashedUniforms
+from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter
 
 Settings = TypeVar("Settings")
 
@@ -33,19 +33,19 @@ class Group(Generic[Settings]):
     @property
     def cells(self) -> int:
         """The size of this group's share of the grid."""
-        return math.prod(len(p.values) for p in self.parameters.values() if isinstance(p, Steps))
+        return math.prod(len(p.values) for p in self.parameters.values() if isinstance(p, GridAxis))
 
     def high(self, key: str, share: float = 0.9) -> float:
         """The largest step of the parameter `key`, or a value that a `share` of its draws do not pass."""
-        parameter = self.parameters.get(key) or Steps((getattr(self.settings, key),))
-        return max(parameter.values) if isinstance(parameter, Steps) else parameter.quantile(share)
+        parameter = self.parameters.get(key) or GridAxis((getattr(self.settings, key),))
+        return max(parameter.values) if isinstance(parameter, GridAxis) else parameter.quantile(share)
 
     def draw(self, cell: int, *keys: int) -> Settings:
         """Each parameter has a random number of its own, so that adding or changing one leaves the others' alone."""
         values: dict[str, Any] = {}
-        shares = Shares(self.name, *keys)
+        shares = HashedUniforms(self.name, *keys)
         for key, parameter in reversed(self.parameters.items()):
-            if isinstance(parameter, Steps):
+            if isinstance(parameter, GridAxis):
                 cell, step = divmod(cell, len(parameter.values))
                 values[key] = parameter.values[step]
             else:

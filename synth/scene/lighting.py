@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 
 import numpy as np
 
-from facewright.synth.limits import Angle, Share, Within
-from facewright.synth.scene.light import Light
+from facewright.core.limits import Angle, Share, Within
+from facewright.synth.render.light import Light
 
 Intensity = Annotated[float, Within(0, 100)]
 

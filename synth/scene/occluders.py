@@ -6,12 +6,12 @@ from typing import Annotated
 
 import numpy as np
 
+from facewright.core.limits import Share, Within
 from facewright.synth.heads.appearance.sheet import sheets
-from facewright.synth.heads.mesh import Material, Part
-from facewright.synth.limits import Share, Within
-from facewright.synth.render.interface import Placed
+from facewright.synth.render.interface import PlacedMesh
+from facewright.synth.render.mesh import Material, Part
+from facewright.synth.render.transform import Transform
 from facewright.synth.scene.patterns import clutter
-from facewright.synth.scene.transform import Transform
 
 _BOX_M = 0.15  # of a typical face
 _FACE_M = np.array([0, -0.035, 0])
@@ -23,7 +23,7 @@ class Occluders:
     chance: Share = 0.0
     size: Annotated[float, Within(0.01, 2)] = 0.3
 
-    def before(self, camera_from_head: Transform, rng: np.random.Generator) -> list[Placed]:
+    def before(self, camera_from_head: Transform, rng: np.random.Generator) -> list[PlacedMesh]:
         """With the set chance, a patterned ball, block or rod that covers part of this head's face."""
         if rng.random() >= self.chance:
             return []
@@ -41,4 +41,4 @@ class Occluders:
         )
         mesh = sheets([shape], Material(clutter(rng, 32, 32), Part.OCCLUDER))
         sin, cos = math.sin(angle := rng.uniform(0, np.pi)), math.cos(angle)
-        return [Placed(mesh, Transform(np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)]), target * nearer))]
+        return [PlacedMesh(mesh, Transform(np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)]), target * nearer))]

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Annotated, Any, Literal, get_args, get_origin
 
-from facewright.synth.errors import InputError
-from facewright.synth.limits import Within
+from facewright.core.errors import InputError
+from facewright.core.limits import Within
 
 MOST_STEPS = 100_000
 _STANDARD = NormalDist()
@@ -17,7 +17,7 @@ _RANGE, _NORMAL = re.compile(rf"{_NUMBER}\.\.{_NUMBER}(?:/{_NUMBER})?"), re.comp
 
 
 @dataclass(frozen=True)
-class Steps:
+class GridAxis:
     """An axis of the grid. A constant is an axis with one step."""
 
     values: tuple[Any, ...]
@@ -46,7 +46,7 @@ class Normal:
         return round(value) if self.whole else value
 
 
-Parameter = Steps | Uniform | Normal
+Parameter = GridAxis | Uniform | Normal
 
 
 def parse_parameter(key: str, written: object, kind: Any) -> Parameter:
@@ -61,7 +61,7 @@ def _parse(written: object, kind: Any) -> Parameter:
     if isinstance(written, list | tuple):
         if not written:
             raise ValueError("the list is empty, so there is nothing to render")
-        return Steps(tuple(_checked(value, kind) for value in written))
+        return GridAxis(tuple(_checked(value, kind) for value in written))
     if isinstance(written, str) and get_origin(kind) is Annotated:
         number, limits = get_args(kind)
         if match := _NORMAL.fullmatch(written):
@@ -77,7 +77,7 @@ def _parse(written: object, kind: Any) -> Parameter:
                 if match[3] is None
                 else _parse(_steps(low, high, float(match[3])), kind)
             )
-    return Steps((_checked(written, kind),))
+    return GridAxis((_checked(written, kind),))
 
 
 def _steps(low: float, high: float, step: float) -> list[float]:

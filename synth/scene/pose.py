@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.jit import kernel
+from facewright.core.limits import Angle, Share
 from facewright.synth.heads.head import Head
-from facewright.synth.jit import kernel
-from facewright.synth.limits import Angle, Share
 
 CAMERA_FROM_FRONTAL = np.diag([1.0, -1.0, -1.0])
 _NECK_M = np.array([0, -0.11, -0.115], np.float32)

@@ -4,15 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from facewright.synth.errors import InputError
-from facewright.synth.streams import stream
+from facewright.core.errors import InputError
+from facewright.core.streams import stream
 
 RANDOM_COUNT = 1000  # images, when there is neither a grid nor a count
 MOST_IMAGES = 100_000_000
 _FEW_PEOPLE = 16  # so few that all their heads stay in memory
 
 
-class Slot(NamedTuple):
+class SweepPosition(NamedTuple):
     """One sample's place in a sweep."""
 
     person: int  # counted within the sweep's own people
@@ -56,9 +56,9 @@ class Sweep:
             return self.count
         return (self.people or 1) * math.prod(self.cells) if self.is_grid else RANDOM_COUNT
 
-    def slot(self, index: int) -> Slot:
+    def slot(self, index: int) -> SweepPosition:
         if not self.is_grid:
-            return Slot(self._person(index), 0, 0, 0, index)
+            return SweepPosition(self._person(index), 0, 0, 0, index)
         (looks, views, images), people = self.cells, self.people or 1
         lap, cell = divmod(index, people * looks * views * images)
         if self.is_shuffled:
@@ -67,7 +67,7 @@ class Sweep:
         cell, view_cell = divmod(cell, views)
         person, look_cell = divmod(cell, looks)
         view = ((lap * people + person) * looks + look_cell) * views + view_cell
-        return Slot(person if self.people else lap, look_cell, view_cell, image_cell, view)
+        return SweepPosition(person if self.people else lap, look_cell, view_cell, image_cell, view)
 
     def _person(self, index: int) -> int:
         """Runs of one head save building it again. With a set cast they start short, so that all appear early."""
@@ -81,10 +81,10 @@ class Sweep:
         return index // run % self.people
 
 
-class Parade(Sweep):
+class StrangerSweep(Sweep):
     """A new person every few images, even on a grid, which otherwise shows one person in all its cells."""
 
-    def slot(self, index: int) -> Slot:
+    def slot(self, index: int) -> SweepPosition:
         return super().slot(index)._replace(person=index // self.images_per_head, view=index)
 
 

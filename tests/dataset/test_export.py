@@ -13,13 +13,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facewright.cli import main
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 from facewright.synth.dataset.export import FORMATS, export, shards
 from facewright.synth.dataset.export.folder import UNFINISHED
 from facewright.synth.dataset.export.keypoints import SCHEMES
 from facewright.synth.dataset.export.yolo import _line
 from facewright.synth.dataset.stored import StoredDataset, open_splits
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import POINT_NAMES
 
 WIDTH, HEIGHT = 80, 56
 FLAG = {"outside": 0, "self": 1, "occluded": 1, "visible": 2}

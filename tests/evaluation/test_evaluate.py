@@ -7,7 +7,7 @@ import pytest
 
 import facewright
 from facewright.cli import main
-from facewright.synth.images import write_image
+from facewright.media.images import write_image
 
 ENROLLED = "heads.seed=1001", "heads.count=10", "shape.age=20..60", "skin.tone=0.35", "skin.redness=0.5"
 BARE = [f"{group}.chance=0" for group in ("hair", "makeup", "facial_hair", "glasses", "hats", "occluders")]

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 import facewright
+from facewright.core.face_points import POINT_NAMES
+from facewright.models import archive
 from facewright.synth.dataset import manifest
-from facewright.synth.heads.points import POINT_NAMES
-from facewright.train import archive
 
 VERSIONS = sorted(Path(__file__).parent.glob("version*"))
 each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)

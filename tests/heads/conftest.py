@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 import trimesh
 
-from facewright.synth.heads.points import POINT_NAMES
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.images import write_image
 from facewright.synth.heads.template import template
-from facewright.synth.images import write_image
 
 
 class HeadFiles:

@@ -6,7 +6,7 @@ import trimesh
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 from facewright.synth.heads import attach
 from facewright.synth.heads.attach import anchor, with_points
 from facewright.synth.heads.builtin import BuiltinPopulation

@@ -3,9 +3,9 @@ import pytest
 
 import facewright
 from facewright import Part
+from facewright.core.face_points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape
-from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
 from facewright.synth.heads.template import ASSET, template
 
 BARE = [f"{group}=none" for group in ("hair", "facial_hair", "glasses", "hats", "makeup", "occluders", "effects")]

@@ -7,12 +7,12 @@ from PIL import Image
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial
 
-from facewright.synth.color import LINEAR_FROM_BYTE, encode
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.media.color import LINEAR_FROM_BYTE, encode
+from facewright.media.images import write_image
 from facewright.synth.heads import mesh_links, mesh_pieces
 from facewright.synth.heads.mesh_colors import UNCOLORED
 from facewright.synth.heads.mesh_file import load_mesh, load_vertices
-from facewright.synth.images import write_image
 
 RED, GREEN, BLUE, GREY = (200, 20, 20), (20, 200, 20), (20, 20, 200), (128, 128, 128)
 PICTURE = np.array([[RED, GREEN], [BLUE, GREY]], np.uint8).repeat(4, axis=0).repeat(4, axis=1)

@@ -4,7 +4,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.look import Hair, Look, Shape, Skin
 from facewright.synth.heads.mesh_model import MorphablePopulation

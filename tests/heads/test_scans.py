@@ -11,16 +11,16 @@ from scipy.spatial.transform import Rotation
 from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES, mirrored_name
+from facewright.media.images import write_image
 from facewright.synth.heads import scans
 from facewright.synth.heads.alignment import fault_in
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape, Skin
-from facewright.synth.heads.points import POINT_NAMES, mirrored_name
 from facewright.synth.heads.registration import mean_landmarks, mean_points
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.template import template
-from facewright.synth.images import write_image
 
 MEAN = dict(zip(POINT_NAMES, mean_points(), strict=True))
 RED, BLUE = (200, 20, 20), (20, 20, 200)

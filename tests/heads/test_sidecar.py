@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import POINT_NAMES
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.sidecar import read_sidecar
 
 POINTS = {name: [index, 0.5, -2] for index, name in enumerate(POINT_NAMES)}

@@ -4,15 +4,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import Delaunay
 
-from facewright.synth.color import encode
-from facewright.synth.heads.mesh import Material, Mesh
+from facewright.media.color import encode
+from facewright.synth.render.camera import Camera
 from facewright.synth.render.cpu import CpuRenderer
-from facewright.synth.render.interface import Placed, Stage
-from facewright.synth.render.raster import Faces, rasterise
+from facewright.synth.render.interface import PlacedMesh, World
+from facewright.synth.render.light import Light
+from facewright.synth.render.mesh import Material, Mesh
+from facewright.synth.render.raster import Triangles, rasterise
+from facewright.synth.render.transform import Transform
 from facewright.synth.render.visibility import STATES, visibility
-from facewright.synth.scene.camera import Camera
-from facewright.synth.scene.light import Light
-from facewright.synth.scene.transform import Transform
 
 CAMERA = Camera(75, 50, 100.0)
 BLACK, WHITE = np.zeros((50, 75, 3), np.uint8), np.full((1, 1, 3), 255, np.uint8)
@@ -23,15 +23,15 @@ def quad(corners, texture=WHITE):
     triangles = np.array([(0, 1, 2), (0, 2, 3)], np.int32)
     uvs = np.array([(0, 0), (1, 0), (1, 1), (0, 1)], np.float32)[triangles]
     mesh = Mesh(np.array(corners, np.float32), triangles, uvs, (Material(texture, specular=0),))
-    return Placed(mesh, Transform(np.eye(3), np.zeros(3)))
+    return PlacedMesh(mesh, Transform(np.eye(3), np.zeros(3)))
 
 
 def wall(half, z, texture=WHITE):
     return quad([(-half, -half, z), (half, -half, z), (half, half, z), (-half, half, z)], texture)
 
 
-def stage(*meshes):
-    return Stage(CAMERA, meshes, np.array([0, 0, 1.0]))
+def world(*meshes):
+    return World(CAMERA, meshes, np.array([0, 0, 1.0]))
 
 
 @given(st.integers(0, 10**6), st.booleans())
@@ -44,13 +44,13 @@ def test_triangles_that_share_edges_leave_no_gap(seed, on_sample_centres):
         np.vstack([points.T, np.ones(len(points))]).astype(np.float32, "C"),
         np.empty((37, 48), np.float32),
     )
-    rasterise(screen, 1, Faces.both_sides(Delaunay(points).simplices.astype(np.int32)), nearness, None)
+    rasterise(screen, 1, Triangles.both_sides(Delaunay(points).simplices.astype(np.int32)), nearness, None)
     assert (nearness == 1).all()
 
 
 def test_textures_and_depth_follow_the_perspective():
     ramp = encode(np.linspace(0, 1, 64))[None, :, None].repeat(3, 2)
-    view = CpuRenderer().view(stage(quad([(-0.2, -1, 0.5), (0.8, -1, 2.5), (0.8, 1, 2.5), (-0.2, 1, 0.5)], ramp)))
+    view = CpuRenderer().view(world(quad([(-0.2, -1, 0.5), (0.8, -1, 2.5), (0.8, 1, 2.5), (-0.2, 1, 0.5)], ramp)))
     slope = (np.arange(8, 66) + 0.5 - 37.5) / 100
     along = (0.2 + 0.5 * slope) / (1 - 2 * slope)
     assert view.depth[25, 8:66] == pytest.approx(0.5 + 2 * along, rel=1e-4)
@@ -59,17 +59,17 @@ def test_textures_and_depth_follow_the_perspective():
 
 @given(st.integers(0, 255))
 def test_every_colour_survives_white_light(level):
-    image = CpuRenderer().view(stage(wall(1, 1, np.full((1, 1, 3), level, np.uint8)))).shade(AMBIENT, BLACK)
+    image = CpuRenderer().view(world(wall(1, 1, np.full((1, 1, 3), level, np.uint8)))).shade(AMBIENT, BLACK)
     assert (image == level).all()
 
 
 def test_a_fine_texture_does_not_alias():
     checks = (np.indices((512, 512)).sum(0) % 2 * 255).astype(np.uint8)[..., None].repeat(3, 2)
-    assert np.ptp(CpuRenderer().view(stage(wall(0.4, 1, checks))).shade(AMBIENT, BLACK)) <= 1
+    assert np.ptp(CpuRenderer().view(world(wall(0.4, 1, checks))).shade(AMBIENT, BLACK)) <= 1
 
 
 def test_lamberts_law_and_the_inverse_square():
-    view = CpuRenderer().view(stage(wall(1, 1)))
+    view = CpuRenderer().view(world(wall(1, 1)))
     slanted = view.shade([Light("directional", 0.8, azimuth_deg=60, shadows=True)], BLACK)
     assert slanted == pytest.approx(int(encode(0.4)), abs=1)  # everywhere: no shadow acne
     near = view.shade([Light("point", 0.5, distance_m=0.3)], BLACK)
@@ -79,7 +79,7 @@ def test_lamberts_law_and_the_inverse_square():
 def test_a_shadow_falls_away_from_the_light():
     image = (
         CpuRenderer()
-        .view(stage(wall(1, 1), wall(0.05, 0.8)))
+        .view(world(wall(1, 1), wall(0.05, 0.8)))
         .shade([Light("directional", 1, azimuth_deg=45, shadows=True)], BLACK)
     )
     dark = np.flatnonzero(image[25, :, 0] < 100) + 0.5
@@ -88,9 +88,9 @@ def test_a_shadow_falls_away_from_the_light():
 
 def test_what_hides_a_point():
     points = np.array([(0.2, 0, 1), (0.2, 0, 1.1), (0, 0, 1), (0.5, 0, 1), (0, 0, -1)])
-    states = visibility(stage(wall(1, 1), wall(0.05, 0.8)), 0, points, np.tile([0, 0, -1.0], (5, 1)))
+    states = visibility(world(wall(1, 1), wall(0.05, 0.8)), 0, points, np.tile([0, 0, -1.0], (5, 1)))
     assert [STATES[state] for state in states] == ["visible", "self", "occluded", "outside", "outside"]
 
 
 def test_a_triangle_behind_the_camera_is_not_drawn():
-    assert not CpuRenderer().view(stage(wall(1, -1))).shade(AMBIENT, BLACK).any()
+    assert not CpuRenderer().view(world(wall(1, -1))).shade(AMBIENT, BLACK).any()

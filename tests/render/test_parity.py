@@ -13,17 +13,17 @@ from hypothesis import strategies as st
 from scipy.ndimage import binary_erosion, center_of_mass
 from scipy.spatial.transform import Rotation
 
-from facewright.synth.color import LINEAR_FROM_BYTE, encode
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.media.color import LINEAR_FROM_BYTE, encode
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Glasses, Hair, Look
-from facewright.synth.heads.mesh import Material, Mesh
 from facewright.synth.render import backends
-from facewright.synth.render.interface import Placed, Stage
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.interface import PlacedMesh, World
+from facewright.synth.render.light import Light
+from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.opengl import PyrenderRenderer
-from facewright.synth.scene.camera import Camera
-from facewright.synth.scene.light import Light
-from facewright.synth.scene.transform import Transform
+from facewright.synth.render.transform import Transform
 
 WIDE, TALL = Camera(150, 110, 260.0), Camera(101, 139, 240.0)
 FOCUS = np.array([0.015, -0.01, 0.6])
@@ -78,18 +78,18 @@ def card(corners, material=WHITE):
 
 def facing(mesh, yaw_deg=20.0, pitch_deg=-10.0, shift=(0, 0, 0)):
     turn = Rotation.from_euler("yx", [yaw_deg, pitch_deg], degrees=True).as_matrix()
-    return Placed(mesh, Transform(np.diag([1.0, -1, -1]) @ turn, FOCUS + shift))
+    return PlacedMesh(mesh, Transform(np.diag([1.0, -1, -1]) @ turn, FOCUS + shift))
 
 
-def draw(renderer, stage, lights, level=0):
-    background = np.full((stage.camera.height, stage.camera.width, 3), level, np.uint8)
-    return renderer.view(stage).shade(lights, background).astype(int)
+def draw(renderer, world, lights, level=0):
+    background = np.full((world.camera.height, world.camera.width, 3), level, np.uint8)
+    return renderer.view(world).shade(lights, background).astype(int)
 
 
-def gap(both, stage, lights):
+def gap(both, world, lights):
     """The difference in grey levels at each pixel well inside the silhouette."""
-    inside = binary_erosion(both[0].view(stage).depth > 0, iterations=2)
-    one, other = (draw(renderer, stage, lights)[inside] for renderer in both)
+    inside = binary_erosion(both[0].view(world).depth > 0, iterations=2)
+    one, other = (draw(renderer, world, lights)[inside] for renderer in both)
     assert one.std() > 10
     return np.abs(one - other).max(axis=1)
 
@@ -100,8 +100,8 @@ LUMP = lump()
 @settings(max_examples=12, derandomize=True, deadline=None)
 @given(st.sampled_from([WIDE, TALL]), st.floats(-180, 180), st.floats(-60, 60), st.floats(-0.12, 0.12))
 def test_silhouettes_and_depth(both, camera, yaw_deg, pitch_deg, shift):
-    stage = Stage(camera, (facing(LUMP, yaw_deg, pitch_deg, (shift, 0, 0)), facing(LUMP, shift=(0, 0.1, 0.2))), FOCUS)
-    one, other = (renderer.view(stage).depth for renderer in both)
+    world = World(camera, (facing(LUMP, yaw_deg, pitch_deg, (shift, 0, 0)), facing(LUMP, shift=(0, 0.1, 0.2))), FOCUS)
+    one, other = (renderer.view(world).depth for renderer in both)
     assert other.dtype == np.float32
     assert np.sum((one > 0) != (other > 0)) <= 4
     assert np.quantile(np.abs(one - other)[one > 0], 0.995) < 1e-4
@@ -119,14 +119,14 @@ def test_silhouettes_and_depth(both, camera, yaw_deg, pitch_deg, shift):
     ids=lambda light: light.kind,
 )
 def test_diffuse_shading(both, light, antialias):
-    difference = gap(both, Stage(WIDE, (facing(LUMP),), FOCUS, antialias), [light])
+    difference = gap(both, World(WIDE, (facing(LUMP),), FOCUS, antialias), [light])
     assert difference.mean() < 1.5
     assert np.quantile(difference, 0.95) <= 3
 
 
 def test_highlights(both):
     lights = [Light("directional", 0.6, azimuth_deg=-25), Light("point", 0.3, azimuth_deg=50), Light("sky", 0.3)]
-    matte, shiny = (Stage(TALL, (facing(mesh),), FOCUS, False) for mesh in (LUMP, lump(specular=0.5)))
+    matte, shiny = (World(TALL, (facing(mesh),), FOCUS, False) for mesh in (LUMP, lump(specular=0.5)))
     assert (draw(both[1], shiny, lights) - draw(both[1], matte, lights)).max() > 30
     assert np.quantile(gap(both, shiny, lights), 0.99) <= 3
 
@@ -135,11 +135,11 @@ def test_highlights(both):
 @pytest.mark.parametrize(("azimuth_deg", "elevation_deg"), [(50, 10), (-20, 70)])
 def test_cast_shadows(both, kind, azimuth_deg, elevation_deg):
     wall = card([(-0.16, -0.13, -0.03), (0.16, -0.13, -0.03), (0.16, 0.13, -0.03), (-0.16, 0.13, -0.03)])
-    stage = Stage(WIDE, (facing(replace(LUMP, openness=None), 0, 0), facing(wall, 0, 0)), FOCUS)
+    world = World(WIDE, (facing(replace(LUMP, openness=None), 0, 0), facing(wall, 0, 0)), FOCUS)
     light = Light(kind, 1.0, azimuth_deg=azimuth_deg, elevation_deg=elevation_deg, distance_m=0.5)
     shadows = []
     for renderer in both:
-        lit, shaded = (draw(renderer, stage, [replace(light, shadows=on)]).sum(axis=2) for on in (False, True))
+        lit, shaded = (draw(renderer, world, [replace(light, shadows=on)]).sum(axis=2) for on in (False, True))
         shadows.append((lit > 120) & (shaded < 0.7 * lit))
     assert shadows[0].sum() > 500
     assert np.logical_and(*shadows).sum() / np.logical_or(*shadows).sum() > 0.9
@@ -149,9 +149,9 @@ def test_each_light_has_its_own_shadow(both):
     red = Light("directional", 1.0, (1, 0, 0), 60, shadows=True)
     green = Light("point", 1.0, (0, 1, 0), -60, shadows=True)
     blue = Light("directional", 1.0, (0, 0, 1), 0, 60)
-    stage = Stage(TALL, (facing(LUMP),), FOCUS)
-    apart = sum(draw(both[1], stage, [light]) for light in (red, green, blue))
-    assert np.abs(draw(both[1], stage, [blue, green, red]) - apart).max() <= 1
+    world = World(TALL, (facing(LUMP),), FOCUS)
+    apart = sum(draw(both[1], world, [light]) for light in (red, green, blue))
+    assert np.abs(draw(both[1], world, [blue, green, red]) - apart).max() <= 1
 
 
 @pytest.fixture(scope="module")
@@ -162,8 +162,8 @@ def head():
 def test_a_dressed_head_under_every_kind_of_light(both, head):
     key = Light("directional", 0.8, azimuth_deg=50, elevation_deg=25, shadows=True)
     lights = [key, Light("ambient", 0.1), Light("sky", 0.3, elevation_deg=80), Light("point", 0.2, azimuth_deg=-60)]
-    stage = Stage(Camera(200, 260, 480.0), tuple(facing(mesh) for mesh in (head.mesh, *head.attire)), FOCUS)
-    difference = gap(both, stage, lights)
+    world = World(Camera(200, 260, 480.0), tuple(facing(mesh) for mesh in (head.mesh, *head.attire)), FOCUS)
+    difference = gap(both, world, lights)
     assert np.median(difference) <= 1
     assert difference.mean() < 3
 
@@ -181,7 +181,7 @@ def test_a_mark_painted_at_a_point_lands_on_its_pixel(either, head, name, antial
     placed = facing(replace(mesh, materials=tuple(materials), colors=None, openness=None), 12, 5)
     camera = Camera(230, 170, 640.0)
 
-    light = LINEAR_FROM_BYTE[draw(either, Stage(camera, (placed,), FOCUS, antialias), FLAT)[..., 0]]
+    light = LINEAR_FROM_BYTE[draw(either, World(camera, (placed,), FOCUS, antialias), FLAT)[..., 0]]
     expected = camera.project(placed.camera_from_mesh(head.points.locate(mesh.vertices)[index]))
     assert np.linalg.norm(np.add(center_of_mass(light)[::-1], 0.5) - expected) < 0.2
 
@@ -189,23 +189,23 @@ def test_a_mark_painted_at_a_point_lands_on_its_pixel(either, head, name, antial
 def test_an_edge_is_mixed_with_the_background_in_linear_light(either):
     edge = 0.5 / WIDE.focal_px * 0.6  # halfway across a pixel
     half = card([(edge, -1, 0.6), (edge, 1, 0.6), (1, 1, 0.6), (1, -1, 0.6)])
-    stage = Stage(WIDE, (Placed(half, Transform(np.eye(3), np.zeros(3))),), FOCUS)
-    row = draw(either, stage, FLAT, level=int(encode(0.1)))[40, 74:77, 0]
+    world = World(WIDE, (PlacedMesh(half, Transform(np.eye(3), np.zeros(3))),), FOCUS)
+    row = draw(either, world, FLAT, level=int(encode(0.1)))[40, 74:77, 0]
     assert np.abs(row - encode([0.1, 0.55, 1])).max() <= 1
 
 
 @pytest.mark.parametrize(("two_sided", "yaw_deg", "level"), [(True, 180, 255), (False, 180, 0), (False, 0, 255)])
 def test_back_faces(either, two_sided, yaw_deg, level):
     mesh = card([(-0.1, -0.1, 0), (0.1, -0.1, 0), (0.1, 0.1, 0), (-0.1, 0.1, 0)], replace(WHITE, two_sided=two_sided))
-    stage = Stage(WIDE, (facing(mesh, yaw_deg, 0),), FOCUS)
-    assert draw(either, stage, [Light("directional", 1.0, shadows=True)])[55, 75, 0] == level
-    assert (either.view(stage).depth[55, 75] > 0) == (level > 0)
+    world = World(WIDE, (facing(mesh, yaw_deg, 0),), FOCUS)
+    assert draw(either, world, [Light("directional", 1.0, shadows=True)])[55, 75, 0] == level
+    assert (either.view(world).depth[55, 75] > 0) == (level > 0)
 
 
 def test_an_empty_stage_shows_the_background(either):
-    stage = Stage(TALL, (), FOCUS)
-    assert (draw(either, stage, [Light("point", 1.0, shadows=True)], level=77) == 77).all()
-    assert not either.view(stage).depth.any()
+    world = World(TALL, (), FOCUS)
+    assert (draw(either, world, [Light("point", 1.0, shadows=True)], level=77) == 77).all()
+    assert not either.view(world).depth.any()
 
 
 def test_a_kept_scene_draws_what_a_new_one_does(both):
@@ -219,11 +219,11 @@ def test_a_kept_scene_draws_what_a_new_one_does(both):
         {"material_ids": None},
     ]
     for change in changes:
-        draw(both[1], Stage(WIDE, (facing(LUMP), facing(LUMP, shift=(0.1, 0, 0.1))), FOCUS), lights)
-        stage = Stage(TALL, (facing(replace(LUMP, **change)),), FOCUS)
-        expected = draw(PyrenderRenderer(), stage, lights)
+        draw(both[1], World(WIDE, (facing(LUMP), facing(LUMP, shift=(0.1, 0, 0.1))), FOCUS), lights)
+        world = World(TALL, (facing(replace(LUMP, **change)),), FOCUS)
+        expected = draw(PyrenderRenderer(), world, lights)
         gc.collect()  # ending one renderer must leave the other whole
-        assert np.array_equal(draw(both[1], stage, lights), expected), list(change)
+        assert np.array_equal(draw(both[1], world, lights), expected), list(change)
 
 
 def test_only_changes_are_uploaded(both, monkeypatch):
@@ -237,7 +237,7 @@ def test_only_changes_are_uploaded(both, monkeypatch):
 
     def uploads(mesh, yaw_deg):
         calls.clear()
-        draw(both[1], Stage(WIDE, (facing(mesh, yaw_deg),), FOCUS), FLAT)
+        draw(both[1], World(WIDE, (facing(mesh, yaw_deg),), FOCUS), FLAT)
         return set(calls)
 
     mesh = replace(lump(), material_ids=None, uvs=LUMP.uvs / 2)

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import facewright
-from facewright.synth.color import LINEAR_FROM_BYTE
-from facewright.synth.images import write_image
+from facewright.media.color import LINEAR_FROM_BYTE
+from facewright.media.images import write_image
 from facewright.synth.scene.effects import Effects
 
 

@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from facewright import InputError
-from facewright.synth.limits import Angle, Within
-from facewright.synth.scene.parameter import Steps, parse_parameter
+from facewright.core.limits import Angle, Within
+from facewright.synth.scene.parameter import GridAxis, parse_parameter
 
 Count = Annotated[int, Within(0, 9)]
 
@@ -23,7 +23,7 @@ Count = Annotated[int, Within(0, 9)]
     ],
 )
 def test_steps(written, values):
-    assert parse_parameter("k", written, Angle) == Steps(values)
+    assert parse_parameter("k", written, Angle) == GridAxis(values)
 
 
 def test_distributions():

@@ -14,15 +14,15 @@ import pytest
 from distributed import Client
 
 import facewright
-from facewright.synth import cluster
-from facewright.synth.cluster import on_cluster
+from facewright.core import cluster
+from facewright.core.cluster import on_cluster
+from facewright.core.errors import InputError
+from facewright.core.parallel import ordered_map
+from facewright.models.components.features import Grey
+from facewright.models.components.windows import Windows
 from facewright.synth.dataset import writer
-from facewright.synth.errors import InputError
-from facewright.synth.parallel import ordered_map
-from facewright.train.components.features import Grey
 from facewright.train.components.growing import Grower
-from facewright.train.components.windows import Windows
-from facewright.train.detection.faces import collect_tiles
+from facewright.train.detection.tiles import collect_tiles
 
 LOOPBACK = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
 SCENE = "count=96", "camera.width=48", "camera.height=40", "heads.images=24", "labels.maps=[depth]"

@@ -12,12 +12,12 @@ import yaml
 
 import facewright
 from facewright.cli import main
-from facewright.config import compose
-from facewright.experiment import Experiment
-from facewright.plan import build_plan
-from facewright.sweeps import comparison
-from facewright.sweeps.plan import plan_sweep, values_of
-from facewright.synth.errors import InputError
+from facewright.config.compose import compose
+from facewright.config.hydra_command import HydraCommand
+from facewright.config.sweeps import comparison
+from facewright.config.sweeps.space import plan_sweep, values_of
+from facewright.config.training import build_plan
+from facewright.core.errors import InputError
 from facewright.train.evaluation.exhibits import Section, Table, as_data
 from facewright.train.evaluation.intervals import Estimate
 from facewright.train.stages import open_stages, share_stages
@@ -52,7 +52,7 @@ def toy_training(config, out):
     print("done")
 
 
-TOY = Experiment("train", "", len, toy_training)
+TOY = HydraCommand("train", "", len, toy_training)
 
 
 @pytest.fixture
@@ -112,7 +112,7 @@ def toy_study(config, out):
 
 def test_a_papers_tables_are_compared_row_by_row(tmp_path, capsys, monkeypatch, charts):
     monkeypatch.setattr(comparison, "write_page", lambda *_: None)
-    assert Experiment("train", "", len, toy_study).main(["-m", f"out={tmp_path}", "seed=1,2"]) == 0
+    assert HydraCommand("train", "", len, toy_study).main(["-m", f"out={tmp_path}", "seed=1,2"]) == 0
     assert [row["study.table_2.row_3"] for row in rows(tmp_path)] == ["0.13", "0.23"]
     assert ["Table", "2:", "Row", "3", "13.0%", "23.0%"] in map(str.split, capsys.readouterr().out.splitlines())
     assert len(charts) == 13
@@ -199,7 +199,7 @@ def test_a_papers_test_scenes_stay_fixed():
 def test_another_commands_sweep_is_left_alone(tmp_path, charts):
     assert TOY.main(["-m", f"out={tmp_path}", "seed=1,2"]) == 0
     with pytest.raises(InputError, match="holds other work"):
-        Experiment("render", "", len, toy_training).main(["-m", f"out={tmp_path}", "seed=1,2"])
+        HydraCommand("render", "", len, toy_training).main(["-m", f"out={tmp_path}", "seed=1,2"])
     assert [row["detection.ap"][:3] for row in rows(tmp_path)] == ["0.3", "0.5"]
 
 

@@ -1,7 +1,7 @@
 import pytest
 
-from facewright.config import compose
-from facewright.scenes import build_dataset
+from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
 
 
 @pytest.fixture(scope="session")

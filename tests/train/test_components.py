@@ -8,14 +8,14 @@ from sklearn.base import clone
 from sklearn.model_selection import cross_val_score
 from sklearn.svm import LinearSVC
 
+from facewright.models.components.component import SIDES, Component
+from facewright.models.components.features import Gradients, Grey
+from facewright.models.components.linear import Linear
+from facewright.models.components.mlp import MlpTrainer
+from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
-from facewright.train.components.component import SIDES, Component
-from facewright.train.components.features import Gradients, Grey
 from facewright.train.components.growing import Grower
-from facewright.train.components.linear import Linear
 from facewright.train.components.svm import INTERCEPT, fit_svms
-from facewright.train.components.units import UnitTrainer
-from facewright.train.components.windows import Windows
 
 seeds = st.integers(0, 10**6)
 
@@ -95,6 +95,6 @@ def test_units_learn_what_no_hyperplane_can():
     bits = np.random.default_rng(0).integers(2, size=(2000, 2))
     rows, labels = noise(0, 2000, 6), (bits[:, 0] ^ bits[:, 1]) - 1
     rows[:, :2] = 255 * bits
-    (units,) = UnitTrainer(16, 40, 0, 0).fit(lambda batch: [rows[batch]], labels)
+    (units,) = MlpTrainer(16, 40, 0, 0).fit(lambda batch: [rows[batch]], labels)
     assert np.mean((units(rows)[:, 0] > 0) == (labels == 0)) > 0.98
     assert np.mean((fit_svms(rows, labels, 1.0).classifier(rows)[:, 0] > 0) == (labels == 0)) < 0.8

@@ -8,19 +8,19 @@ from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
-from facewright.synth.images import grey
-from facewright.train import archive
+from facewright.media.images import grey
+from facewright.models import archive
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.component import Component
+from facewright.models.components.features import Grey
+from facewright.models.components.hierarchy import Hierarchy
+from facewright.models.components.mlp import MlpTrainer
+from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
-from facewright.train.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
-from facewright.train.components.component import Component
-from facewright.train.components.features import Grey
-from facewright.train.components.hierarchy import Hierarchy
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
-from facewright.train.components.units import UnitTrainer
-from facewright.train.components.windows import Windows
-from facewright.train.detection.pyramid import Pyramid
-from facewright.train.detection.refinement.estimator import PointRefiner, Stages
-from facewright.train.detection.refinement.marked import Marked
+from facewright.train.detection.refinement.estimator import PointRefiner, StageSchedule
 
 PARTS = Component(0, 6, 6, 6, 6), Component(0, 4, 2, 7, 7)
 MACHINES = Ridge(0.3, 1), LinearSvm(), PolynomialSvm(distances=True, samples=100)
@@ -30,10 +30,12 @@ SETTINGS += [
     {"components": ()},
     {"whole": False, "search": 1.0},
     {"search": "window", "harden": False, "combiner": Svm(positions=True, signed=True)},
-    {"units": UnitTrainer(4, 1, 0.2, 0)},
+    {"units": MlpTrainer(4, 1, 0.2, 0)},
 ]
 CLASSIFIERS = [ComponentClassifier(**{"components": PARTS, "features": Grey(), "n_jobs": 1} | own) for own in SETTINGS]
-REFINER = PointRefiner(Stages((28, 40), 30, 12, 2), Stages((), 30, 12, 2), borders_deg=(), error=0.1, n_jobs=1)
+REFINER = PointRefiner(
+    StageSchedule((28, 40), 30, 12, 2), StageSchedule((), 30, 12, 2), borders_deg=(), error=0.1, n_jobs=1
+)
 ESTIMATORS = [*CLASSIFIERS, REFINER]
 
 
@@ -86,7 +88,10 @@ def test_a_grid_search_chooses_among_machines():
 
 def test_the_refiner_cross_validates(renders):
     samples = renders(160, "heads.images=8")
-    images, truth = [Pyramid(grey(own["image"])) for own in samples], Marked.of([own["faces"][0] for own in samples])
+    images, truth = (
+        [Pyramid(grey(own["image"])) for own in samples],
+        LandmarkShapes.of([own["faces"][0] for own in samples]),
+    )
     with pytest.raises(NotFittedError):
         REFINER.predict(images, truth)
     assert cross_val_score(REFINER, images, truth, cv=2, error_score="raise").min() > -0.06

@@ -10,15 +10,15 @@ import numpy as np
 import pytest
 
 from facewright.cli import main
-from facewright.config import compose
-from facewright.media import VideoFile
-from facewright.plan import build_plan
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import POINT_NAMES
-from facewright.synth.images import read_image, write_image
-from facewright.train import archive
-from facewright.train.detection import scanner
-from facewright.train.detection.detector import Detector
+from facewright.config.compose import compose
+from facewright.config.training import build_plan
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.files import VideoFile
+from facewright.media.images import read_image, write_image
+from facewright.models import archive
+from facewright.models.cascade import scanner
+from facewright.models.cascade.detector import Detector
 from facewright.train.detection.procedural import dead_leaves
 
 

@@ -2,10 +2,10 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from facewright.synth.heads.points import MIRRORED_POINTS
-from facewright.train.detection.frames import Frames, Shapes
-from facewright.train.detection.pyramid import Pyramid, Window
-from facewright.train.detection.suppression import strongest
+from facewright.core.face_points import MIRRORED_POINTS
+from facewright.models.cascade.frames import Frames, Shapes
+from facewright.models.cascade.pyramid import Pyramid, Window
+from facewright.models.cascade.suppression import strongest
 
 
 def frame(x, y, size, angle, mirrored):

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from sklearn.model_selection import LeaveOneOut
 
-from facewright.config import compose
-from facewright.plan import build_plan
-from facewright.synth.heads.points import POINT_NAMES, mirrored_name
-from facewright.train.components.component import Component
-from facewright.train.components.features import Grey
+from facewright.config.compose import compose
+from facewright.config.training import build_plan
+from facewright.core.face_points import POINT_NAMES, mirrored_name
+from facewright.models.components.component import Component
+from facewright.models.components.features import Grey
+from facewright.models.components.windows import Windows
 from facewright.train.components.growing import Grower
-from facewright.train.components.windows import Windows
 
 
 def striped(count, columns, strength=14, points=((16, 16),)):

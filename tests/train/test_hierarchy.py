@@ -8,14 +8,14 @@ from scipy.special import softmax
 from sklearn.linear_model import Ridge as LeastSquares
 from sklearn.svm import LinearSVC
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
+from facewright.models.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.component import Component
+from facewright.models.components.features import Grey
+from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
-from facewright.train.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
-from facewright.train.components.component import Component
-from facewright.train.components.features import Grey
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
 from facewright.train.components.splits import thinned
-from facewright.train.components.windows import Windows
 
 PARTS = Component(0, 3, 3, 3, 3), Component(1, 3, 3, 3, 3)
 

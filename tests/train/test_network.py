@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from numpy.lib.stride_tricks import sliding_window_view
 
-from facewright.synth.errors import InputError
-from facewright.train.components.linear import Linear
-from facewright.train.network.layer import Layer
-from facewright.train.network.learning import NetworkTrainer
+from facewright.core.errors import InputError
+from facewright.models.cascade.convnet.layer import Layer
+from facewright.models.components.linear import Linear
+from facewright.train.detection.convnet_training import NetworkTrainer
 
 TRAINER = NetworkTrainer(((4, 2, 32), (3, 2, 32)), steps=60, rate=0.02, decay=0.01)
 

@@ -8,20 +8,20 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 
-from facewright.config import compose
-from facewright.scenes import build_dataset
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import MIRRORED_LANDMARKS, MIRRORED_POINTS
-from facewright.train import archive
-from facewright.train.detection.frames import Frames
-from facewright.train.detection.pyramid import Pyramid
-from facewright.train.detection.refinement.estimator import PointRefiner, Stages, disturbed
-from facewright.train.detection.refinement.marked import Marked
-from facewright.train.detection.refinement.refiner import Refiner
-from facewright.train.detection.refinement.reframing import reframed
+from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
+from facewright.core.errors import InputError
+from facewright.core.face_points import MIRRORED_LANDMARKS, MIRRORED_POINTS
+from facewright.models import archive
+from facewright.models.cascade.frames import Frames
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.refiner import Refiner
+from facewright.models.cascade.refinement.reframing import reframed
+from facewright.train.detection.refinement.estimator import PointRefiner, StageSchedule, disturbed
 
 WIDTH, LEARNED, COPIES = 112, 420, 3
-SMALL = PointRefiner(Stages((28, 40), 60, 20, 2), Stages((64,), 40, 24, 12), borders_deg=(30,), n_jobs=1)
+SMALL = PointRefiner(StageSchedule((28, 40), 60, 20, 2), StageSchedule((64,), 40, 24, 12), borders_deg=(30,), n_jobs=1)
 
 
 @pytest.fixture(scope="module")
@@ -29,13 +29,15 @@ def renders():
     overrides = [f"count={LEARNED + 60}", "heads.images=6", "pose.yaw_deg=-75..75", "pose.roll_deg=-30..30"]
     overrides += [f"camera.width={WIDTH}", "camera.height=96", "camera.grey=true", "occluders=none", "hats=none"]
     samples = build_dataset(compose("render", overrides))[:]
-    return [Pyramid(sample["image"]) for sample in samples], Marked.of([sample["faces"][0] for sample in samples])
+    return [Pyramid(sample["image"]) for sample in samples], LandmarkShapes.of(
+        [sample["faces"][0] for sample in samples]
+    )
 
 
 @pytest.fixture(scope="module")
 def fitted(renders):
     images, truth = renders
-    return clone(SMALL).fit(images[:LEARNED] * COPIES, Marked.join([truth[:LEARNED]] * COPIES))
+    return clone(SMALL).fit(images[:LEARNED] * COPIES, LandmarkShapes.join([truth[:LEARNED]] * COPIES))
 
 
 @pytest.fixture(scope="module")
@@ -61,7 +63,7 @@ def test_a_mirrored_image_gives_mirrored_faces(fitted, unseen):
     def mirrored(faces):
         moved = faces.moved(np.ones((len(faces), 2)), (-WIDTH, 0))
         points, landmarks = moved.points[:, MIRRORED_POINTS], moved.landmarks[:, MIRRORED_LANDMARKS]
-        return Marked(points * (-1, 1), faces.sizes, faces.poses * (-1, 1, -1), landmarks * (-1, 1))
+        return LandmarkShapes(points * (-1, 1), faces.sizes, faces.poses * (-1, 1, -1), landmarks * (-1, 1))
 
     images, _, rough = unseen
     expected = mirrored(fitted.predict(images, rough))
@@ -93,7 +95,7 @@ def test_reframing_is_decoding_and_encoding(renders, landmarks):
     moved, codes = reframed(frames, truth.encode(frames), expected.mirrored)
     assert isinstance(moved, Frames) and moved.axes == pytest.approx(expected.axes, abs=1e-3)
     assert codes == pytest.approx(truth.encode(expected), abs=1e-5)
-    assert Marked.decode(moved, codes).landmarks == pytest.approx(truth.landmarks, abs=1e-3)
+    assert LandmarkShapes.decode(moved, codes).landmarks == pytest.approx(truth.landmarks, abs=1e-3)
 
 
 def test_heads_with_no_landmarks_teach_the_points_alone(renders, unseen):
@@ -123,4 +125,4 @@ def test_bad_settings_are_refused(renders):
     with pytest.raises(InputError, match="borders_deg"):
         clone(SMALL).set_params(borders_deg=(50, 20)).fit(images, truth)
     with pytest.raises(InputError, match="boxes_px"):
-        Stages((4,), 10, 10, 1)
+        StageSchedule((4,), 10, 10, 1)

@@ -7,17 +7,17 @@ import pytest
 import trimesh
 
 from facewright.cli import main
-from facewright.config import compose
-from facewright.plan import build_plan
-from facewright.scenes import build_dataset
-from facewright.synth.heads.points import POINT_NAMES
-from facewright.synth.images import read_image, write_image
-from facewright.train.detection.detector import Detector
+from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
+from facewright.config.training import build_plan
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.images import read_image, write_image
+from facewright.models.cascade.detector import Detector
+from facewright.models.identification.identifier import Identifier
 from facewright.train.detection.procedural import dead_leaves
 from facewright.train.evaluation.exhibits import Section, Table
-from facewright.train.identification.identifier import Identifier
-from facewright.train.pipeline import run
-from facewright.train.report.run import Settings
+from facewright.train.report.run import ConfigText
+from facewright.train.training_run import run
 
 TINY = ["count=150", "test.count=12", "identifier.renders=12", "identifier.strangers=24", "detector.images=4"]
 
@@ -59,7 +59,7 @@ def test_a_study_reaches_the_metrics_and_the_page(trained, tmp_path):
             return plan, [Section("Counted", "", [table])]
 
     out = shutil.copytree(trained, tmp_path / "run")
-    run(replace(build_plan(compose("train", ["experiment=quick"])), study=Counting()), Settings(""), out)
+    run(replace(build_plan(compose("train", ["experiment=quick"])), study=Counting()), ConfigText(""), out)
     (section,) = json.loads((out / "metrics.json").read_text())["study"]
     assert section["exhibits"][0]["rows"] == [["test", 60]]
     assert "<h2>Counted</h2>" in (out / "report.html").read_text("utf-8")

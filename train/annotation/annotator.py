@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.face_points import POINT_NAMES
+from facewright.models.cascade.detector import Detector
 from facewright.synth.heads.alignment import Similarity, fault_in, head_from_file
 from facewright.synth.heads.attach import anchor
-from facewright.synth.heads.mesh import Mesh
-from facewright.synth.heads.points import POINT_NAMES
 from facewright.synth.heads.registration import Registration, mean_marks, mean_points
-from facewright.train.annotation.search import Sighting, sightings
-from facewright.train.annotation.studio import Studio, legible
-from facewright.train.annotation.survey import Survey, confirmed, survey
-from facewright.train.detection.detector import Detector
+from facewright.synth.render.mesh import Mesh
+from facewright.train.annotation.close_views import MeshAnnotation, confirmed, survey
+from facewright.train.annotation.search import FaceOnMesh, sightings
+from facewright.train.annotation.viewer import MeshViewer, legible
 
 _SIDES_PX = 160, 512  # the second is for a face that is a small part of its mesh, and is tried only if need be
 _TRIED = 5  # of the first clear sightings, and again of the best of the rest
@@ -24,7 +24,7 @@ _JAW = len(POINT_NAMES) + np.arange(17)
 _FIRM = np.delete(np.arange(len(POINT_NAMES) + 68), _JAW)
 
 
-def find_face(colorings: Sequence[Mesh], detector: Detector) -> Survey | None:
+def find_face(colorings: Sequence[Mesh], detector: Detector) -> MeshAnnotation | None:
     """The marks on a mesh's surface, and the one of its colourings in which the face is clearest."""
     shown = [legible(mesh) for mesh in colorings]
     for side_px in _SIDES_PX:
@@ -36,10 +36,10 @@ def find_face(colorings: Sequence[Mesh], detector: Detector) -> Survey | None:
     return None
 
 
-def _search(mesh: Mesh, detector: Detector, side_px: int) -> Survey | None:
+def _search(mesh: Mesh, detector: Detector, side_px: int) -> MeshAnnotation | None:
     """A clear sighting is followed up at once, and the best of the others at the end."""
     doubtful, tried = [], 0
-    for sighting in sightings(Studio.of(mesh), replace(detector, refiner=None), side_px):
+    for sighting in sightings(MeshViewer.of(mesh), replace(detector, refiner=None), side_px):
         if sighting.score < _CLEAR_SCORE or tried == _TRIED:
             doubtful.append(sighting)
         elif found := _followed_up(mesh, sighting, detector):
@@ -50,13 +50,13 @@ def _search(mesh: Mesh, detector: Detector, side_px: int) -> Survey | None:
     return next(filter(None, (_followed_up(mesh, sighting, detector) for sighting in best)), None)
 
 
-def _followed_up(mesh: Mesh, sighting: Sighting, detector: Detector) -> Survey | None:
+def _followed_up(mesh: Mesh, sighting: FaceOnMesh, detector: Detector) -> MeshAnnotation | None:
     closer = confirmed(mesh, sighting, detector)
     found = closer and survey(mesh, closer.points, detector)
     return found if found and found.score > _MIN_SCORE and _is_a_face(found) else None
 
 
-def _is_a_face(found: Survey) -> bool:
+def _is_a_face(found: MeshAnnotation) -> bool:
     """Whether the surface has a face's shape there: a picture of one, or a pattern that fools the detector, has not."""
     landed = anchor(found.mesh.vertices, found.mesh.triangles, found.marks[_FIRM]).locate(found.mesh.vertices)
     if fault_in(landed[: len(POINT_NAMES)], mean_points()):
@@ -72,7 +72,7 @@ def _relief(marks: NDArray[np.float64]) -> NDArray[np.float64]:
     return z - dome @ np.linalg.lstsq(dome, z)[0]
 
 
-def _on_surface(found: Survey) -> Survey:
+def _on_surface(found: MeshAnnotation) -> MeshAnnotation:
     """The detector's jaw is an outline, which moves with the view. The skin's own comes from the built-in head."""
     mesh, to_head = found.mesh, head_from_file(found.points, mean_points())
     vertices, marks = to_head(mesh.vertices).astype(np.float32), to_head(found.marks)

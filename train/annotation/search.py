@@ -8,12 +8,12 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.models.cascade.detector import Detector
+from facewright.models.face import Face
 from facewright.synth.heads.registration import mean_points
 from facewright.synth.scene.pose import Pose
-from facewright.train.annotation.studio import Picture, Studio
-from facewright.train.detection.detector import Detector
-from facewright.train.detection.face import Face
+from facewright.train.annotation.viewer import MeshImage, MeshViewer
 
 MIN_FACE_PX = 40
 LOW_SCORE = -0.8  # what scores less is not looked at again
@@ -21,17 +21,17 @@ _DIRECTIONS, _ROLLS = 20, 8  # no face is then more than about 35° from one dir
 
 
 @dataclass(frozen=True, eq=False)
-class Sighting:
+class FaceOnMesh:
     points: NDArray[np.float64]  # (14, 3) rough reference points, in the file's coordinates
     score: float
 
 
-def sightings(studio: Studio, detector: Detector, side_px: int) -> Iterator[Sighting]:
+def sightings(viewer: MeshViewer, detector: Detector, side_px: int) -> Iterator[FaceOnMesh]:
     """The best face in each picture that seems to have one."""
     numbers = np.arange(_DIRECTIONS)
     yaws, pitches = numbers * math.pi * (3 - math.sqrt(5)), np.arcsin((2 * numbers + 1) / _DIRECTIONS - 1)
     for number in np.argsort(-np.cos(yaws) * np.cos(pitches)):  # most files' faces look along z
-        level = studio.picture(Pose(math.degrees(yaws[number]), math.degrees(pitches[number])), side_px)
+        level = viewer.picture(Pose(math.degrees(yaws[number]), math.degrees(pitches[number])), side_px)
         for roll_deg in np.arange(_ROLLS) * 360 / _ROLLS:
             turn = cv2.getRotationMatrix2D(((side_px - 1) / 2,) * 2, -roll_deg, 1)
             image = cv2.warpAffine(level.image(-roll_deg), turn, (side_px, side_px), borderMode=cv2.BORDER_REPLICATE)
@@ -40,9 +40,9 @@ def sightings(studio: Studio, detector: Detector, side_px: int) -> Iterator[Sigh
                 yield sighting
 
 
-def lifted(picture: Picture, face: Face, roll_deg: float = 0) -> Sighting | None:
+def lifted(picture: MeshImage, face: Face, roll_deg: float = 0) -> FaceOnMesh | None:
     """The mean head's points, laid on the surface as a face is that was found in the picture turned by `roll_deg`."""
-    cos, sin, camera = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg)), picture.stage.camera
+    cos, sin, camera = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg)), picture.world.camera
     pixels = (np.array([face.points[name] for name in POINT_NAMES]) - camera.width / 2) @ [[cos, -sin], [sin, cos]]
     pixels += camera.width / 2
     depths = picture.depths(pixels)
@@ -52,4 +52,4 @@ def lifted(picture: Picture, face: Face, roll_deg: float = 0) -> Sighting | None
     rotation = Pose(face.yaw_deg, face.pitch_deg, face.roll_deg - roll_deg).rotation(centre / np.linalg.norm(centre))
     mean = mean_points() - mean_points().mean(axis=0)
     scale = face.box[2] / BOX_PER_EYE_DISTANCE / math.dist(mean[0], mean[1]) * centre[2] / camera.focal_px
-    return Sighting(picture.camera_from_file.inverse(centre + scale * mean @ rotation.T), face.score)
+    return FaceOnMesh(picture.camera_from_file.inverse(centre + scale * mean @ rotation.T), face.score)

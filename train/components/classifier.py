@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from facewright.train.components.combiners import Mean, Product, Sum, Vote
+from facewright.models.components.combiners import Mean, Product, Sum, Vote
+from facewright.models.components.windows import Windows
 from facewright.train.components.fitter import HierarchyFitter
 from facewright.train.components.svm import BACKGROUND
-from facewright.train.components.windows import Windows
 
 
 class ComponentClassifier(HierarchyFitter, ClassifierMixin, BaseEstimator):

@@ -7,17 +7,17 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.errors import InputError
-from facewright.train.components.combiners import Combiner, Findings, Mean, Stacked, Svm
-from facewright.train.components.component import Component
-from facewright.train.components.features import Features, Gradients
-from facewright.train.components.hierarchy import Expert, Hierarchy, Stack, stacked
+from facewright.core.errors import InputError
+from facewright.core.threads import in_threads
+from facewright.models.components.combiners import Combiner, ComponentOutputs, Mean, Stacked, Svm
+from facewright.models.components.component import Component
+from facewright.models.components.features import Features, Gradients
+from facewright.models.components.hierarchy import Expert, Hierarchy, Stack, stacked
+from facewright.models.components.mlp import MlpTrainer
+from facewright.models.components.windows import Windows
 from facewright.train.components.machines import LinearSvm, Machine, PolynomialSvm
 from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND
-from facewright.train.components.units import UnitTrainer
-from facewright.train.components.windows import Windows
-from facewright.train.work import in_threads
 
 _GRADIENTS, _LINEAR_SVM, _SVM = Gradients(), LinearSvm(), Svm()
 
@@ -46,7 +46,7 @@ class HierarchyFitter:
         search: float | Literal["window"] = 0.0,
         harden: bool = True,
         floor: float = -1.5,
-        units: UnitTrainer | None = None,
+        units: MlpTrainer | None = None,
         n_jobs: int | None = None,
     ) -> None:
         self.components = components
@@ -86,7 +86,7 @@ class HierarchyFitter:
         experts, outputs, corners = zip(*fitted, strict=True)
         faces = labels != BACKGROUND
         expected = np.array([c.corners(maps, self.features, points)[faces].mean(axis=0) for c in components], "f4")
-        self.findings_ = Findings(np.stack(outputs, -1), np.stack(corners, 1)[split:], expected, labels[split:])
+        self.findings_ = ComponentOutputs(np.stack(outputs, -1), np.stack(corners, 1)[split:], expected, labels[split:])
 
         def cut(batch: NDArray[np.int64]) -> list[NDArray[np.uint8]]:
             chosen = maps[batch]

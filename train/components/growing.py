@@ -8,15 +8,15 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import MIRRORED_POINTS, POINT_NAMES
-from facewright.train.components.component import SIDES, Component
-from facewright.train.components.features import Features
-from facewright.train.components.judging import BoundJudge, Judge
+from facewright.core.errors import InputError
+from facewright.core.face_points import MIRRORED_POINTS, POINT_NAMES
+from facewright.core.threads import in_threads
+from facewright.models.components.component import SIDES, Component
+from facewright.models.components.features import Features
+from facewright.models.components.windows import Windows
 from facewright.train.components.machines import LinearSvm, PolynomialSvm
+from facewright.train.components.shape_selection import CrossValidation, ErrorBound
 from facewright.train.components.splits import held_out
-from facewright.train.components.windows import Windows
-from facewright.train.work import in_threads
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,7 +77,9 @@ class Grower:
             growths[point] if point in growths else growths[MIRRORED_POINTS[point]].mirrored(point) for point in points
         ]
 
-    def judge(self, windows: Windows, labels: NDArray[np.int64], testing: NDArray[np.bool_] | None = None) -> Judge:
+    def judge(
+        self, windows: Windows, labels: NDArray[np.int64], testing: NDArray[np.bool_] | None = None
+    ) -> CrossValidation:
         """Where there are more windows than `samples`, each label gets a like share."""
         groups = [np.flatnonzero(labels == label) for label in np.unique(labels)]
         share = max(self.samples // len(groups), 6) if len(labels) > self.samples else len(labels)
@@ -87,12 +89,12 @@ class Grower:
             windows = windows.half_mirrored()
         machine = LinearSvm(self.cost) if self.degree == 1 else PolynomialSvm(self.cost)
         if self.criterion == "bound":
-            return BoundJudge(windows, labels, np.zeros(len(labels), bool), self.features, machine)
-        return Judge(
+            return ErrorBound(windows, labels, np.zeros(len(labels), bool), self.features, machine)
+        return CrossValidation(
             windows, labels, held_out(labels, 3) if testing is None else testing[chosen], self.features, machine
         )
 
-    def grow(self, judge: Judge, point: int) -> Growth:
+    def grow(self, judge: CrossValidation, point: int) -> Growth:
         trial = judge(Component(point, *(self.sizes[point] if self.sizes else [self.start_px] * 4)), None)
         shapes, errors = [trial.component], [trial.error]
         while trial.error > 0 and len(shapes) <= self.steps:
@@ -104,7 +106,7 @@ class Grower:
 
 
 @dataclass(frozen=True)
-class Grown(Grower):
+class FixedGrower(Grower):
     """Gives back components that were grown before, on other windows."""
 
     growths: tuple[Growth, ...] = ()

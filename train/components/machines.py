@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.train.components.linear import Linear
-from facewright.train.components.polynomial import Polynomial, fit_polynomials
+from facewright.core.errors import InputError
+from facewright.models.components.linear import Linear
+from facewright.models.components.polynomial import Polynomial, fit_polynomials
 from facewright.train.components.ridge import fit_ridge
 from facewright.train.components.splits import thinned
 from facewright.train.components.svm import Solution, fit_svms

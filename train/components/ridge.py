@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve
 
-from facewright.train.components.linear import Linear
+from facewright.models.components.linear import Linear
 from facewright.train.components.svm import BACKGROUND
 
 _BLOCK = 2048

@@ -10,8 +10,8 @@ from typing import Generic, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.jit import kernel
-from facewright.train.components.linear import Linear
+from facewright.core.jit import kernel
+from facewright.models.components.linear import Linear
 
 BACKGROUND = -1  # the label of a non-face or a stranger: a negative for every class
 INTERCEPT = 0.5  # the constant feature that carries the bias

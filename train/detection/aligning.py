@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 from sklearn.linear_model import Ridge
 
-from facewright.train.components.linear import Linear
+from facewright.models.components.linear import Linear
 
 
 def fit_aligner(maps: NDArray[np.integer], codes: NDArray[np.float32], damping: float) -> Linear:

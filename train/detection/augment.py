@@ -7,11 +7,11 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from facewright.synth.augment import photometric
-from facewright.synth.augment.geometric import resize
-from facewright.synth.augment.occlusion import cover, replicate_border
-from facewright.train.detection.faces import TILE
+from facewright.media.augment import photometric
+from facewright.media.augment.geometric import resize
+from facewright.media.augment.occlusion import cover, replicate_border
 from facewright.train.detection.procedural import Grey
+from facewright.train.detection.tiles import TILE
 
 
 @dataclass(frozen=True)

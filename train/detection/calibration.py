@@ -5,8 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from facewright.train.detection.cascade import Cascade
-from facewright.train.detection.mining import mine
+from facewright.models.cascade.cascade import Cascade
+from facewright.train.detection.hard_negative_mining import mine
 from facewright.train.detection.negatives import Negatives
 
 _DECADES = 2.5  # one unit of score divides false alarms by 10 to this power

@@ -10,20 +10,20 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from scipy.special import expit
 
-from facewright.synth.augment.photometric import gaussian_noise, tone_curve
-from facewright.synth.errors import InputError
-from facewright.synth.streams import stream
+from facewright.core.errors import InputError
+from facewright.core.streams import stream
+from facewright.media.augment.photometric import gaussian_noise, tone_curve
+from facewright.models.cascade.cascade import Cascade
+from facewright.models.cascade.critic import CODE_UNITS, Critic
+from facewright.models.cascade.frames import Frames
+from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.train.detection.augment import random_border, random_mask, random_patch
-from facewright.train.detection.cascade import Cascade
-from facewright.train.detection.critic import CODE_UNITS, Critic
-from facewright.train.detection.faces import TILE
-from facewright.train.detection.frames import Frames
-from facewright.train.detection.mining import Alarms, mine
+from facewright.train.detection.convnet_training import Floats, NetworkTrainer, Slopes
+from facewright.train.detection.hard_negative_mining import FalseAlarms, mine
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.positives import Positives
 from facewright.train.detection.procedural import Grey
-from facewright.train.detection.pyramid import Pyramid, Window
-from facewright.train.network.learning import Floats, NetworkTrainer, Slopes
+from facewright.train.detection.tiles import TILE
 
 log = logging.getLogger(__name__)
 _FACES, _ALARMS, _ASTRAY = 15, 14, 3  # in a batch
@@ -48,7 +48,7 @@ class CriticTrainer:
             raise InputError("images must be above 0, cover from 0 to 1, and the window large enough for the layers")
 
     def fit(self, cascade: Cascade, faces: Positives, negatives: Negatives, jobs: int | None) -> Critic:
-        alarms = Alarms.join(mine(cascade, negatives, "critic", self.images, 15 * self.images, jobs, _KEPT).alarms)
+        alarms = FalseAlarms.join(mine(cascade, negatives, "critic", self.images, 15 * self.images, jobs, _KEPT).alarms)
         if not len(alarms):
             raise InputError(f"detector.critic.images={self.images}: no false alarm was found to learn from; raise it")
         log.info("  fitting on %d faces and %d non-faces", len(faces), len(alarms))

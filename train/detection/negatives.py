@@ -9,17 +9,17 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from facewright.synth.augment.photometric import to_bytes
-from facewright.synth.files import digest
-from facewright.synth.images import read_grey
-from facewright.synth.streams import stream
+from facewright.core.files import digest
+from facewright.core.streams import stream
+from facewright.media.augment.photometric import to_bytes
+from facewright.media.images import read_grey
+from facewright.models.cascade.frames import Frames
+from facewright.models.cascade.pyramid import Pyramid, Window
+from facewright.models.cascade.scanner import BOX_PX
 from facewright.train.detection import procedural
 from facewright.train.detection.augment import random_camera
-from facewright.train.detection.faces import TILE, Tiles
-from facewright.train.detection.frames import Frames
 from facewright.train.detection.procedural import Grey
-from facewright.train.detection.pyramid import Pyramid, Window
-from facewright.train.detection.scanner import BOX_PX
+from facewright.train.detection.tiles import TILE, Tiles
 
 SIDE = 3 * TILE.side_px
 _PHOTO_PIXELS = 400e6  # the user's photos are shrunk to fit in this many bytes

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
-from facewright.synth.streams import stream
+from facewright.core.streams import stream
+from facewright.core.threads import in_threads
+from facewright.models.cascade.frames import Frames, Shapes
+from facewright.models.cascade.pyramid import Pyramid, Window
+from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
 from facewright.train.detection.augment import Augmenter
-from facewright.train.detection.faces import TILE, Tiles
-from facewright.train.detection.frames import Frames, Shapes
 from facewright.train.detection.negatives import Negatives
-from facewright.train.detection.pyramid import Pyramid, Window
-from facewright.train.detection.refinement.marked import Marked
-from facewright.train.work import in_threads
+from facewright.train.detection.tiles import TILE, Tiles
 
 _TEXTURES = 100
 _RUN = 500
@@ -24,7 +24,7 @@ _RUN = 500
 @dataclass(frozen=True, eq=False)
 class Positives:
     images: list[Pyramid]
-    shapes: Marked
+    shapes: LandmarkShapes
     mirrored: NDArray[np.bool_]  # (N,) whether its windows are cut mirrored
 
     @classmethod

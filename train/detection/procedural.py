@@ -9,7 +9,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
-from facewright.synth.augment.photometric import to_bytes
+from facewright.media.augment.photometric import to_bytes
 
 Grey = NDArray[np.uint8]
 _LETTERS = list(string.ascii_lowercase * 3 + string.ascii_uppercase + string.digits + " " * 16 + ".,:-()=@&")

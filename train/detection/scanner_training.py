@@ -7,18 +7,18 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.synth.streams import stream
-from facewright.train.components.features import Gradients
-from facewright.train.components.linear import Linear
+from facewright.core.errors import InputError
+from facewright.core.streams import stream
+from facewright.core.threads import in_threads
+from facewright.models.cascade.pyramid import Window
+from facewright.models.cascade.scanner import BOX_PX, CELLS, Peaks, Scanner, ScanTemplate
+from facewright.models.components.features import Gradients
+from facewright.models.components.linear import Linear
+from facewright.models.components.mlp import Mlp, MlpTrainer
 from facewright.train.components.svm import BACKGROUND, fit_svms
-from facewright.train.components.units import Units, UnitTrainer
 from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.positives import Positives
-from facewright.train.detection.pyramid import Window
-from facewright.train.detection.scanner import BOX_PX, CELLS, Peaks, Scanner, Template
-from facewright.train.work import in_threads
 
 _CONTEXT = 2  # cells around a training window, which its outer cells are normalised by
 _WINDOW = Window((CELLS + 2 * _CONTEXT) * Gradients.step_px, BOX_PX)
@@ -46,7 +46,7 @@ class ScannerTrainer:
     rounds: int
     images: int
     mixtures: int
-    sieve: UnitTrainer
+    sieve: MlpTrainer
     peaks: float
     proposals: float
 
@@ -83,7 +83,7 @@ class ScannerTrainer:
         far = self._cells(faces.cut(_WINDOW, frames))
         return _Faces(near, far, fit_aligner(far, faces.codes(frames), 1.0), two_sided=sum(yaw_deg) != 0)
 
-    def _template(self, examples: tuple[_Faces, NDArray[np.uint8]], sifting: bool) -> Template:
+    def _template(self, examples: tuple[_Faces, NDArray[np.uint8]], sifting: bool) -> ScanTemplate:
         faces, others = examples
         rows = np.concatenate([faces.far, faces.near, others])
         rows = rows.reshape(len(rows), -1)
@@ -92,10 +92,10 @@ class ScannerTrainer:
         if sifting:
             sieve = self.sieve.fit(lambda batch: [rows[batch]], labels)[0]
         else:
-            sieve = Units(classifier, Linear(np.ones((1, 1), np.float32), np.zeros(1, np.float32)))
-        return Template(classifier, sieve, faces.aligner, faces.two_sided)
+            sieve = Mlp(classifier, Linear(np.ones((1, 1), np.float32), np.zeros(1, np.float32)))
+        return ScanTemplate(classifier, sieve, faces.aligner, faces.two_sided)
 
-    def _mixtures(self, templates: Sequence[Template], cells: NDArray[np.uint8]) -> tuple[Linear, Linear]:
+    def _mixtures(self, templates: Sequence[ScanTemplate], cells: NDArray[np.uint8]) -> tuple[Linear, Linear]:
         """The mixtures of channels that keep the most of the templates' outputs, and the way back from them."""
         sample = np.concatenate([cells[::10], self.features.mirror(cells[::10])]).reshape(-1, cells.shape[-1])
         root = np.linalg.cholesky(np.cov(sample.T) + np.eye(sample.shape[1]))

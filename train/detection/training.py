@@ -7,38 +7,38 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.synth.parallel import cores
-from facewright.synth.streams import stream
+from facewright.core.errors import InputError
+from facewright.core.parallel import cores
+from facewright.core.streams import stream
+from facewright.core.threads import in_threads
+from facewright.models.cascade.cascade import Cascade
+from facewright.models.cascade.pyramid import Window
+from facewright.models.cascade.view_classifier import ViewClassifier, middle
+from facewright.models.components.combiners import Svm
+from facewright.models.components.component import Component
+from facewright.models.components.features import Features
+from facewright.models.components.hierarchy import Hierarchy
+from facewright.models.components.linear import Linear
+from facewright.models.components.mlp import MlpTrainer
+from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
-from facewright.train.components.combiners import Svm
-from facewright.train.components.component import Component
-from facewright.train.components.features import Features
 from facewright.train.components.growing import Grower, Growth
-from facewright.train.components.hierarchy import Hierarchy
-from facewright.train.components.linear import Linear
 from facewright.train.components.machines import LinearSvm
 from facewright.train.components.svm import BACKGROUND
-from facewright.train.components.units import UnitTrainer
-from facewright.train.components.windows import Windows
 from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.augment import Augmenter
 from facewright.train.detection.calibration import calibrated
-from facewright.train.detection.cascade import Cascade
-from facewright.train.detection.mining import mine
+from facewright.train.detection.hard_negative_mining import mine
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.positives import Positives
-from facewright.train.detection.pyramid import Window
 from facewright.train.detection.scanner_training import ScannerTrainer
-from facewright.train.detection.view import View, middle
-from facewright.train.work import in_threads
 
 log = logging.getLogger(__name__)
 _MIN_FACES = 30  # a view with fewer is left out
 
 
 @dataclass(frozen=True, eq=False)
-class Lesson:
+class ViewExamples:
     """What one view learns from."""
 
     yaw_deg: tuple[float, float]
@@ -82,7 +82,7 @@ class DetectorTrainer:
     augment: Augmenter
     scanner: ScannerTrainer
     grow: Grower
-    units: UnitTrainer
+    units: MlpTrainer
 
     def __post_init__(self) -> None:
         if not 0 <= self.search <= 1 or not 0 <= self.knock_out < 1 or self.jitter < 0:
@@ -128,13 +128,13 @@ class DetectorTrainer:
 
     def lessons(
         self, positives: Positives, negatives: Negatives, views: Sequence[tuple[float, float]], jobs: int | None
-    ) -> list[Lesson]:
+    ) -> list[ViewExamples]:
         """Each view's aligner and faces, and some easy non-faces to start from."""
         count = self.keep // 200 + 2
         easy = in_threads(lambda i: negatives.windows("first views", i, self.window, 100), range(count), jobs)
         non_faces = np.concatenate(list(easy))
 
-        def prepare(yaw_deg: tuple[float, float]) -> Lesson:
+        def prepare(yaw_deg: tuple[float, float]) -> ViewExamples:
             rng = stream(f"view {yaw_deg}", negatives.seed)
             faces = positives.facing((yaw_deg[0] - 10, yaw_deg[1] + 10), rng, self.faces)
             frames = faces.frames(rng, rng.uniform(0.01, 0.07, len(faces)))
@@ -143,11 +143,11 @@ class DetectorTrainer:
             faces = positives.facing(yaw_deg, rng, self.faces)
             frames = faces.frames(rng, self.jitter)
             windows = Windows(faces.cut(self.window, frames), self.window.locate(frames, faces.shapes.points))
-            return Lesson(yaw_deg, aligner, windows, non_faces)
+            return ViewExamples(yaw_deg, aligner, windows, non_faces)
 
         return list(in_threads(prepare, views, jobs, "aligners"))
 
-    def view(self, lesson: Lesson, components: Sequence[Component], jobs: int | None) -> View:
+    def view(self, lesson: ViewExamples, components: Sequence[Component], jobs: int | None) -> ViewClassifier:
         hierarchy: Hierarchy = (
             ComponentClassifier(
                 components,
@@ -162,4 +162,4 @@ class DetectorTrainer:
             .fit(*lesson.examples())
             .hierarchy_
         )
-        return View(lesson.yaw_deg, lesson.faces.points.mean(axis=0), lesson.aligner, hierarchy, self.gate)
+        return ViewClassifier(lesson.yaw_deg, lesson.faces.points.mean(axis=0), lesson.aligner, hierarchy, self.gate)

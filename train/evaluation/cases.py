@@ -9,15 +9,15 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.errors import InputError
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE
+from facewright.core.threads import in_threads
+from facewright.media.images import read_grey, read_image
+from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.face import SMALLEST_FACE_PX, Point
 from facewright.synth.dataset.sample import FaceLabels, Sample
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE
-from facewright.synth.images import read_grey, read_image
-from facewright.train.detection.face import SMALLEST_FACE_PX, Point
-from facewright.train.detection.refinement.marked import Marked
 from facewright.train.samples import map_samples
-from facewright.train.work import in_threads
 
 Box = tuple[float, float, float, float]  # x, y, width, height
 Result = TypeVar("Result")
@@ -147,7 +147,7 @@ def _label(face: FaceLabels, light: Mapping[str, float]) -> Label:
         _box(face),
         face["head"],
         {name: (x, y) for name, (x, y) in face["points"].items()},
-        {number: (x, y) for number, (x, y) in enumerate(Marked.of([face]).landmarks[0].tolist())},
+        {number: (x, y) for number, (x, y) in enumerate(LandmarkShapes.of([face]).landmarks[0].tolist())},
         face["box"][2] / BOX_PER_EYE_DISTANCE,
         {"yaw_deg": face["yaw_deg"], **light, **face.get("traits", {})},
     )

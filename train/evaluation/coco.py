@@ -8,9 +8,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, MIRRORED_LANDMARKS, POINT_NAMES
-from facewright.train.detection.face import Point
+from facewright.core.errors import InputError
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, MIRRORED_LANDMARKS, POINT_NAMES
+from facewright.models.face import Point
 from facewright.train.evaluation.cases import Box, Label, Photo
 
 MAX_BYTES = 1 << 30

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 
 from facewright.train.evaluation.curves import allowing, average_precision, precision_recall, roc
+from facewright.train.evaluation.inference import DetectionResults
 from facewright.train.evaluation.intervals import average, rate, share
-from facewright.train.evaluation.observing import Observations
 from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by
 
 _YAW_BORDERS = 15, 30, 45, 60, 75
@@ -22,7 +22,7 @@ _ERRORS = "point_error", "landmark_error", "yaw_error_deg"
 _ERROR_CAP = 0.25
 
 
-def detection_metrics(seen: Observations, threshold: float = 0) -> dict[str, Any]:
+def detection_metrics(seen: DetectionResults, threshold: float = 0) -> dict[str, Any]:
     """Without boxes there is no telling a false alarm, and recall is the only figure."""
     scores, groups = seen.column("score"), seen.groups_of(seen.faces)
     found = scores >= threshold

@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.models.identification.identifier import Identifier
 from facewright.train.evaluation.curves import allowing, precision_recall, roc
+from facewright.train.evaluation.inference import DetectionResults
 from facewright.train.evaluation.intervals import Estimate, share
-from facewright.train.evaluation.observing import Observations
 from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by
 from facewright.train.evaluation.sources import canonical
-from facewright.train.identification.identifier import Identifier
 
 STRANGER, NOBODY = -1, -2
 _BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)
-class Guesses:
+class Identifications:
     """A row for each labelled face. Numbers are indices into `names`."""
 
     names: tuple[str, ...]
@@ -31,7 +31,7 @@ class Guesses:
         return (self.truth >= 0) & (self.best == self.truth)
 
 
-def guess(identifier: Identifier, seen: Observations, threshold: float = 0) -> Guesses:
+def guess(identifier: Identifier, seen: DetectionResults, threshold: float = 0) -> Identifications:
     assert seen.windows is not None
     numbers = {canonical(name): number for number, name in enumerate(identifier.names)}
     truth = np.array([numbers.get(canonical(face.name), STRANGER) if face.name else NOBODY for face in seen.faces], int)
@@ -39,10 +39,10 @@ def guess(identifier: Identifier, seen: Observations, threshold: float = 0) -> G
     for start in range(0, len(found), _BATCH):
         rows, batch = found[start : start + _BATCH], identifier.scores(seen.windows[start : start + _BATCH])
         best[rows], scores[rows] = batch.argmax(axis=1), batch.max(axis=1)
-    return Guesses(identifier.names, truth, best, np.where(seen.column("score") >= threshold, scores, -np.inf))
+    return Identifications(identifier.names, truth, best, np.where(seen.column("score") >= threshold, scores, -np.inf))
 
 
-def identification_metrics(seen: Observations, guesses: Guesses, threshold: float = 0) -> dict[str, Any]:
+def identification_metrics(seen: DetectionResults, guesses: Identifications, threshold: float = 0) -> dict[str, Any]:
     """`accuracy` is rank 1, whatever the scores. A face that the detector missed counts as an error."""
     known, strangers = guesses.truth >= 0, guesses.truth == STRANGER
     right, named = guesses.right, guesses.scores >= threshold
@@ -75,7 +75,7 @@ def identification_metrics(seen: Observations, guesses: Guesses, threshold: floa
     }
 
 
-def _confusion(guesses: Guesses) -> dict[str, Any]:
+def _confusion(guesses: Identifications) -> dict[str, Any]:
     count, truth, found = len(guesses.names), guesses.truth, guesses.best >= 0
     known = truth >= 0
     pairs = np.bincount((truth * count + guesses.best)[known & found], minlength=count * count)

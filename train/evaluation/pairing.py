@@ -7,7 +7,7 @@ their centres are less than an eye distance apart, and it is from 1.2 to 4.5 eye
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE
 
 FALSE_ALARM, IGNORED = -1, -2
 _WIDTHS = 1.2, 4.5

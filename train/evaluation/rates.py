@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.train.evaluation.exhibits import Axis, HeatMap
+from facewright.train.evaluation.inference import DetectionResults
 from facewright.train.evaluation.intervals import Estimate, share
-from facewright.train.evaluation.observing import Observations
 
 _STEPS_DEG = 1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 180, 720
 _MOST_BANDS, _MOST_GRID_VALUES, _FACES_PER_CELL = 6, 9, 12
@@ -39,7 +39,7 @@ def means_by(
     return bands
 
 
-def by_yaw_and_light(seen: Observations, right: NDArray, groups: NDArray) -> dict[str, Any] | None:
+def by_yaw_and_light(seen: DetectionResults, right: NDArray, groups: NDArray) -> dict[str, Any] | None:
     """Shares over both, if the labels give them. `right` is NaN for the faces that do not count."""
     yaws, lights = seen.column("yaw_deg"), seen.column("light_deg")
     known = np.isfinite(yaws + lights + right)

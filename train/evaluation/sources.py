@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
+from facewright.core.errors import InputError
+from facewright.media.images import find_images
 from facewright.synth.dataset import manifest
 from facewright.synth.dataset.stored import open_splits
-from facewright.synth.errors import InputError
-from facewright.synth.images import find_images
 from facewright.train.evaluation.cases import SIZE_MARGIN, Cases, Label, Photo, PhotoCases, RenderCases
 from facewright.train.evaluation.coco import read_coco
 from facewright.train.identification.people import folders_of_people
@@ -20,7 +20,7 @@ _KINDS = "a rendered dataset, a COCO file, or a folder with a folder of photos f
 
 
 @dataclass(frozen=True)
-class Source:
+class DataSource:
     """`conf/evaluate.yaml` explains each setting."""
 
     path: Path

@@ -9,15 +9,17 @@ from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
-from facewright.synth.drafts import clear_drafts
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest
-from facewright.synth.folders import LOCK, locked, require_vacant
-from facewright.synth.ledger import Ledger
-from facewright.synth.parallel import one_thread, ordered_map
-from facewright.train import archive
-from facewright.train.components.windows import Windows
-from facewright.train.identification.identifier import Identifier
+from facewright.core.drafts import clear_drafts
+from facewright.core.errors import InputError
+from facewright.core.files import digest
+from facewright.core.folders import LOCK, locked, require_vacant
+from facewright.core.ledger import Ledger
+from facewright.core.parallel import one_thread, ordered_map
+from facewright.core.threads import progress
+from facewright.models import archive
+from facewright.models.components.windows import Windows
+from facewright.models.identification.identifier import Identifier
+from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.train.identification.people import (
     KEPT_SUFFIX,
     Person,
@@ -26,21 +28,19 @@ from facewright.train.identification.people import (
     is_out_of_reach,
     read_people,
 )
-from facewright.train.identification.photo_hashes import PhotoHashes
-from facewright.train.identification.sitters import read_sittings
+from facewright.train.identification.photo_subjects import read_face_crops
+from facewright.train.identification.sampling import WindowSampler
 from facewright.train.identification.strangers import cached_strangers
-from facewright.train.identification.studio import Studio
 from facewright.train.identification.training import IdentifierTrainer
 from facewright.train.kept import discard, keep, kept_files, stored, superseded
 from facewright.train.stages import key_of
-from facewright.train.work import progress
 
 log = logging.getLogger(__name__)
 _ANY_LABEL = f"person-{'[0-9a-f]' * 16}"
 
 
 @dataclass(frozen=True, eq=False)
-class Studied:
+class PersonWindows:
     windows: Windows | None  # None if no photo could be used
     faults: tuple[str, ...] = ()  # the photos that were left out, by their paths in the folder, each with the cause
     hashes: PhotoHashes | None = None
@@ -49,7 +49,7 @@ class Studied:
 
 @dataclass(frozen=True, eq=False)
 class Enrolment:
-    studio: Studio
+    sampler: WindowSampler
     key: str  # a digest of the studio's detector
     trainer: IdentifierTrainer
     read_mesh: ReadMesh
@@ -83,8 +83,8 @@ class Enrolment:
             for name in sorted(set(earlier) - set(names)):
                 log.warning("%s is no longer in %s: their data is deleted, and a new model drops them", name, folder)
             people, hashes, faults = self._studied(read_people(folders, self.read_mesh), kept, out)
-            strangers = cached_strangers(self.studio, self.key, self.jobs)
-            fitted = self.trainer.fit(self.studio.detector, people, strangers, self.jobs)
+            strangers = cached_strangers(self.sampler, self.key, self.jobs)
+            fitted = self.trainer.fit(self.sampler.detector, people, strangers, self.jobs)
             identifier = replace(fitted.identifier, photos=hashes)
             with ledger.replacing(out) as file:
                 archive.write(identifier, file)
@@ -93,15 +93,15 @@ class Enrolment:
     def _studied(
         self, people: Sequence[Person], kept: Path, out: Path
     ) -> tuple[dict[str, Windows], PhotoHashes, list[str]]:
-        key = self.studio.people_key(self.key)
+        key = self.sampler.people_key(self.key)
         paths = {own: kept / _file_name(own, key) for own in people}
-        studied = {person: own for person, path in paths.items() if (own := stored(Studied, path))}
+        studied = {person: own for person, path in paths.items() if (own := stored(PersonWindows, path))}
         new = [person for person in people if person not in studied]
         earlier = {person: superseded(paths[person]) for person in new}
         if missed := sorted({photo for person in new for old in earlier[person] for photo in _missed(person, old)}):
             causes = (f"{photo}: it was enrolled, but is out of reach now; mend it, or delete it" for photo in missed)
             raise InputError("\n".join([*causes, f"{out} is unchanged"]))
-        results = ordered_map(partial(_study, self.studio), new, self.jobs if len(new) > 2 else 1)
+        results = ordered_map(partial(_study, self.sampler), new, self.jobs if len(new) > 2 else 1)
         for person, result in zip(new, progress(results, "people", len(new)), strict=True):
             if result.windows:
                 for old in earlier[person]:
@@ -118,7 +118,7 @@ class Enrolment:
 
 def _missed(person: Person, earlier: Path) -> list[Path]:
     """The photos behind an `earlier` result that have not been removed, but cannot be read for now."""
-    studied = stored(Studied, earlier)
+    studied = stored(PersonWindows, earlier)
     if studied is None:
         return []
     photos = person.photos if studied.photos is None else [person.folder / name for name in studied.photos]
@@ -153,10 +153,10 @@ def _names_in(model: Path) -> tuple[str, ...]:
         raise InputError(f"{error}; it is left alone, so choose another --out") from None
 
 
-def _study(studio: Studio, person: Person) -> Studied:
-    sittings, faults, hashes = read_sittings(person.photos, studio.detector)
-    return Studied(
-        studio.of_person(person, sittings) if sittings or person.meshes else None,
+def _study(sampler: WindowSampler, person: Person) -> PersonWindows:
+    face_crops, faults, hashes = read_face_crops(person.photos, sampler.detector)
+    return PersonWindows(
+        sampler.of_person(person, face_crops) if face_crops or person.meshes else None,
         tuple(fault.removeprefix(f"{person.folder}{os.sep}") for fault in faults),
         hashes,
         tuple(photo.relative_to(person.folder).as_posix() for photo in person.readable),

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cache, cached_property, lru_cache
 
-from facewright.synth.errors import InputError
-from facewright.synth.fitting.likeness import Likeness
+from facewright.core.errors import InputError
+from facewright.models.cascade.detector import landmark_detector
+from facewright.synth.fitting.head_fit import HeadFit
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
-from facewright.train.detection.detector import landmark_detector
 from facewright.train.identification.people import Person
-from facewright.train.identification.sitters import Album, best_views, read_sittings
+from facewright.train.identification.photo_subjects import Album, best_views, read_face_crops
 from facewright.train.stages import key_of
 
 _shipped = cache(lambda: landmark_detector(None))
@@ -36,11 +36,11 @@ class FittedPopulation:
         return _fitted(person, person.fingerprint)
 
 
-def sittings_of(person: Person) -> Album:
+def face_crops_of(person: Person) -> Album:
     """The photos that can be used, of which there must be one, and the faults of the others."""
-    album = read_sittings(person.photos, _shipped())
+    album = read_face_crops(person.photos, _shipped())
     album.faults.extend(person.faults)
-    if not (album.sittings or person.meshes):
+    if not (album.face_crops or person.meshes):
         raise InputError("\n".join([*album.faults, f"{person.folder}: none of the photos can be used"]))
     return album
 
@@ -48,4 +48,4 @@ def sittings_of(person: Person) -> Album:
 @lru_cache(maxsize=256)
 def _fitted(person: Person, fingerprint: str) -> Head:
     """The fingerprint tells the cache of photos that have changed."""
-    return Likeness.fit(best_views(sittings_of(person).sittings)).head(person.name)
+    return HeadFit.fit(best_views(face_crops_of(person).face_crops)).head(person.name)

@@ -8,11 +8,11 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.synth.errors import InputError
-from facewright.synth.files import digest
+from facewright.core.errors import InputError
+from facewright.core.files import digest
+from facewright.media.images import IMAGE_SUFFIXES, find_images
+from facewright.media.search import find_files, listed_copies
 from facewright.synth.heads.mesh_links import MESH_SUFFIXES
-from facewright.synth.images import IMAGE_SUFFIXES, find_images
-from facewright.synth.search import find_files, listed_copies
 
 if TYPE_CHECKING:
     from facewright.synth.heads.scans import MeshPopulation

@@ -7,21 +7,21 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import POINT_NAMES
-from facewright.train.components.combiners import Combiner, Stacked
-from facewright.train.components.component import Component
-from facewright.train.components.features import Features
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
+from facewright.core.threads import in_threads
+from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.pyramid import Window
+from facewright.models.components.combiners import Combiner, Stacked
+from facewright.models.components.component import Component
+from facewright.models.components.features import Features
+from facewright.models.components.windows import Windows
+from facewright.models.identification.calibration import Calibration
+from facewright.models.identification.identifier import Identifier, best_outputs
 from facewright.train.components.fitter import HierarchyFitter
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.machines import Machine
 from facewright.train.components.svm import BACKGROUND
-from facewright.train.components.windows import Windows
-from facewright.train.detection.detector import Detector
-from facewright.train.detection.pyramid import Window
-from facewright.train.identification.calibration import Calibration
-from facewright.train.identification.identifier import Identifier, best_outputs
-from facewright.train.work import in_threads
 
 log = logging.getLogger(__name__)
 _FEWEST = 4  # windows of a person, and of unseen strangers

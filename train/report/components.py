@@ -5,19 +5,19 @@ from functools import cache
 
 import numpy as np
 
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.models.cascade.cascade import Cascade
+from facewright.models.cascade.frames import Shapes
+from facewright.models.cascade.pyramid import Pyramid, Window
+from facewright.models.components.component import Component
+from facewright.models.components.hierarchy import Hierarchy
+from facewright.models.components.linear import Linear
+from facewright.models.identification.identifier import Identifier
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape
-from facewright.synth.heads.points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.synth.scene.pose import Pose
-from facewright.train.annotation.studio import Studio
-from facewright.train.components.component import Component
+from facewright.train.annotation.viewer import MeshViewer
 from facewright.train.components.growing import Growth
-from facewright.train.components.hierarchy import Hierarchy
-from facewright.train.components.linear import Linear
-from facewright.train.detection.cascade import Cascade
-from facewright.train.detection.frames import Shapes
-from facewright.train.detection.pyramid import Pyramid, Window
-from facewright.train.identification.identifier import Identifier
 from facewright.train.report.pictures import Part, Parts, Picture, data_url
 from facewright.train.report.weights import weights_picture
 
@@ -88,7 +88,7 @@ def _face(window: Window, yaw_deg: float) -> tuple[Picture, np.ndarray]:
 
 
 @cache
-def _sitter() -> tuple[Studio, np.ndarray]:
+def _sitter() -> tuple[MeshViewer, np.ndarray]:
     head = BuiltinPopulation().head(0, Look(detail_px=384, shape=Shape(spread=0)))
     points = head.points.locate(head.mesh.vertices).astype(float)
-    return Studio.facing(head.mesh, points), points
+    return MeshViewer.facing(head.mesh, points), points

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from facewright.synth.dataset.sample import Sample
 from facewright.train.evaluation.cases import Box
+from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.identification import STRANGER
-from facewright.train.evaluation.observing import Outcome
-from facewright.train.evaluation.tested import Tested
+from facewright.train.evaluation.inference import Outcome
 from facewright.train.report.pictures import Gallery, Mark, Picture, data_url
 
 _ROW = 8
@@ -27,7 +27,7 @@ def training_samples(title: str, dataset: Sequence[Sample], *, named: bool) -> G
     return Gallery(title, pictures)
 
 
-def tested_samples(title: str, test: Tested) -> Gallery:
+def tested_samples(title: str, test: Evaluated) -> Gallery:
     """Whole images, with all that was found in them."""
     seen, pictures = test.seen, []
     readable, places = np.flatnonzero(seen.groups >= 0), np.cumsum(seen.found) - 1
@@ -45,7 +45,7 @@ def tested_samples(title: str, test: Tested) -> Gallery:
     return Gallery(title, pictures, note, large=any(2 * max(each.view) > _LARGE_PX for each in pictures))
 
 
-def detection_failures(test: Tested) -> list[Gallery]:
+def detection_failures(test: Evaluated) -> list[Gallery]:
     """Faces that got no detection at all are equally bad, so those shown are from all over the data."""
     missed = sorted((face for face in test.seen.faces if face.score < test.threshold), key=lambda face: face.score)
     alarms = sorted((a for a in test.seen.false_alarms if a.score >= test.threshold), key=lambda alarm: -alarm.score)
@@ -58,7 +58,7 @@ def detection_failures(test: Tested) -> list[Gallery]:
     ]
 
 
-def naming_failures(test: Tested) -> list[Gallery]:
+def naming_failures(test: Evaluated) -> list[Gallery]:
     """The surest wrong answers, and then the faces that were not found."""
     assert test.guesses
     guesses, galleries = test.guesses, []
@@ -77,14 +77,14 @@ def _spread(count: int) -> list[int]:
     return sorted(np.random.default_rng(0).choice(count, min(count, _ROW), replace=False).tolist())
 
 
-def _is_right(test: Tested, row: int) -> bool:
+def _is_right(test: Evaluated, row: int) -> bool:
     if not test.guesses:
         return test.seen.faces[row].score >= test.threshold
     named = test.guesses.scores[row] >= test.name_threshold
     return bool(named and test.guesses.right[row] if test.guesses.truth[row] >= 0 else not named)
 
 
-def _verdict(test: Tested, row: int) -> list[str]:
+def _verdict(test: Evaluated, row: int) -> list[str]:
     """The name that the face got, or would get at a lower threshold."""
     assert test.guesses
     best, score = test.guesses.best[row], test.guesses.scores[row]
@@ -103,7 +103,7 @@ def _title(what: str, count: int) -> str:
     return f"{what}: the worst {_ROW} of {count:,}" if count > _ROW else f"{what}: {count}"
 
 
-def _close_up(test: Tested, face: Outcome, verdict: list[str] | None = None) -> Picture:
+def _close_up(test: Evaluated, face: Outcome, verdict: list[str] | None = None) -> Picture:
     image, source = test.cases.picture(face.image)
     angles = {"yaw": face.yaw_deg, "light": face.light_deg}
     conditions = ", ".join(f"{name} {round(angle)}°" for name, angle in angles.items() if angle is not None)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import jinja2
 
-from facewright.synth.ledger import Ledger
-from facewright.synth.version import VERSION
+from facewright.core.ledger import Ledger
+from facewright.core.version import VERSION
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.report import charts, text
 

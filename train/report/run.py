@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from facewright.synth.ledger import Ledger
+from facewright.core.ledger import Ledger
+from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.evaluation.headlines import headlines
-from facewright.train.evaluation.tested import Tested
 from facewright.train.report import galleries, results
 from facewright.train.report.page import write_page
 from facewright.train.report.pictures import Cards, Gallery, Listing, Parts, Times
@@ -29,7 +29,7 @@ _STUDY = (
 
 
 @dataclass(frozen=True)
-class Settings:
+class ConfigText:
     """A run's config, as text."""
 
     whole: str  # YAML
@@ -39,10 +39,10 @@ class Settings:
 @dataclass(frozen=True, eq=False)
 class Report:
     title: str
-    settings: Settings
+    settings: ConfigText
     metrics: Mapping[str, Any]
-    faces: Tested | None  # what metrics["detection"] was measured on
-    people: Tested | None  # likewise for "identification"
+    faces: Evaluated | None  # what metrics["detection"] was measured on
+    people: Evaluated | None  # likewise for "identification"
     components: Sequence[Parts]
     training: Sequence[Gallery] = ()
     study: Sequence[Section] = ()
@@ -90,7 +90,7 @@ class Report:
         ]
 
 
-def _tested(model: str, test: Tested) -> Gallery:
+def _tested(model: str, test: Evaluated) -> Gallery:
     return galleries.tested_samples(f"The {model}’s test images", test)
 
 

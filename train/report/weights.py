@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.train.components.features import Features, Gradients
+from facewright.models.components.features import Features, Gradients
 
 _GLYPH_PX = 11
 

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
+from facewright.core.errors import InputError
 from facewright.synth.dataset.export.coco import write_coco
 from facewright.synth.dataset.export.dlib_xml import write_dlib
 from facewright.synth.dataset.export.folder import new_folder
-from facewright.synth.dataset.export.keypoints import SCHEMES, Scheme, named_points
+from facewright.synth.dataset.export.keypoints import SCHEMES, KeypointScheme, named_points
 from facewright.synth.dataset.export.shards import write_shards
 from facewright.synth.dataset.export.yolo import write_yolo
 from facewright.synth.dataset.stored import StoredDataset, open_splits
-from facewright.synth.errors import InputError
 
-FORMATS: dict[str, Callable[[Mapping[str, StoredDataset], Scheme, Path], None]] = {
+FORMATS: dict[str, Callable[[Mapping[str, StoredDataset], KeypointScheme, Path], None]] = {
     "coco": write_coco,
     "yolo": write_yolo,
     "dlib": write_dlib,

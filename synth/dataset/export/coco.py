@@ -12,11 +12,11 @@ from typing import Any, BinaryIO
 import orjson
 
 from facewright.synth.dataset.export.folder import link_images
-from facewright.synth.dataset.export.keypoints import FLAGS, Scheme
+from facewright.synth.dataset.export.keypoints import FLAGS, KeypointScheme
 from facewright.synth.dataset.stored import StoredDataset
 
 
-def write_coco(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
+def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     skeleton = [(one + 1, other + 1) for one, other in scheme.links]
     category = {"id": 1, "name": "face", "supercategory": "face", "keypoints": scheme.names, "skeleton": skeleton}
     (folder / "annotations").mkdir()
@@ -33,7 +33,7 @@ def write_coco(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path
             file.write(b"}\n")
 
 
-def _annotations(dataset: StoredDataset, scheme: Scheme) -> Iterator[dict[str, Any]]:
+def _annotations(dataset: StoredDataset, scheme: KeypointScheme) -> Iterator[dict[str, Any]]:
     ids = count(1)  # pycocotools takes an id of 0 for "no match"
     for image_id, record in enumerate(dataset.records(), 1):
         for face in scheme.faces(record):

@@ -11,13 +11,13 @@ from pathlib import Path
 from xml.sax.saxutils import escape
 
 from facewright.synth.dataset.export.folder import link_images
-from facewright.synth.dataset.export.keypoints import LACKING, Face, Scheme
+from facewright.synth.dataset.export.keypoints import LACKING, KeypointFace, KeypointScheme
 from facewright.synth.dataset.stored import StoredDataset
 
 NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
-def write_dlib(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
+def write_dlib(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     # dlib orders parts by name, so names start with their number.
     digits = max(len(str(len(scheme.names))), 2)
     parts = [name if scheme.sources else f"{index:0{digits}d}_{_text(name)}" for index, name in enumerate(scheme.names)]
@@ -33,7 +33,7 @@ def write_dlib(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path
             file.write("</images>\n</dataset>\n")
 
 
-def _box(face: Face, parts: list[str]) -> Iterator[str]:
+def _box(face: KeypointFace, parts: list[str]) -> Iterator[str]:
     left, top, right, bottom = face.box
     width, height = max(round(right - left), 1), max(round(bottom - top), 1)
     states = {state for _, _, state in face.keypoints}

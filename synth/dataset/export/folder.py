@@ -11,8 +11,8 @@ from typing import Any
 
 from tqdm import tqdm
 
+from facewright.core.folders import locked, require_vacant
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.synth.folders import locked, require_vacant
 
 log = logging.getLogger(__name__)
 

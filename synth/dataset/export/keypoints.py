@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from typing import Any
 
+from facewright.core.errors import InputError
+from facewright.core.face_points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
 from facewright.synth.dataset.sample import FaceLabels
-from facewright.synth.errors import InputError
-from facewright.synth.heads.points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
 
 Box = tuple[float, float, float, float]  # left, top, right, bottom
 LACKING = "lacking"  # the state of a point that only other heads have
@@ -16,7 +16,7 @@ FLAGS = {LACKING: 0, "outside": 0, "self": 1, "occluded": 1, "visible": 2}  # CO
 
 
 @dataclass(frozen=True)
-class Face:
+class KeypointFace:
     """In our pixels, where (0, 0) is the image's top-left corner."""
 
     labels: FaceLabels
@@ -26,7 +26,7 @@ class Face:
 
 
 @dataclass(frozen=True)
-class Scheme:
+class KeypointScheme:
     """A choice of keypoints."""
 
     names: tuple[str, ...]
@@ -34,14 +34,14 @@ class Scheme:
     links: tuple[tuple[int, int], ...] = ()  # pairs to draw lines between
     sources: tuple[str, ...] = ()  # lists in the labels, each replacing the start of the last; none for named points
 
-    def faces(self, record: Mapping[str, Any]) -> Iterator[Face]:
+    def faces(self, record: Mapping[str, Any]) -> Iterator[KeypointFace]:
         """The faces that show at least one of their reference points."""
         width, height = record["camera"]["width"], record["camera"]["height"]
         for labels in record["faces"]:
             x, y, across, down = labels["box"]
             inside = max(x, 0), max(y, 0), min(x + across, width), min(y + down, height)
             if any(labels["visible"].values()) and inside[0] < inside[2] and inside[1] < inside[3]:
-                yield Face(labels, (x, y, x + across, y + down), inside, self._keypoints(labels))
+                yield KeypointFace(labels, (x, y, x + across, y + down), inside, self._keypoints(labels))
 
     def _keypoints(self, face: Mapping[str, Any]) -> list[tuple[float, float, str]]:
         if not self.sources:
@@ -60,15 +60,17 @@ _NUMBERS = tuple(f"{index:02d}" for index in range(len(MIRRORED_LANDMARKS)))
 _LINKS = tuple(pair for line in LANDMARK_LINES for pair in pairwise(line))
 
 
-def named_points(records: Iterable[Mapping[str, Any]]) -> Scheme:
+def named_points(records: Iterable[Mapping[str, Any]]) -> KeypointScheme:
     """The 14 reference points, then any that a config or a sidecar added. One with no twin mirrors to itself."""
     found = (name for record in records for face in record["faces"] for name in face["points"])
     places = {name: place for place, name in enumerate(dict.fromkeys(chain(POINT_NAMES, found)))}
-    return Scheme(tuple(places), tuple(places.get(mirrored_name(name), place) for name, place in places.items()))
+    return KeypointScheme(
+        tuple(places), tuple(places.get(mirrored_name(name), place) for name, place in places.items())
+    )
 
 
 SCHEMES = {
     "14": named_points([]),
-    "68": Scheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks",)),
-    "68-outline": Scheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks", "outline")),
+    "68": KeypointScheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks",)),
+    "68-outline": KeypointScheme(_NUMBERS, MIRRORED_LANDMARKS, _LINKS, ("landmarks", "outline")),
 }

@@ -14,14 +14,14 @@ import numpy as np
 import orjson
 
 from facewright.synth.dataset.export.folder import records
-from facewright.synth.dataset.export.keypoints import Scheme
+from facewright.synth.dataset.export.keypoints import KeypointScheme
 from facewright.synth.dataset.metadata import labels_in, map_files
 from facewright.synth.dataset.stored import StoredDataset
 
 SAMPLES_PER_SHARD = 1000
 
 
-def write_shards(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
+def write_shards(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     for split, dataset in splits.items():
         rest = enumerate(records(split, dataset))
         for shard, first in enumerate(rest):

@@ -10,11 +10,11 @@ from pathlib import Path
 import yaml
 
 from facewright.synth.dataset.export.folder import link_images
-from facewright.synth.dataset.export.keypoints import FLAGS, Face, Scheme
+from facewright.synth.dataset.export.keypoints import FLAGS, KeypointFace, KeypointScheme
 from facewright.synth.dataset.stored import StoredDataset
 
 
-def write_yolo(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path) -> None:
+def write_yolo(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     for split, dataset in splits.items():
         for name, record in link_images(split, dataset, folder):
             width, height = record["camera"]["width"], record["camera"]["height"]
@@ -32,7 +32,7 @@ def write_yolo(splits: Mapping[str, StoredDataset], scheme: Scheme, folder: Path
     (folder / "data.yaml").write_text(note + yaml.safe_dump(settings, sort_keys=False, default_flow_style=None))
 
 
-def _line(face: Face, width: int, height: int) -> str:
+def _line(face: KeypointFace, width: int, height: int) -> str:
     def pair(x: float, y: float) -> str:
         return f"{min(max(x / width, 0), 1):.6f} {min(max(y / height, 0), 1):.6f}"
 

@@ -8,9 +8,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.heads.mesh import Part
-from facewright.synth.jit import kernel
-from facewright.synth.streams import stream
+from facewright.core.jit import kernel
+from facewright.core.streams import stream
+from facewright.synth.render.mesh import Part
 
 Grain = Literal["fine", "spots", "blotches", "upright", "lying"]
 

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.render.raster import Faces, rasterise
+from facewright.synth.render.raster import Triangles, rasterise
 
 AXIS_Z_M = -0.095
 _HEIGHTS_M, _ROWS = (-1.0, -0.26, -0.125, 0.075, 0.125), (0.985, 0.965, 0.8, 0.1, 0.015)
@@ -38,7 +38,7 @@ def outermost(corners: NDArray[np.floating], size: int) -> tuple[NDArray[np.floa
     radius = np.hypot(corners[..., 0], corners[..., 2] - AXIS_Z_M)
     screen = np.vstack([corner_uvs(corners).reshape(-1, 2).T * size, radius.ravel()]).astype(np.float32, "C")
     radii, ids = np.empty((size, 2 * size), np.float32), np.zeros((size, 2 * size), np.int32)
-    rasterise(screen, 1, Faces.both_sides(np.arange(radius.size, dtype=np.int32).reshape(-1, 3)), radii, ids)
+    rasterise(screen, 1, Triangles.both_sides(np.arange(radius.size, dtype=np.int32).reshape(-1, 3)), radii, ids)
     wrapped = radii[:, size:] > radii[:, :size]
     return np.where(wrapped, radii[:, size:], radii[:, :size]), np.where(wrapped, ids[:, size:], ids[:, :size])
 

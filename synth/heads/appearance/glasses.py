@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.sheet import plain, sheets
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh import Material, Mesh, Part
+from facewright.synth.render.mesh import Material, Mesh, Part
 
 # On the mean head's left side: the eye, the bridge of the nose, the temple and the top of the ear.
 FITTING_POINTS_M = np.array([(31.5, 0, 0), (0, -2, 12), (68, 6, -35), (77, 6, -82)]) / 1000

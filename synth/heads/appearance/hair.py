@@ -5,7 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from facewright.synth.color import decode
+from facewright.core.streams import stream
+from facewright.media.color import decode
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.canvas import smooth_noise
 from facewright.synth.heads.appearance.drape import down_to, drape
@@ -14,8 +15,7 @@ from facewright.synth.heads.appearance.regions import HAIRLINE
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh import Material, Mesh, Part
-from facewright.synth.streams import stream
+from facewright.synth.render.mesh import Material, Mesh, Part
 
 ROWS, COLUMNS = 14, 84
 _TEXTURE_MEAN = 0.5  # in linear light

@@ -4,14 +4,14 @@ from functools import cache
 
 import numpy as np
 
-from facewright.synth.color import decode
+from facewright.core.streams import stream
+from facewright.media.color import decode
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.canvas import smooth_noise
 from facewright.synth.heads.appearance.drape import down_to, drape
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh import Material, Mesh, Part
-from facewright.synth.streams import stream
+from facewright.synth.render.mesh import Material, Mesh, Part
 
 HAT_LINE_M = 0.05  # the height of a hat's edge at the front
 ROWS, COLUMNS = 10, 36

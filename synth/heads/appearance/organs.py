@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh import Material, Part
+from facewright.synth.render.mesh import Material, Part
 
 EYE_SPAN_MM = 32  # the side of the eye's texture, which is laid on from the front
 TEETH_SPAN_MM = 40  # the height of the teeth's texture, whose middle is the bite

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.canvas import Region
-from facewright.synth.heads.mesh import Part
 from facewright.synth.heads.template import template
+from facewright.synth.render.mesh import Part
 
 Field = NDArray[np.floating]
 

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.mesh import Material, Mesh
+from facewright.synth.render.mesh import Material, Mesh
 
 
 @cache

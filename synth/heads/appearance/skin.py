@@ -10,7 +10,7 @@ from facewright.synth.heads.appearance.palette import Color
 from facewright.synth.heads.appearance.regions import Regions, regions
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh import Material, Part
+from facewright.synth.render.mesh import Material, Part
 
 _LIPSTICKS = (196, 110, 104), (190, 76, 100), (172, 30, 44), (112, 36, 56)
 _EYESHADOWS = (150, 104, 80), (74, 54, 52), (92, 64, 110), (56, 76, 108)

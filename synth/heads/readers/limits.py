@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 MAX_BYTES = 500_000_000
 MAX_TRIANGLES = 5_000_000

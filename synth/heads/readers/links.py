@@ -3,7 +3,7 @@
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
-from facewright.synth.errors import InputError
+from facewright.core.errors import InputError
 
 
 def locate(mesh_path: Path, name: str) -> Path | None:

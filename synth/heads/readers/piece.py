@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.mesh import Material
+from facewright.synth.render.mesh import Material
 
 
 @dataclass(frozen=True, eq=False)

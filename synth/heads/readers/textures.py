@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
-from facewright.synth.color import LINEAR_FROM_BYTE, encode
-from facewright.synth.heads.mesh import Material
-from facewright.synth.images import open_image, to_srgb
+from facewright.media.color import LINEAR_FROM_BYTE, encode
+from facewright.media.images import open_image, to_srgb
+from facewright.synth.render.mesh import Material
 
 MAX_TEXTURE_PX = 4096  # larger textures are shrunk
 

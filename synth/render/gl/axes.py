@@ -7,7 +7,7 @@ and OpenGL's images and textures start at the bottom row.
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.scene.transform import Transform
+from facewright.synth.render.transform import Transform
 
 OPENCV_FROM_OPENGL = np.diag([1.0, -1.0, -1.0, 1.0])
 

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.render.gl import axes
-from facewright.synth.render.interface import Stage
-from facewright.synth.scene.light import Light
-from facewright.synth.scene.transform import Transform
+from facewright.synth.render.interface import World
+from facewright.synth.render.light import Light
+from facewright.synth.render.transform import Transform
 
 SHADOW_PX = (112, 640)  # a shadow map is as wide as the image, within these bounds
 OFFSET_TEXELS = 1.5  # how far a point is lifted off its surface before it is looked up, against shadow acne
@@ -28,13 +28,13 @@ class Shadow:
     texel_m: float
 
     @classmethod
-    def of(cls, light: Light, stage: Stage) -> Self:
-        camera, is_point = stage.camera, light.kind == "point"
-        points = np.hstack([_moved(placed.camera_from_mesh, placed.mesh.vertices.T) for placed in stage.meshes])
+    def of(cls, light: Light, world: World) -> Self:
+        camera, is_point = world.camera, light.kind == "point"
+        points = np.hstack([_moved(placed.camera_from_mesh, placed.mesh.vertices.T) for placed in world.meshes])
         corners = np.array([(x * camera.width, y * camera.height, 2 * camera.focal_px) for x, y in _CORNERS]).T
         window = np.hstack([corners / corners[2] * z for z in (points[2].min(), points[2].max())])
 
-        eye = axes.eye_from_world(stage.focus + light.distance_m * light.direction, light.direction)
+        eye = axes.eye_from_world(world.focus + light.distance_m * light.direction, light.direction)
         projection = axes.projection_around(_moved(eye, points), _moved(eye, window), perspective=is_point)
         side_m = 2 / min(projection[0, 0], projection[1, 1]) * (light.distance_m if is_point else 1)
         size_px = int(np.clip(max(camera.width, camera.height), *SHADOW_PX))
@@ -47,7 +47,7 @@ def _moved(transform: Transform, points: NDArray) -> NDArray:
 
 
 @dataclass(frozen=True, eq=False)
-class Lighting:
+class LightUniforms:
     """What `mesh.frag` needs. Its lamps are the directional and point lights, those with shadows first."""
 
     uniforms: dict[str, NDArray[np.float64]]
@@ -55,7 +55,7 @@ class Lighting:
     shadows: tuple[Shadow, ...]
 
     @classmethod
-    def of(cls, lights: Sequence[Light], stage: Stage) -> Self:
+    def of(cls, lights: Sequence[Light], world: World) -> Self:
         soft = np.zeros((4, 4))  # ambient and sky light together are linear in (normal, 1)
         uniforms, lamp_count, shadows = {"soft_light": soft}, 0, []
         for light in sorted(lights, key=lambda light: not light.shadows):
@@ -67,11 +67,11 @@ class Lighting:
             elif light.intensity > 0:
                 place = np.append(light.direction, 0)
                 if light.kind == "point":
-                    place = np.append(stage.focus + light.distance_m * light.direction, 1)
+                    place = np.append(world.focus + light.distance_m * light.direction, 1)
                     radiance *= light.distance_m**2
                 uniforms |= {f"lamp_place[{lamp_count}]": place, f"lamp_radiance[{lamp_count}]": radiance}
                 if light.shadows:
-                    shadow = Shadow.of(light, stage)
+                    shadow = Shadow.of(light, world)
                     shadows.append(shadow)
                     uniforms[f"shadow_from_world[{lamp_count}]"] = shadow.projection @ shadow.eye_from_world
                     uniforms[f"shadow_offset[{lamp_count}]"] = np.array([OFFSET_TEXELS * shadow.texel_m])

@@ -7,12 +7,12 @@ import pyrender
 from numpy.typing import NDArray
 from OpenGL import GL
 
-from facewright.synth.heads.mesh import Material, Mesh
-from facewright.synth.heads.normals import vertex_normals
 from facewright.synth.render.gl import axes
+from facewright.synth.render.mesh import Material, Mesh
+from facewright.synth.render.normals import vertex_normals
 
 
-class Surface(pyrender.MetallicRoughnessMaterial):
+class GlMaterial(pyrender.MetallicRoughnessMaterial):
     """One of our materials, with its texture in pyrender's hands."""
 
     def __init__(self, source: Material) -> None:
@@ -22,7 +22,7 @@ class Surface(pyrender.MetallicRoughnessMaterial):
         self.source = source
 
 
-class Patch(pyrender.Primitive):
+class GlPrimitive(pyrender.Primitive):
     """The triangles of one material, with vertices split along the texture's seams."""
 
     def __init__(self, triangles: NDArray[np.int32], uvs: NDArray[np.float32], material_id: int) -> None:
@@ -58,19 +58,19 @@ class Patch(pyrender.Primitive):
             super()._add_to_context()
 
 
-class Model(pyrender.Node):
+class MeshNode(pyrender.Node):
     """A node that can show any mesh of one topology."""
 
     def __init__(self, mesh: Mesh) -> None:
         ids = np.zeros(len(mesh.triangles), np.int32) if mesh.material_ids is None else mesh.material_ids
-        patches = [Patch(mesh.triangles[ids == i], mesh.uvs[ids == i], i) for i in np.unique(ids).tolist()]
+        patches = [GlPrimitive(mesh.triangles[ids == i], mesh.uvs[ids == i], i) for i in np.unique(ids).tolist()]
         super().__init__(mesh=pyrender.Mesh(patches))
         self.shown: Mesh | None = None
 
     def fits(self, mesh: Mesh) -> bool:
         return all(_same(self.shown, mesh, name) for name in ("triangles", "uvs", "material_ids"))
 
-    def show(self, mesh: Mesh, surfaces: dict[Material, Surface]) -> None:
+    def show(self, mesh: Mesh, surfaces: dict[Material, GlMaterial]) -> None:
         repaint = not (_same(self.shown, mesh, "colors") and _same(self.shown, mesh, "openness"))
         for patch in self.mesh.primitives:
             patch.material = surfaces[mesh.materials[patch.material_id]]
@@ -90,23 +90,23 @@ def _same(old: Mesh | None, new: Mesh, name: str) -> bool:
     return before is after or np.array_equal(before, after)
 
 
-class Cast:
+class SceneNodes:
     """Keeps a scene's nodes in step with a changing list of meshes."""
 
     def __init__(self, scene: pyrender.Scene) -> None:
         self._scene = scene
-        self._surfaces: dict[Material, Surface] = {}
-        self.models: list[Model] = []
+        self._surfaces: dict[Material, GlMaterial] = {}
+        self.models: list[MeshNode] = []
 
     def show(self, meshes: Sequence[Mesh]) -> None:
         """Make `models` show these meshes, in their order."""
         materials = {material for mesh in meshes for material in mesh.materials}
-        self._surfaces = {material: self._surfaces.get(material) or Surface(material) for material in materials}
+        self._surfaces = {material: self._surfaces.get(material) or GlMaterial(material) for material in materials}
         spare, self.models = self.models, []
         for mesh in meshes:
             model = next((model for model in spare if model.fits(mesh)), None)
             if model is None:
-                model = Model(mesh)
+                model = MeshNode(mesh)
                 self._scene.add_node(model)
             else:
                 spare.remove(model)

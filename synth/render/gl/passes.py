@@ -14,15 +14,15 @@ from numpy.typing import NDArray
 from OpenGL import GL
 from pyrender import RenderFlags
 
-from facewright.synth.render.gl.lights import Lighting, Shadow
-from facewright.synth.render.gl.meshes import Cast, Patch
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.gl.lights import LightUniforms, Shadow
+from facewright.synth.render.gl.meshes import GlPrimitive, SceneNodes
 from facewright.synth.render.gl.program import Program
 from facewright.synth.render.gl.targets import COLOR, DEPTH, ShadowMap, Target
-from facewright.synth.scene.camera import Camera
 
 
 class Passes(pyrender.Renderer):
-    def __init__(self, scene: pyrender.Scene, cast: Cast) -> None:
+    def __init__(self, scene: pyrender.Scene, cast: SceneNodes) -> None:
         super().__init__(1, 1)
         self._scene, self._cast = scene, cast
         self._depth, self._samples, self._pixels = Target(DEPTH), Target(COLOR, DEPTH), Target(COLOR)
@@ -43,7 +43,7 @@ class Passes(pyrender.Renderer):
         self._forward_pass(self._scene, RenderFlags.DEPTH_ONLY)
         return self._depth.depth()
 
-    def color(self, lighting: Lighting, antialias: bool) -> NDArray[np.uint8]:
+    def color(self, lighting: LightUniforms, antialias: bool) -> NDArray[np.uint8]:
         maps = [self._shadow_map(index, shadow.size_px) for index, shadow in enumerate(lighting.shadows)]
         self._program = self._depth_program
         for shadow, shadow_map in zip(lighting.shadows, maps, strict=True):
@@ -74,7 +74,7 @@ class Passes(pyrender.Renderer):
     def _sorted_mesh_nodes(self, scene: pyrender.Scene) -> list[Any]:
         return self._cast.models
 
-    def _get_primitive_program(self, primitive: Patch, flags: int, program_flags: int) -> Program:
+    def _get_primitive_program(self, primitive: GlPrimitive, flags: int, program_flags: int) -> Program:
         return self._program
 
     def _get_light_cam_matrices(self, scene: pyrender.Scene, light_node: Any, flags: int) -> tuple[NDArray, NDArray]:
@@ -90,7 +90,7 @@ class Passes(pyrender.Renderer):
     def _bind_lighting(self, scene: pyrender.Scene, program: Program, node: pyrender.Node, flags: int) -> None:
         """The lights are set once before the pass, not for each primitive."""
 
-    def _bind_and_draw_primitive(self, primitive: Patch, pose: NDArray, program: Program, flags: int) -> None:
+    def _bind_and_draw_primitive(self, primitive: GlPrimitive, pose: NDArray, program: Program, flags: int) -> None:
         material = primitive.material.source
         program.set_uniform("M", pose)
         if not flags & RenderFlags.DEPTH_ONLY:

@@ -1,1 +1,1 @@
-"""Points, landmarks and pose, refined from a detector's rough ones."""
+"""Learning to refine a detection's points, landmarks and pose."""

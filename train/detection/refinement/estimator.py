@@ -10,17 +10,17 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
-from facewright.synth.errors import InputError
-from facewright.synth.streams import stream
-from facewright.train.components.features import Gradients
-from facewright.train.detection.frames import Frames, Shapes
-from facewright.train.detection.pyramid import Pyramid
-from facewright.train.detection.refinement.marked import Marked
-from facewright.train.detection.refinement.parts import Part, face_parts, whole_face
-from facewright.train.detection.refinement.refiner import Refiner, Stage, Step
-from facewright.train.detection.refinement.sight import Images, pick
-from facewright.train.detection.refinement.stepping import StepTrainer
-from facewright.train.work import in_threads
+from facewright.core.errors import InputError
+from facewright.core.streams import stream
+from facewright.core.threads import in_threads
+from facewright.models.cascade.frames import Frames, Shapes
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.refiner import Refiner, Regression, RegressionStage
+from facewright.models.cascade.refinement.shape_indexed import Images, pick
+from facewright.models.components.features import Gradients
+from facewright.train.detection.refinement.point_groups import PointGroup, face_parts, whole_face
+from facewright.train.detection.refinement.regression_training import RegressionTrainer
 
 _MIN_FACES = 30
 _OVERLAP_DEG = 10  # how far beyond its own range of yaw a step learns
@@ -30,7 +30,7 @@ _RUN = 2048
 
 
 @dataclass(frozen=True)
-class Stages:
+class StageSchedule:
     """A run of stages that differ only in how large they see the face."""
 
     boxes_px: tuple[int, ...]
@@ -43,7 +43,11 @@ class Stages:
             raise InputError("boxes_px must be from 16 to 160, and probes, rank and damping above 0")
 
 
-_WHOLE, _PARTS, _FEATURES = Stages((32, 48, 64), 130, 32, 1.5), Stages((80, 112), 80, 48, 12), Gradients(8, 0)
+_WHOLE, _PARTS, _FEATURES = (
+    StageSchedule((32, 48, 64), 130, 32, 1.5),
+    StageSchedule((80, 112), 80, 48, 12),
+    Gradients(8, 0),
+)
 
 
 @dataclass(eq=False)
@@ -55,8 +59,8 @@ class PointRefiner(BaseEstimator):
     rough shapes are, as a share of the box. What is learned is `refiner_`, which needs no scikit-learn.
     """
 
-    whole: Stages = _WHOLE
-    parts: Stages = _PARTS
+    whole: StageSchedule = _WHOLE
+    parts: StageSchedule = _PARTS
     features: Gradients = _FEATURES
     borders_deg: tuple[float, ...] = (22, 55)
     faces: int = 8000
@@ -64,7 +68,7 @@ class PointRefiner(BaseEstimator):
     seed: int = 0
     n_jobs: int | None = None
 
-    def fit(self, images: list[Pyramid], truth: Marked) -> Self:
+    def fit(self, images: list[Pyramid], truth: LandmarkShapes) -> Self:
         """Each face has an image of its own, which should be augmented already."""
         if len(images) != len(truth):
             raise ValueError(f"{len(images)} images do not go with {len(truth)} faces")
@@ -73,7 +77,7 @@ class PointRefiner(BaseEstimator):
         if not self.whole.boxes_px or not all(a < b for a, b in pairwise([0, *self.borders_deg, 180])):
             raise InputError("refining points needs a whole-face stage, and borders_deg that rise from above 0")
         rng, refiner = stream("refiner", self.seed), Refiner(_means(truth), ())
-        faces = Marked.decode(*refiner.start(disturbed(truth, rng, self.error)))
+        faces = LandmarkShapes.decode(*refiner.start(disturbed(truth, rng, self.error)))
         for number, (parts, trainer) in enumerate(self._schedule(truth.landmarks.shape[1])):
             smallest_px = trainer.box_px * _LEAST_DETAIL * (number > 1)
             usable = np.flatnonzero(truth.sizes >= smallest_px)
@@ -83,30 +87,37 @@ class PointRefiner(BaseEstimator):
                 faces = self._advance(refiner.stages[-1], images, faces)
                 faces = disturbed(faces, rng, _JITTER * self.error / number)
             steps = self._steps(trainer, parts, pick(images, usable), faces[usable], truth[usable])
-            refiner = replace(refiner, stages=(*refiner.stages, Stage(tuple(self.borders_deg), steps, smallest_px)))
+            refiner = replace(
+                refiner, stages=(*refiner.stages, RegressionStage(tuple(self.borders_deg), steps, smallest_px))
+            )
         self.refiner_ = refiner
         return self
 
-    def predict(self, images: Images, rough: Shapes) -> Marked:
+    def predict(self, images: Images, rough: Shapes) -> LandmarkShapes:
         check_is_fitted(self)
         return self.refiner_(images, rough)
 
-    def score(self, images: Images, truth: Marked) -> float:
+    def score(self, images: Images, truth: LandmarkShapes) -> float:
         """Minus the reference points' mean error as a share of the box, from starts that are off by `error`."""
         found = self.predict(images, disturbed(truth, stream("refiner's test", self.seed), self.error))
         return -float((np.linalg.norm(found.points - truth.points, axis=2) / truth.sizes[:, None]).mean())
 
-    def _schedule(self, landmarks: int) -> list[tuple[list[Part], StepTrainer]]:
+    def _schedule(self, landmarks: int) -> list[tuple[list[PointGroup], RegressionTrainer]]:
         return [
-            (parts, StepTrainer(self.features, box_px, stages.probes, stages.rank, stages.damping))
+            (parts, RegressionTrainer(self.features, box_px, stages.probes, stages.rank, stages.damping))
             for parts, stages in ((whole_face(landmarks), self.whole), (face_parts(landmarks), self.parts))
             for box_px in stages.boxes_px
         ]
 
     def _steps(
-        self, trainer: StepTrainer, parts: list[Part], images: list[Pyramid], faces: Marked, truth: Marked
-    ) -> tuple[Step, ...]:
-        def fit(yaw_deg: tuple[float, float]) -> Step:
+        self,
+        trainer: RegressionTrainer,
+        parts: list[PointGroup],
+        images: list[Pyramid],
+        faces: LandmarkShapes,
+        truth: LandmarkShapes,
+    ) -> tuple[Regression, ...]:
+        def fit(yaw_deg: tuple[float, float]) -> Regression:
             rng, (low, high) = stream(f"refiner {yaw_deg}", self.seed, trainer.box_px), yaw_deg
             beyond = np.abs(np.abs(faces.poses[:, 0]) - (low + high) / 2) - (high - low) / 2
             near = beyond <= max(_OVERLAP_DEG, np.sort(beyond)[_MIN_FACES - 1])
@@ -117,26 +128,26 @@ class PointRefiner(BaseEstimator):
 
         return tuple(in_threads(fit, pairwise([0, *self.borders_deg, 180]), self.n_jobs))
 
-    def _advance(self, stage: Stage, images: list[Pyramid], faces: Marked) -> Marked:
-        def advance(start: int) -> Marked:
+    def _advance(self, stage: RegressionStage, images: list[Pyramid], faces: LandmarkShapes) -> LandmarkShapes:
+        def advance(start: int) -> LandmarkShapes:
             some = faces[start : start + _RUN]
             frames, flipped = some.frames(), np.arange(len(some)) % 2 == 1
-            return Marked.decode(*stage(images[start : start + _RUN], frames, some.encode(frames), flipped))
+            return LandmarkShapes.decode(*stage(images[start : start + _RUN], frames, some.encode(frames), flipped))
 
-        return Marked.join(list(in_threads(advance, range(0, len(faces), _RUN), self.n_jobs)))
+        return LandmarkShapes.join(list(in_threads(advance, range(0, len(faces), _RUN), self.n_jobs)))
 
 
-def disturbed(faces: Marked, rng: Generator, error: float) -> Marked:
+def disturbed(faces: LandmarkShapes, rng: Generator, error: float) -> LandmarkShapes:
     """The faces, off centre by about `error` of their size, and as far off in scale, angle and yaw."""
     true = faces.frames()
     x, y, scale, angle, yaw = rng.standard_normal((5, len(faces))) * error * rng.uniform(0.2, 1.4, len(faces))
     centres = true.centres + np.column_stack([x, y]) * true.sizes[:, None]
     frames = Frames(centres, true.sizes * np.exp(1.7 * scale), true.angles + 2 * angle, true.mirrored)
-    moved = Marked.decode(frames, faces.encode(true))
+    moved = LandmarkShapes.decode(frames, faces.encode(true))
     return replace(moved, poses=moved.poses + np.outer(np.degrees(4 * yaw), (1, 0, 0)))
 
 
-def _means(truth: Marked) -> NDArray[np.float32]:
+def _means(truth: LandmarkShapes) -> NDArray[np.float32]:
     codes, yaws = truth.encode(truth.frames()), np.abs(truth.poses[:, 0])
     nearest = np.argsort(np.abs(yaws - np.linspace(0, 90, 10)[:, None]), axis=1)[:, : len(truth) // 20 + 1]
     return codes[nearest].mean(axis=1)

@@ -1,0 +1,1 @@
+"""Hydra in, typed settings out. No other package knows Hydra."""

@@ -1,0 +1,96 @@
+"""Hydra overrides in, plain dictionaries out."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, cast
+
+from facewright.config.faults import explaining, flattened, replaced_groups
+from facewright.config.overrides import builtin_option, for_hydra
+from facewright.core.errors import InputError
+
+if TYPE_CHECKING:
+    from hydra._internal.hydra import Hydra
+    from omegaconf import DictConfig
+
+Config = dict[str, Any]
+
+_HYDRA_LOCK = threading.RLock()
+
+
+class Composed(Config):
+    """A config that remembers its command and the overrides that it was composed from."""
+
+    name: str
+    overrides: list[str]
+
+
+def compose(name: str, overrides: Sequence[str] = ()) -> Config:
+    """`conf/<name>.yaml` with overrides as they are typed on the command line."""
+    return compose_run(name, *for_hydra(overrides))
+
+
+def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
+    """The same, from what `for_hydra` returns."""
+    from hydra.types import RunMode
+
+    from facewright.config.user_folder import OutlineSource, check_files, searching
+
+    with own_hydra() as hydra, explaining(overrides, lambda: compose(name)):
+        composed = hydra.compose_config(name, overrides + searching(folder), RunMode.RUN)
+        choices = {key.partition("@")[0] + f"/{option}" for key, option in composed.hydra.runtime.choices.items()}
+        for choice in choices:
+            if name != "train" and choice.startswith("experiment/") and builtin_option(choice):
+                raise InputError(f"{choice.replace('/', '=')} is for `facewright train`")
+        if folder is not None or (overrides and name != "render"):  # each of render's groups takes an option's name
+            groups = {choice.rpartition("/")[0] for choice in choices}
+            chosen = [word for word in overrides if word.lstrip("+").partition("=")[0].partition("@")[0] in groups]
+            outline = hydra.compose_config(name, chosen + searching(folder, OutlineSource), RunMode.RUN)
+            written, known = plain(composed, resolve=False), plain(outline, resolve=False)
+            if folder is not None:
+                check_files(folder, sorted(choices), written, known)
+            for key, value, keys in replaced_groups(written, known):
+                raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
+        config = Composed(plain(composed))
+    config.name, config.overrides = name, overrides
+    return config
+
+
+def chosen_by_user(config: Config) -> dict[str, Any]:
+    """The values that the user typed, or changed from the defaults through an option or a file, by dotted key."""
+    if not (isinstance(config, Composed) and config.overrides):
+        return {}
+    typed, defaults = {word.lstrip("+").partition("=")[0] for word in config.overrides}, _defaults(config.name)
+    values = {key: value for key, value in flattened(config) if not isinstance(value, dict)}
+    return {key: value for key, value in values.items() if key in typed or value != defaults.get(key)}
+
+
+@cache
+def _defaults(name: str) -> dict[str, Any]:
+    return dict(flattened(compose(name)))
+
+
+def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:
+    """A config of Hydra's, less Hydra's own settings."""
+    from omegaconf import OmegaConf
+
+    ours = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
+    return cast(Config, OmegaConf.to_container(ours, resolve=resolve))
+
+
+@contextmanager
+def own_hydra() -> Iterator["Hydra"]:
+    """Hydra keeps one global state, which the user's program may be using too."""
+    import hydra
+    from hydra.core.global_hydra import GlobalHydra
+
+    with _HYDRA_LOCK:
+        theirs = GlobalHydra.instance().hydra
+        GlobalHydra.instance().clear()
+        try:
+            with hydra.initialize_config_module("facewright.conf", "facewright", version_base="1.3"):
+                yield cast("Hydra", GlobalHydra.instance().hydra)
+        finally:
+            GlobalHydra.instance().hydra = theirs

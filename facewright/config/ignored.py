@@ -1,0 +1,113 @@
+"""Telling users of the settings that they chose and that can have no effect."""
+
+import logging
+from collections.abc import Iterator, Mapping
+from dataclasses import fields, is_dataclass
+from functools import cache
+from typing import Any
+
+from facewright.config.compose import Config, chosen_by_user
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.head import Head
+from facewright.synth.scene.scene import GROUPS
+
+_warn_once = cache(logging.getLogger(__name__).warning)
+_APPEARANCE = [group for group in GROUPS["head"] if group != "shape"]
+_SHAPES_NEEDED = {  # the start of the ARKit names that an expression's key moves
+    "strength": "",
+    "smile": "mouthSmile",
+    "mouth_open": "jawOpen",
+    "blink": "eyeBlink",
+    "gaze_yaw_deg": "eyeLook",
+    "gaze_pitch_deg": "eyeLook",
+}
+
+
+def warn_of_ignored(config: Config, reasons: Mapping[str, str]) -> None:
+    """Name each key that the user set, and that is one of `reasons` or lies below one.
+
+    Args:
+        config: The composed config.
+        reasons: Why a key, or a group of keys, has no effect.
+    """
+    for key, value in chosen_by_user(config).items() if reasons else ():
+        for ignored, reason in reasons.items():
+            if f"{key}.".startswith(f"{ignored}."):
+                _warn_once(f"{key}={value} has no effect: {reason}")
+                break
+
+
+def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: str = "") -> None:
+    """Name the user's scene keys that the dataset's heads cannot honour. A 0 asks for none, which any head can give.
+
+    Args:
+        config: The composed config.
+        dataset: What the scene keys were built into.
+        prefix: Where those keys are in the config, such as `test.`.
+    """
+    if isinstance(dataset.cast.population, BuiltinPopulation):
+        return
+    groups = tuple(f"{prefix}{group}." for group in (*GROUPS["head"], "expression", "pose"))
+    asked = {key for key, value in chosen_by_user(config).items() if key.startswith(groups) and _asks_for(key, value)}
+    if asked:
+        reasons = {prefix + key: reason for key, reason in _ignored_by(dataset.cast.head(dataset.scene, 0, 0))}
+        warn_of_ignored(config, {key: reasons[key] for key in asked & reasons.keys()})
+
+
+def ignored_by_kind(key: str, written: Any, built: Any) -> dict[str, str]:
+    """The reason for each key that the chosen `kind` of its group does not take.
+
+    Args:
+        key: The dotted name of a part of the config.
+        written: That part.
+        built: The settings that were built from it.
+    """
+    if not (isinstance(written, Mapping) and is_dataclass(built)):
+        return {}
+    taken = {field.name for field in fields(built)}
+    reasons: dict[str, str] = {}
+    for name, value in written.items():
+        if name in taken:
+            reasons |= ignored_by_kind(f"{key}.{name}", value, getattr(built, name))
+        elif "kind" in written and name != "kind":
+            reasons[f"{key}.{name}"] = f"{key}.kind={written['kind']} does not take it"
+    return reasons
+
+
+def ignored_by_identifier(written: Config, trainer: object) -> dict[str, str]:
+    """The reason for each of the `identifier` keys that has no effect on the `trainer` that was built from them."""
+    reasons = ignored_by_kind("identifier", written, trainer)
+    if written["components"] is not None:
+        reasons["identifier.grow"] = "the components' shapes are given; identifier=grown grows them"
+    return reasons
+
+
+def _asks_for(key: str, value: object) -> bool:
+    is_amount = key.endswith(("chance", ".dark", ".neck")) or "expression." in key
+    return not (is_amount and value == 0)
+
+
+def _ignored_by(head: Head) -> Iterator[tuple[str, str]]:
+    def keys_of(group: str) -> list[str]:
+        return [f"{group}.{field.name}" for field in fields(GROUPS["head"][group])]
+
+    is_painted = "skin_tone" in head.traits
+    for key in keys_of("shape"):
+        # Age and sex also decide wrinkles, grey hair and who has a beard.
+        is_used = head.identity is not None if key == "shape.spread" else is_painted and key[6:] in ("age", "sex")
+        if not is_used:
+            yield key, f"heads such as {head.name} take their shape from their files"
+    for key in (key for group in _APPEARANCE for key in keys_of(group) if not is_painted):
+        if key != "skin.tone" or not _has_plain_skin(head):
+            yield key, f"heads such as {head.name} keep the look that their files give them"
+    for name, shapes in _SHAPES_NEEDED.items():
+        if not any(shape.startswith(shapes) for shape in head.expression_names):
+            yield f"expression.{name}", f"heads such as {head.name} have no expression shape for it"
+    if head.torso is None:
+        yield "pose.neck", f"heads such as {head.name} turn as one piece"
+
+
+def _has_plain_skin(head: Head) -> bool:
+    """Surfaces that their file gives no colour are painted one flat colour, by `skin.tone`."""
+    return head.mesh.colors is None and any(material.texture.shape[0] <= 2 for material in head.mesh.materials)

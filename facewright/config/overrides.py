@@ -1,0 +1,109 @@
+"""From overrides as people type them to Hydra's grammar."""
+
+import re
+from collections.abc import Sequence
+from importlib.resources import files
+from pathlib import Path
+
+from facewright.core.errors import InputError
+
+CONFIG_DIR = "config_dir"
+SUFFIXES = (".yaml", ".yml")
+_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data", "backgrounds")
+
+
+def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], Path | None]:
+    """The overrides as Hydra takes them, and the user's config folder, if one of them names it."""
+    words = [str(word) for word in typed]
+    named = [word for word in words if word.startswith(f"{CONFIG_DIR}=")]
+    if len(named) > 1:
+        raise InputError(f"{' '.join(named)}: give one config folder")
+    folder = Path(named[0].partition("=")[2]).expanduser().absolute() if named else None
+    if folder is not None and not folder.is_dir():
+        raise InputError(f"{folder}: " + ("not a folder" if folder.exists() else "no such folder"))
+    added = groups_in(folder) - builtin_groups() if folder else set()
+    return [_spelled_out(word, added, swept) for word in words if word not in named], folder
+
+
+def builtin_groups() -> set[str]:
+    return groups_in(_builtin_folder())
+
+
+def builtin_option(name: str) -> Path | None:
+    return option_file(_builtin_folder(), name)
+
+
+def option_file(folder: Path, name: str) -> Path | None:
+    """The file for a name such as `light/dusk`."""
+    paths = (folder / f"{name.removesuffix('.yaml')}{suffix}" for suffix in SUFFIXES)
+    return next((path for path in paths if path.is_file()), None)
+
+
+def groups_in(folder: Path) -> set[str]:
+    return {entry.name for entry in folder.iterdir() if entry.is_dir() and entry.name[0] not in "._"}
+
+
+def is_hydras(override: str) -> bool:
+    """Whether it sets up Hydra itself, as a choice of launcher does."""
+    return bool(re.match(r"[+~]*hydra[./]", override))
+
+
+def quoted(text: object) -> str:
+    """A value that Hydra takes letter for letter."""
+    from hydra.core.override_parser.types import Quote, QuotedString
+
+    return QuotedString(str(text).replace("${", r"\${"), Quote.single).with_quotes()
+
+
+def typed_key(key: str) -> str:
+    """The key that became this one of Hydra's."""
+    group, _, package = key.lstrip("+").partition("@")
+    return group if package in ("", "_global_") else f"{package}.sweep" if group == "sweep" else package
+
+
+def _builtin_folder() -> Path:
+    return Path(str(files("facewright.conf")))
+
+
+def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
+    """Quote paths, and spell out where a group goes: `test.hair=none` is `hair@test.hair=none`."""
+    if is_hydras(override):
+        if not swept:
+            raise InputError(f"{override}: Hydra's own settings are for sweeps; add -m")
+        return override
+    key, equals, value = override.lstrip("+").partition("=")
+    if not equals or not key or key[0] in "-~":
+        name = key.lstrip("-")
+        hint = f"as in {name}={value or '...'}" if key.startswith("--") else "also for a path, as in out=DIR"
+        raise InputError(f"{override}: expected KEY=VALUE, {hint}; --help shows examples")
+    parent, _, last = key.rpartition(".")
+    if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?", key):
+        return f"++{key}={value}"
+    if last in _PATH_KEYS:
+        is_list = swept and key != "out" and "," in value and not _exists(value)
+        return f"{key}={','.join(map(_path, value.split(',') if is_list else [value]))}"
+    if key == "cluster" and value != "null":
+        return f"{key}={quoted(value)}"
+    if last == "sweep":
+        return f"sweep@{parent or '_global_'}={value}"
+    is_choice = key in added_groups or (parent in ("", "test") and last in builtin_groups())
+    if is_choice and value != "null" and not value.startswith("{"):
+        # An option is a name, whatever it looks like.
+        value = ",".join(_name(option) for option in value.split(","))
+        return f"{last}@{key}={value}" if parent else f"{'+' * (key in added_groups)}{key}={value}"
+    return f"{key}={value.replace('±', '+-')}"
+
+
+def _path(typed: str) -> str:
+    return typed if typed == "null" else quoted(Path(typed).expanduser() if typed.startswith("~") else typed)
+
+
+def _exists(typed: str) -> bool:
+    try:
+        return Path(typed).expanduser().exists()
+    except OSError:  # a long list is too long a name
+        return False
+
+
+def _name(option: str) -> str:
+    return quoted(option) if re.fullmatch(r"[-\d.]+|true|false|null|[^'\"(]*[^\x00-\x7f].*", option) else option

@@ -1,0 +1,86 @@
+"""One run of a sweep, wherever the launcher puts it."""
+
+import json
+import logging
+import sys
+import time
+import traceback
+from contextlib import redirect_stdout
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import cast
+
+from hydra.core.hydra_config import HydraConfig
+from omegaconf import DictConfig, OmegaConf
+
+from facewright.config.compose import plain
+from facewright.config.hydra_command import HydraCommand
+from facewright.config.sweeps.measures import figures_of
+from facewright.config.sweeps.space import values_of
+from facewright.core.errors import InputError
+
+log = logging.getLogger(__name__)
+_RECORD = "run.json"
+
+
+@dataclass(frozen=True)
+class Run:
+    number: int
+    values: dict[str, object]  # of all its overrides, by key
+    error: str | None = None
+    seconds: float | None = None
+
+
+@dataclass(frozen=True)
+class Runner:
+    """Hydra's task. It leaves a record in Hydra's folder for the run, so that no launcher has to bring one back."""
+
+    experiment: HydraCommand
+    out: Path
+    work: Path  # for all that Hydra and its launchers write
+    objectives: tuple[str, ...]
+    jobs: int | None  # for a run that does not say
+    log_level: int
+
+    def __call__(self, composed: DictConfig) -> float | list[float] | None:
+        """The objectives, if any. A failure is never raised, for that would end the sweep."""
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("facewright").setLevel(self.log_level)
+        hydra = HydraConfig.get()
+        number, values = hydra.job.num, values_of(cast(list[str], OmegaConf.to_container(hydra.overrides.task)))
+        folder, start, error, scores = self.out / str(number), time.perf_counter(), None, []
+        log.info("run %d: %s", number, " ".join(f"{key}={value}" for key, value in values.items()))
+        try:
+            config = plain(composed)
+            with redirect_stdout(sys.stderr):  # stdout is the comparison's
+                self.experiment.job(config | {"out": str(folder), "jobs": config["jobs"] or self.jobs}, folder)
+            scores = self._scores(folder)
+        except Exception as caught:
+            error = described(caught)
+            print(f"facewright: run {number}: {error}", file=sys.stderr)
+        run = Run(number, values, error, round(time.perf_counter() - start, 1))
+        (self.work / str(number) / _RECORD).write_text(json.dumps(asdict(run)), "utf-8")
+        return scores[0] if len(scores) == 1 else scores or None
+
+    def _scores(self, folder: Path) -> list[float]:
+        if not self.objectives:
+            return []
+        found = {figure.key: figure.estimate.value for figure in figures_of(folder, self.objectives)}
+        if missing := [key for key in self.objectives if found.get(key) is None]:
+            raise InputError(f"{folder}: it measured no {missing[0]}")
+        return [cast(float, found[key]) for key in self.objectives]
+
+
+def described(error: Exception) -> str:
+    """One line. The traceback of an error that is not the input's goes to stderr."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    if not isinstance(error, InputError | OSError):
+        traceback.print_exception(error)
+        return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
+    return " ".join(str(error).split())
+
+
+def recorded_runs(work: Path) -> dict[int, Run]:
+    runs = (Run(**json.loads(path.read_bytes())) for path in work.glob(f"[0-9]*/{_RECORD}"))
+    return {run.number: run for run in runs}

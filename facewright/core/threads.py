@@ -1,0 +1,44 @@
+"""Running work on threads, with progress on stderr."""
+
+from collections.abc import Callable, Iterable, Iterator, Sized
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+from tqdm import tqdm
+
+from facewright.core.cluster import connected
+from facewright.core.parallel import cores, in_order, one_thread
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
+
+def progress(items: Iterable[Item], title: str | None, total: int | None = None) -> Iterator[Item]:
+    """A bar on a terminal, and nothing in a log or without a title."""
+    return iter(tqdm(items, title, total, leave=False, disable=None) if title else items)
+
+
+def in_threads(
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int | None,
+    title: str | None = None,
+    *,
+    portable: bool = False,
+) -> Iterator[Result]:
+    """Results in order, with only a few items in flight. For work that shares large arrays and releases the GIL.
+
+    `portable` work, which pickles, goes to the cluster if one is connected.
+    """
+    total = len(items) if isinstance(items, Sized) else None
+    cluster = connected.get() if portable else None
+    return progress(cluster.map(function, items) if cluster else _ordered(function, items, cores(jobs)), title, total)
+
+
+def _ordered(function: Callable[[Item], Result], items: Iterable[Item], workers: int) -> Iterator[Result]:
+    pool = ThreadPoolExecutor(workers, initializer=connected.set, initargs=(connected.get(),))
+    with one_thread():
+        try:
+            yield from in_order(pool, function, items, ahead=4 * workers)
+        finally:
+            pool.shutdown(cancel_futures=True)

@@ -1,0 +1,1 @@
+"""Reading and writing photos and video, augmenting images, and drawing on them."""

@@ -1,0 +1,1 @@
+"""What runs on a photo, and the model files. Nothing here imports training code."""

@@ -1,0 +1,1 @@
+"""The component detector: a cascade of stages that ends in the papers' hierarchy."""

@@ -1,0 +1,1 @@
+"""Points, landmarks and pose, refined from a detector's rough ones."""

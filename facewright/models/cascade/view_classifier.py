@@ -1,0 +1,46 @@
+"""The detector's knowledge of faces seen from one range of directions."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.models.cascade.frames import Frames, Shapes
+from facewright.models.components.component import Component
+from facewright.models.components.features import Features
+from facewright.models.components.hierarchy import Hierarchy
+from facewright.models.components.linear import Linear
+
+
+def middle(maps: NDArray[np.uint8], features: Features) -> NDArray[np.uint8]:
+    """(N, D): the part of the maps that the face fills, which is all that an aligner reads."""
+    margin = maps.shape[1] // 8
+    side_px = (maps.shape[1] - 2 * margin) * features.step_px
+    return Component(None, 0, side_px, 0, side_px).cut(maps, features, np.full((len(maps), 2), margin))
+
+
+@dataclass(frozen=True, eq=False)
+class ViewClassifier:
+    """Faces that look to the left are mirrored first, so one view serves both sides."""
+
+    yaw_deg: tuple[float, float]
+    mean_points: NDArray[np.float32]  # (14, 2) in the window's pixels
+    aligner: Linear  # from the middle of a window's maps to the face's shape in it
+    hierarchy: Hierarchy
+    gate: float = -1.0  # a window whose global component gives less goes no further
+    zero: float = 0.0  # the combiner's output at a score of 0
+    unit: float = 1.0  # how much more it gives at a score of 1
+
+    def align(self, maps: NDArray[np.uint8], frames: Frames) -> Shapes:
+        return Shapes.decode(frames, self.aligner(middle(maps, self.hierarchy.features)))
+
+    def glance(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """(N,) outputs of the global component alone."""
+        return self.hierarchy.experts[0].locate(maps, self.hierarchy.features, self._points(maps))[0][:, 0]
+
+    def scores(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """(N,) scores of the whole hierarchy."""
+        return (self.hierarchy.scores(maps, self._points(maps))[:, 0] - self.zero) / self.unit
+
+    def _points(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
+        return np.broadcast_to(self.mean_points, (len(maps), *self.mean_points.shape))

@@ -1,0 +1,1 @@
+"""The papers' two-layer hierarchy, once it is fitted: component classifiers and their combiner."""

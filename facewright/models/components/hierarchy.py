@@ -1,0 +1,93 @@
+"""The fitted two-layer hierarchy that both the detector and the identifier run."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.models.components.combiners import Geometric, Mean, Product, Sum, Vote
+from facewright.models.components.component import Component
+from facewright.models.components.features import Features
+from facewright.models.components.linear import Linear
+from facewright.models.components.mlp import Mlp
+from facewright.models.components.polynomial import Polynomial
+
+_UNITS_WEIGHT = 1 / 3  # of their log odds, beside the combiner's margin
+
+
+@dataclass(frozen=True, eq=False)
+class Expert:
+    """A component and its classifiers, one for each class."""
+
+    component: Component
+    classifier: Linear | Polynomial
+    region: NDArray[np.int64] | None = None  # (2, 2) the first and last corner to search; None stays at the point
+
+    def locate(
+        self, maps: NDArray[np.uint8], features: Features, points: NDArray
+    ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """The (N, K) outputs, and the (N, 2) corners that gave them."""
+        if self.region is None:
+            corners = self.component.corners(maps, features, points)
+            return self.classifier(self.component.cut(maps, features, corners)), corners
+        if not isinstance(self.classifier, Linear):
+            raise ValueError("only a linear classifier can search")
+        return self.component.search(maps, features, self.classifier, self.region)
+
+
+def stacked(
+    components: Sequence[Component], maps: NDArray[np.uint8], features: Features, points: NDArray
+) -> NDArray[np.uint8]:
+    """(N, D): all the components' features, side by side."""
+    return np.hstack([each.cut(maps, features, each.corners(maps, features, points)) for each in components])
+
+
+@dataclass(frozen=True, eq=False)
+class Stack:
+    """One classifier on stacked components, in place of both layers."""
+
+    components: tuple[Component, ...]
+    classifier: Linear | Polynomial
+
+
+@dataclass(frozen=True, eq=False)
+class Hierarchy:
+    """Component classifiers, then one combiner that all classes share. A detector has one class: the face."""
+
+    features: Features
+    experts: tuple[Expert, ...]  # none under a `Stack`
+    combiner: Linear | Geometric | Mean | Vote | Product | Sum | Stack  # a `Linear` is (1, E)
+    floor: float  # outputs are raised to this, so that a covered component can only count so much against a face
+    units: tuple[Mlp, ...] = ()  # for each expert, a second opinion on what it found
+
+    @property
+    def components(self) -> tuple[Component, ...]:
+        if isinstance(self.combiner, Stack):
+            return self.combiner.components
+        return tuple(expert.component for expert in self.experts)
+
+    def outputs(self, maps: NDArray[np.uint8], points: NDArray) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
+        """The first layer's (N, K, E) outputs, and the (N, E, 2) corners that gave them. A stack has one output."""
+        if isinstance(self.combiner, Stack):
+            rows = stacked(self.components, maps, self.features, points)
+            return self.combiner.classifier(rows)[..., None], np.zeros((len(maps), 1, 2), np.int64)
+        outputs, corners = zip(*(expert.locate(maps, self.features, points) for expert in self.experts), strict=True)
+        return np.stack(outputs, axis=-1), np.stack(corners, axis=1)
+
+    def combine(self, outputs: NDArray[np.float32], corners: NDArray[np.int64]) -> NDArray[np.float32]:
+        """The combiner's (N, K) scores, without the units."""
+        if isinstance(self.combiner, Stack):
+            return outputs[..., 0]
+        outputs = np.maximum(outputs, self.floor)
+        if isinstance(self.combiner, Linear):
+            return outputs @ self.combiner.weights[0] + self.combiner.bias
+        return self.combiner(outputs, corners) if isinstance(self.combiner, Geometric) else self.combiner(outputs)
+
+    def scores(self, maps: NDArray[np.uint8], points: NDArray) -> NDArray[np.float32]:
+        """(N, K) scores of (N, h, w, C) maps with (N, P, 2) points."""
+        outputs, corners = self.outputs(maps, points)
+        scores = self.combine(outputs, corners)
+        for index, (units, expert) in enumerate(zip(self.units, self.experts, strict=False)):
+            scores += _UNITS_WEIGHT * units(expert.component.cut(maps, self.features, corners[:, index]))
+        return scores

@@ -1,0 +1,1 @@
+"""The component identifier, once it is fitted."""

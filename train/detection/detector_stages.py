@@ -1,0 +1,62 @@
+"""The stages that make a detector."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+
+from facewright.models.cascade.critic import Critic
+from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.refinement.refiner import Refiner
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.train.components.growing import Growth
+from facewright.train.detection.calibration import at_rates, with_leeway
+from facewright.train.detection.critic_training import CriticTrainer
+from facewright.train.detection.negatives import Negatives, NegativeSources
+from facewright.train.detection.positives import Positives
+from facewright.train.detection.procedural import Grey
+from facewright.train.detection.refinement.estimator import PointRefiner
+from facewright.train.detection.tiles import Tiles, collect_tiles
+from facewright.train.detection.training import DetectorFit, DetectorTrainer
+from facewright.train.stages import Stages, key_of
+
+
+@dataclass(frozen=True, eq=False)
+class DetectorPlan:
+    negatives: NegativeSources
+    trainer: DetectorTrainer
+    false_alarms: dict[tuple[float, float], float]  # to a megapixel at a score of 0, by view
+    leeway: tuple[float, float, float]
+    points: PointRefiner
+    critic: CriticTrainer
+    critic_weight: float
+    critic_zero: float
+
+    def run(
+        self, faces: RenderedDataset | StoredDataset, photos: list[Grey], stages: Stages, jobs: int | None
+    ) -> tuple[Detector, tuple[tuple[Growth, ...], ...], str]:
+        """The detector, how its components grew, and the key of all that it depends on."""
+        trainer = self.trainer
+
+        @cache
+        def material() -> tuple[Positives, Negatives]:
+            tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
+            negatives = self.negatives.supply(photos, tiles)
+            return Positives.of(tiles, trainer.copies, trainer.augment, negatives, jobs), negatives
+
+        def fit_points() -> Refiner:
+            positives, _ = material()
+            return replace(self.points, n_jobs=jobs).fit(positives.images, positives.shapes).refiner_
+
+        sources = faces.fingerprint, self.negatives.fingerprint
+        fit = stages.run("detector", key_of(sources, trainer), DetectorFit, lambda: trainer.fit(*material(), jobs))
+        refiner = stages.run(
+            "points", key_of(sources, trainer.copies, trainer.augment, self.points), Refiner, fit_points
+        )
+        detector = Detector(with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway), refiner)
+        key = key_of(sources, trainer, self.false_alarms, self.leeway, self.points)
+        if self.critic.network.steps:
+            own_key = key_of(sources, trainer, self.critic)
+            critic = stages.run("critic", own_key, Critic, lambda: self.critic.fit(fit.cascade, *material(), jobs))
+            detector = replace(detector, critic=replace(critic, weight=self.critic_weight, zero=self.critic_zero))
+            key = key_of(key, own_key, self.critic_weight, self.critic_zero)
+        return detector, fit.growths, key

@@ -1,0 +1,62 @@
+"""Searching non-faces for the cascade's false alarms."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.threads import in_threads
+from facewright.models.cascade.cascade import Cascade
+from facewright.models.cascade.frames import Columns
+from facewright.models.cascade.pyramid import Window
+from facewright.models.cascade.suppression import strongest
+from facewright.train.detection.negatives import Negatives
+
+
+@dataclass(frozen=True, eq=False)
+class FalseAlarms(Columns):
+    windows: NDArray[np.uint8]  # (N, S, S)
+    scores: NDArray[np.float32]  # (N,)
+
+    def top(self, count: int) -> "FalseAlarms":
+        """The highest, in their first order, so that those from one image stay together."""
+        return self[np.sort(np.argsort(-self.scores, kind="stable")[:count])]
+
+
+@dataclass(frozen=True, eq=False)
+class MinedNegatives:
+    alarms: list[FalseAlarms]  # for each view
+    megapixels: float
+
+
+def mine(
+    cascade: Cascade,
+    negatives: Negatives,
+    purpose: str,
+    images: int,
+    keep: int,
+    jobs: int | None,
+    window: Window | None = None,
+) -> MinedNegatives:
+    """Each view's `keep` worst false alarms in a fresh series of images, as the cascade saw them or in a `window`."""
+    side = (window or cascade.window).side_px
+    nothing = FalseAlarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
+
+    def search(index: int) -> tuple[list[tuple[int, FalseAlarms]], float]:
+        negative, found = negatives.draw(purpose, index), []
+        for batch in cascade.candidates(negative.image, negative.min_face):
+            chosen = strongest(batch.shapes, batch.scores, 0.6, nested=False)
+            chosen = chosen[negative.false(batch.shapes.centres[chosen], batch.shapes.sizes[chosen])]
+            windows = window.cut(negative.image, batch.shapes[chosen].frames()) if window else batch.windows[chosen]
+            found.append((batch.view, FalseAlarms(windows, batch.scores[chosen])))
+        return found, negative.megapixels
+
+    piles, counts, area = [[nothing] for _ in cascade.views], [0] * len(cascade.views), 0.0
+    for found, megapixels in in_threads(search, range(images), jobs, purpose):
+        area += megapixels
+        for view, alarms in found:
+            piles[view].append(alarms)
+            counts[view] += len(alarms)
+            if counts[view] > 2 * keep:
+                piles[view], counts[view] = [FalseAlarms.join(piles[view]).top(keep)], keep
+    return MinedNegatives([FalseAlarms.join(pile).top(keep) for pile in piles], area)

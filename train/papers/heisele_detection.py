@@ -1,0 +1,147 @@
+"""Section 4 of the 2007 paper: six component detectors, two global ones and Viola-Jones."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.errors import InputError
+from facewright.core.files import digest
+from facewright.media.images import find_images, read_grey
+from facewright.models.cascade.pyramid import Pyramid
+from facewright.models.components.combiners import Svm
+from facewright.models.components.hierarchy import Hierarchy
+from facewright.train.components.growing import Growth
+from facewright.train.components.machines import LinearSvm, PolynomialSvm
+from facewright.train.components.svm import BACKGROUND
+from facewright.train.papers.baselines import viola_jones
+from facewright.train.papers.comparing import Results
+from facewright.train.papers.context import StudyContext
+from facewright.train.papers.crops import Crops
+from facewright.train.papers.detectors import Detectors, Examples, Hierarchies, scenery, whole_face
+from facewright.train.papers.locating import WindowSearch, in_batches
+from facewright.train.papers.non_faces import face_like, lda_weights
+from facewright.train.papers.scales import resized
+from facewright.train.papers.scanning import Scan
+
+_INPUTS = {"outputs": Svm(), "positions": Svm(outputs=False, positions=True), "both": Svm(positions=True)}
+_SEARCHES = {"a": "whole window", "b": "search regions"}
+SYSTEMS = {
+    f"{letter}{number}": f"{letter}{number}: {search}, {inputs}"
+    for letter, search in _SEARCHES.items()
+    for number, inputs in enumerate(_INPUTS, 1)
+} | {
+    "linear": "Global linear SVM",
+    "polynomial": "Global polynomial SVM",
+    "output": "Viola-Jones, by output",
+    "detections": "Viola-Jones, by detections",
+}
+_MOST_PIXELS = 1e6  # of a background
+
+
+@dataclass(frozen=True, eq=False)
+class Trained:
+    anywhere: Sequence[Hierarchy]  # a1 to a3
+    within: Sequence[Hierarchy]  # b1 to b3, with the same component classifiers
+    linear: WindowSearch
+    polynomial: WindowSearch
+    growths: tuple[Growth, ...]
+    examples: Examples
+
+
+@dataclass(frozen=True)
+class DetectionTest:
+    non_faces: int
+    images: int
+    backgrounds: Path | None  # photos in place of procedural images
+    shortlist: int  # the linear SVM's best windows at each scale, which are all that the polynomial one scores
+
+    def __post_init__(self) -> None:
+        if min(self.non_faces, self.images, self.shortlist) < 1:
+            raise InputError("non_faces, images and shortlist must be above 0")
+        if self.backgrounds and not find_images(self.backgrounds):
+            raise InputError(f"{self.backgrounds}: the folder holds no images")
+
+    def train(self, context: StudyContext, detectors: Detectors, faces: Crops) -> Trained:
+        examples, growths = detectors.prepare(context, faces)
+
+        def fit() -> Hierarchies:
+            fit_six = partial(
+                detectors.of_components, examples, growths, combiners=[*_INPUTS.values()], jobs=context.jobs
+            )
+            machines = LinearSvm(detectors.cost), PolynomialSvm(detectors.cost, samples=len(examples.labels))
+            return Hierarchies((*fit_six("window"), *fit_six(1.0), *(whole_face(examples, each) for each in machines)))
+
+        *six, linear, polynomial = context.run("detectors", Hierarchies, fit, ["detection-growth"]).each
+        side = context.material.scales.window.side_px
+        finders = WindowSearch(linear, side), WindowSearch(linear, side, polynomial, self.shortlist)
+        return Trained(six[:3], six[3:], *finders, growths, examples)
+
+    def run(self, context: StudyContext, trained: Trained, stage: str, faces: Crops) -> tuple[Results, Results]:
+        """The scores of the faces from that stage, and of the non-faces. `a 0`, `b 0` and so on are components' own."""
+        photos = find_images(self.backgrounds)[: self.images] if self.backgrounds else []
+
+        def non_faces() -> Results:
+            images = [_read(photo) for photo in photos] or scenery(context, self.images, testing=True)
+            windows, others = trained.examples.windows.images, trained.examples.labels == BACKGROUND
+            weights, scales = lda_weights(windows[~others], windows[others]), context.material.scales
+            # The pattern fills the window at the middle scale, as a face does.
+            around = replace(scales.crop, box_px=scales.crop.box_px * scales.window.side_px / scales.window.box_px)
+            hard = face_like(images, weights, self.non_faces, scales.window.side_px / 2, around, context.jobs)
+            return _scores(context, trained, hard)
+
+        common = context.material.scales, self.shortlist
+        return (
+            context.run(
+                "face-scores",
+                Results,
+                lambda: _scores(context, trained, faces.images),
+                ["detectors", stage],
+                common,
+                len(faces),
+            ),
+            context.run(
+                "non-face-scores",
+                Results,
+                non_faces,
+                ["detectors"],
+                common,
+                self.non_faces,
+                self.images,
+                context.material.test_seed,
+                digest(photos),
+            ),
+        )
+
+
+def _read(photo: Path) -> NDArray[np.uint8]:
+    image = Pyramid(read_grey(photo))
+    return image.level(max(int(np.ceil(np.log2(image.image.size / _MOST_PIXELS) / 2)), 0))
+
+
+def _scores(context: StudyContext, trained: Trained, images: NDArray[np.uint8]) -> Results:
+    """Each system's highest output in each image, over all scales and places."""
+    scales, count = context.material.scales, len(trained.growths)
+
+    def at_scale(batch: NDArray[np.uint8]) -> NDArray[np.float32]:
+        scan, combined, own = Scan(batch, scales.window.side_px, trained.anywhere[0].experts), [], []
+        for hierarchies in (trained.anywhere, trained.within):
+            outputs, corners = scan.outputs(hierarchies[0].experts)
+            combined += [each.combine(outputs, corners).reshape(len(batch), -1).max(axis=1) for each in hierarchies]
+            own += [*outputs.reshape(len(batch), -1, count).max(axis=1).T]
+        return np.array([*own, *combined])
+
+    def search(batch: NDArray[np.uint8]) -> NDArray[np.float32]:
+        return np.max([at_scale(resized(batch, side)) for side in scales.sides_px], axis=0)
+
+    sizes = [scales.window.box_px * scales.largest_px / side for side in scales.sides_px[::-1]]
+    values = [
+        *np.hstack(in_batches(search, images, context.jobs)),
+        *(each.locate(images, scales.sides_px, context.jobs).scores for each in (trained.linear, trained.polynomial)),
+        *viola_jones(images, sizes).T,
+    ]
+    parts = [f"{letter} {index}" for letter in _SEARCHES for index in range(count)]
+    return Results((*parts, *SYSTEMS.values()), np.array(values))

@@ -1,0 +1,136 @@
+"""Training from start to finish: renders in; models, metrics and a report out."""
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from pathlib import Path
+from typing import Any, Protocol
+
+from facewright.core.ledger import Ledger
+from facewright.core.parallel import one_thread
+from facewright.models import archive
+from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.pyramid import Window
+from facewright.models.identification.identifier import Identifier
+from facewright.models.identification.photo_hashes import PhotoHashes
+from facewright.synth.dataset.rendered import RenderedDataset
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.train.components.growing import Growth
+from facewright.train.detection.detector_stages import DetectorPlan
+from facewright.train.detection.procedural import Grey
+from facewright.train.evaluation.cases import RenderCases
+from facewright.train.evaluation.detection import detection_metrics
+from facewright.train.evaluation.evaluated import Evaluated
+from facewright.train.evaluation.exhibits import Section, as_data
+from facewright.train.evaluation.identification import guess, identification_metrics
+from facewright.train.evaluation.inference import DetectionResults, observe
+from facewright.train.identification.identifier_stages import IdentifierPlan
+from facewright.train.report.components import component_name, detector_parts, identifier_parts
+from facewright.train.report.galleries import training_samples
+from facewright.train.report.run import FILES, ConfigText, Report
+from facewright.train.stages import Stages, key_of, open_stages
+
+DETECTOR, IDENTIFIER = "detector.npz", "identifier.npz"
+_NOTE = "The test images are unseen renders, which are easier than photos."
+
+
+@dataclass(frozen=True, eq=False)
+class Renders:
+    faces: RenderedDataset | StoredDataset  # for the detector
+    people: RenderedDataset  # for the identifier
+    strangers: RenderedDataset
+
+
+class Study(Protocol):
+    """Experiments that run before the models are trained, and may settle parts of their plan."""
+
+    def run(
+        self, plan: "TrainingPlan", stages: Stages, jobs: int | None
+    ) -> tuple["TrainingPlan", Sequence[Section]]: ...
+
+
+@dataclass(frozen=True, eq=False)
+class TrainingPlan:
+    training: Renders
+    test: Renders
+    detector: DetectorPlan
+    identifier: IdentifierPlan
+    study: Study | None = None
+
+
+def run(plan: TrainingPlan, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
+    """Write the models, their test results and the report to `out`.
+
+    The metrics' `left_out` names each photo of a person that could not be used.
+    """
+    with one_thread():
+        for renders in (plan.training, plan.test):
+            for dataset in (renders.faces, renders.people):
+                dataset[0]  # a head that cannot be loaded fails here, before the folder is made
+        hashes, faults = plan.identifier.check()
+        photos = plan.detector.negatives.read_photos()
+        with open_stages(out) as stages:
+            ledger = Ledger(out)
+            ledger.claim(out / name for name in (DETECTOR, IDENTIFIER, *FILES))
+            report = _run(plan, settings, photos, hashes, stages, ledger, jobs)
+            report = replace(report, metrics={**report.metrics, "left_out": faults})
+            report.write(out)
+    return report
+
+
+def _run(
+    plan: TrainingPlan,
+    settings: ConfigText,
+    photos: list[Grey],
+    hashes: PhotoHashes,
+    stages: Stages,
+    ledger: Ledger,
+    jobs: int | None,
+) -> Report:
+    out = ledger.folder
+    plan, study = plan.study.run(plan, stages, jobs) if plan.study else (plan, ())
+    detector, detection_growths, key = plan.detector.run(plan.training.faces, photos, stages, jobs)
+    for stale in FILES:  # they would describe other models if this fails
+        ledger.remove(out / stale)
+    with ledger.replacing(out / DETECTOR) as file:
+        archive.write(detector, file)
+    detector = Detector.load(out / DETECTOR)  # saving rounds the weights, and what is tested is what was saved
+    identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
+    with ledger.replacing(out / IDENTIFIER) as file:
+        archive.write(replace(identifier, photos=hashes), file)
+    identifier = Identifier.load(out / IDENTIFIER)
+
+    def test(name: str, window: Window | None, *datasets: RenderedDataset | StoredDataset) -> Evaluated:
+        cases, own_key = RenderCases(datasets), key_of(key, window, [dataset.fingerprint for dataset in datasets])
+        seen = stages.run(name, own_key, DetectionResults, lambda: observe(detector, cases, jobs, window=window))
+        return Evaluated(cases, seen, guess(identifier, seen) if window else None)
+
+    faces = test("test-faces", None, plan.test.faces)
+    people = test("test-people", identifier.window, plan.test.people, plan.test.strangers)
+    assert people.guesses
+    views = zip(detector.cascade.views, detection_growths, strict=True)
+    metrics = {
+        "detection": detection_metrics(faces.seen),
+        "identification": identification_metrics(people.seen, people.guesses),
+        **({"study": [as_data(section) for section in study]} if study else {}),
+        "components": {
+            "detection": [{"yaw_deg": list(view.yaw_deg), "grown": _described(grown)} for view, grown in views],
+            "identification": _described(growths),
+        },
+        "seconds": stages.seconds,
+        "reused": stages.reused,
+    }
+    components = [*detector_parts(detector.cascade, detection_growths), identifier_parts(identifier, growths)]
+    samples = [
+        training_samples("The detector’s training images", plan.training.faces, named=False),
+        training_samples("The identifier’s training images", plan.training.people, named=True),
+    ]
+    title = f"Training report: {Path(*out.absolute().parts[-1 - out.name.isdigit() :])}"  # a sweep's runs are numbers
+    return Report(title, settings, metrics, faces, people, components, samples, study, [_NOTE])
+
+
+def _described(growths: Sequence[Growth]) -> dict[str, Any]:
+    """Each component's reach in pixels, and its error after each step."""
+    return {
+        component_name(growth.best): asdict(growth.best) | {"errors": [round(error, 4) for error in growth.errors]}
+        for growth in growths
+    }
