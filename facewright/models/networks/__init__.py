@@ -1,0 +1,1 @@
+"""Networks in ONNX files, which run in ONNX Runtime and need no PyTorch."""

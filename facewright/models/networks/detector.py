@@ -1,0 +1,62 @@
+"""Finding faces with a detector network."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.augment.geometric import resize
+from facewright.models.face import SMALLEST_FACE_PX, Face
+from facewright.models.networks.onnx_model import OnnxModel, rgb
+
+LEAST_SIDE_PX = 32  # of the network's input
+_SEARCHED = 1.25  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
+_OVERLAP = 0.35  # intersection over union, above which two boxes are of one face
+_VOTING_OVERLAP = 0.5
+_SMALLEST_SHARE = 0.75  # of `min_face`, for a face that is reported
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkDetector(OnnxModel):
+    """A `FaceDetector` from `facewright train network=detector`. Its points are rough, and it gives no landmarks."""
+
+    kind = "detector"
+
+    def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
+        """See `FaceDetector.detect`."""
+        if not min_face >= SMALLEST_FACE_PX:
+            raise InputError(f"the smallest face must be at least {SMALLEST_FACE_PX} pixels, not {min_face:g}")
+        image = rgb(image)
+        size = np.maximum(
+            np.rint(np.multiply(image.shape[1::-1], _SEARCHED * self.header["smallest_px"] / min_face)), 1
+        )
+        small, scales = resize(image, np.ones(2), *size.astype(int).tolist())
+        bottom, right = (max(LEAST_SIDE_PX - side, 0) for side in small.shape[:2])
+        padded: NDArray = cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE)
+        scores, *outputs = (output[0] for output in self.run(padded[None]))
+        found = (scores >= threshold) & (outputs[0][:, 2] >= _SMALLEST_SHARE * min_face * scales.mean())
+        scores, (boxes, face_boxes, points, poses) = scores[found], (output[found] for output in outputs)
+        boxes, face_boxes, points = boxes / scales.mean(), face_boxes / np.tile(scales, 2), points / scales
+        faces = []
+        for best in cv2.dnn.NMSBoxes(face_boxes, scores - np.float32(threshold - 1), 0, _OVERLAP):
+            weights = (_overlaps(face_boxes[best], face_boxes) > _VOTING_OVERLAP) * np.exp(3 * (scores - scores[best]))
+            voters = np.flatnonzero(weights)
+            side, tight, own, pose = (
+                np.average(values[voters], axis=0, weights=weights[voters])
+                for values in (boxes[:, 2], face_boxes, points, poses)
+            )
+            x, y = (own.mean(axis=0) - side / 2).tolist()
+            named = dict(zip(POINT_NAMES, map(tuple, own.tolist()), strict=True))
+            box = x, y, float(side), float(side)
+            faces.append(Face(box, float(scores[best]), *pose.tolist(), points=named, face_box=tuple(tight.tolist())))
+        return faces
+
+
+def _overlaps(box: NDArray, boxes: NDArray) -> NDArray:
+    """The intersection over union of a box with each of (N, 4)."""
+    ends = np.minimum(box[:2] + box[2:], boxes[:, :2] + boxes[:, 2:])
+    shared = np.maximum(ends - np.maximum(box[:2], boxes[:, :2]), 0).prod(axis=1)
+    return shared / (box[2:].prod() + boxes[:, 2:].prod(axis=1) - shared)

@@ -1,0 +1,30 @@
+"""Embedding faces with an embedding network."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.face_points import POINT_NAMES
+from facewright.media.augment.alignment import alignment
+from facewright.media.augment.geometric import warp
+from facewright.models.face import Face
+from facewright.models.networks.onnx_model import OnnxModel, rgb
+
+
+@dataclass(frozen=True, eq=False)
+class NetworkEmbedder(OnnxModel):
+    """An `Embedder` from `facewright train network=embedding`."""
+
+    kind = "embedding"
+
+    def embed(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
+        """See `Embedder.embed`. Each vector is the mean direction for the aligned crop and its mirror image."""
+        image, side_px = rgb(image), self.header["side_px"]
+        vectors = np.empty((len(faces), self.header["dimensions"]), np.float32)
+        for face, vector in zip(faces, vectors, strict=True):
+            points = np.array([face.points[name] for name in POINT_NAMES])
+            crop = warp(image, points, alignment(points, side_px), side_px)[0]
+            vector[:] = self.run(np.stack([crop, crop[:, ::-1]]))[0].sum(axis=0)
+        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,0 +1,73 @@
+"""An ONNX file that says what kind of model it is."""
+
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.errors import InputError
+
+HEADER_KEY, FORMAT_VERSION = "facewright", 1  # the entry in the file's metadata that holds its header, as JSON
+MOST_BYTES = 1_000_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class OnnxModel:
+    """A network that takes (N, H, W, 3) RGB bytes as `image`. One model can serve many threads, and each call uses one.
+
+    Attributes:
+        onnx: The bytes of its file.
+    """
+
+    onnx: NDArray[np.uint8]
+    kind: ClassVar[str | None] = None  # what the header must say
+
+    @classmethod
+    def load(cls, path: Path | str) -> Self:
+        """Read a file that `facewright train network=...` wrote at `path`, and refuse any other."""
+        path = Path(path)
+        if not path.is_file() or path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path}: {'not a Facewright network' if path.exists() else 'no such file'}")
+        model = cls(np.fromfile(path, np.uint8))
+        try:
+            kind, version = model.header["kind"], int(model.header["version"])
+        except (KeyError, TypeError, json.JSONDecodeError):
+            raise InputError(f"{path}: an ONNX model, but not one from `facewright train network=...`") from None
+        except Exception as error:  # ONNX Runtime has many kinds, with no common base
+            raise InputError(f"{path}: not an ONNX model, or only part of one") from error
+        if version > FORMAT_VERSION:
+            raise InputError(f"{path}: format {version} is newer than this Facewright reads; upgrade")
+        if cls.kind not in (None, kind):
+            raise InputError(f"{path}: it holds the {kind} network, not the {cls.kind} network")
+        return model
+
+    @cached_property
+    def header(self) -> dict[str, Any]:
+        """The file's `kind` and `version`, and the numbers that are needed to run it."""
+        return json.loads(self._session.get_modelmeta().custom_metadata_map[HEADER_KEY])
+
+    def run(self, images: NDArray[np.uint8]) -> list[NDArray[np.float32]]:
+        """The network's outputs for (N, H, W, 3) `images`."""
+        return self._session.run(None, {"image": images})
+
+    @cached_property
+    def _session(self) -> Any:
+        import onnxruntime
+
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads, options.log_severity_level = 1, 4
+        options.enable_mem_pattern = False  # it plans memory for each size of image, and keeps every plan
+        return onnxruntime.InferenceSession(self.onnx.tobytes(), options, ["CPUExecutionProvider"])
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {"onnx": self.onnx}
+
+
+def rgb(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """An (H, W, 3) image from a grey or RGB one."""
+    return image if image.ndim == 3 else np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2RGB))
