@@ -1,0 +1,109 @@
+"""The one place that opens a model file. A file is known by its contents, whatever its name."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from facewright.core.errors import InputError
+from facewright.models import archive
+from facewright.models.cascade.detector import Detector
+from facewright.models.identification.identifier import Identifier
+from facewright.models.networks.detector import NetworkDetector
+from facewright.models.networks.embedder import NetworkEmbedder
+from facewright.models.networks.landmarks import NetworkLandmarks
+from facewright.models.networks.onnx_model import OnnxModel
+from facewright.models.pipeline import FacePipeline, LandmarkDetector
+from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
+
+Model = FaceDetector | LandmarkModel | Embedder | Identifier
+DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None for the shipped detector
+LandmarkSource = Path | str | LandmarkModel | None
+
+_ARCHIVES = {kind.__name__: kind for kind in (Detector, Identifier)}
+_NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
+_ONNX_START = b"\x08"  # the tag of `ir_version`, which is the first field of an ONNX file
+_NOUNS: dict[type, str] = {
+    Identifier: "an identifier",
+    FaceDetector: "a face detector",
+    LandmarkModel: "a landmark model",
+    Embedder: "an embedder",
+}
+
+
+def load_model(path: Path | str) -> Model:
+    """The detector, identifier or network in the file at `path`. Any other file is refused."""
+    path = Path(path)
+    if _is_onnx(path):
+        network = OnnxModel.load(path)
+        if (kind := str(network.header["kind"])) not in _NETWORKS:
+            raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")
+        model = _NETWORKS[kind](network.onnx)
+        vars(model).update(vars(network))  # so that the session that read the header serves the model too
+        return model  # type: ignore[return-value]
+    if (name := archive.kind_in(path)) not in _ARCHIVES:
+        raise InputError(f"{path}: Facewright wrote this file, but it holds no model")
+    return archive.load(_ARCHIVES[name], path)
+
+
+def load_detector(
+    detector: DetectorSource = None, landmarks: LandmarkSource = None, *, needs_landmarks: bool = False
+) -> LandmarkDetector:
+    """A `FaceDetector` whose faces have points and landmarks, and which is also a `LandmarkModel`.
+
+    Args:
+        detector: A model file, or any `FaceDetector`. By default it is the detector that comes with Facewright.
+        landmarks: A model file, or any `LandmarkModel`. By default the detector's own landmarks are kept, and a
+            detector that gives none gets the landmark model that comes with Facewright.
+        needs_landmarks: Whether that also holds for a detector that places the 14 points itself, but has learned no
+            landmarks because its heads had none.
+    """
+    finder = _as(FaceDetector, Detector.load() if detector is None else detector)
+    if landmarks is not None:
+        placer = _as(LandmarkModel, landmarks)
+        if not getattr(placer, "has_landmarks", True):
+            raise InputError(f"{_named(landmarks)}: this detector has learned no landmarks, since its heads had none")
+        return FacePipeline(finder.detector if isinstance(finder, FacePipeline) else finder, placer)
+    if isinstance(finder, FacePipeline):
+        return finder
+    if hasattr(finder, "has_landmarks"):
+        return finder if finder.has_landmarks or not needs_landmarks else FacePipeline(finder, Detector.load())
+    return FacePipeline(finder, finder if isinstance(finder, LandmarkModel) else Detector.load(), only_missing=True)
+
+
+def load_embedder(embedder: Path | str | Embedder) -> Embedder:
+    """The embedding network in the file `embedder`. Any `Embedder` object is returned as it is."""
+    return _as(Embedder, embedder)
+
+
+def load_identifier(
+    identifier: Path | str | Identifier, detector: DetectorSource = None, landmarks: LandmarkSource = None
+) -> Identifier:
+    """The `identifier`, from a file or as an object, with any `detector` or `landmarks` in place of its own."""
+    model: Identifier = _as(Identifier, identifier)
+    if detector is None and landmarks is None:
+        return model
+    if landmarks is None and isinstance(model.detector, FacePipeline):
+        landmarks = model.detector.landmarks
+    return replace(model, detector=load_detector(model.detector if detector is None else detector, landmarks))
+
+
+def _is_onnx(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with path.open("rb") as file:
+        return file.read(1) == _ONNX_START
+
+
+def _as(kind: Any, source: Any) -> Any:
+    """The model that a path or an object gives, which must be of this `kind`."""
+    is_path = isinstance(source, Path | str)
+    model = load_model(source) if is_path else source
+    if not isinstance(model, kind):
+        found = next((noun for other, noun in _NOUNS.items() if isinstance(model, other)), None)
+        verb = "holds" if is_path else "is"
+        raise InputError(f"{_named(source)}: it {verb} {f'{found}, ' if found else ''}not {_NOUNS[kind]}")
+    return model
+
+
+def _named(source: object) -> str:
+    return str(source) if isinstance(source, Path | str) else f"the {type(source).__name__} object"
