@@ -37,7 +37,7 @@ def annotate(
     """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by."""
     from facewright.core.files import create_together
     from facewright.media.png_digest import encode_png, is_unchanged
-    from facewright.synth.heads.mesh_links import check_mesh_file
+    from facewright.synth.heads.readers.formats import check_mesh_file
     from facewright.synth.heads.sidecar import sidecar_path
     from facewright.train.annotation.check_sheet import check_sheet
     from facewright.train.annotation.sidecars import search_mesh

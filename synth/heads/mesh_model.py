@@ -14,9 +14,9 @@ from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh_links import linked_files
 from facewright.synth.heads.model_preset import Layout, Preset
 from facewright.synth.heads.morph import morphed
+from facewright.synth.heads.readers.formats import linked_files
 from facewright.synth.heads.scans import Finder, MeshPopulation, NoSidecarError, source_files
 from facewright.synth.heads.shape_model import ShapeModel, from_examples, from_layout
 from facewright.synth.heads.sidecar import Sidecar

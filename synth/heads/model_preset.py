@@ -11,7 +11,7 @@ import yaml
 from facewright.core.errors import InputError
 from facewright.media.search import find_files
 from facewright.synth.heads.anatomy import Tissue
-from facewright.synth.heads.mesh_links import MESH_SUFFIXES
+from facewright.synth.heads.readers.formats import MESH_SUFFIXES
 from facewright.synth.heads.sidecar import sidecar_path
 
 DROP = "drop"

@@ -10,12 +10,12 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.alignment import MAX_MISFIT_M, fault_in, head_from_file, misfits
 from facewright.synth.heads.attach import anchor
-from facewright.synth.heads.gltf import GLTF_SUFFIXES
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.mesh_colors import Texture
-from facewright.synth.heads.mesh_file import load_mesh
-from facewright.synth.heads.mesh_links import locate
 from facewright.synth.heads.points import Anchors
+from facewright.synth.heads.readers.formats import is_gltf
+from facewright.synth.heads.readers.links import locate
+from facewright.synth.heads.readers.mesh_file import MeshFile, load_mesh
+from facewright.synth.heads.readers.textures import TextureFile
 from facewright.synth.heads.registration import Registration, jaw_paths_on, mean_landmarks, mean_points
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.texture_side import is_upside_down
@@ -31,7 +31,7 @@ def check_points(points: NDArray[np.float64], source: Path | str) -> None:
         raise InputError(f"{source}: {fault}")
 
 
-def texture_for(mesh: Path, sidecar: Sidecar) -> Texture | None:
+def texture_for(mesh: Path, sidecar: Sidecar) -> TextureFile | None:
     """The image that a sidecar gives a mesh. A mesh that only borrows the sidecar keeps any texture of its own."""
     if sidecar.texture is None:
         return None
@@ -40,26 +40,27 @@ def texture_for(mesh: Path, sidecar: Sidecar) -> Texture | None:
     path = locate(mesh if personal else sidecar.path, name)
     if path is None:
         raise InputError(f"{sidecar.path}: its texture {name} is missing")
-    return Texture(path, bool(sidecar.flip_texture), fallback=not personal and sidecar.path != sidecar_path(mesh))
+    return TextureFile(path, bool(sidecar.flip_texture), fallback=not personal and sidecar.path != sidecar_path(mesh))
 
 
 def load_scan(name: str, path: Path, sidecar: Sidecar, lender: Head | None = None) -> Head | None:
     """A mesh file as a head, by its own sidecar or by that of `lender`. None if it lacks the lender's topology."""
     texture = texture_for(path, sidecar)
-    mesh = load_mesh(path, texture)
-    head = marked_head(name, mesh, sidecar) if lender is None else borrowing_head(name, mesh, lender)
-    undecided = sidecar.flip_texture is None and path.suffix.lower() in GLTF_SUFFIXES
+    file = load_mesh(path, texture)
+    head = marked_head(name, file, sidecar) if lender is None else borrowing_head(name, file.mesh, lender)
+    undecided = sidecar.flip_texture is None and is_gltf(path)
     if head and texture and undecided and is_upside_down(head):
-        materials = load_mesh(path, replace(texture, flipped=True)).materials
+        materials = load_mesh(path, replace(texture, flipped=True)).mesh.materials
         return replace(head, mesh=replace(head.mesh, materials=materials))
     return head
 
 
-def marked_head(name: str, mesh: Mesh, sidecar: Sidecar) -> Head:
+def marked_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
     """A mesh in its file's coordinates, as the head that its own sidecar describes.
 
     The built-in head is registered to it, which gives it the dense correspondence and any landmarks that it lacks.
     """
+    mesh, sidecar = file.mesh, sidecar.relative_to(file.origin)
     check_points(sidecar.points, sidecar.path)
     scale = np.linalg.norm(head_from_file(sidecar.points[: len(POINT_NAMES)], mean_points()).linear[0])
 
@@ -68,7 +69,8 @@ def marked_head(name: str, mesh: Mesh, sidecar: Sidecar) -> Head:
         gaps = np.linalg.norm(anchors.locate(mesh.vertices) - positions, axis=1) * scale
         if (gaps > MAX_GAP_M).any():
             others = f", and {np.sum(gaps > MAX_GAP_M) - 1} more are off it too" if np.sum(gaps > MAX_GAP_M) > 1 else ""
-            low, high = (", ".join(f"{x:.4g}" for x in end) for end in (mesh.vertices.min(0), mesh.vertices.max(0)))
+            ends = file.origin + np.array([mesh.vertices.min(axis=0), mesh.vertices.max(axis=0)])
+            low, high = (", ".join(f"{x:.{10 if file.origin.any() else 4}g}" for x in end) for end in ends)
             raise InputError(
                 f"{sidecar.path}: {names[gaps.argmax()]} is {gaps.max() * 1000:.0f} mm off the surface{others}; "
                 f"points are in the mesh file's own coordinates, which run from [{low}] to [{high}]"

@@ -12,14 +12,14 @@ from cachetools import LRUCache, cached
 
 from facewright.core.errors import InputError
 from facewright.core.files import digest
-from facewright.media.images import open_image
 from facewright.media.search import find_files
 from facewright.synth.heads.appearance.palette import skin_color
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh_colors import UNCOLORED, flat
-from facewright.synth.heads.mesh_file import load_triangles
-from facewright.synth.heads.mesh_links import MESH_SUFFIXES, check_mesh_file, linked_files
+from facewright.synth.heads.readers.formats import MESH_SUFFIXES, check_mesh_file, linked_files
+from facewright.synth.heads.readers.links import check_textures
+from facewright.synth.heads.readers.mesh_file import load_triangles
+from facewright.synth.heads.readers.textures import UNCOLORED, flat
 from facewright.synth.heads.scan import check_points, load_scan, texture_for
 from facewright.synth.heads.sidecar import Sidecar, read_sidecar, sidecar_path
 from facewright.synth.heads.topology import counterparts
@@ -157,9 +157,9 @@ def source_files(path: Path, marked: Path) -> list[Path]:
     if path == marked:
         check_points(sidecar.points, sidecar.path)
     texture = texture_for(path, sidecar)
-    files = [path, sidecar.path, *linked_files(path, need_colors=texture is None or texture.fallback)]
+    files = [path, sidecar.path, *linked_files(path, colors=texture is None or texture.fallback)]
     if texture is not None:
-        open_image(texture.path).close()
+        check_textures([texture.path])
         files.append(texture.path)
     return files
 

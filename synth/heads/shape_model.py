@@ -15,10 +15,10 @@ from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.builtin import anatomy
 from facewright.synth.heads.color_blend import ColorBlend, shrunk
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.mesh_colors import UNCOLORED, is_colored
-from facewright.synth.heads.mesh_file import load_vertices, load_with_material_names
 from facewright.synth.heads.model_preset import DROP, Layout
 from facewright.synth.heads.points import Anchors
+from facewright.synth.heads.readers.mesh_file import load_mesh, load_vertices
+from facewright.synth.heads.readers.textures import UNCOLORED, is_colored
 from facewright.synth.heads.registration import Registration, jaw_paths_on, lay_onto_mean, mean_landmarks, points_on
 from facewright.synth.heads.scan import check_landmarks, in_head_axes, marked_head, marks_of, texture_for
 from facewright.synth.heads.scans import MeshPopulation
@@ -84,20 +84,20 @@ def from_layout(layout: Layout) -> ShapeModel:
     """The model in the files that a preset names."""
     preset, path = layout.preset, layout.mean
     sidecar = read_sidecar(sidecar_path(path)) if preset.landmarks is None else None
-    mesh, names = load_with_material_names(path, texture_for(path, sidecar) if sidecar else None)
-    mesh, tissues = _by_tissue(mesh, names, layout)
-    stored = load_vertices(path)
+    file = load_mesh(path, texture_for(path, sidecar) if sidecar else None)
+    mesh, tissues = _by_tissue(file.mesh, file.material_names, layout)
+    stored = load_vertices(path, file.origin)
     if sidecar is None:
         mean = _landmarked_head(mesh, mesh.triangles[tissues == Tissue.SKIN], stored, layout)
     else:
-        mean = marked_head(path.stem, mesh, sidecar)
+        mean = marked_head(path.stem, replace(file, mesh=mesh), sidecar)
 
     distinct, firsts = np.unique(stored, axis=0, return_index=True)
     numbers = firsts[KDTree(distinct).query(mesh.vertices)[1]]  # of the welded vertices, in the files
     linear = Similarity.fit(mesh.vertices.astype(float), mean.mesh.vertices.astype(float)).linear.astype(np.float32)
 
     def offsets(other: Path) -> NDArray[np.float32]:
-        vertices = load_vertices(other)
+        vertices = load_vertices(other, file.origin)
         if len(vertices) != len(stored):
             raise InputError(f"{other}: it has {len(vertices):,} vertices, but {path.name} has {len(stored):,}")
         return (vertices - stored)[numbers] @ linear.T

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 from typing import Any
@@ -29,6 +29,11 @@ class Sidecar:
     landmarks: NDArray[np.float64] | None = None  # (68, 3) in iBUG order
     texture: str | None = None  # relative to the sidecar; `{stem}` stands for each mesh's own
     flip_texture: bool | None = None  # whether that image is upside down, if the user says
+
+    def relative_to(self, origin: NDArray[np.float64]) -> "Sidecar":
+        """The sidecar with its positions measured from the (3,) `origin`."""
+        landmarks = None if self.landmarks is None else self.landmarks - origin
+        return replace(self, points=self.points - origin, landmarks=landmarks)
 
     def text(self) -> str:
         """The file's contents, with a line for each position, rounded to well under a micron on a face."""

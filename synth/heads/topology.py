@@ -27,14 +27,6 @@ def compact(mesh: Mesh) -> Mesh:
     return replace(mesh, vertices=mesh.vertices[used], triangles=triangles, colors=colors)
 
 
-def face_outwards(mesh: Mesh) -> Mesh:
-    """Turn a mesh whose triangles run clockwise the right way out."""
-    a, b, c = (mesh.vertices - mesh.vertices.mean(axis=0, dtype=np.float64))[mesh.triangles.T]
-    if np.vecdot(a, np.cross(b, c)).sum() >= 0:
-        return mesh
-    return replace(mesh, triangles=mesh.triangles[:, ::-1].copy(), uvs=mesh.uvs[:, ::-1].copy())
-
-
 def first_corners(triangles: NDArray[np.int32]) -> NDArray[np.int64]:
     """For each vertex of a compact mesh, where it first comes in the flattened triangles."""
     return np.unique(triangles, return_index=True)[1]

@@ -10,15 +10,19 @@ from trimesh.visual.material import PBRMaterial
 from facewright.core.errors import InputError
 from facewright.media.color import LINEAR_FROM_BYTE, encode
 from facewright.media.images import write_image
-from facewright.synth.heads import mesh_links, mesh_pieces
-from facewright.synth.heads.mesh_colors import UNCOLORED
-from facewright.synth.heads.mesh_file import load_mesh, load_vertices
+from facewright.synth.heads.readers import limits, mesh_file
+from facewright.synth.heads.readers.textures import UNCOLORED, TextureFile
+from facewright.synth.heads.readers.mesh_file import load_vertices
 
 RED, GREEN, BLUE, GREY = (200, 20, 20), (20, 200, 20), (20, 20, 200), (128, 128, 128)
 PICTURE = np.array([[RED, GREEN], [BLUE, GREY]], np.uint8).repeat(4, axis=0).repeat(4, axis=1)
 SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
 MAPPED = SQUARE + "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl skin\nf 1/1 2/2 3/3 4/4\n"
 PLY = "ply\nformat ascii 1.0\n{}element vertex 4\nproperty float x\nproperty float y\nproperty float z\n{}end_header\n"
+
+
+def load_mesh(path, texture=None):
+    return mesh_file.load_mesh(path, texture and TextureFile(texture)).mesh
 
 
 def color_at(mesh, x, y):
@@ -122,14 +126,14 @@ def test_a_gltf_with_no_material_takes_a_given_texture(tmp_path):
     assert_shows_picture(load_mesh(tmp_path / "a.gltf", tmp_path / "skin.png"))
 
 
-def test_a_texture_transform_is_refused(tmp_path):
+def test_a_texture_transform_is_applied(tmp_path):
     textured_square().export(tmp_path / "a.gltf")
     tree = json.loads((tmp_path / "a.gltf").read_text())
     entry = tree["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]
     entry["extensions"] = {"KHR_texture_transform": {"scale": [2, 2]}}
     (tmp_path / "a.gltf").write_text(json.dumps(tree))
-    with pytest.raises(InputError, match="has a transform"):
-        load_mesh(tmp_path / "a.gltf")
+    mesh = load_mesh(tmp_path / "a.gltf")
+    assert [color_at(mesh, x, 0.9) for x in (0.1, 0.4, 0.6, 0.9)] == [RED, GREEN, RED, GREEN]
 
 
 def test_a_damaged_image_inside_a_glb_is_refused(tmp_path):
@@ -240,13 +244,12 @@ def test_a_moved_node_keeps_its_texture(tmp_path):
         ("a.obj", SQUARE.replace("1 1", "nan 1") + "f 1 2 3\n", "NaN"),
         ("a.obj", SQUARE + "f 1 2 9\n", "damaged"),
         ("a.obj", "mtllib gone.mtl\n" + MAPPED, "gone.mtl is missing"),
-        ("a.obj", (SQUARE + "f -1 -2 -3\n") * 2, "negative indices"),
+        ("a.obj", SQUARE + "f -1 -2 -9\n", "vertex that does not exist"),
         ("a.ply", PLY.format("", "") + SQUARE.replace("v ", ""), "points but no faces"),
-        ("a.ply", PLY.format("comment TextureFile a.png\ncomment TextureFile b.png\n", ""), "only one texture"),
         ("a.ply", "hello", "not PLY"),
         ("a.glb", "hello", "not a glTF"),
         ("a.gltf", '{"buffers": [{"uri": "a.bin"}]}', "a.bin is missing"),
-        ("a.gltf", '{"extensionsRequired": ["KHR_draco_mesh_compression"]}', "without compression"),
+        ("a.gltf", '{"extensionsRequired": ["ACME_mesh_packing"]}', "needs the extension ACME_mesh_packing"),
         ("a.stl", "hello", "no triangles"),
         ("a.txt", SQUARE, "not a mesh"),
     ],
@@ -277,15 +280,16 @@ def test_a_texture_that_is_no_image_is_refused(tmp_path):
 @pytest.mark.parametrize("suffix", ["obj", "ply", "glb", "stl"])
 def test_too_many_triangles_are_refused_before_they_are_parsed(tmp_path, monkeypatch, suffix):
     trimesh.creation.box().export(tmp_path / f"a.{suffix}")
-    monkeypatch.setattr(mesh_pieces, "MAX_TRIANGLES", 11)
-    monkeypatch.delattr(trimesh, "load_scene")
+    monkeypatch.setattr(limits, "MAX_TRIANGLES", 11)
+    for parser in ("obj_geometry.read_vertices", "ply.read_elements", "gltf.Painter"):
+        monkeypatch.delattr(f"facewright.synth.heads.readers.{parser}")
     with pytest.raises(InputError, match="12 triangles are over the limit"):
         load_mesh(tmp_path / f"a.{suffix}")
 
 
-@pytest.mark.parametrize(("module", "limit"), [(mesh_pieces, "MAX_TRIANGLES"), (mesh_links, "MAX_BYTES")])
-def test_size_limits(tmp_path, monkeypatch, module, limit):
-    monkeypatch.setattr(module, limit, 1)
+@pytest.mark.parametrize("limit", ["MAX_TRIANGLES", "MAX_BYTES"])
+def test_size_limits(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(limits, limit, 1)
     with pytest.raises(InputError, match="over the limit"):
         load_mesh(textured_obj(tmp_path))
 

@@ -26,12 +26,13 @@ def search_mesh(
     from threadpoolctl import threadpool_limits
 
     from facewright.models.cascade.detector import landmark_detector
-    from facewright.synth.heads.mesh_colors import Texture
-    from facewright.synth.heads.mesh_file import load_mesh
+    from facewright.synth.heads.readers.mesh_file import load_mesh
+    from facewright.synth.heads.readers.textures import TextureFile
     from facewright.train.annotation.annotator import find_face
 
-    textures = [None] if texture is None else [Texture(texture, flipped) for flipped in (False, True)]
-    colorings, model = [load_mesh(mesh, each) for each in textures], landmark_detector(detector)
+    textures = [None] if texture is None else [TextureFile(texture, flipped) for flipped in (False, True)]
+    files = [load_mesh(mesh, each) for each in textures]
+    colorings, model = [file.mesh for file in files], landmark_detector(detector)
     with threadpool_limits(1):  # the last digits of a sum depend on the number of threads
         found = find_face(colorings, model)
     if found is None:
@@ -40,7 +41,8 @@ def search_mesh(
         )
     points, landmarks = found.marks[: len(POINT_NAMES)], found.marks[len(POINT_NAMES) :]
     name, flipped = (None, None) if texture is None else (str(texture), found.mesh is colorings[1])
-    return Sidecar(sidecar_path(mesh), POINT_NAMES, points, landmarks, name, flipped), found
+    sidecar = Sidecar(sidecar_path(mesh), POINT_NAMES, points, landmarks, name, flipped)
+    return sidecar.relative_to(-files[0].origin), found
 
 
 def find_sidecar(mesh: Path) -> Sidecar:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.alignment import Similarity, head_from_file
-from facewright.synth.heads.mesh_colors import is_colored
 from facewright.synth.heads.openness import openness
+from facewright.synth.heads.readers.textures import is_colored
 from facewright.synth.heads.registration import mean_points
 from facewright.synth.render.backends import rasterize
 from facewright.synth.render.camera import Camera

@@ -1,9 +1,11 @@
 """Finding the files that a mesh file names."""
 
+from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
 from facewright.core.errors import InputError
+from facewright.media.images import open_image
 
 
 def locate(mesh_path: Path, name: str) -> Path | None:
@@ -19,6 +21,12 @@ def locate(mesh_path: Path, name: str) -> Path | None:
                 if other.name.casefold() == path.name.casefold() and other.is_file():
                     return other
     return None
+
+
+def check_textures(paths: Iterable[Path]) -> None:
+    """Refuse any of the files at `paths` whose header is not an image's."""
+    for path in paths:
+        open_image(path).close()
 
 
 def missing_color_file(mesh_path: Path, kind: str, name: str) -> InputError:

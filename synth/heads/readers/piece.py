@@ -19,3 +19,4 @@ class Piece:
     uvs: NDArray[np.floating] | None = None  # (T, 3, 2), with (0, 0) at the image's top-left corner
     colors: NDArray[np.float32] | None = None  # (V, 3) linear factors on the material
     material_name: str = ""
+    face_colors: NDArray[np.uint8] | None = None  # (T, 3) sRGB, for a piece with no `material` and no `colors`

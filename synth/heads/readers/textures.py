@@ -1,6 +1,7 @@
 """The images and plain colours of mesh files, as the renderers take them."""
 
 import math
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +10,7 @@ from PIL import Image
 
 from facewright.media.color import LINEAR_FROM_BYTE, encode
 from facewright.media.images import open_image, to_srgb
-from facewright.synth.render.mesh import Material
+from facewright.synth.render.mesh import Material, Mesh
 
 MAX_TEXTURE_PX = 4096  # larger textures are shrunk
 
@@ -17,6 +18,45 @@ MAX_TEXTURE_PX = 4096  # larger textures are shrunk
 def flat(srgb: ArrayLike) -> Material:
     """A material of the one 8-bit colour `srgb`."""
     return Material(np.full((2, 2, 3), srgb, np.uint8))
+
+
+UNCOLORED = flat((205, 160, 135))  # plain skin, for surfaces that a file gives no colour
+WHITE = flat(255)  # under vertex colours
+
+
+def is_colored(mesh: Mesh) -> bool:
+    """Whether `mesh` has more colour than the plain grey that modelling programs give it."""
+    textures = [material.texture for material in mesh.materials if material is not UNCOLORED]
+    return mesh.colors is not None or any(t.size > UNCOLORED.texture.size or np.ptp(t) > 0 for t in textures)
+
+
+@dataclass(frozen=True)
+class TextureFile:
+    """An image to put on a mesh whose file does not name it.
+
+    Attributes:
+        path: The image's file.
+        flipped: Whether the image is upside down for this mesh's texture coordinates.
+        fallback: Whether it is only for surfaces that have no image of their own.
+    """
+
+    path: Path
+    flipped: bool = False
+    fallback: bool = False
+
+    def material(self) -> Material:
+        """Read the image, the right way up."""
+        pixels = read_texture(self.path)
+        return Material(pixels[::-1].copy() if self.flipped else pixels)
+
+
+def palette(face_colors: NDArray[np.uint8]) -> tuple[Material, NDArray[np.float64]]:
+    """A texture with a texel for each of the (T, 3) sRGB `face_colors`, and the (T, 3, 2) coordinates on it."""
+    codes = face_colors.astype(np.int32) @ np.array([1 << 16, 1 << 8, 1], np.int32)
+    _, firsts, index = np.unique(codes, return_index=True, return_inverse=True)
+    side = math.isqrt(len(firsts)) + 1
+    centres = (np.stack([index % side, index // side], axis=-1).reshape(-1, 1, 2) + 0.5) / side
+    return Material(np.resize(face_colors[firsts], (side, side, 3))), centres.repeat(3, axis=1)
 
 
 def texture_pixels(image: Image.Image, source: Path | str) -> NDArray[np.uint8]:

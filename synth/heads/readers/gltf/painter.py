@@ -1,0 +1,137 @@
+"""Giving a glTF primitive its texture, vertex colours and outline."""
+
+import io
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from facewright.core.errors import InputError
+from facewright.media.color import LINEAR_FROM_BYTE, encode
+from facewright.media.images import open_image
+from facewright.synth.heads.readers.gltf.cutout import cut_out
+from facewright.synth.heads.readers.gltf.document import Document, is_external
+from facewright.synth.heads.readers.gltf.materials import Shading, TextureMap
+from facewright.synth.heads.readers.gltf.wrapping import Padding, wrapped_texels
+from facewright.synth.heads.readers.piece import Piece
+from facewright.synth.heads.readers.textures import flat, texture_pixels, tinted
+from facewright.synth.render.mesh import Material
+
+Attributes = Callable[[str], NDArray[Any] | None]  # a primitive's (V, width) values, by the attribute's name
+_WHITE = np.full((1, 1, 3), 255, np.uint8)
+_SHARP_PX = 512  # a smaller texture whose texels are to be sharp squares is enlarged towards this size
+
+
+@dataclass(eq=False)
+class Painter:
+    """Colours the pieces of `document`, and decodes each image once. Without `use_images` it decodes none."""
+
+    document: Document
+    use_images: bool
+    _images: dict[int | None, tuple[NDArray[np.uint8], NDArray[np.uint8] | None]] = field(default_factory=dict)
+    _textures: dict[Shading, NDArray[np.uint8]] = field(default_factory=dict)
+    _materials: dict[tuple[Shading, Padding, Padding], Material] = field(default_factory=dict)
+
+    def paint(self, piece: Piece, shading: Shading, attributes: Attributes) -> Piece:
+        """The bare `piece` with the material `shading` and the texture coordinates and colours in `attributes`."""
+        color_map, colors = shading.color_map, attributes("COLOR_0")
+        if colors is not None:
+            colors = colors / np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else np.nan_to_num(colors)
+        uvs = _corner_uvs(piece, color_map, attributes)
+        piece = replace(piece, uvs=uvs, has_image=bool(color_map) and uvs is not None, material_name=shading.name)
+        if colors is not None and not shading.is_only_emissive:
+            piece = replace(piece, colors=colors[:, [0, 1, 2]].clip(0, 1).astype(np.float32))
+        if self.use_images and shading.alpha_cutoff > 0:
+            piece = self._opaque_part(piece, shading, attributes, colors)
+
+        if color_map is None or piece.uvs is None:
+            if shading.base is None:
+                return piece
+            return replace(piece, material=flat(encode(np.add(shading.base, 0 if color_map else shading.emissive))))
+        if not self.use_images:
+            return piece
+        if shading not in self._textures:
+            self._textures[shading] = self._texture(shading, color_map)
+        pixels, u, v = self._textures[shading], piece.uvs[..., 0], piece.uvs[..., 1]
+        across = Padding.of(u, pixels.shape[1], color_map.wraps[0])
+        down = Padding.of(v, pixels.shape[0], color_map.wraps[1])
+        if (shading, across, down) not in self._materials:
+            self._materials[shading, across, down] = Material(down.padded(across.padded(pixels, 1), 0))
+        uvs = np.stack([across.moved(u), down.moved(v)], axis=-1, dtype=np.float32)
+        return replace(piece, material=self._materials[shading, across, down], uvs=uvs)
+
+    def _texture(self, shading: Shading, color_map: TextureMap) -> NDArray[np.uint8]:
+        """The base colour plus the emission, as one image."""
+        pixels, base = self._image(color_map)[0], shading.base or (1.0, 1.0, 1.0)
+        if shading.is_only_emissive:
+            pixels = tinted(pixels, shading.emissive)
+        elif not any(shading.emissive) or (shading.emissive_map and not shading.added_map):
+            pixels = tinted(pixels, base)
+        else:
+            layers = [self._image(one)[0] if one else _WHITE for one in (shading.base_map, shading.added_map)]
+            size = np.max([layer.shape[1::-1] for layer in layers], axis=0).tolist()
+            lit, glowing = (LINEAR_FROM_BYTE[cv2.resize(layer, size)] for layer in layers)
+            # A scan's image is often in both slots at full strength, and the plain sum would bleach it.
+            total = lit * np.float32(base) + glowing * np.float32(shading.emissive)
+            pixels = encode(np.minimum(total, np.maximum(lit, glowing)))
+        if color_map.nearest and (times := _SHARP_PX // max(pixels.shape)) > 1:
+            pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
+        return pixels
+
+    def _opaque_part(
+        self, piece: Piece, shading: Shading, attributes: Attributes, colors: NDArray[Any] | None
+    ) -> Piece:
+        alpha_map = shading.alpha_map
+        uvs = _corner_uvs(piece, alpha_map, attributes)
+        image = self._image(alpha_map)[1] if alpha_map and uvs is not None else None
+        corners = colors[piece.triangles, 3] if colors is not None and colors.shape[1] == 4 else None
+        lowest = (1 if image is None else image.min() / 255) * (1 if corners is None else corners.min(initial=1))
+        if shading.alpha * lowest >= shading.alpha_cutoff:
+            return piece
+
+        def is_opaque(triangles: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.bool_]:
+            alpha = np.full(len(triangles), shading.alpha)
+            if corners is not None:
+                alpha *= np.vecdot(weights, corners[triangles]).round(6)
+            if alpha_map and image is not None and uvs is not None:
+                u, v = np.einsum("nc,nca->an", weights, uvs[triangles])
+                rows = wrapped_texels(v, image.shape[0], alpha_map.wraps[1])
+                alpha *= image[rows, wrapped_texels(u, image.shape[1], alpha_map.wraps[0])] / 255
+            return alpha >= shading.alpha_cutoff
+
+        return cut_out(piece, is_opaque)
+
+    def _image(self, texture_map: TextureMap) -> tuple[NDArray[np.uint8], NDArray[np.uint8] | None]:
+        """A map's (H, W, 3) colours, and its alpha channel if it has one."""
+        if texture_map.image not in self._images:
+            document, entry = self.document, texture_map.image_entry(self.document)
+            if is_external(entry):
+                path = document.linked_file(entry, "texture")
+                image, source = open_image(path), str(path)
+            else:
+                source = f"a texture of {document.path}"
+                try:
+                    image = Image.open(io.BytesIO(document.embedded_bytes(entry)))
+                except (OSError, Image.DecompressionBombError) as error:
+                    raise InputError(f"{document.path}: its texture cannot be decoded") from error
+            with image:
+                for key in ("icc_profile", "gamma", "chromaticity"):  # glTF's colours are sRGB, whatever these say
+                    image.info.pop(key, None)
+                pixels = texture_pixels(image, source)
+                alpha = np.array(image.convert("RGBA").getchannel("A")) if image.has_transparency_data else None
+            self._images[texture_map.image] = pixels, alpha
+        return self._images[texture_map.image]
+
+
+def _corner_uvs(piece: Piece, texture_map: TextureMap | None, attributes: Attributes) -> NDArray[np.float32] | None:
+    """The (T, 3, 2) coordinates on a map's image. Without a map they are the first set, for a sidecar's texture."""
+    uvs = attributes(texture_map.uv_attribute if texture_map else "TEXCOORD_0")
+    if uvs is None:
+        return None
+    if uvs.shape[1] != 2:
+        raise ValueError("a texture coordinate is not two numbers")
+    return (texture_map.transformed(uvs) if texture_map else uvs).astype(np.float32)[piece.triangles]
