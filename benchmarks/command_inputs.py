@@ -1,6 +1,7 @@
 """Inputs of any size for `command_speed.py`. Each function makes one, unless it is there, and returns its path."""
 
 from collections.abc import Callable
+from fractions import Fraction
 from functools import cache, wraps
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,8 +11,9 @@ import trimesh
 
 import facewright
 from facewright.core.face_points import POINT_NAMES
-from facewright.media.files import VideoFile
 from facewright.media.images import write_image
+from facewright.media.video import Frame
+from facewright.media.video_writer import writing_video
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.template import template
 
@@ -55,9 +57,9 @@ def album(path: Path, photos: int) -> None:
 @_input(".mp4")
 def video(path: Path, frames: int) -> None:
     image = facewright.read_image(photo(640 * 480))
-    with VideoFile(path, 25) as file:
+    with path.open("wb") as file, writing_video(file, Fraction(25)) as write:
         for shift in range(frames):
-            file.write(np.roll(image, shift, axis=1))
+            write(Frame(shift, np.roll(image, shift, axis=1), Fraction(shift, 25), Fraction(1, 25)))
 
 
 @_input()

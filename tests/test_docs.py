@@ -8,6 +8,7 @@ import re
 import shlex
 import shutil
 import socket
+from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +17,8 @@ import trimesh
 
 import facewright
 from facewright.cli import main
-from facewright.media.files import VideoFile
+from facewright.media.video import Frame
+from facewright.media.video_writer import writing_video
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -58,8 +60,8 @@ def props(made_once, people):
         for name in ("photo.jpg", "party.jpg"):
             shutil.copy(folder / "front.jpg", folder / name)
         shutil.copytree(ROOT / "assets/scenery", folder / "backgrounds")
-        with VideoFile(folder / "clip.mp4", 10) as video:
-            video.write(facewright.read_image(folder / "photo.jpg"))
+        with (folder / "clip.mp4").open("wb") as file, writing_video(file, Fraction(10)) as write:
+            write(Frame(0, facewright.read_image(folder / "photo.jpg"), Fraction(0), Fraction(1, 10)))
         dataset = facewright.faces("heads.count=2")
         for person, name in enumerate(("ada", "grace")):
             mesh = dataset.cast.head(dataset.scene, person, 0).mesh

@@ -4,9 +4,8 @@ from itertools import islice
 import numpy as np
 import pytest
 
-from facewright import NamedFace
 from facewright.media import fonts
-from facewright.media.drawing import draw_faces
+from facewright.media.drawing import Overlay, draw_overlays
 
 
 @pytest.fixture(autouse=True)
@@ -16,24 +15,23 @@ def only_the_bundled_font(monkeypatch):
 
 
 def drawn(name, x=10):
-    face = NamedFace((x, 30, 100, 100), 1, 0, 0, 0, {}, name=name)
-    return draw_faces(np.zeros((140, 300), np.uint8), [face])[:29]
+    return draw_overlays(np.zeros((140, 300), np.uint8), [Overlay((x, 30, 100, 100), [], name)])[:29]
 
 
 @pytest.mark.parametrize("name", ["Zoë Nguyễn", "Дарья", "Ελένη", "ნინო"])
 def test_names_keep_their_script(name):
-    assert fonts.lettering(unicodedata.normalize("NFD", name), 14)[0] == name
+    assert fonts.font_for(unicodedata.normalize("NFD", name), 14)[0] == name
     assert not np.array_equal(drawn(name), drawn(name[::-1]))  # as a row of boxes would be
 
 
 def test_only_what_no_font_has_is_transliterated():
-    assert fonts.lettering("Zoë 李\nЯ", 14)[0] == "Zoë Li Я"
-    assert fonts.lettering("प्रिया", 14)[0] == "priya"
+    assert fonts.font_for("Zoë 李\nЯ", 14)[0] == "Zoë Li Я"
+    assert fonts.font_for("प्रिया", 14)[0] == "priya"
 
 
 def test_a_script_that_cannot_be_shaped_is_transliterated(monkeypatch):
     monkeypatch.setattr(fonts.features, "check", lambda feature: False)
-    assert fonts.lettering("שרה", 14)[0].isascii()
+    assert fonts.font_for("שרה", 14)[0].isascii()
 
 
 def test_a_name_at_the_edge_is_drawn_whole():

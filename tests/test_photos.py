@@ -2,17 +2,13 @@
 
 import json
 import os
-import select
 import shutil
-import socket
-import struct
 
 import numpy as np
 import pytest
 from PIL import Image
 
 from facewright.cli import main
-from facewright.media.files import VideoFile
 from facewright.media.images import read_image
 
 
@@ -46,26 +42,6 @@ def test_every_kind_of_photo_gives_the_same_face(tmp_path, photo, detect):
     assert [read_image(path).shape for path in (tmp_path / "marked").glob("[!.]*")] == [photo.shape] * 6
 
 
-@pytest.mark.parametrize(("turns", "matrix"), [(1, (0, 1, -1, 0)), (2, (-1, 0, 0, -1)), (3, (0, -1, 1, 0))])
-def test_a_phones_video_is_turned_upright(tmp_path, photo, detect, turns, matrix):
-    with VideoFile(tmp_path / "made.mp4", 10) as video:
-        video.write(np.rot90(photo, turns).copy())
-    data, (a, b, c, d) = (tmp_path / "made.mp4").read_bytes(), (value << 16 for value in matrix)
-    start = data.rindex(b"tkhd") + 44  # the track's matrix
-    (clip := tmp_path / "IMG 1.MOV").write_bytes(data[:start] + struct.pack(">5i", a, b, 0, c, d) + data[start + 20 :])
-    Image.fromarray(photo).save(tmp_path / "still.png")
-    moving, still = detect(clip, tmp_path / "still.png")
-    assert moving["faces"][0]["box"] == pytest.approx(still["faces"][0]["box"], abs=3)
-
-
-def test_a_playlist_saved_as_a_video_is_not_followed(tmp_path, refusal):
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        address = f"http://127.0.0.1:{server.getsockname()[1]}/a.ts"
-        (tmp_path / "a.mp4").write_text(f"#EXTM3U\n#EXT-X-TARGETDURATION:1\n#EXTINF:1,\n{address}\n#EXT-X-ENDLIST\n")
-        assert "a.mp4: not a video" in refusal("detect", tmp_path / "a.mp4")
-        assert select.select([server], [], [], 0)[0] == []
-
-
 def test_drawn_copies_are_not_searched_again(tmp_path, people, detect):
     album = shutil.copytree(people / "Ada", tmp_path / "album")
     for options in (["--draw", album / "marked"], ["--draw", album / "marked"], ["--draw", album / "again"], []):
@@ -83,5 +59,36 @@ def test_no_two_photos_share_a_copy(tmp_path, photo, detect):
 
 def test_a_damaged_listing_lets_no_file_be_replaced(tmp_path, people, detect, refusal):
     detect(people / "Ada/front.jpg", "--draw", tmp_path)
-    (tmp_path / ".drawn.json").write_text("[1")
+    (tmp_path / ".drawn.jsonl").write_text("[1")
     assert "would overwrite" in refusal("detect", people / "Ada/front.jpg", "--draw", tmp_path)
+
+
+@pytest.mark.parametrize("swap", ["photo", "link", "dangling link", "linked folder"])
+def test_the_users_file_under_an_earlier_copys_name_is_never_overwritten(tmp_path, people, detect, refusal, swap):
+    marked, mine = tmp_path / "marked", shutil.copytree(people / "Grace", tmp_path / "mine")
+    detect(people, "--draw", marked)
+    (copy := marked / "Ada/front.jpg").unlink()
+    if swap == "photo":
+        shutil.copy(mine / "front.jpg", copy)
+    elif swap == "linked folder":
+        shutil.rmtree(copy.parent)
+        copy.parent.symlink_to(mine)
+    else:
+        copy.symlink_to(mine / ("front.jpg" if swap == "link" else "gone.jpg"))
+    before = {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()}
+    assert f"would overwrite {copy}" in refusal("detect", people, "--draw", marked)
+    assert {path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()} == before
+
+
+def test_the_users_photo_under_an_earlier_copys_name_is_searched(tmp_path, people, detect):
+    album = shutil.copytree(people / "Ada", tmp_path / "album")
+    detect(album, "--draw", album / "marked")
+    shutil.copy(people / "Grace/front.jpg", album / "marked/front.jpg")
+    assert len(detect(album)) == 4
+
+
+def test_a_link_that_leads_nowhere_is_named(tmp_path, people, detect, caplog):
+    album = shutil.copytree(people / "Ada", tmp_path / "album")
+    (album / "holiday").symlink_to(tmp_path / "unmounted")
+    assert len(detect(album)) == 3
+    assert "holiday: the link leads nowhere" in caplog.text

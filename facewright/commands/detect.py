@@ -1,20 +1,39 @@
 """`facewright detect`."""
 
-from functools import partial
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
 
 from facewright.commands.photo_options import photo_parser
+from facewright.models.face import Face
 
 EXAMPLES = """examples:
   facewright detect photo.jpg --draw marked
   facewright detect album clip.mp4 --json --min-face 24
-  facewright detect photo.jpg --detector models/detector.npz"""
+  facewright detect photo.jpg --detector models/detector.npz
+  facewright detect photo.jpg --json --landmarks nets/landmarks.onnx --embedder nets/embedding.onnx --embed"""
 
 
 def main(argv: list[str]) -> int:
-    options = photo_parser("detect", "Find faces in photos and videos.", EXAMPLES).parse_intermixed_args(argv)
+    """Run the command with the arguments `argv`, and return its exit status."""
+    parser = photo_parser("detect", "Find faces in photos and videos.", EXAMPLES)
+    parser.add_argument("--embedder", type=Path, metavar="FILE", help="an embedding network, for --embed")
+    parser.add_argument("--embed", action="store_true", help="add each face's embedding to --json")
+    options = parser.parse_intermixed_args(argv)
+    if options.embed != bool(options.embedder) or (options.embed and not options.json):
+        parser.error("embeddings need all of --json, --embed and --embedder FILE; `train network=embedding` makes one")
 
-    from facewright.commands.photo_runner import process
-    from facewright.models.cascade.detector import Detector
+    from facewright.commands.photo_runner import run_on_photos
+    from facewright.models.loading import load_detector, load_embedder
 
-    find = partial(Detector.load(options.detector).detect, min_face=options.min_face, threshold=options.threshold)
-    return process(options.paths, find, as_json=options.json, draw=options.draw, jobs=options.jobs)
+    detector = load_detector(options.detector, options.landmarks)
+    embedder = load_embedder(options.embedder) if options.embed else None
+
+    def find(image: Any) -> list[Face]:
+        faces = detector.detect(image, min_face=options.min_face, threshold=options.threshold)
+        if embedder is None:
+            return faces
+        vectors = embedder.embed(image, faces).tolist()
+        return [replace(face, embedding=tuple(vector)) for face, vector in zip(faces, vectors, strict=True)]
+
+    return run_on_photos(options, find, needs_color=options.embed or getattr(detector, "needs_color", True))

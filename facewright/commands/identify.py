@@ -1,6 +1,5 @@
 """`facewright identify`."""
 
-from dataclasses import replace
 from functools import partial
 
 from facewright.commands.photo_options import number, photo_parser
@@ -11,6 +10,7 @@ EXAMPLES = """examples:
 
 
 def main(argv: list[str]) -> int:
+    """Run the command with the arguments `argv`, and return its exit status."""
     parser = photo_parser("identify", "Name the faces in photos and videos.", EXAMPLES, model="an identifier.npz")
     parser.add_argument(
         "--name-threshold",
@@ -23,13 +23,10 @@ def main(argv: list[str]) -> int:
     if options.model.suffix != ".npz" and any(path.suffix == ".npz" for path in options.paths):
         parser.error("the model comes first")
 
-    from facewright.commands.photo_runner import process
-    from facewright.models.cascade.detector import Detector
-    from facewright.models.identification.identifier import Identifier
+    from facewright.commands.photo_runner import run_on_photos
+    from facewright.models.loading import load_identifier
 
-    identifier = Identifier.load(options.model)
-    if options.detector:
-        identifier = replace(identifier, detector=Detector.load(options.detector))
+    identifier = load_identifier(options.model, options.detector, options.landmarks)
     limits = {key: getattr(options, key) for key in ("min_face", "threshold", "name_threshold")}
-    find = partial(identifier.identify, **limits)
-    return process(options.paths, find, as_json=options.json, draw=options.draw, jobs=options.jobs)
+    needs_color = getattr(identifier, "needs_color", True)
+    return run_on_photos(options, partial(identifier.identify, **limits), needs_color=needs_color)

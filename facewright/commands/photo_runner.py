@@ -1,50 +1,50 @@
-"""Running a model over photos and videos, and reporting what it finds."""
+"""Running a model over photos and videos, and printing what it finds."""
 
-import json
 import sys
+from argparse import Namespace
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.commands.draw_folder import claim_copies
+from facewright.commands.draw_folder import DrawFolder
+from facewright.commands.face_output import ImageFaces
 from facewright.core.errors import InputError
 from facewright.core.threads import in_threads
-from facewright.media.drawing import draw_faces
-from facewright.media.files import VideoFile, find_media, is_video, open_video
-from facewright.media.images import read_grey, read_image, write_image
+from facewright.media.drawing import Overlay, draw_overlays
+from facewright.media.files import find_media, is_video
+from facewright.media.images import encode_image, read_grey, read_image
 from facewright.models.face import Face, NamedFace
 
-Finder = Callable[[NDArray[np.uint8]], Sequence[Face]]
+FindFaces = Callable[[NDArray[np.uint8]], Sequence[Face]]
 
 
-@dataclass(frozen=True)
-class Result:
-    path: Path
-    faces: Sequence[Face]
-    frame: int | None = None
+def run_on_photos(options: Namespace, find: FindFaces, *, needs_color: bool) -> int:
+    """Print each image's faces. What cannot be read is reported, the rest go on, and the exit status is then 1.
 
-
-def process(paths: Sequence[Path], find: Finder, *, as_json: bool, draw: Path | None, jobs: int | None) -> int:
-    """Print each image's faces. What cannot be read is reported, the rest go on, and the exit status is then 1."""
+    Args:
+        options: What `photo_parser` parsed: the `paths`, `json`, `draw` and `jobs`.
+        find: Gives an image's faces.
+        needs_color: Whether `find` makes use of colour. If not, photos are read in grey, in a third of the memory.
+    """
     files: list[Path] = []
     status = 0
-    for path in paths:
+    for path in options.paths:
         try:
             files += find_media(path)
         except InputError as error:
             status = _complain(error)
     files = list(dict.fromkeys(files))
-    for result in _results(files, find, claim_copies(files, draw) if draw and files else {}, jobs):
+    drawn = DrawFolder(options.draw, files) if options.draw and files else None
+    for result in _Runner(find, needs_color, drawn, options.jobs).results(files):
         if isinstance(result, InputError):
             status = _complain(result)
         else:
-            print(_as_json(result) if as_json else _as_text(result), flush=True)
+            print(result.as_json() if options.json else result.as_text(), flush=True)
     return status
 
 
@@ -53,72 +53,62 @@ def _complain(error: InputError) -> int:
     return 1
 
 
-def _results(
-    files: Sequence[Path], find: Finder, copies: dict[Path, Path], jobs: int | None
-) -> Iterator[Result | InputError]:
-    for video, run in groupby(files, is_video):
-        if not video:
-            workers = 1 if len(files) == 1 else jobs  # counting the cores takes longer than a small photo
-            yield from in_threads(lambda path: _photo(path, find, copies.get(path)), run, workers)
-            continue
-        for path in run:
-            try:
-                yield from _video(path, find, copies.get(path), jobs)
-            except InputError as error:
-                yield error
-            except OSError as error:
-                yield InputError(f"{error.filename or path}: {error.strerror}")
+@dataclass(frozen=True)
+class _Runner:
+    find: FindFaces
+    needs_color: bool
+    drawn: DrawFolder | None
+    jobs: int | None
+
+    def results(self, files: Sequence[Path]) -> Iterator[ImageFaces | InputError]:
+        for video, run in groupby(files, is_video):
+            if not video:
+                jobs = 1 if len(files) == 1 else self.jobs  # counting the cores takes longer than a small photo
+                yield from in_threads(self._photo, run, jobs)
+                continue
+            for path in run:
+                try:
+                    yield from self._video(path)
+                except InputError as error:
+                    yield error
+                except OSError as error:
+                    yield InputError(f"{error.filename or path}: {error.strerror}")
+
+    def _photo(self, path: Path) -> ImageFaces | InputError:
+        try:
+            image = read_image(path) if self.needs_color else read_grey(path)
+        except InputError as error:
+            return error
+        faces = self.find(image)
+        if self.drawn:
+            marked = _marked(image if self.needs_color else read_image(path), faces)
+            with self.drawn.writing(path) as file:
+                file.write(encode_image(marked, self.drawn.paths[path].suffix))
+        return ImageFaces(path, faces)
+
+    def _video(self, path: Path) -> Iterator[ImageFaces]:
+        from facewright.media.video import Frame, open_video  # PyAV takes longer to import than a photo to search
+        from facewright.media.video_writer import writing_video
+
+        def searched(frame: Frame) -> tuple[Frame, Sequence[Face]]:
+            faces = self.find(frame.pixels)
+            return replace(frame, pixels=_marked(frame.pixels, faces)) if self.drawn else frame, faces
+
+        with open_video(path) as video, ExitStack() as stack:
+            write = None
+            for frame, faces in in_threads(searched, video.frames(), self.jobs):
+                if self.drawn:
+                    write = write or stack.enter_context(
+                        writing_video(stack.enter_context(self.drawn.writing(path)), video.rate)
+                    )
+                    write(frame)
+                yield ImageFaces(path, faces, frame.number)
 
 
-def _photo(path: Path, find: Finder, copy: Path | None) -> Result | InputError:
-    try:
-        faces = find(read_grey(path))
-    except InputError as error:
-        return error
-    if copy:
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        write_image(copy, draw_faces(read_image(path), faces))
-    return Result(path, faces)
-
-
-def _video(path: Path, find: Finder, copy: Path | None, jobs: int | None) -> Iterator[Result]:
-    with open_video(path) as (frames, rate), ExitStack() as stack:
-        if copy:
-            copy.parent.mkdir(parents=True, exist_ok=True)
-        marked = stack.enter_context(VideoFile(copy, rate)) if copy else None
-        for number, (frame, faces) in enumerate(in_threads(lambda frame: (frame, find(frame)), frames, jobs)):
-            if marked:
-                marked.write(draw_faces(frame, faces))
-            yield Result(path, faces, number)
-
-
-def _as_json(result: Result) -> str:
-    frame = {} if result.frame is None else {"frame": result.frame}
-    return json.dumps({"image": str(result.path), **frame, "faces": [_rounded(face) for face in result.faces]})
-
-
-def _rounded(face: Face) -> dict[str, Any]:
-    record = vars(face) | {"score": round(face.score, 5)}
-    for key in ("box", "yaw_deg", "pitch_deg", "roll_deg", "landmarks"):
-        record[key] = np.round(record[key], 2).tolist()
-    record["points"] = dict(zip(face.points, np.round([*face.points.values()], 2).tolist(), strict=True))
-    if isinstance(face, NamedFace):
-        record["candidates"] = [{"name": each.name, "score": round(each.score, 5)} for each in face.candidates]
-    return record
-
-
-def _as_text(result: Result) -> str:
-    frame, count = "" if result.frame is None else f" frame {result.frame}", len(result.faces)
-    lines = [f"{result.path}{frame}: {count} face{'s' * (count != 1)}"]
-    for face in result.faces:
-        name = ""
-        if isinstance(face, NamedFace):
-            best = face.candidates[0]
-            name = (
-                f"{face.name} ({best.score:+.2f})  "
-                if face.name
-                else f"stranger (nearest {best.name}, {best.score:+.2f})  "
-            )
-        box = " ".join(f"{value:.0f}" for value in face.box)
-        lines.append(f"  {name}box {box}  score {face.score:.2f}  yaw {round(face.yaw_deg)}°")
-    return "\n".join(lines)
+def _marked(image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.uint8]:
+    overlays = []
+    for face in faces:
+        label = (face.name or "?") if isinstance(face, NamedFace) else f"{face.score:.2f}"
+        is_stranger = isinstance(face, NamedFace) and not face.name
+        overlays.append(Overlay(face.box, face.outlined_landmarks or list(face.points.values()), label, is_stranger))
+    return draw_overlays(image, overlays)

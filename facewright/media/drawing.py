@@ -1,29 +1,37 @@
 """Marking faces on images."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from facewright.media.fonts import font_for
-from facewright.models.face import Face, NamedFace
 
 _BOX, _STRANGER, _POINT = "#2ee66b", "#ffb020", "#ff3c8e"
 
 
-def draw_faces(image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.uint8]:
-    """An RGB copy with each face's box, points, and name or score."""
+@dataclass(frozen=True)
+class Overlay:
+    """What is drawn for one face: a `box` as x, y, width and height, its `points`, and a `label` above it."""
+
+    box: tuple[float, float, float, float]
+    points: Sequence[tuple[float, float]]
+    label: str
+    is_stranger: bool = False  # then it has another colour
+
+
+def draw_overlays(image: NDArray[np.uint8], overlays: Sequence[Overlay]) -> NDArray[np.uint8]:
+    """An RGB copy of the `image` with the `overlays` drawn on it."""
     picture = Image.fromarray(image).convert("RGB")
     draw = ImageDraw.Draw(picture)
-    for face in faces:
-        x, y, side, _ = face.box
+    for overlay in overlays:
+        x, y, side, height = overlay.box
         line, dot = max(round(side / 80), 1), side / 120
-        label, color = f"{face.score:.2f}", _BOX
-        if isinstance(face, NamedFace):
-            label, color = (face.name, _BOX) if face.name else ("?", _STRANGER)
-        draw.rectangle((x, y, x + side, y + side), outline=color, width=line)
-        for px, py in face.landmarks or face.points.values():
+        label, color = overlay.label, _STRANGER if overlay.is_stranger else _BOX
+        draw.rectangle((x, y, x + side, y + height), outline=color, width=line)
+        for px, py in overlay.points:
             draw.ellipse((px - dot - 0.5, py - dot - 0.5, px + dot - 0.5, py + dot - 0.5), _POINT)
         size = max(side / 7, 10 if label.isascii() else 13)
         label, font = font_for(label, size)

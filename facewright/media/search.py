@@ -1,35 +1,38 @@
 """Finding the files in and below a folder."""
 
-import json
 import logging
 import os
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
 from facewright.core.errors import InputError
+from facewright.core.ledger import Ledger
 
 log = logging.getLogger(__name__)
-LISTING = ".drawn.json"  # names the marked copies that `--draw` has put in a folder
+DRAWN_LEDGER = ".drawn.jsonl"  # records the marked copies that `--draw` has put in a folder
 
 
 def find_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
-    """The files in and below a folder that end in one of the lower-case suffixes, sorted.
+    """The files in and below a `folder` that end in one of the lower-case `suffixes`, sorted.
 
-    Hidden ones are left out, and so are the marked copies in its subfolders.
+    Hidden ones are left out, and so are the unchanged copies that `--draw` put in a subfolder.
     """
     if not folder.is_dir():
         raise InputError(f"{folder}: {'not a folder' if folder.exists() else 'no such folder'}")
-    files = sorted(path for path in _walk(folder, ()) if path.suffix.lower() in suffixes)
+    files = []
+    for path in _walk(folder, ()):
+        if path.suffix.lower() in suffixes:
+            files.append(path)
+        elif path.is_symlink() and not path.exists():  # it may be a folder on a drive that is not mounted
+            log.warning("%s: the link leads nowhere, so any files behind it are left out", path)
     homes = {home for parent in {file.parent for file in files} for home in (parent, *parent.parents)}
-    copies = {copy for home in homes if folder in home.parents for copy in listed_copies(home)}
-    return [file for file in files if not copies or file.resolve() not in copies]
+    ledgers = [Ledger(home, DRAWN_LEDGER) for home in homes if folder in home.parents and holds_drawn_copies(home)]
+    return sorted(file for file in files if not any(ledger.wrote(file) for ledger in ledgers))
 
 
-def listed_copies(folder: Path) -> set[Path]:
-    try:
-        return {(folder / name).resolve() for name in json.loads((folder / LISTING).read_bytes())}
-    except (OSError, TypeError, ValueError):  # without a listing, every file counts as the user's
-        return set()
+def holds_drawn_copies(folder: Path) -> bool:
+    """Whether `--draw` has written to the `folder`."""
+    return os.path.lexists(folder / DRAWN_LEDGER)
 
 
 def _walk(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:

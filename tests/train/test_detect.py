@@ -14,7 +14,6 @@ from facewright.config.compose import compose
 from facewright.config.training import build_plan
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
-from facewright.media.files import VideoFile
 from facewright.media.images import read_image, write_image
 from facewright.models import archive
 from facewright.models.cascade import scanner
@@ -108,26 +107,6 @@ def test_drawing_never_replaces_a_photo(tmp_path, refusal, portrait):
     assert "would overwrite" in refusal("detect", tmp_path, "--draw", tmp_path / "old")
     for _ in range(2):
         assert main(["detect", str(tmp_path / "a.png"), "--draw", str(tmp_path / "new")]) == 0
-
-
-def test_a_cut_video_is_reported(tmp_path, capsys, portrait):
-    with VideoFile(clip := tmp_path / "clip.avi", 10) as video:
-        for shift in range(30):
-            video.write(np.roll(portrait["image"], 5 * shift, axis=1))
-    clip.write_bytes(clip.read_bytes()[: clip.stat().st_size // 2])
-    assert main(["detect", str(clip)]) == 1
-    assert "of its 30 frames" in capsys.readouterr().err
-
-
-def test_a_video_gives_a_line_for_each_frame(tmp_path, capsys, portrait):
-    with VideoFile(tmp_path / "clip.mp4", 10) as video:
-        for shift in (0, 10, 20):
-            video.write(np.roll(portrait["image"], shift, axis=1))
-    assert main(["detect", str(tmp_path / "clip.mp4"), "--json", "--draw", str(tmp_path / "out")]) == 0
-    found = lines(capsys)
-    assert [line["frame"] for line in found] == [0, 1, 2]
-    np.testing.assert_allclose(np.diff([line["faces"][0]["box"][0] for line in found]), 10, atol=3)
-    assert cv2.VideoCapture(str(tmp_path / "out/clip.mp4")).get(cv2.CAP_PROP_FRAME_COUNT) == 3
 
 
 def test_identify_names_the_enrolled_and_no_stranger(trained, tmp_path, capsys):

@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from facewright.core.errors import InputError
 from facewright.core.files import digest
 from facewright.media.images import IMAGE_SUFFIXES, find_images
-from facewright.media.search import find_files, listed_copies
-from facewright.synth.heads.mesh_links import MESH_SUFFIXES
+from facewright.media.search import find_files, holds_drawn_copies
+from facewright.synth.heads.readers.formats import MESH_SUFFIXES
 
 if TYPE_CHECKING:
     from facewright.synth.heads.scans import MeshPopulation
@@ -62,7 +62,7 @@ def folders_of_people(folder: Path) -> list[Path]:
         raise InputError(f"{loose[0]}: it belongs to nobody; put each person's files in a folder with their name")
     used = {folder / path.relative_to(folder).parts[0] for path in files}
     folders = (path for path in folder.iterdir() if path.is_dir() and not path.name.startswith("."))
-    return sorted(path for path in folders if path in used or not (path.suffix == KEPT_SUFFIX or listed_copies(path)))
+    return sorted(path for path in folders if path in used or not (path.suffix == KEPT_SUFFIX or holds_drawn_copies(path)))
 
 
 def read_people(folders: list[Path], read_mesh: ReadMesh) -> list[Person]:

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.augment.geometric import resize
+from facewright.media.images import rgb
 from facewright.models.face import SMALLEST_FACE_PX, Face
-from facewright.models.networks.onnx_model import OnnxModel, rgb
+from facewright.models.networks.onnx_model import OnnxModel
 
 LEAST_SIDE_PX = 32  # of the network's input
 _SEARCHED = 1.25  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low

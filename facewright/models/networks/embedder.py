@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.augment.alignment import alignment
 from facewright.media.augment.geometric import warp
+from facewright.media.images import rgb
 from facewright.models.face import Face
-from facewright.models.networks.onnx_model import OnnxModel, rgb
+from facewright.models.networks.onnx_model import OnnxModel
 
 
 @dataclass(frozen=True, eq=False)

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from facewright.core.face_points import MIRRORED_LANDMARKS, MIRRORED_POINTS, POINT_NAMES
 from facewright.media.augment.geometric import similarity, transformed, warp
+from facewright.media.images import rgb
 from facewright.models.face import Face
-from facewright.models.networks.onnx_model import OnnxModel, rgb
+from facewright.models.networks.onnx_model import OnnxModel
 
 REFERENCE, LANDMARKS, OUTLINE = slice(0, 14), slice(14, 82), slice(82, 99)  # the rows of the network's points
 MIRRORED = [*MIRRORED_POINTS, *(LANDMARKS.start + row for row in MIRRORED_LANDMARKS), *range(98, 81, -1)]

@@ -6,7 +6,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -66,8 +65,3 @@ class OnnxModel:
 
     def __getstate__(self) -> dict[str, Any]:
         return {"onnx": self.onnx}
-
-
-def rgb(image: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """An (H, W, 3) image from a grey or RGB one."""
-    return image if image.ndim == 3 else np.asarray(cv2.cvtColor(image, cv2.COLOR_GRAY2RGB))
