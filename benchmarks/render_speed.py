@@ -27,14 +27,15 @@ from scipy.spatial.transform import Rotation
 from threadpoolctl import threadpool_limits
 from timing import FACEWRIGHT, print_table, timed
 
+from facewright.config.backends import build_backend
 from facewright.config.compose import compose
 from facewright.config.scenes import build_dataset
+from facewright.config.targets import builtin_targets
 from facewright.synth.dataset.encoding import Encoding
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Hair, Look
 from facewright.synth.heads.scans import MeshPopulation
-from facewright.synth.render import backends
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.interface import PlacedMesh, Renderer, World
 from facewright.synth.render.light import Light
@@ -70,7 +71,7 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
     def draw(renderer: Renderer, world: World, key: Light) -> object:
         return renderer.view(replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
 
-    drawers: list[Callable[..., object]] = [partial(draw, backends.renderer(name)) for name in ("cpu", "pyrender")]
+    drawers: list[Callable[..., object]] = [partial(draw, build_backend(name).create_renderer()) for name in ("cpu", "pyrender")]
     from stock_pyrender import StockPyrender  # only now has PyOpenGL been told to use EGL
 
     stock, rates = StockPyrender(*shots[0]), []
@@ -120,12 +121,12 @@ def run(overrides: list[str]) -> tuple[int, float]:
 
 def command_rows(name: str, heads: list[str], options: argparse.Namespace) -> Iterator[list[str]]:
     start_up = {}
-    for renderer in backends.NAMES:
+    for renderer in builtin_targets("renderer"):
         Command((*heads, f"renderer={renderer}")).rough_rate()
         start_up[renderer] = run([*heads, f"renderer={renderer}", "count=1"])[1]
     for sweep, size in itertools.product(options.sweeps, options.sizes or (100, 256, 512)):
         rates, notes = [], []
-        for renderer in backends.NAMES:
+        for renderer in builtin_targets("renderer"):
             sizes = f"camera.width={size}", f"camera.height={size}"
             command = Command((*heads, f"sweep={sweep}", *sizes, f"renderer={renderer}"))
             seconds = options.seconds * start_up[renderer] / statistics.mean(start_up.values())
@@ -158,7 +159,7 @@ def main() -> None:
         print_table("Back ends alone: frames per CPU-second", columns, rows)
     if "command" in options.tables:
         columns = ["Head", "Sweep", "Size", "cpu", "pyrender", "Ratio"]
-        columns += [f"{name} images (start-up's share)" for name in backends.NAMES]
+        columns += [f"{name} images (start-up's share)" for name in builtin_targets("renderer")]
         tables = (command_rows(head.name if keys else "builtin", keys, options) for head, keys in heads)
         print_table("The whole command: images per CPU-second", columns, itertools.chain.from_iterable(tables))
 

@@ -2,6 +2,7 @@
 # A config lists this last, so that a choice wins over the values before it.
 defaults:
   - sweep@_here_: null
+  - renderer: null
   - heads: null
   - shape: null
   - skin: null

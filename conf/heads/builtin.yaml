@@ -1,1 +1,2 @@
 kind: builtin
+_target_: facewright.config.head_sources.BuiltinHeads

@@ -1,1 +1,2 @@
 kind: meshes
+_target_: facewright.config.head_sources.MeshHeads

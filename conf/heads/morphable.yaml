@@ -1,1 +1,2 @@
 kind: morphable
+_target_: facewright.config.head_sources.MorphableHeads

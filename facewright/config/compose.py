@@ -76,8 +76,10 @@ def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:
     """A config of Hydra's, less Hydra's own settings."""
     from omegaconf import OmegaConf
 
+    from facewright.config.targets import with_builtin_names
+
     ours = OmegaConf.masked_copy(composed, [str(key) for key in composed if key != "hydra"])
-    return cast(Config, OmegaConf.to_container(ours, resolve=resolve))
+    return with_builtin_names(cast(Config, OmegaConf.to_container(ours, resolve=resolve)))
 
 
 @contextmanager

@@ -26,11 +26,11 @@ def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], 
 
 
 def builtin_groups() -> set[str]:
-    return groups_in(_builtin_folder())
+    return groups_in(builtin_folder())
 
 
 def builtin_option(name: str) -> Path | None:
-    return option_file(_builtin_folder(), name)
+    return option_file(builtin_folder(), name)
 
 
 def option_file(folder: Path, name: str) -> Path | None:
@@ -61,7 +61,7 @@ def typed_key(key: str) -> str:
     return group if package in ("", "_global_") else f"{package}.sweep" if group == "sweep" else package
 
 
-def _builtin_folder() -> Path:
+def builtin_folder() -> Path:
     return Path(str(files("facewright.conf")))
 
 

@@ -16,6 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from facewright.config.faults import flattened, replaced_groups, unknown_key
 from facewright.config.overrides import SUFFIXES, builtin_groups, builtin_option, option_file, quoted
+from facewright.config.targets import TARGET
 from facewright.core.errors import InputError
 
 MOST_BYTES, MOST_VALUES = 100_000, 20_000
@@ -91,14 +92,17 @@ def check_files(folder: Path, choices: list[str], config: Mapping[str, Any], out
             raise InputError(f"{path}: Facewright has its own {choice}; rename the file")
     known = dict(flattened(outline))
     replaced = {key for key, _, _ in replaced_groups(config, outline)}
+    # The keys of a group with the user's own `_target_` are checked later, against the fields of that class.
+    targets = (key for key, value in flattened(config) if key.endswith(f".{TARGET}") and value != known.get(key))
+    own_groups = tuple(key.removesuffix(TARGET) for key in targets)
     for key, _ in flattened(config):
-        if key not in known and not _OPEN_KEY.match(key):
-            fault = unknown_key(key, outline)
+        if key not in known and not _OPEN_KEY.match(key) and not key.startswith(own_groups):
+            problem = unknown_key(key, outline)
         elif key in replaced:
-            fault = f"{key} is a group of settings; its keys go below it, indented"
+            problem = f"{key} is a group of settings; its keys go below it, indented"
         else:
             continue
-        raise InputError(f"{next((path for path in paths.values() if _sets(path, key)), folder)}: {fault}")
+        raise InputError(f"{next((path for path in paths.values() if _sets(path, key)), folder)}: {problem}")
 
 
 def _with_choices_included(defaults: list[Any]) -> list[Any]:

@@ -17,6 +17,8 @@ from facewright.synth.dataset.manifest import SPLITS
 from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.heads.head import Head
 from facewright.synth.render.backends import rasterize
+from facewright.synth.render.cpu import CpuBackend
+from facewright.synth.render.interface import Backend
 from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.scene import Scene
@@ -36,7 +38,7 @@ class RenderedDataset(Samples):
     sweep: Sweep
     labeller: Labeller = Labeller()
     photos: BackgroundPhotos = BackgroundPhotos()
-    renderer: str = "cpu"
+    renderer: Backend = CpuBackend()
     split: str = SPLITS[0]
 
     def __len__(self) -> int:

@@ -31,6 +31,7 @@ from facewright.synth.dataset.sample_files import SampleFiles, put
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.dataset.survey import Survey, survey_folder
 from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
+from facewright.synth.render.cpu import CpuBackend
 
 log = logging.getLogger(__name__)
 
@@ -120,7 +121,7 @@ class DatasetWriter:
         """A line is appended only after its files are written, so the whole lines say where to resume."""
         dataset, left = files.dataset, len(survey.unlisted)
         step = max(2 * _TASK_PIXELS // (_IMAGE_PIXELS + dataset.pixels), 1)
-        is_short = left <= _TASKS_IN_PROCESS * step and dataset.renderer == "cpu"
+        is_short = left <= _TASKS_IN_PROCESS * step and dataset.renderer == CpuBackend()
         jobs = 1 if is_short and self.jobs is None else self.jobs
         done = len(dataset) - left
         with (

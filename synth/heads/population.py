@@ -19,3 +19,13 @@ class Population(Protocol):
 
     def head(self, index: int, look: Look) -> Head:
         """Person `index`. Whatever the population does not fix itself comes from `look`."""
+
+
+class HeadSource(Protocol):
+    """A frozen dataclass of settings that a file in `conf/heads/` names as its `_target_`.
+
+    Its fields take the `heads` keys of the same names, which are checked against the fields' types.
+    """
+
+    def population(self) -> Population:
+        """Return the people, or raise an `InputError` if their files cannot be used."""

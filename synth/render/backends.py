@@ -1,40 +1,25 @@
-"""The back ends by name."""
+"""Rasterising with any back end, through one renderer for each thread."""
 
 import threading
 
-from facewright.core.errors import InputError
-from facewright.synth.render.cpu import CpuRenderer
-from facewright.synth.render.interface import Rasterization, Renderer, World
-
-NAMES = ("cpu", "pyrender")
+from facewright.synth.render.interface import Backend, Rasterization, Renderer, World
 
 
-class _OfThread(threading.local):
+class _ThreadState(threading.local):
     def __init__(self) -> None:
-        self.renderers: dict[str, Renderer] = {}
-        self.views: dict[str, tuple[World, Rasterization]] = {}
+        self.renderers: dict[Backend, Renderer] = {}
+        self.latest: dict[Backend, tuple[World, Rasterization]] = {}
 
 
-_of_thread = _OfThread()
+_thread_state = _ThreadState()
 
 
-def renderer(name: str) -> Renderer:
-    """A new back end."""
-    if name == "cpu":
-        return CpuRenderer()
-    if name == "pyrender":
-        from facewright.synth.render.opengl import PyrenderRenderer
-
-        return PyrenderRenderer()
-    raise InputError(f"renderer={name}: choose from {', '.join(NAMES)}")
-
-
-def rasterize(name: str, world: World) -> Rasterization:
-    """The stage as this thread's back end sees it. Asking again for the same stage costs nothing."""
-    renderers, views = _of_thread.renderers, _of_thread.views
-    if name not in renderers:
-        renderers[name] = renderer(name)
-    if name not in views or views[name][0] is not world:
-        views.pop(name, None)  # it is void even if the next one fails
-        views[name] = world, renderers[name].view(world)
-    return views[name][1]
+def rasterize(backend: Backend, world: World) -> Rasterization:
+    """Rasterise a `world` with this thread's renderer of the `backend`. Asking again for that world costs nothing."""
+    renderers, latest = _thread_state.renderers, _thread_state.latest
+    if backend not in renderers:
+        renderers[backend] = backend.create_renderer()
+    if backend not in latest or latest[backend][0] is not world:
+        latest.pop(backend, None)  # it is void even if the next one fails
+        latest[backend] = world, renderers[backend].view(world)
+    return latest[backend][1]

@@ -1,6 +1,7 @@
 """The default back end: rasterise a stage once, then light its fragments as often as asked."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,15 @@ from facewright.synth.render.scratch import Scratch
 from facewright.synth.render.shading import composite, illuminate
 from facewright.synth.render.shadows import cast_shadows
 from facewright.synth.render.texturing import apply_materials
+
+
+@dataclass(frozen=True)
+class CpuBackend:
+    """The back end that `renderer=cpu` chooses. It has no settings."""
+
+    def create_renderer(self) -> "CpuRenderer":
+        """Return a new renderer."""
+        return CpuRenderer()
 
 
 class CpuRenderer:

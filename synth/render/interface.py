@@ -41,6 +41,17 @@ class Rasterization(Protocol):
 
 
 class Renderer(Protocol):
-    """A back end. It is built with no arguments, and belongs to one thread."""
+    """The working state of a back end, such as its buffers. It belongs to one thread."""
 
-    def view(self, world: World) -> Rasterization: ...
+    def view(self, world: World) -> Rasterization:
+        """Find the nearest surfaces of the `world`, ready for shading."""
+
+
+class Backend(Protocol):
+    """A frozen dataclass of settings that a file in `conf/renderer/` names as its `_target_`.
+
+    It is pickled to the workers, each of which creates its own renderer.
+    """
+
+    def create_renderer(self) -> Renderer:
+        """Return a new renderer, or raise an `InputError` if this machine lacks what it needs."""

@@ -1,9 +1,19 @@
 """The pyrender back end, which draws on a GPU where there is one."""
 
 import os
+from dataclasses import dataclass
 
 from facewright.core.errors import InputError
 from facewright.synth.render.interface import Rasterization, World
+
+
+@dataclass(frozen=True)
+class PyrenderBackend:
+    """The back end that `renderer=pyrender` chooses. It has no settings."""
+
+    def create_renderer(self) -> "PyrenderRenderer":
+        """Return a new renderer with an OpenGL context of its own."""
+        return PyrenderRenderer()
 
 
 class PyrenderRenderer:
@@ -15,7 +25,7 @@ class PyrenderRenderer:
         try:
             from facewright.synth.render.gl.scene import GlScene
 
-            self._studio = GlScene()
+            self._scene = GlScene()
         except ModuleNotFoundError as error:
             raise InputError(f"renderer=pyrender needs `pip install 'facewright[pyrender]'`: {error}") from error
         except (ImportError, OSError, AttributeError, RuntimeError) as error:  # as PyOpenGL and pyglet variously fail
@@ -25,4 +35,4 @@ class PyrenderRenderer:
             ) from error
 
     def view(self, world: World) -> Rasterization:
-        return self._studio.view(world)
+        return self._scene.view(world)

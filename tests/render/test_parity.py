@@ -13,11 +13,11 @@ from hypothesis import strategies as st
 from scipy.ndimage import binary_erosion, center_of_mass
 from scipy.spatial.transform import Rotation
 
+from facewright.config.backends import build_backend
 from facewright.core.errors import InputError
 from facewright.media.color import LINEAR_FROM_BYTE, encode
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Glasses, Hair, Look
-from facewright.synth.render import backends
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.light import Light
@@ -33,7 +33,7 @@ FLAT = [Light("ambient", 1.0)]
 
 def back_end(name):
     try:
-        return backends.renderer(name)
+        return build_backend(name).create_renderer()
     except InputError as error:
         pytest.skip(str(error))
 
@@ -43,7 +43,7 @@ def both():
     return back_end("cpu"), back_end("pyrender")
 
 
-@pytest.fixture(params=backends.NAMES)
+@pytest.fixture(params=["cpu", "pyrender"])
 def either(request):
     return back_end(request.param)
 
