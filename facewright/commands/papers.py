@@ -5,8 +5,8 @@ from pathlib import Path
 
 from facewright.config.compose import Config
 from facewright.config.detector import build_detector_plan
-from facewright.config.faults import flattened
-from facewright.config.people import build_people, starring
+from facewright.config.messages import flattened
+from facewright.config.people import build_people, with_people
 from facewright.config.settings import build, whole_number
 from facewright.core.errors import InputError
 from facewright.media.images import check_image, find_images
@@ -46,7 +46,7 @@ def build_study(config: Config) -> PaperStudy:
 def _scene(config: Config, name: str, is_test: bool) -> RenderedDataset:
     """The people, with one of `study.scenes` laid over the training or the test scene."""
     own, base = config["study"]["scenes"][name], config["test"] if is_test else config
-    scene = starring(config, base, config["people"], None) | {"camera": base["camera"]}  # the paper's framing
+    scene = with_people(config, base, config["people"], None) | {"camera": base["camera"]}  # the paper's framing
     if "each" not in own:  # a grid has few backgrounds to a person, who would be known by them
         scene["background"] = scene["background"] | {"kind": "plain", "path": None}
     try:

@@ -1,6 +1,7 @@
-"""`facewright train`."""
+"""The command `facewright train`."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -10,6 +11,7 @@ from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
     from facewright.train.report.run import Report
+    from facewright.train.training_run import TrainingPlan
 
 USAGE = """
 usage: facewright train [KEY=VALUE ...] [-m] [--config]
@@ -37,21 +39,21 @@ examples:
 
 
 def main(argv: list[str]) -> int:
+    """Run the command with the arguments `argv`, and return its exit status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("facewright").setLevel(logging.INFO)
     return HydraCommand("train", USAGE, _check, _train_and_print).main(argv)
 
 
 def train(config: Config, out: Path) -> "Report":
-    """Train what a composed `train` config describes."""
+    """Train the models that a composed `config` describes, write them to the folder `out`, and return the report."""
     from facewright.commands.reporting import settings_of
-    from facewright.config.training import build_plan
     from facewright.config.workers import cluster_of, job_count
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.train.annotation.sidecars import keep_sidecars
     from facewright.train.training_run import run
 
-    jobs, plan = job_count(config), build_plan(config)
+    jobs, plan = job_count(config), plan_training(config)
     with cluster_of(config):
         report = run(plan, settings_of("train", config), out, jobs)
     datasets = plan.training.people, plan.training.faces, plan.test.faces
@@ -59,12 +61,23 @@ def train(config: Config, out: Path) -> "Report":
     return report
 
 
-def _check(config: Config) -> None:
+def plan_training(config: Config) -> "TrainingPlan":
+    """Check a composed `config` and return its plan, with a paper's comparisons if it asks for them."""
     from facewright.config.training import build_plan
+
+    plan = build_plan(config)
+    if not config["study"]:
+        return plan
+    from facewright.commands.papers import build_study
+
+    return replace(plan, study=build_study(config))
+
+
+def _check(config: Config) -> None:
     from facewright.config.workers import job_count
 
     job_count(config)
-    build_plan(config)
+    plan_training(config)
 
 
 def _train_and_print(config: Config, out: Path) -> None:
@@ -72,5 +85,5 @@ def _train_and_print(config: Config, out: Path) -> None:
 
     report = train(config, out)
     print_results(report, out)
-    if faults := report.metrics["left_out"]:
-        raise InputError("\n".join([*faults, f"the models are written, but leave out {len(faults):,} of the photos"]))
+    if left_out := report.metrics["left_out"]:
+        raise InputError("\n".join([*left_out, f"the models are written, but leave out {len(left_out):,} of the photos"]))

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
-from facewright.config.faults import explaining, flattened, replaced_groups
+from facewright.config.messages import explaining, flattened, replaced_groups
 from facewright.config.overrides import builtin_option, for_hydra
 from facewright.core.errors import InputError
 

@@ -14,7 +14,7 @@ from hydra.plugins.config_source import ConfigResult, ConfigSource
 from omegaconf import DictConfig, ListConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from facewright.config.faults import flattened, replaced_groups, unknown_key
+from facewright.config.messages import flattened, replaced_groups, unknown_key
 from facewright.config.overrides import SUFFIXES, builtin_groups, builtin_option, option_file, quoted
 from facewright.config.targets import TARGET
 from facewright.core.errors import InputError

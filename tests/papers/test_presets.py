@@ -5,8 +5,8 @@ import pytest
 
 import facewright
 from facewright.cli import main
+from facewright.commands.train import plan_training
 from facewright.config.compose import compose
-from facewright.config.training import build_plan
 from facewright.media.images import read_image
 from facewright.train.evaluation.exhibits import Table
 from facewright.train.stages import open_stages
@@ -37,10 +37,10 @@ HUANG = [
 
 
 def test_the_presets_have_the_papers_sample_counts():
-    plan = build_plan(compose("train", ["experiment=heisele2007"]))
+    plan = plan_training(compose("train", ["experiment=heisele2007"]))
     sizes = {name: len(scene) for name, scene in plan.study.material.scenes.items()}
     assert (len(plan.training.faces), sizes) == (6843, {"training": 3080, "validation": 3960, "test": 2000})
-    scenes = build_plan(compose("train", ["experiment=huang2002"])).study.material.scenes
+    scenes = plan_training(compose("train", ["experiment=huang2002"])).study.material.scenes
     assert [len(scene) for scene in scenes.values()] == [6 * 18, 6 * 18 * 13 * 6, 6 * 13 * 4 * 8, 6 * 13 * 4 * 8]
     assert [scenes[name][0]["faces"][0]["roll_deg"] for name in ("regular", "rotated")] == pytest.approx([0, 4])
 
@@ -66,7 +66,7 @@ def test_huang2002_on_photos_keeps_its_stages(tmp_path, people):
     photos = "people=photos", f"people.path={people}", f"study.probes.path={probes}"
 
     def run(*overrides):
-        plan = build_plan(compose("train", [*HUANG, *photos, *overrides]))
+        plan = plan_training(compose("train", [*HUANG, *photos, *overrides]))
         with open_stages(tmp_path / "run") as stages:
             return *plan.study.run(plan, stages, 1), stages
 

@@ -54,7 +54,7 @@ class StudyContext:
     def portraits(self, name: str, heads: FittedHeads | None, *scenes: str) -> Crops:
         """Renders of the fitted heads, or with None of the scenes' own."""
         datasets = [self.material.scenes[scene] for scene in scenes]
-        return self.renders(name, *(map(heads.starring, datasets) if heads else datasets))
+        return self.renders(name, *(map(heads.with_people, datasets) if heads else datasets))
 
     def photos(self, name: str, roll_deg: float = 0.0) -> Crops:
         assert self.material.probes

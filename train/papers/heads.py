@@ -42,7 +42,7 @@ class FittedHeads:
     def _heads(self) -> list[Head]:
         return [photo_head(*own) for own in zip(self.names, self.vertices, self.textures, strict=True)]
 
-    def starring(self, dataset: RenderedDataset) -> RenderedDataset:
+    def with_people(self, dataset: RenderedDataset) -> RenderedDataset:
         """The same scene with these heads in place of its own."""
         cast = replace(dataset.cast, population=self, count=self.size)
         return replace(dataset, cast=cast, sweep=replace(dataset.sweep, people=self.size))

@@ -11,7 +11,7 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from facewright.config.compose import Config, compose, compose_run, own_hydra
-from facewright.config.faults import explaining
+from facewright.config.messages import explaining
 from facewright.config.overrides import for_hydra, is_hydras, typed_key
 from facewright.config.user_folder import searching
 from facewright.core.errors import InputError
