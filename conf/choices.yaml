@@ -1,6 +1,7 @@
 # The groups whose options can be chosen by name, as in `sweep=grid hair=none`.
 # A config lists this last, so that a choice wins over the values before it.
 defaults:
+  - task@_here_: null
   - sweep@_here_: null
   - renderer: null
   - heads: null

@@ -1,5 +1,6 @@
 # Every key that describes a set of images. docs/generating.md explains the notation:
 #   20 constant | [0, 20] list | -30..30/5 stepped range | -30..30 uniform | 0+-15 normal
+#   1..100/log uniform in the logarithm | 0..1@10% or 0..1@1/10 that draw in one case of ten, and otherwise 0
 # Lists and stepped ranges span a grid; the others are drawn at random.
 # A `chance` is the share of heads or images that get the thing.
 
@@ -30,7 +31,7 @@ skin:
   redness: 0..1
   shine: 0..1  # matte to oily
   blemishes: 0..1
-  freckles: -2..1  # none at 0 or less
+  freckles: 0..1@1/3
   wrinkles: 0.5..1.3  # as a multiple of what the age brings
 makeup:
   chance: 0.2
@@ -40,8 +41,8 @@ hair:
   color: 0..1  # fair to black; also for brows and facial hair
   length: 0..1
   volume: 0..1
-  fringe: -1.5..1  # none at 0 or less
-  curl: -0.7..1
+  fringe: 0..1@40%
+  curl: 0..1@10/17
 facial_hair:
   chance: 0.2
   density: 0.2..1
@@ -51,16 +52,23 @@ glasses:
 hats:
   chance: 0.1
 
+# What is drawn again for each of a person's outfits.
+redraw:
+  look: []  # any of the groups and keys above, or clothes, each with an optional chance: [hats, hair.color@15%]
+  every: 1  # images of a person that share one outfit; more render faster
+  age_years: 0  # the most by which an outfit's age differs from the person's; less below the age of 30
+
 # Drawn once for each view.
 expression:
   strength: 0..1  # of a mood drawn at random: a frown, surprise, a pout and so on
-  smile: -1..1  # none at 0 or less
-  mouth_open: -3..1  # shut at 0 or less
-  blink: -9..1  # open at 0 or less
+  smile: 0..1@50%
+  mouth_open: 0..1@25%
+  blink: 0..1@10%
   gaze_yaw_deg: 0+-9
   gaze_pitch_deg: 0+-5
 pose:
   yaw_deg: -60..60
+  extra_yaw_deg: 0  # added to the yaw: -180..180@20% turns one head in five to any side
   pitch_deg: 0+-10
   roll_deg: 0+-7
   neck: 0.2..0.8  # the share of the turn that the shoulders do not follow
@@ -75,7 +83,10 @@ camera:
   antialias: true
   grey: false
 crowd:
-  faces: 1  # 0 gives images with no face; several shrink to fit, and those behind stand up to 1.65 times as far away
+  faces: 1  # 0 gives images with no face
+  layout: grid  # several shrink to fit, and those behind stand up to 1.65 times as far away;
+  # or scattered: each person draws a `camera.face_size` and a place anywhere in the image
+  overlap: 0.5  # a scattered person draws again rather than cover more than this share of a face
 occluders:
   chance: 0.1
   size: 0.2..0.5  # as a share of the box
@@ -101,9 +112,9 @@ light:
 effects:
   exposure_ev: 0+-0.25
   white_balance: 0+-0.06  # cool to warm
-  blur_px: -1.2..0.8  # none at 0 or less
+  blur_px: 0..0.8@40%
   resolution: 1  # below 1, the image is shrunk by this factor and enlarged again
-  noise: -3..4  # in grey levels; none at 0 or less
+  noise: 0..4@4/7  # in grey levels
   jpeg_quality: 100  # 100 leaves the image as it is
 
 labels:

@@ -8,12 +8,16 @@ from pathlib import Path
 from facewright.core.errors import InputError
 
 CONFIG_DIR = "config_dir"
+PRESETS = ("task", "sweep")  # groups whose options set keys all over a scene
 SUFFIXES = (".yaml", ".yml")
 _PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data", "backgrounds")
 
 
 def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], Path | None]:
-    """The overrides as Hydra takes them, and the user's config folder, if one of them names it."""
+    """Return the `typed` overrides as Hydra takes them, and the user's config folder if one of them names it.
+
+    With `swept`, they are those of a sweep, in which commas separate the values of several runs.
+    """
     words = [str(word) for word in typed]
     named = [word for word in words if word.startswith(f"{CONFIG_DIR}=")]
     if len(named) > 1:
@@ -26,42 +30,46 @@ def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], 
 
 
 def builtin_groups() -> set[str]:
+    """Return the names of the config groups that come with Facewright."""
     return groups_in(builtin_folder())
 
 
 def builtin_option(name: str) -> Path | None:
+    """Return Facewright's own file for a `name` such as `light/soft`, or None."""
     return option_file(builtin_folder(), name)
 
 
 def option_file(folder: Path, name: str) -> Path | None:
-    """The file for a name such as `light/dusk`."""
+    """Return the file in `folder` for a `name` such as `light/dusk`, or None."""
     paths = (folder / f"{name.removesuffix('.yaml')}{suffix}" for suffix in SUFFIXES)
     return next((path for path in paths if path.is_file()), None)
 
 
 def groups_in(folder: Path) -> set[str]:
+    """Return the names of the config groups in a `folder`."""
     return {entry.name for entry in folder.iterdir() if entry.is_dir() and entry.name[0] not in "._"}
 
 
 def is_hydras(override: str) -> bool:
-    """Whether it sets up Hydra itself, as a choice of launcher does."""
+    """Return whether an `override` sets up Hydra itself, as a choice of launcher does."""
     return bool(re.match(r"[+~]*hydra[./]", override))
 
 
 def quoted(text: object) -> str:
-    """A value that Hydra takes letter for letter."""
+    """Quote `text` so that Hydra takes it letter for letter."""
     from hydra.core.override_parser.types import Quote, QuotedString
 
     return QuotedString(str(text).replace("${", r"\${"), Quote.single).with_quotes()
 
 
 def typed_key(key: str) -> str:
-    """The key that became this one of Hydra's."""
+    """Return the key that the user typed for a `key` that `for_hydra` has spelled out."""
     group, _, package = key.lstrip("+").partition("@")
-    return group if package in ("", "_global_") else f"{package}.sweep" if group == "sweep" else package
+    return group if package in ("", "_global_") else f"{package}.{group}" if group in PRESETS else package
 
 
 def builtin_folder() -> Path:
+    """Return the folder of the configs that come with Facewright."""
     return Path(str(files("facewright.conf")))
 
 
@@ -84,8 +92,8 @@ def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
         return f"{key}={','.join(map(_path, value.split(',') if is_list else [value]))}"
     if key == "cluster" and value != "null":
         return f"{key}={quoted(value)}"
-    if last == "sweep":
-        return f"sweep@{parent or '_global_'}={value}"
+    if last in PRESETS:
+        return f"{last}@{parent or '_global_'}={value}"
     is_choice = key in added_groups or (parent in ("", "test") and last in builtin_groups())
     if is_choice and value != "null" and not value.startswith("{"):
         # An option is a name, whatever it looks like.

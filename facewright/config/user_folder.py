@@ -15,7 +15,7 @@ from omegaconf import DictConfig, ListConfig, OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
 from facewright.config.messages import flattened, replaced_groups, unknown_key
-from facewright.config.overrides import SUFFIXES, builtin_groups, builtin_option, option_file, quoted
+from facewright.config.overrides import PRESETS, SUFFIXES, builtin_groups, builtin_option, option_file, quoted
 from facewright.config.targets import TARGET
 from facewright.core.errors import InputError
 
@@ -24,7 +24,10 @@ _OPEN_KEY = re.compile(r"((test\.)?heads\.points|people\.points|people\.look)\."
 
 
 class UserSource(ConfigSource):
-    """Unlike Hydra's own, it reads a file's `# @package` line after a byte order mark, and names a file at fault."""
+    """A Hydra `ConfigSource` for the user's folder.
+
+    Unlike Hydra's own, it reads a file's `# @package` line after a byte order mark, and its errors name the file.
+    """
 
     @staticmethod
     def scheme() -> str:
@@ -77,7 +80,7 @@ class OutlineSource(UserSource):
 
 
 def searching(folder: Path | None, source: type[UserSource] = UserSource) -> list[str]:
-    """The override that makes Hydra search the folder."""
+    """Return the overrides that make Hydra search the `folder`, if any, through the class `source`."""
     if folder is None:
         return []
     Plugins.instance().register(source)
@@ -85,7 +88,14 @@ def searching(folder: Path | None, source: type[UserSource] = UserSource) -> lis
 
 
 def check_files(folder: Path, choices: list[str], config: Mapping[str, Any], outline: Mapping[str, Any]) -> None:
-    """Refuse what Hydra passes over in silence: a file with a built-in option's name, and a mistyped key."""
+    """Refuse what Hydra passes over in silence: a file with a built-in option's name, and a mistyped key.
+
+    Args:
+        folder: The user's config folder.
+        choices: The options that were chosen, as in `light/dusk`.
+        config: What was composed from them.
+        outline: The same through `OutlineSource`, which has only the keys of the built-in files.
+    """
     paths = {choice: path for choice in choices if (path := option_file(folder, choice))}
     for choice, path in paths.items():
         if (builtin := builtin_option(choice)) and path.read_bytes() != builtin.read_bytes():
@@ -116,7 +126,7 @@ def _with_choices_included(defaults: list[Any]) -> list[Any]:
         key, option = next(iter(entry.items()), ("", None)) if isinstance(entry, DictConfig) else ("", None)
         match = re.fullmatch(r"override /(\w+)(?:@(.+))?", str(key))
         if match and match[1] in late and option is not None:
-            included.append(f"/{match[1]}/{option}@{match[2] or ('_global_' if match[1] == 'sweep' else match[1])}")
+            included.append(f"/{match[1]}/{option}@{match[2] or ('_global_' if match[1] in PRESETS else match[1])}")
         else:
             others.append(entry)
     last = (n for n, entry in enumerate(others) if entry == "_self_" or "'override " in str(entry))
@@ -130,7 +140,7 @@ def _sets(path: Path, key: str) -> bool:
 
 
 def _read(path: Path) -> tuple[dict[str, str | None], DictConfig]:
-    """A file's header and its settings."""
+    """Return a file's header and its settings."""
     if path.stat().st_size > MOST_BYTES:
         raise InputError(f"{path}: a config file may hold {MOST_BYTES:,} bytes at most")
     if not (raw := path.read_bytes()):
@@ -153,7 +163,7 @@ def _read(path: Path) -> tuple[dict[str, str | None], DictConfig]:
 
 
 def _count_values(root: yaml.Node | None) -> int:
-    """It stops past the limit, for a few lines of aliases can stand for billions."""
+    """Count a YAML document's values, stopping past the limit, as a few lines of aliases can stand for billions."""
     count, waiting = 0, [root]
     while waiting and count <= MOST_VALUES:
         node, count = waiting.pop(), count + 1

@@ -8,10 +8,14 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.synth.dataset.face_box import face_box_and_hidden
 from facewright.synth.dataset.sample import FaceLabels
 from facewright.synth.heads.points import Anchors, outermost_steps, uncrossed
+from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.maps import PixelMaps
+from facewright.synth.render.raster import TRIANGLE_MASK, rasterise
+from facewright.synth.render.scratch import padded
 from facewright.synth.render.visibility import STATES, visibility
 from facewright.synth.scene.shot import PosedHead, Shot
 
@@ -31,27 +35,23 @@ class Labeller:
             raise InputError(f"labels.maps: there is no {unknown[0]}; choose from {', '.join(MAP_NAMES)}")
 
     def faces(self, shot: Shot) -> list[FaceLabels]:
-        return [self._face(shot.world, figure) for figure in shot.figures]
+        return [self._face(shot.world, posed) for posed in shot.heads]
 
     def pixel_maps(self, shot: Shot) -> dict[str, NDArray]:
         if not self.maps:
             return {}
-        maps, faces = PixelMaps(shot.world), np.zeros(len(shot.world.meshes), np.uint8)
-        for number, figure in enumerate(shot.figures, 1):
-            faces[figure.mesh_index :][: 1 + len(figure.head.attire)] = number
-        return {name: maps.by_mesh(faces) if name == "instances" else getattr(maps, name)() for name in self.maps}
+        maps = None if self.maps == ("instances",) else PixelMaps(shot.world)
+        return {name: _instances(shot) if name == "instances" else getattr(maps, name)() for name in self.maps}
 
-    def _face(self, world: World, figure: PosedHead) -> FaceLabels:
-        head, transform, names = figure.head, figure.camera_from_head, figure.head.point_names
+    def _face(self, world: World, posed: PosedHead) -> FaceLabels:
+        head, transform, names = posed.head, posed.camera_from_head, posed.head.point_names
         groups = [head.points]
         if self.landmarks and head.landmarks is not None:
             groups += (
-                [head.landmarks]
-                if head.jaw_paths is None
-                else [head.landmarks, _outline(world, figure, head.jaw_paths)]
+                [head.landmarks] if head.jaw_paths is None else [head.landmarks, _outline(world, posed, head.jaw_paths)]
             )
-        marks = Anchors.join(groups)
-        in_head, normals = marks.locate(head.mesh.vertices), marks.locate(head.mesh.normals)
+        anchors = Anchors.join(groups)
+        in_head, normals = anchors.locate(head.mesh.vertices), anchors.locate(head.mesh.normals)
         numbered = slice(len(names), len(names) + 68)
         if len(groups) > 1:
             in_head[numbered] = uncrossed(in_head[numbered])
@@ -60,18 +60,21 @@ class Labeller:
         in_image = world.camera.project(in_camera)
         states = [
             STATES[state]
-            for state in visibility(world, figure.mesh_index, in_camera, normals @ transform.rotation.T).tolist()
+            for state in visibility(world, posed.mesh_index, in_camera, normals @ transform.rotation.T).tolist()
         ]
         pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
 
         side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * world.camera.focal_px / transform.translation[2]
         corner = in_image[: len(POINT_NAMES)].mean(0) - side / 2
+        face_box, hidden = face_box_and_hidden(world, posed)
         face: FaceLabels = {
             "head": head.name,
-            "yaw_deg": figure.pose.yaw_deg,
-            "pitch_deg": figure.pose.pitch_deg,
-            "roll_deg": figure.pose.roll_deg,
+            "yaw_deg": posed.pose.yaw_deg,
+            "pitch_deg": posed.pose.pitch_deg,
+            "roll_deg": posed.pose.roll_deg,
             "box": np.round([*corner, side, side], _PIXEL_DIGITS).tolist(),
+            "face_box": face_box,
+            "hidden": hidden,
             "rotation": transform.rotation.tolist(),
             "translation": transform.translation.tolist(),
             "points": dict(zip(names, pixels, strict=False)),
@@ -92,10 +95,23 @@ class Labeller:
         if self.weights and head.identity is not None:
             face["identity"] = head.identity.astype(float).round(4).tolist()
         if self.weights and (shapes := head.expression_names):
-            face["expression"] = {name: figure.expression.get(name, 0.0) for name in shapes}
+            face["expression"] = {name: posed.expression.get(name, 0.0) for name in shapes}
         return face
 
 
-def _outline(world: World, figure: PosedHead, paths: Anchors) -> Anchors:
-    pixels = world.camera.project(figure.camera_from_head(paths.locate(figure.head.mesh.vertices)))
-    return paths[outermost_steps(pixels, figure.camera_from_head.rotation)]
+def _instances(shot: Shot) -> NDArray[np.uint8]:
+    """Only the nearest triangle at each pixel is needed, which costs far less than the other maps."""
+    camera, geometry = shot.world.camera, flatten(shot.world)
+    numbers = np.zeros(len(shot.world.meshes), np.uint8)
+    for number, posed in enumerate(shot.heads, 1):
+        numbers[posed.mesh_index :][: 1 + len(posed.head.attire)] = number
+    shape = camera.height, padded(camera.width)
+    nearness, ids = np.empty(shape, np.float32), np.full(shape, len(geometry.uvs), np.int32)
+    rasterise(geometry.screen, 1, geometry.faces, nearness, ids)
+    by_triangle = np.append(numbers[geometry.owners].take(geometry.faces.surfaces), np.uint8(0))
+    return by_triangle.take(ids[:, : camera.width] & TRIANGLE_MASK)
+
+
+def _outline(world: World, posed: PosedHead, paths: Anchors) -> Anchors:
+    pixels = world.camera.project(posed.camera_from_head(paths.locate(posed.head.mesh.vertices)))
+    return paths[outermost_steps(pixels, posed.camera_from_head.rotation)]

@@ -98,9 +98,10 @@ class RenderedDataset(Samples):
         return self.sweep.seed, SPLITS.index(self.split)
 
     @cached_property
-    def _head(self) -> Callable[[int, int], Head]:
+    def _head(self) -> Callable[[int, int, tuple[int, ...], int], Head]:
         """Files of heads can be vast, so a population that reads them keeps its own cache, limited by bytes."""
-        return lru_cache(maxsize=24 if self.cast.population.size is None else 1)(partial(self.cast.head, self.scene))
+        room = max(24, 3 * self.scene.most_faces)  # each of a crowd may be needed at several levels of detail
+        return lru_cache(maxsize=room if self.cast.population.size is None else 1)(partial(self.cast.head, self.scene))
 
     @cached_property
     def _shot(self) -> Callable[[SweepPosition], tuple[Shot, bytes, dict[str, NDArray]]]:

@@ -14,6 +14,8 @@ class FaceLabels(TypedDict):
     pitch_deg: float
     roll_deg: float
     box: list[float]  # x, y, width, height; it may reach outside the image
+    face_box: NotRequired[list[float] | None]  # tight and clipped; None if the face cannot be seen
+    hidden: NotRequired[float]  # the share of the face that is behind other things or outside the image
     rotation: list[list[float]]  # with `translation`, takes head axes to camera axes
     translation: list[float]
     points: dict[str, list[float]]

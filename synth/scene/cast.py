@@ -13,29 +13,52 @@ from facewright.synth.scene.scene import Scene
 
 # Between the numbers of an endless crowd's members. No sweep or split has a number this large for its own people.
 _CROWD_STRIDE = 10**9
+_TEXELS_PER_BOX_PX = 2.4  # at which a texel is a little smaller than a pixel
 
 
 @dataclass(frozen=True, eq=False)
 class Cast:
-    """Every `step`th person of a population from `first` on."""
+    """The people that a dataset takes from a population.
+
+    Attributes:
+        population: Where the heads come from.
+        seed: The seed of every person's look.
+        count: How many people there are, or None if they never run out.
+        points: Named points to add to the 14, as places on the mean head.
+        first: The population's index of the first person.
+        step: The distance between the indices of two people in a row.
+    """
 
     population: Population
     seed: int
-    count: int | None  # None if they never run out
-    points: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)  # added to the 14, on the mean head
+    count: int | None
+    points: Mapping[str, tuple[float, float, float]] = field(default_factory=dict)
     first: int = 0
     step: int = 1
 
-    def head(self, scene: Scene, person: int, cell: int) -> Head:
+    def head(self, scene: Scene, person: int, cell: int, outfit: tuple[int, ...] = (), detail_px: int = 0) -> Head:
+        """Build one person's head.
+
+        Args:
+            scene: The parameters that the look is drawn from.
+            person: Which of these people it is.
+            cell: The cell in the grid of looks.
+            outfit: The seed of what the scene redraws. Without one, the look is the person's own.
+            detail_px: The side of the skin's texture, if it is not the scene's usual one.
+        """
         index = self.first + self.step * (person % self.count if self.count else person)
-        look = Look((self.seed, index), _detail_px(scene), **scene.draw("head", cell, self.seed, index))
+        look = Look(
+            (self.seed, index), detail_px or usual_detail_px(scene), **scene.draw("head", cell, self.seed, index)
+        )
+        if outfit:
+            look = scene.redraw.apply(look, scene.draw("head", cell, self.seed, index, *outfit), outfit)
         head = self.population.head(index, look)
         return with_points(head, self.points) if self.points else head
 
     def crowd(self, person: int, faces: int, most_faces: int) -> list[int]:
         """Who is in an image of so many `faces`: a sweep's `person`, and others whom the next person's crowd lacks.
 
-        A set cast is cut into `most_faces` stretches, and each place in the crowd starts on its own. So everyone
+        A limited cast is cut into `most_faces` stretches, and each place in the crowd starts on its own. So everyone
         appears before anyone returns, and equally often, even where the later places are often empty.
         """
         if self.count is None:
@@ -44,7 +67,7 @@ class Cast:
         return [(person + place * self.count // places) % self.count for place in range(faces)]
 
     def split(self, shares: Mapping[str, float]) -> dict[str, Self]:
-        """Casts that have nobody in common. The first takes those whom the others' shares leave."""
+        """Divide the people by `shares` into casts with nobody in common. The first takes those who are left."""
         if self.count is None:
             return {name: replace(self, first=k, step=3) for k, name in enumerate(shares)}
         counts = [max(round(self.count * share), 1) for share in shares.values()]
@@ -54,8 +77,13 @@ class Cast:
         return {name: replace(self, first=sum(counts[:k]), count=counts[k]) for k, name in enumerate(shares)}
 
 
-def _detail_px(scene: Scene) -> int:
-    """A skin texture whose texels are a little smaller than the pixels of the largest face that is usual here."""
+def usual_detail_px(scene: Scene) -> int:
+    """Return the side of a skin texture that is fine enough for the largest face that is usual in a `scene`."""
     camera = scene.groups["camera"]
     box_px = camera.high("face_size") * min(camera.high("width"), camera.high("height"))
-    return int(min(max(64 * round(2.4 * box_px / 64), 128), 1024))
+    return int(min(max(64 * round(_TEXELS_PER_BOX_PX * box_px / 64), 128), 1024))
+
+
+def detail_px_for(box_px: float) -> int:
+    """Return the side of a skin texture for a face's box of `box_px`. The steps are few, so that heads are reused."""
+    return next((side for side in (128, 320, 640) if _TEXELS_PER_BOX_PX * box_px <= 1.25 * side), 1024)

@@ -7,19 +7,22 @@ from typing import Any, Generic, Self, TypeVar, get_type_hints
 
 from facewright.core.errors import InputError
 from facewright.core.streams import HashedUniforms
-from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter
+from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter, value_at
 
 Settings = TypeVar("Settings")
 
 
 @dataclass(frozen=True, eq=False)
 class Group(Generic[Settings]):
+    """A config group's `name`, the dataclass of its `settings`, and its `parameters` in the order of the fields."""
+
     name: str
-    settings: type[Settings]  # a dataclass
-    parameters: dict[str, Parameter]  # in the order of its fields
+    settings: type[Settings]
+    parameters: dict[str, Parameter]
 
     @classmethod
     def parse(cls, name: str, settings: type[Settings], written: Mapping[str, object]) -> Self:
+        """Read what is `written` for the group `name`, whose keys are the fields of `settings`."""
         kinds = get_type_hints(settings, include_extras=True)
         if not isinstance(written, Mapping):
             raise InputError(f"{name}={written}: set its keys one by one, as in {name}.{next(iter(kinds))}=...")
@@ -38,10 +41,18 @@ class Group(Generic[Settings]):
     def high(self, key: str, share: float = 0.9) -> float:
         """The largest step of the parameter `key`, or a value that a `share` of its draws do not pass."""
         parameter = self.parameters.get(key) or GridAxis((getattr(self.settings, key),))
-        return max(parameter.values) if isinstance(parameter, GridAxis) else parameter.quantile(share)
+        return value_at(parameter, share)
+
+    def vary(self, drawn: Settings, key: str, share: float) -> Any:
+        """Return another value of `key` for the grid cell of `drawn`: its quantile at `share`, if it is random."""
+        parameter = self.parameters.get(key)
+        return getattr(drawn, key) if isinstance(parameter, GridAxis | None) else parameter.quantile(share)
 
     def draw(self, cell: int, *keys: int) -> Settings:
-        """Each parameter has a random number of its own, so that adding or changing one leaves the others' alone."""
+        """Draw the settings for a `cell` of this group's grid, seeded by `keys`.
+
+        Each parameter has a random number of its own, so that adding or changing one leaves the others' alone.
+        """
         values: dict[str, Any] = {}
         shares = HashedUniforms(self.name, *keys)
         for key, parameter in reversed(self.parameters.items()):

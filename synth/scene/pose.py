@@ -26,16 +26,23 @@ class Pose:
     pitch_deg: Angle = 0.0
     roll_deg: Angle = 0.0
     neck: Share = 0.0  # the share of the turn that is made at the neck, and not by the shoulders
+    extra_yaw_deg: Angle = 0.0  # added to the yaw, so that a chance can give a few heads a far larger one
 
-    def rotation(self, sight: NDArray[np.float64]) -> NDArray[np.float64]:
-        """From head axes to camera axes, for a head that lies along the unit vector `sight`."""
-        x, y, z = sight.tolist()
-        k = 1 / (1 + z)  # the shortest turn that takes the camera's axis to `sight`
+    def summed(self) -> "Pose":
+        """Return this pose with its extra yaw added to its yaw, which then lies between -180 and 180."""
+        if not self.extra_yaw_deg:
+            return self
+        return replace(self, yaw_deg=math.remainder(self.yaw_deg + self.extra_yaw_deg, 360), extra_yaw_deg=0.0)
+
+    def rotation(self, ray: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Return the rotation from head axes to camera axes, for a head along the unit vector `ray`."""
+        x, y, z = ray.tolist()
+        k = 1 / (1 + z)  # the shortest turn that takes the camera's axis to `ray`
         aimed = np.array([(1 - x * x * k, -x * y * k, x), (-x * y * k, 1 - y * y * k, y), (-x, -y, z)])
         return aimed @ CAMERA_FROM_FRONTAL @ _turn(self.yaw_deg, self.pitch_deg, self.roll_deg)
 
     def bend(self, head: Head) -> Head:
-        """The head with its body turned back by the neck's share. The skull and its points stay where they are."""
+        """Return the `head` with its body turned back by the neck's share. The skull and its points do not move."""
         if head.torso is None or self.neck == 0:
             return head
         angles = (self.yaw_deg, self.pitch_deg, self.roll_deg)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,8 +12,8 @@ from facewright.synth.heads.head import Head
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.transform import Transform
 from facewright.synth.scene.background import BackgroundPhotos
-from facewright.synth.scene.cast import Cast
-from facewright.synth.scene.framing import crowd_cells
+from facewright.synth.scene.cast import Cast, detail_px_for
+from facewright.synth.scene.crowd import full_length, grid_cells, scattered_cells
 from facewright.synth.scene.pose import Pose
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import SweepPosition
@@ -22,17 +23,29 @@ _FACE_M = np.array([0, -0.03, -0.02])  # where lights are aimed
 
 @dataclass(frozen=True, eq=False)
 class PosedHead:
-    head: Head  # with its expression applied
+    """One person in a view.
+
+    Attributes:
+        head: The head with its expression applied.
+        expression: The weights of that expression, by ARKit name.
+        pose: How it is turned.
+        camera_from_head: Takes head axes to camera axes.
+        mesh_index: The place of its mesh in the world. Its hair, hat and glasses follow it.
+    """
+
+    head: Head
     expression: dict[str, float]
     pose: Pose
     camera_from_head: Transform
-    mesh_index: int  # in the stage; its attire follows it
+    mesh_index: int
 
 
 @dataclass(frozen=True, eq=False)
 class Shot:
+    """A view before it is lit: its `world`, the `heads` in it, its `background`, and whether it is `grey`."""
+
     world: World
-    figures: tuple[PosedHead, ...]
+    heads: tuple[PosedHead, ...]
     background: NDArray[np.uint8]
     grey: bool
 
@@ -40,32 +53,44 @@ class Shot:
 def compose_shot(
     scene: Scene,
     cast: Cast,
-    slot: SweepPosition,
+    position: SweepPosition,
     seed: tuple[int, ...],
-    head_of: Callable[[int, int], Head],
+    head_of: Callable[[int, int, tuple[int, ...], int], Head],
     photos: BackgroundPhotos,
 ) -> Shot:
-    """`head_of` takes a person and a look's cell. In a crowd, others of the `cast` join the slot's own."""
-    keys = (*seed, slot.view)
-    shared = scene.draw("view", slot.view_cell, *keys)
-    camera, rng = shared["camera"].camera, stream("staging", *keys)
-    figures: list[PosedHead] = []
+    """Draw one view.
+
+    Args:
+        scene: The parameters to draw from.
+        cast: The people. In a crowd, others of them join the position's own.
+        position: The view's place in its sweep.
+        seed: The dataset's seed.
+        head_of: Takes the arguments of `Cast.head` that follow the scene, and may cache the result.
+        photos: What a background of the kind `folder` is cut from.
+    """
+    keys = (*seed, position.view)
+    shared = scene.draw("view", position.view_cell, *keys)
+    camera, crowd, rng = shared["camera"].camera, shared["crowd"], stream("staging", *keys)
+    if is_scattered := crowd.layout == "scattered":
+        cells = scattered_cells(camera, crowd, partial(scene.groups["camera"].vary, shared["camera"], "face_size"), rng)
+    else:
+        cells = grid_cells(camera, crowd.faces, rng)
+    people = cast.crowd(position.person, crowd.faces, scene.most_faces)
+    outfit = (*seed, position.appearance // scene.redraw.every) if scene.redraw else ()
+    heads: list[PosedHead] = []
     meshes: list[PlacedMesh] = []
-    people = cast.crowd(slot.person, shared["crowd"].faces, int(scene.groups["crowd"].high("faces", 0.999)))
-    for k, spot in enumerate(crowd_cells(camera, len(people), rng)):
-        own = scene.draw("view", slot.view_cell, *keys, k) if k else shared
-        neutral, pose = head_of(people[k], slot.look_cell), own["pose"]
-        camera_from_head = own["camera"].place(neutral, pose, camera, spot)
+    for k, (person, cell) in enumerate(zip(people, cells, strict=True)):
+        own = scene.draw("view", position.view_cell, *keys, k) if k else shared
+        detail_px = detail_px_for(cell.box_px) if is_scattered and not own["camera"].distance_m else 0
+        neutral, pose = head_of(person, position.look_cell, outfit, detail_px), own["pose"].summed()
+        camera_from_head = own["camera"].place(neutral, pose, camera, cell)
         weights = own["expression"].weights(stream("mood", *keys, k))
-        head = pose.bend(neutral.expressing(weights))
-        figures.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
+        head = neutral.expressing(weights)
+        head = pose.bend(full_length(head) if is_scattered else head)
+        heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire)]
         meshes += own["occluders"].before(camera_from_head, stream("occluder", *keys, k))
-    focus = np.mean([figure.camera_from_head(_FACE_M) for figure in figures] or [np.array([0.0, 0.0, 1.0])], axis=0)
+    focus = np.mean([posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])], axis=0)
     background = shared["background"].image(camera, photos, stream("backdrop", *keys))
-    return Shot(
-        World(camera, tuple(meshes), focus, shared["camera"].antialias),
-        tuple(figures),
-        background,
-        shared["camera"].grey,
-    )
+    world = World(camera, tuple(meshes), focus, shared["camera"].antialias)
+    return Shot(world, tuple(heads), background, shared["camera"].grey)

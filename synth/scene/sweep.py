@@ -20,6 +20,7 @@ class SweepPosition(NamedTuple):
     view_cell: int
     image_cell: int
     view: int  # samples that share this differ only in what is drawn for each image
+    appearance: int = 0  # counts a person's views, and so decides their outfit
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ class Sweep:
 
     def slot(self, index: int) -> SweepPosition:
         if not self.is_grid:
-            return SweepPosition(self._person(index), 0, 0, 0, index)
+            return self._random_position(index)
         (looks, views, images), people = self.cells, self.people or 1
         lap, cell = divmod(index, people * looks * views * images)
         if self.is_shuffled:
@@ -67,18 +68,20 @@ class Sweep:
         cell, view_cell = divmod(cell, views)
         person, look_cell = divmod(cell, looks)
         view = ((lap * people + person) * looks + look_cell) * views + view_cell
-        return SweepPosition(person if self.people else lap, look_cell, view_cell, image_cell, view)
+        return SweepPosition(person if self.people else lap, look_cell, view_cell, image_cell, view, view)
 
-    def _person(self, index: int) -> int:
+    def _random_position(self, index: int) -> SweepPosition:
         """Runs of one head save building it again. With a set cast they start short, so that all appear early."""
         if self.people is None:
-            return index // self.images_per_head
+            person, appearance = divmod(index, self.images_per_head)
+            return SweepPosition(person, 0, 0, 0, index, appearance)
         run = (
             1
             if self.people <= _FEW_PEOPLE
             else min(1 << max((index // self.people).bit_length() - 1, 0), self.images_per_head)
         )
-        return index // run % self.people
+        lap, person = divmod(index // run, self.people)
+        return SweepPosition(person, 0, 0, 0, index, lap * run + index % run)
 
 
 class StrangerSweep(Sweep):

@@ -15,8 +15,11 @@ _FRAMES = (16, 16, 18), (20, 18, 18), (70, 42, 26), (150, 128, 84), (160, 162, 1
 
 
 def glasses_meshes(look: Look, dark: bool, fitting: NDArray[np.floating]) -> tuple[Mesh, ...]:
-    """`fitting` is where `FITTING_POINTS_M` are on this head, with x measured from its midline."""
-    rng = look.random("glasses")
+    """Return the frame of a `look`'s glasses, and their lenses if they are `dark`.
+
+    `fitting` is where `FITTING_POINTS_M` are on this head, with x measured from its midline.
+    """
+    rng = look.random("glasses", "glasses")
     eye, nose, temple, ear = fitting
     half_width = eye[0] * rng.uniform(0.74, 0.84)
     half_height, squareness = half_width * rng.uniform(0.75 if dark else 0.55, 0.92), rng.uniform(0.5, 1)

@@ -22,8 +22,8 @@ _TEXTURE_MEAN = 0.5  # in linear light
 
 
 def hair_mesh(look: Look, style: Style) -> Mesh:
-    """On the mean head."""
-    hair, rng = look.hair, look.random("hair")
+    """Return the hair of a `look` on the mean head. The `style` sets the hairline, and a hat flattens the hair."""
+    hair, rng = look.hair, look.random("hair", "hair")
     even = np.linspace(-1, 1, COLUMNS, endpoint=False)
     azimuth = np.pi * (0.6 * even + 0.4 * even**3)  # more locks around the face
     turn, along = np.degrees(np.abs(azimuth)), np.linspace(0, 1, ROWS)[:, None]

@@ -18,8 +18,8 @@ ROWS, COLUMNS = 10, 36
 
 
 def hat_mesh(look: Look) -> Mesh:
-    """On the mean head."""
-    rng = look.random("hat")
+    """Return the hat of a `look` on the mean head."""
+    rng = look.random("hat", "hats")
     kind, azimuth = rng.choice(["beanie", "cap", "brimmed"]), np.linspace(-np.pi, np.pi, COLUMNS, endpoint=False)
     edge = HAT_LINE_M - rng.uniform(0, 0.01) - (0.024 if kind == "beanie" else 0.012) * (1 - np.cos(azimuth))
     along = np.linspace(0, 1, ROWS)[:, None]

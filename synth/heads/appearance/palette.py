@@ -26,9 +26,13 @@ def skin_color(look: Look) -> Color:
     return ramp(_SKIN, look.skin.tone) * (1 + (look.skin.redness - 0.5) * np.array([0.02, -0.05, 0.03]))
 
 
-def hair_color(look: Look) -> Color:
-    """Darker skin tends to darker hair, and age to grey."""
-    color = ramp(_HAIR, 1 - (1 - look.hair.color) * (1 - 0.8 * look.skin.tone))
+def hair_color(look: Look, darkness: float | None = None) -> Color:
+    """Return the colour of a `look`'s hair, with any `darkness` in place of `hair.color`.
+
+    Darker skin tends to darker hair, and age to grey.
+    """
+    darkness = look.hair.color if darkness is None else darkness
+    color = ramp(_HAIR, 1 - (1 - darkness) * (1 - 0.8 * look.skin.tone))
     grey = min(max((look.shape.age - 46) / 38, 0), 0.9)
     return color + grey * (np.array([180, 174, 166]) - color)
 

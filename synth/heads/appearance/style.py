@@ -5,9 +5,14 @@ from typing import Self
 
 from facewright.synth.heads.look import Look
 
+# The key that each draw is held against. The hairline's recession has none, and is always the person's own.
+_KEYS = "hair.chance", "", "facial_hair.chance", "makeup.chance", "glasses.chance", "glasses.dark", "hats.chance"
+
 
 @dataclass(frozen=True)
 class Style:
+    """Whether a head has hair, facial hair, make-up, glasses and a hat."""
+
     hair: bool
     hair_has_body: bool  # otherwise it is cropped so close that it is only painted
     recession_mm: float  # of the hairline
@@ -19,7 +24,12 @@ class Style:
 
     @classmethod
     def of(cls, look: Look) -> Self:
-        hair, recession, beard, makeup, glasses, dark, hat = look.random("style").random(7).tolist()
+        """Decide by the chances in a `look`."""
+        draws = look.random("style").random(len(_KEYS)).tolist()
+        hair, recession, beard, makeup, glasses, dark, hat = (
+            look.random(key, key).random() if key in look.redrawn else draw
+            for key, draw in zip(_KEYS, draws, strict=True)
+        )
         sex, grown = look.shape.sex, look.shape.age >= 17
         has_glasses = glasses < look.glasses.chance
         return cls(

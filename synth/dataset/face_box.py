@@ -1,0 +1,113 @@
+"""A face's tight box, and the share of the face that is hidden."""
+
+import math
+from threading import Lock
+
+import numpy as np
+from cachetools import LRUCache, cached
+from numpy.typing import NDArray
+
+from facewright.core.jit import kernel
+from facewright.synth.heads.appearance import chart
+from facewright.synth.heads.appearance.regions import HAIRLINE
+from facewright.synth.render.geometry import flatten
+from facewright.synth.render.interface import World
+from facewright.synth.render.raster import F32, Triangles, rasterise
+from facewright.synth.scene.shot import PosedHead
+
+MOST_TURN_DEG = 110  # a face that is turned further than this from the camera cannot be seen
+_EAR_DEG, _EAR_M = 76, 0.074  # where the ears begin on the mean head: around its axis, and from its midline
+_CHIN_M, _JAW_SLOPE = -0.116, 0.45  # the plane under its jaw: the height below the eyes, and the rise to the back
+_CELL_DEG, _CELL_M = 6, 0.009  # a face is sampled once in each such cell of a cylinder around it
+_CENTRE_M = np.array([0, -0.025, chart.AXIS_Z_M])
+_GRID = 32  # the side of the depth map of what may lie in front of a face
+
+
+def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | None, float]:
+    """Return the labels `face_box` and `hidden` of a `posed` head in a `world`.
+
+    The box runs from chin to hairline and from ear to ear, includes what is covered, and is clipped to the image.
+    It is None, with a share of 1, for a face that is turned away or of which nothing shows. Anything but the head's
+    own mesh can hide a face, also its hair, hat and glasses.
+    """
+    mesh, transform, camera = posed.head.mesh, posed.camera_from_head, world.camera
+    (x, y, z), (nx, ny, nz) = transform.translation.tolist(), transform.rotation[:, 2].tolist()
+    if -(x * nx + y * ny + z * nz) < math.cos(math.radians(MOST_TURN_DEG)) * math.hypot(x, y, z):
+        return None, 1.0
+    geometry, first_vertex, first_triangle = flatten(world), 0, 0
+    for placed in world.meshes[: posed.mesh_index]:
+        first_vertex += len(placed.mesh.vertices)
+        first_triangle += len(placed.mesh.triangles)
+    left, top, right, bottom, shown = _measure(
+        (geometry.positions, geometry.screen, *geometry.faces),
+        _face_vertices(mesh.vertices if mesh.canonical is None else mesh.canonical, posed),
+        (first_vertex, first_triangle, first_triangle + len(mesh.triangles)),
+        transform.rotation @ _CENTRE_M + transform.translation,
+        (camera.width, camera.height),
+    )
+    left, top = round(max(left, 0.0), 2), round(max(top, 0.0), 2)
+    width, height = round(min(right, camera.width) - left, 2), round(min(bottom, camera.height) - top, 2)
+    hidden = round(1 - shown, 3)
+    return ([left, top, width, height], hidden) if hidden < 1 and min(width, height) > 0 else (None, 1.0)
+
+
+def _face_vertices(on_mean: NDArray[np.float32], posed: PosedHead) -> NDArray[np.intp]:
+    """Vertices that are spread over the face, given each one's place `on_mean` head. Heads share this by topology."""
+    found = _sample_face(on_mean)[1]
+    return found if len(found) >= 30 else np.append(found, posed.head.points.corners)  # a very coarse mesh
+
+
+@cached(LRUCache(16), id, Lock())
+def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.intp]]:
+    """The array is returned too, so that no other can take its `id` while it is in the cache."""
+    x, y, z = on_mean.T
+    azimuth = np.degrees(chart.azimuth_of(on_mean))
+    is_face = (np.abs(azimuth) < _EAR_DEG) & (np.abs(x) < _EAR_M) & (y + _JAW_SLOPE * z > _CHIN_M)
+    face = np.flatnonzero(is_face & (1000 * y < np.interp(np.abs(azimuth), *HAIRLINE) + 2))
+    columns, rows = np.rint(azimuth[face] / _CELL_DEG), np.rint(y[face] / _CELL_M)
+
+    def highest(values: NDArray[np.float32], cells: NDArray[np.float32]) -> NDArray[np.intp]:
+        order = np.argsort(-values[face], kind="stable")
+        return face[order[np.unique(cells[order], return_index=True)[1]]]
+
+    outermost = highest(np.hypot(x, z - chart.AXIS_Z_M), 1000 * columns + rows)
+    return on_mean, np.unique(np.concatenate([outermost, highest(y, columns), highest(-y, columns)]))
+
+
+@kernel
+def _measure(
+    geometry: tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]],
+    samples: NDArray[np.intp],
+    own: tuple[int, int, int],
+    centre: NDArray[np.float64],
+    size: tuple[int, int],
+) -> tuple[float, float, float, float, float]:
+    """The bounds of the `samples`, and the share that shows, with each weighted by how far it faces the camera.
+
+    `own` is the head's first vertex and the range of its triangles.
+    """
+    positions, screen, triangles, surfaces, two_sided = geometry
+    first, start, stop = own
+    left, top, right, bottom = 1e9, 1e9, -1e9, -1e9
+    for v in samples + first:
+        x, y = float(screen[0, v]), float(screen[1, v])
+        left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+    across, down = F32(_GRID / (right - left + 0.01)), F32(_GRID / (bottom - top + 0.01))
+    zoomed = np.empty_like(screen)
+    for v in range(screen.shape[1]):
+        zoomed[0, v], zoomed[1, v] = (screen[0, v] - F32(left)) * across, (screen[1, v] - F32(top)) * down
+        zoomed[2, v] = screen[2, v]
+    before, after = np.empty((_GRID, _GRID), F32), np.empty((_GRID, _GRID), F32)
+    rasterise(zoomed, 1, Triangles(triangles[:start], surfaces[:start], two_sided), before, None)
+    rasterise(zoomed, 1, Triangles(triangles[stop:], surfaces[stop:], two_sided), after, None)
+    shown, total = 0.0, 1e-30
+    for v in samples + first:
+        weight = 0.0
+        for axis in range(3):
+            weight -= (positions[axis, v] - centre[axis]) * positions[axis, v]
+        if weight > 0:
+            total += weight
+            if 0 <= screen[0, v] < size[0] and 0 <= screen[1, v] < size[1]:
+                column, row = min(int(zoomed[0, v]), _GRID - 1), min(int(zoomed[1, v]), _GRID - 1)
+                shown += weight * (max(before[row, column], after[row, column]) < screen[2, v])
+    return left, top, right, bottom, shown / total
