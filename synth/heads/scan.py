@@ -19,7 +19,7 @@ from facewright.synth.heads.readers.textures import TextureFile
 from facewright.synth.heads.registration import Registration, jaw_paths_on, mean_landmarks, mean_points
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.texture_side import is_upside_down
-from facewright.synth.heads.topology import counterparts
+from facewright.synth.heads.topology import corresponding_vertices
 from facewright.synth.render.mesh import Mesh
 
 MAX_GAP_M = 0.012  # between a point and the surface; the centre of an eye with no eyeball is about half as far off
@@ -94,8 +94,8 @@ def marked_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
 
 def borrowing_head(name: str, mesh: Mesh, lender: Head) -> Head | None:
     """A mesh with the points of a head that has its topology, or None if the topologies differ."""
-    ours = counterparts(lender.mesh.triangles, mesh.triangles)
-    theirs = counterparts(mesh.triangles, lender.mesh.triangles)
+    ours = corresponding_vertices(lender.mesh.triangles, mesh.triangles)
+    theirs = corresponding_vertices(mesh.triangles, lender.mesh.triangles)
     if ours is None or theirs is None or lender.mesh.canonical is None:
         return None
     points = replace(lender.points, corners=ours[lender.points.corners])

@@ -1,5 +1,6 @@
 """`heads=meshes`: the user's meshes, one person each."""
 
+import logging
 import os
 from collections import Counter
 from collections.abc import Callable
@@ -16,13 +17,15 @@ from facewright.media.search import find_files
 from facewright.synth.heads.appearance.palette import skin_color
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.readers.formats import MESH_SUFFIXES, check_mesh_file, linked_files
+from facewright.synth.heads.readers.formats import FBX_ADVICE, FBX_SUFFIX, MESH_SUFFIXES, check_mesh_file, linked_files
 from facewright.synth.heads.readers.links import check_textures
 from facewright.synth.heads.readers.mesh_file import load_triangles
 from facewright.synth.heads.readers.textures import UNCOLORED, flat
 from facewright.synth.heads.scan import check_points, load_scan, texture_for
 from facewright.synth.heads.sidecar import Sidecar, read_sidecar, sidecar_path
-from facewright.synth.heads.topology import counterparts
+from facewright.synth.heads.topology import corresponding_vertices
+
+log = logging.getLogger(__name__)
 
 PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that their faults show at once
 CACHE_BYTES = 600_000_000  # of heads kept by a process
@@ -95,7 +98,7 @@ class MeshPopulation:
         topologies = {lender: load_triangles(lender) for lender in self._lenders} if bare else {}
         for path in bare:
             triangles = load_triangles(path)
-            alike = [lender for lender, theirs in topologies.items() if counterparts(theirs, triangles) is not None]
+            alike = [lender for lender, theirs in topologies.items() if corresponding_vertices(theirs, triangles) is not None]
             if alike:
                 self._borrowed[path] = min(alike, key=lambda lender: lender.parent != path.parent)
             else:
@@ -142,7 +145,14 @@ def find_meshes(path: Path) -> list[Path]:
     if not path.is_dir():
         check_mesh_file(path)
         return [path]
-    if not (meshes := find_files(path, MESH_SUFFIXES)):
+    files = find_files(path, (*MESH_SUFFIXES, FBX_SUFFIX))
+    meshes = [file for file in files if _is_mesh(file)]
+    stems = {mesh.with_suffix("") for mesh in meshes}
+    for fbx in (file for file in files if file.with_suffix("") not in stems):
+        if not meshes:
+            raise InputError(f"{fbx}: {FBX_ADVICE}")
+        log.warning("%s is left out: %s", fbx, FBX_ADVICE)
+    if not meshes:
         raise InputError(f"{path}: it holds no mesh; the formats are {', '.join(MESH_SUFFIXES)}")
     return meshes
 

@@ -24,7 +24,7 @@ from facewright.synth.heads.scan import check_landmarks, in_head_axes, marked_he
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.sidecar import read_sidecar, sidecar_path
 from facewright.synth.heads.template import template
-from facewright.synth.heads.topology import compact, counterparts
+from facewright.synth.heads.topology import compact, corresponding_vertices
 from facewright.synth.render.mesh import Mesh
 
 TEXTURE_BYTES = 300_000_000  # of all the examples together
@@ -112,7 +112,7 @@ def from_layout(layout: Layout) -> ShapeModel:
 
 def _renumbered(head: Head, base: Head) -> Mesh | None:
     """A head's mesh with the base's triangles, or None if their topologies differ."""
-    mesh, order = head.mesh, counterparts(base.mesh.triangles, head.mesh.triangles)
+    mesh, order = head.mesh, corresponding_vertices(base.mesh.triangles, head.mesh.triangles)
     if order is None:
         return None
     colors = None if mesh.colors is None else mesh.colors[order]

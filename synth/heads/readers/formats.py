@@ -21,12 +21,16 @@ class MeshReader(Protocol):
 
 READERS: dict[str, MeshReader] = {".obj": obj, ".ply": ply, ".glb": gltf, ".gltf": gltf, ".vrm": gltf, ".stl": stl}
 MESH_SUFFIXES = tuple(READERS)
+FBX_SUFFIX = ".fbx"
+FBX_ADVICE = "FBX is not read; export it as GLB, which Blender does under File > Export > glTF 2.0"
 
 
 def check_mesh_file(path: Path) -> None:
     """Refuse the file at `path` for whatever shows without reading it."""
     if not path.is_file():
         raise InputError(f"{path}: {'a folder; name the mesh in it' if path.is_dir() else 'no such file or folder'}")
+    if path.suffix.lower() == FBX_SUFFIX:
+        raise InputError(f"{path}: {FBX_ADVICE}")
     if path.suffix.lower() not in READERS:
         raise InputError(f"{path}: not a mesh; the formats are {', '.join(MESH_SUFFIXES)}")
     size = path.stat().st_size

@@ -42,7 +42,7 @@ def load_mesh(path: Path, texture: TextureFile | None = None) -> MeshFile:
         if any(covered):
             material = texture.material()
             pieces = [
-                replace(piece, material=material, colors=None) if is_covered else piece
+                replace(piece, material=material, has_image=True, colors=None) if is_covered else piece
                 for piece, is_covered in zip(pieces, covered, strict=True)
             ]
         elif replaces_all:
@@ -64,19 +64,21 @@ def _joined(pieces: list[Piece]) -> MeshFile:
     pieces = [_with_material_and_uvs(piece) for piece in pieces]
     vertices = np.concatenate([piece.vertices for piece in pieces])
     starts = np.cumsum([0, *(len(piece.vertices) for piece in pieces[:-1])])
-    triangles = np.concatenate([p.triangles + start for p, start in zip(pieces, starts, strict=True)], dtype=np.int32)
+    triangles = np.empty((sum(len(piece.triangles) for piece in pieces), 3), np.int32)
+    np.concatenate([piece.triangles + int(start) for piece, start in zip(pieces, starts, strict=True)], out=triangles)
     origin = _local_origin(vertices[triangles[:: len(triangles) // 1000 + 1].ravel()])
-    uvs = np.concatenate([np.asarray(piece.uvs) for piece in pieces], dtype=np.float32)
+    uvs = np.empty((len(triangles), 3, 2), np.float32)
+    np.concatenate([np.asarray(piece.uvs) for piece in pieces], out=uvs)
     mesh = Mesh(
-        (vertices - origin).astype(np.float32),
+        (vertices - origin).astype(np.float32, order="C"),
         triangles,
-        np.nan_to_num(np.ascontiguousarray(uvs), copy=False, posinf=0, neginf=0),
+        uvs if np.isfinite(uvs).all() else np.nan_to_num(uvs, posinf=0, neginf=0),
         tuple(piece.material or UNCOLORED for piece in pieces),
         np.arange(len(pieces), dtype=np.int32).repeat([len(piece.triangles) for piece in pieces]),
     )
     if any(piece.colors is not None for piece in pieces):
         colors = [np.ones(piece.vertices.shape) if piece.colors is None else piece.colors for piece in pieces]
-        mesh = replace(mesh, colors=np.concatenate(colors, dtype=np.float32))
+        mesh = replace(mesh, colors=np.ascontiguousarray(np.concatenate(colors, dtype=np.float32)))
     return MeshFile(face_outwards(weld(mesh)), origin, [piece.material_name for piece in pieces])
 
 
@@ -87,7 +89,7 @@ def _with_material_and_uvs(piece: Piece) -> Piece:
     elif piece.material is None and piece.face_colors is not None:
         material, uvs = palette(piece.face_colors)
         return replace(piece, material=material, uvs=uvs)
-    if piece.uvs is None:
+    if not piece.has_image or piece.uvs is None:  # plain colours share one layout, so that they can be blended
         return replace(piece, uvs=np.broadcast_to(np.float32(0.5), (len(piece.triangles), 3, 2)))
     return piece
 

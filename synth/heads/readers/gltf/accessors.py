@@ -45,7 +45,8 @@ def _stored(document: Document, place: Json, shape: tuple[int, int], component: 
 def _normalized(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
     if not accessor.get("normalized") or values.dtype.kind == "f":
         return values
-    return np.maximum(values / np.iinfo(values.dtype).max, -1)
+    fractions = values / np.iinfo(values.dtype).max
+    return fractions if values.dtype.kind == "u" else np.maximum(fractions, -1)
 
 
 @dataclass(frozen=True, eq=False)

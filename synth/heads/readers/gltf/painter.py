@@ -39,8 +39,10 @@ class Painter:
     def paint(self, piece: Piece, shading: Shading, attributes: Attributes) -> Piece:
         """The bare `piece` with the material `shading` and the texture coordinates and colours in `attributes`."""
         color_map, colors = shading.color_map, attributes("COLOR_0")
-        if colors is not None:
-            colors = colors / np.iinfo(colors.dtype).max if colors.dtype.kind == "u" else np.nan_to_num(colors)
+        if colors is not None and colors.dtype.kind == "u":  # some programs do not mark them as normalised
+            colors = colors / np.iinfo(colors.dtype).max
+        elif colors is not None and np.isnan(colors).any():
+            colors = np.nan_to_num(colors)
         uvs = _corner_uvs(piece, color_map, attributes)
         piece = replace(piece, uvs=uvs, has_image=bool(color_map) and uvs is not None, material_name=shading.name)
         if colors is not None and not shading.is_only_emissive:
