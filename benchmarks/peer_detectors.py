@@ -21,7 +21,7 @@ from timing import print_table
 
 from facewright import Detector, InputError
 from facewright.train.evaluation.cases import Case, Cases
-from facewright.train.evaluation.curves import allowing, average_precision
+from facewright.train.evaluation.curves import threshold_allowing, average_precision
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
 from facewright.train.evaluation.sources import DataSource
 
@@ -61,7 +61,7 @@ def row(name: str, find: Finder, cases: Cases) -> list[str]:
     scores, alarms, seconds = zip(*results, strict=True)
     images = (np.repeat(np.arange(len(results)), [*map(len, each)]) for each in (scores, alarms))
     faces, false = np.concatenate(scores), np.concatenate(alarms)
-    precision, recall = average_precision(faces, false, *images), np.mean(faces > allowing(false, 10))
+    precision, recall = average_precision(faces, false, *images), np.mean(faces > threshold_allowing(false, 10))
     return [name, f"{precision.value:.3f}", f"{recall:.3f}", f"{1000 * np.mean(seconds):.0f}"]
 
 

@@ -6,7 +6,7 @@ defaults:
   - choices
 
 jobs: null  # one worker for each core
-detector_path: null  # the shipped detector
+detector_path: null  # the same as --detector; by default the detector that comes with Facewright
 
 count: ${identifier.strangers}
 heads: {images: 4}

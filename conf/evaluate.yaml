@@ -1,7 +1,8 @@
 out: null  # a new folder under outputs/
 jobs: null  # one worker for each core
 
-model: null  # a detector or an identifier; by default the detector that comes with Facewright
+model: null  # a detector, a landmark model or an identifier; by default the detector that comes with Facewright
+landmarks: null  # a landmark model; by default the detector's own, or else the one that comes with Facewright
 data: null  # a rendered dataset, a COCO file, or a folder with a folder of photos for each person
 
 split: null  # of a dataset or an export; by default test, or else validation

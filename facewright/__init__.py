@@ -18,6 +18,9 @@ if TYPE_CHECKING:
     from facewright.models.cascade.detector import Detector
     from facewright.models.face import Face, NamedFace
     from facewright.models.identification.identifier import Identifier
+    from facewright.models.loading import load_detector, load_embedder, load_identifier, load_model
+    from facewright.models.pipeline import FacePipeline
+    from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
     from facewright.synth.dataset.export import export
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.synth.dataset.sample import Sample
@@ -31,9 +34,13 @@ __version__ = VERSION
 __all__ = [
     "ComponentClassifier",
     "Detector",
+    "Embedder",
     "Face",
+    "FaceDetector",
+    "FacePipeline",
     "Identifier",
     "InputError",
+    "LandmarkModel",
     "NamedFace",
     "Part",
     "PointRefiner",
@@ -46,12 +53,16 @@ __all__ = [
     "export",
     "faces",
     "fit",
+    "load_detector",
+    "load_embedder",
+    "load_identifier",
+    "load_model",
     "read_image",
     "render",
     "train_models",
 ]
 
-_HOMES = {
+_MODULES = {
     "api": ("evaluate", "faces", "render", "train_models"),
     "commands.annotate": ("annotate",),
     "commands.enroll": ("enroll",),
@@ -64,6 +75,9 @@ _HOMES = {
     "media.images": ("read_image",),
     "train.components.classifier": ("ComponentClassifier",),
     "models.cascade.detector": ("Detector",),
+    "models.loading": ("load_detector", "load_embedder", "load_identifier", "load_model"),
+    "models.pipeline": ("FacePipeline",),
+    "models.protocols": ("Embedder", "FaceDetector", "LandmarkModel"),
     "models.face": ("Face", "NamedFace"),
     "train.detection.refinement.estimator": ("PointRefiner",),
     "models.identification.identifier": ("Identifier",),
@@ -71,7 +85,7 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
-    for module, names in _HOMES.items():
+    for module, names in _MODULES.items():
         if name in names:
             return getattr(importlib.import_module(f"facewright.{module}"), name)
     raise AttributeError(f"module 'facewright' has no attribute {name!r}")

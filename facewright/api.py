@@ -2,7 +2,7 @@
 
 import json
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from facewright.commands import render as render_command
 from facewright.config.compose import compose
@@ -11,6 +11,9 @@ from facewright.config.scenes import build_dataset
 from facewright.core.errors import InputError
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset, open_splits
+
+if TYPE_CHECKING:
+    from facewright.models.loading import LandmarkSource, Model
 
 
 def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
@@ -31,25 +34,45 @@ def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
 
 
 def render(out: Path | str, *overrides: str) -> dict[str, StoredDataset]:
-    """`facewright render`. Returns each split by name; a dataset without splits is all `train`."""
+    """`facewright render` to the folder `out`, with these `overrides`.
+
+    Returns each split by name; a dataset without splits is all `train`.
+    """
     render_command.render(compose("render", overrides), Path(out))
     return open_splits(out)
 
 
 def train_models(out: Path | str, *overrides: str) -> dict[str, Any]:
-    """`facewright train`. Returns what it writes to `metrics.json`."""
+    """`facewright train` to the folder `out`, with these `overrides`. Returns what it writes to `metrics.json`."""
     from facewright.commands.train import train
 
     train(compose("train", overrides), Path(out))
     return _metrics(out)
 
 
-def evaluate(out: Path | str, data: Path | str, *overrides: str, model: Path | str | None = None) -> dict[str, Any]:
-    """`facewright evaluate`. Returns what it writes to `metrics.json`, whose `unreadable` lists the images left out."""
+def evaluate(
+    out: Path | str,
+    data: Path | str,
+    *overrides: str,
+    model: "Path | str | Model | None" = None,
+    landmarks: "LandmarkSource" = None,
+) -> dict[str, Any]:
+    """`facewright evaluate`. Returns what it writes to `metrics.json`, whose `unreadable` lists the images left out.
+
+    Args:
+        out: The folder for the metrics and the report.
+        data: A rendered dataset, a COCO file, or a folder with a folder of photos for each person.
+        overrides: Settings, as in `threshold=-0.2`.
+        model: A detector, a landmark model or an identifier, as a file or as an object. An object of your own is
+            called from one thread.
+        landmarks: A file or any `LandmarkModel`, in place of the detector's own landmarks.
+    """
     from facewright.commands import evaluate as command
 
-    paths = {"data": str(data)} | ({} if model is None else {"model": str(model)})
-    command.evaluate(compose("evaluate", overrides) | paths, Path(out))
+    given: dict[str, Any] = {"data": data, "model": model, "landmarks": landmarks}
+    paths = {key: str(value) for key, value in given.items() if isinstance(value, Path | str)}
+    objects = {key: value for key, value in given.items() if key not in paths}
+    command.evaluate(compose("evaluate", overrides) | paths, Path(out), **objects)
     return _metrics(out)
 
 

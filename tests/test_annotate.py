@@ -1,5 +1,4 @@
 import json
-from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -93,7 +92,7 @@ def test_a_mesh_with_no_face_is_refused(tmp_path, refusal, monkeypatch, kind):
 
 
 def test_a_detector_without_landmarks_is_refused(tmp_path, refusal):
-    replace(Detector.load(), refiner=None).save(tmp_path / "rough.npz")
+    Detector.load().without_refinement().save(tmp_path / "rough.npz")
     mesh = write_bare(tmp_path / "a.ply", MEAN.vertices)
     assert "rough.npz: this detector has learned no" in refusal("annotate", mesh, "--detector", tmp_path / "rough.npz")
 

@@ -98,7 +98,7 @@ def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
     ],
 )
 def test_every_machine_and_combiner_keeps_strangers_out(folder, probes, monkeypatch, machine, combiner):
-    monkeypatch.delattr(WindowSampler, "_located")  # nothing is rendered again
+    monkeypatch.delattr(WindowSampler, "_cut_windows")  # nothing is rendered again
     choices = f"--set=identifier.machine.kind={machine}", f"--set=identifier.combiner.kind={combiner}"
     assert main([*command(folder), *choices]) == 0
     assert_knows_only_the_enrolled(facewright.Identifier.load(folder / "team.npz"), probes, right=26)
@@ -146,7 +146,7 @@ def test_train_drops_nobody_either(folder, refusal):
     [
         ("identifier.machine.kind=forest", "choose from ridge, linearsvm, polynomialsvm"),
         ("identifier.components=[[4,4,4,4]]", "all 14 points"),
-        ("identifier.patch=2", "chances from 0 to 1"),
+        ("identifier.patch=2", "patch=2: expected a number from 0 to 1"),
     ],
 )
 def test_bad_settings_are_refused(folder, refusal, setting, message):
@@ -157,7 +157,7 @@ def test_removing_someone_deletes_their_windows_and_refits_nobody(folder, monkey
     before = set((folder / "team.enrolled").glob("*.npz"))
     for name in NAMES[1:]:
         shutil.rmtree(folder / "people" / name)
-    monkeypatch.delattr(enrolment, "read_sittings")
+    monkeypatch.delattr(enrolment, "read_face_crops")
     assert main(command(folder)) == 0
     assert facewright.Identifier.load(folder / "team.npz").names == ("Ada",)
     after = set((folder / "team.enrolled").glob("*.npz"))
@@ -201,11 +201,11 @@ def test_one_set_of_photos_cannot_have_two_names(folder, refusal):
 
 def test_one_photo_cannot_show_two_people(folder):
     shutil.copy(folder / "people/Ada/0.png", folder / "people/=1+1/copy.png")
-    identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
-    assert len(identifier.names) == 3 and ["holds the same file" in fault for fault in faults] == [True, True]
+    identifier, problems = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
+    assert len(identifier.names) == 3 and ["holds the same file" in problem for problem in problems] == [True, True]
 
 
-def test_marked_copies_are_nobody(folder, capsys):
+def test_a_folder_of_drawn_photos_is_nobody(folder, capsys):
     assert main(["detect", str(folder / "people"), "--draw", str(folder / "people/marked")]) == 0
     assert main(command(folder)) == 0
     assert f"3 enrolled: {'; '.join(sorted(NAMES))}" in capsys.readouterr().out
@@ -225,9 +225,9 @@ def test_adding_someone_with_five_photos_fits_only_them(folder, monkeypatch):
         write_image(folder / f"people/Eve/{index}.png", sample["image"])
     fits, fit = [], HeadFit.fit
     monkeypatch.setattr(HeadFit, "fit", lambda face_crops: fits.append(face_crops) or fit(face_crops))
-    identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "identifier.strangers=200")
+    identifier, problems = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "identifier.strangers=200")
     (face_crops,) = fits
-    assert [face_crop.pose.yaw_deg for face_crop in face_crops] == pytest.approx([0, 45, 80], abs=10) and not faults
+    assert [face_crop.pose.yaw_deg for face_crop in face_crops] == pytest.approx([0, 45, 80], abs=10) and not problems
     assert identifier.identify(facewright.read_image(folder / "people/Eve/0.png"))[0].name == "Eve"
 
 
@@ -239,8 +239,8 @@ def test_the_model_can_lie_among_the_people(folder):
 
 def test_a_person_can_be_a_mesh(folder):
     facewright.fit(sorted((folder / "people/Ada").iterdir()), folder / "people/Ada/head.glb")
-    identifier, faults = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
-    assert ["not both" in fault for fault in faults] == [True, True]
+    identifier, problems = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)
+    assert ["not both" in problem for problem in problems] == [True, True]
     assert identifier.identify(facewright.read_image(folder / "people/Ada/0.png"))[0].name == "Ada"
 
 

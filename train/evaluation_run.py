@@ -9,37 +9,42 @@ from typing import Any
 
 from facewright.core.folders import locked, require_vacant
 from facewright.core.ledger import ASIDE, Ledger
-from facewright.models import archive
-from facewright.models.cascade.detector import Detector
 from facewright.models.identification.identifier import Identifier
+from facewright.models.loading import LandmarkSource, Model, load_for_photos
+from facewright.models.protocols import FaceDetector
 from facewright.train.evaluation.cases import Cases, PhotoCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
-from facewright.train.evaluation.identification import NOBODY, guess, identification_metrics
-from facewright.train.evaluation.inference import observe
+from facewright.train.evaluation.identification import NOBODY, identification_metrics, identify_faces
+from facewright.train.evaluation.inference import run_detector
 from facewright.train.evaluation.sources import DataSource
-from facewright.train.report.components import detector_parts, identifier_parts
+from facewright.train.report.model_exhibits import model_exhibits
 from facewright.train.report.run import FILES, METRICS, ConfigText, Report
 from facewright.train.report.text import counted
 
-_KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier assessment's metrics are known
+_KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
 
 
 @dataclass(frozen=True)
 class EvaluationRun:
-    """`conf/evaluate.yaml` explains each setting."""
+    """One run of `evaluate`. `conf/evaluate.yaml` explains each setting; the models may be objects too."""
 
-    model: Path | None
+    model: Path | Model | None
     data: DataSource
     threshold: float = 0
     name_threshold: float = 0
+    landmarks: LandmarkSource = None
 
-    def load(self) -> tuple[Detector, Identifier | None, Cases]:
-        detector, identifier = _models(self.model)
+    def load(self) -> tuple[FaceDetector, Identifier | None, Cases]:
+        """Open the detector, the identifier if the model is one, and the labelled images."""
+        detector, identifier = load_for_photos(self.model, self.landmarks)
         return detector, identifier, self.data.read(identifier.names if identifier else ())
 
     def run(self, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
-        """`out` must be vacant, or hold an earlier assessment."""
+        """Test the model with `jobs` workers, and write the report, which shows the `settings`, to `out`.
+
+        That folder must be vacant, or hold an earlier evaluation.
+        """
         require_vacant(out, *_earlier(out))
         detector, identifier, cases = self.load()
         with locked(out):
@@ -50,48 +55,54 @@ class EvaluationRun:
         return report
 
     def _test(
-        self, settings: ConfigText, detector: Detector, identifier: Identifier | None, cases: Cases, jobs: int | None
+        self,
+        settings: ConfigText,
+        detector: FaceDetector,
+        identifier: Identifier | None,
+        cases: Cases,
+        jobs: int | None,
     ) -> Report:
         start = time.perf_counter()
         window, enrolled = (identifier.window, identifier.photos) if identifier else (None, None)
-        seen = observe(detector, cases, jobs, window=window, threshold=self.threshold, enrolled=enrolled)
-        guesses, notes = guess(identifier, seen, self.threshold) if identifier else None, []
-        if guesses and (guesses.truth == NOBODY).all():
-            guesses, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
-        if seen.unreadable:
-            notes.append(f"{counted(len(seen.unreadable), 'image')} could not be read.")
-        if seen.enrolled:
+        detections = run_detector(detector, cases, jobs, window=window, threshold=self.threshold, enrolled=enrolled)
+        identifications, notes = identify_faces(identifier, detections, self.threshold) if identifier else None, []
+        if identifications and (identifications.truth == NOBODY).all():
+            identifications, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
+        if detections.unreadable:
+            notes.append(f"{counted(len(detections.unreadable), 'image')} could not be read.")
+        if detections.enrolled:
             notes.append(
-                f"The figures leave out {counted(len(seen.enrolled), 'image')} that the identifier learned from."
+                f"The figures leave out {counted(len(detections.enrolled), 'image')} that the identifier learned from."
             )
-        if guesses and enrolled is None and isinstance(cases, PhotoCases):
+        if identifications and enrolled is None and isinstance(cases, PhotoCases):
             notes.append("This identifier does not know its enrolled photos, so any among these count; enrol again.")
         metrics: dict[str, Any] = {
-            "model": str(self.model) if self.model else None,
+            "model": None if self.model is None else _name(self.model),
+            **({} if self.landmarks is None else {"landmarks": _name(self.landmarks)}),
             "data": str(self.data.path),
-            "detection": detection_metrics(seen, self.threshold),
-            **({"identification": identification_metrics(seen, guesses, self.name_threshold)} if guesses else {}),
-            "unreadable": list(seen.unreadable),
-            "enrolled": list(seen.enrolled),
+            "detection": detection_metrics(detections, self.threshold),
+            **(
+                {"identification": identification_metrics(detections, identifications, self.name_threshold)}
+                if identifications
+                else {}
+            ),
+            "unreadable": list(detections.unreadable),
+            "enrolled": list(detections.enrolled),
             "seconds": {"test": round(time.perf_counter() - start, 1)},
         }
-        faces = Evaluated(cases, seen, None, self.threshold)
-        people = Evaluated(cases, seen, guesses, self.threshold, self.name_threshold) if guesses else None
-        components = detector_parts(detector.cascade) + ([identifier_parts(identifier)] if identifier else [])
-        title = f"{_short(self.model) if self.model else 'The shipped detector'} on {_short(self.data.path)}"
+        faces = Evaluated(cases, detections, None, self.threshold)
+        people = (
+            Evaluated(cases, detections, identifications, self.threshold, self.name_threshold)
+            if identifications
+            else None
+        )
+        components = model_exhibits(identifier or detector)
+        title = f"{'The shipped detector' if self.model is None else _short(self.model)} on {_short(self.data.path)}"
         return Report(title, settings, metrics, faces, people, components, notes=notes)
 
 
-def _models(path: Path | None) -> tuple[Detector, Identifier | None]:
-    """An identifier carries a detector."""
-    if path is None or archive.kind_in(path) != Identifier.__name__:
-        return Detector.load(path), None
-    identifier = Identifier.load(path)
-    return identifier.detector, identifier
-
-
 def _earlier(out: Path) -> tuple[str, ...]:
-    """The names in `out` that an earlier assessment accounts for."""
+    """The names in `out` that an earlier evaluation accounts for."""
     allowed, ledger = (*FILES, *(path.name for path in out.glob(f"{ASIDE}-*"))), Ledger(out)
     if ledger.path.exists() and not ledger.wrote(out / METRICS):
         return allowed  # the ledger refuses whatever has changed, by its name
@@ -100,5 +111,9 @@ def _earlier(out: Path) -> tuple[str, ...]:
     return ()
 
 
-def _short(path: Path) -> str:
-    return Path(*path.absolute().parts[-2:]).as_posix()
+def _name(source: object) -> str:
+    return str(source) if isinstance(source, Path | str) else type(source).__name__
+
+
+def _short(source: object) -> str:
+    return Path(*source.absolute().parts[-2:]).as_posix() if isinstance(source, Path) else _name(source)

@@ -17,7 +17,10 @@ _RUN = 256  # samples to a task; neighbours share a head, which is costly to bui
 def map_samples(
     function: Callable[[Sample], Result], dataset: Sequence[Sample], jobs: int | None, title: str
 ) -> Iterator[Result]:
-    """`function` of each sample, in order. Both it and the dataset are pickled for worker processes."""
+    """The `function` of each sample of the `dataset`, in order, under a progress bar with this `title`.
+
+    Both the function and the dataset are pickled for the `jobs` worker processes.
+    """
     indices: Sequence[int] = range(len(dataset))
     if isinstance(dataset, RenderedDataset) and dataset.sweep.is_shuffled:
         visits = sorted(indices, key=dataset.sweep.slot)  # in the grid's own order, neighbours share a head and a view

@@ -1,20 +1,20 @@
 """Keeping real faces out of the photos that serve as backgrounds and as non-faces, where they would have no label."""
 
-import json
 import logging
-import os
 from collections.abc import Sequence
-from contextlib import suppress
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
+from numpy.typing import NDArray
 
+from facewright.core.cache import UserCache, key_of
 from facewright.core.errors import InputError
-from facewright.core.files import digest, replacing
-from facewright.core.version import code_digest
+from facewright.core.files import digest
 from facewright.media.images import find_images, read_grey
+from facewright.models import archive
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
@@ -23,7 +23,16 @@ _warn_once = cache(log.warning)
 # so upright faces get the benefit of the doubt. Turned ones are rare, and are not worth three more fine searches.
 _SEARCHES = (16, -0.1), (48, 0.3), (48, 0.3), (48, 0.3)
 _LEAST_SIDE_PX = 384
+_MOST_VERDICTS = 1_000_000
 _verdicts: dict[str, bool] = {}  # whether a photo shows a face, by its digest and the size at which it was searched
+
+
+@dataclass(frozen=True, eq=False)
+class _Verdicts:
+    """`_verdicts`, as the user's cache holds it."""
+
+    names: NDArray[np.bytes_]
+    show_faces: NDArray[np.bool_]
 
 
 def photos_without_faces(key: str, folder: Path, side_px: int, jobs: int | None = None) -> list[Path]:
@@ -40,35 +49,34 @@ def photos_without_faces(key: str, folder: Path, side_px: int, jobs: int | None 
     if not (photos := find_images(folder)):
         raise InputError(f"{key}={folder}: the folder holds no images")
     side_px = max(side_px, _LEAST_SIDE_PX)
-    names = {photo: digest([photo], code_digest(), str(side_px)) for photo in photos}
+    names = {photo: digest([photo], str(side_px)) for photo in photos}
     _search({name: photo for photo, name in names.items()}, side_px, jobs)
     for photo in photos:
         if _verdicts[names[photo]]:
             _warn_once(f"{photo}: it seems to show a face, which would have no label, so it is left out of {key}")
-    if not (kept := [photo for photo in photos if not _verdicts[names[photo]]]):
+    if not (usable := [photo for photo in photos if not _verdicts[names[photo]]]):
         raise InputError(f"{key}={folder}: every photo seems to show a face; give photos with none")
-    return kept
+    return usable
 
 
 def _search(photos: dict[str, Path], side_px: int, jobs: int | None) -> None:
     """Add a verdict for each name that has none, here or in the user's cache."""
-    path = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"), "facewright", "screened.json")  # noqa: PTH111
-    with suppress(OSError, ValueError):
-        _verdicts.update(json.loads(path.read_bytes()))
-    if not (new := [name for name in photos if name not in _verdicts]):
+    if photos.keys() <= _verdicts.keys():
         return
-    _verdicts.update(zip(new, _show_faces([photos[name] for name in new], side_px, jobs), strict=True))
-    with suppress(OSError):
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as file:
-            file.write(json.dumps(dict(list(_verdicts.items())[-1_000_000:])).encode())
+    results = UserCache(archive)
+    if earlier := results.get("verdicts", key_of(), _Verdicts):
+        _verdicts.update(zip(earlier.names.astype(str).tolist(), earlier.show_faces.tolist(), strict=True))
+    if new := [name for name in photos if name not in _verdicts]:
+        _verdicts.update(zip(new, _show_faces([photos[name] for name in new], side_px, jobs), strict=True))
+        names = list(_verdicts)[-_MOST_VERDICTS:]
+        results.put("verdicts", key_of(), _Verdicts(np.array(names, bytes), np.array([_verdicts[n] for n in names])))
 
 
 def _show_faces(photos: Sequence[Path], side_px: int, jobs: int | None) -> list[bool]:
     from facewright.core.threads import in_threads
-    from facewright.models.cascade.detector import Detector
+    from facewright.models.loading import load_detector
 
-    detector = Detector.load()
+    detector = load_detector()
 
     def shows_face(photo: Path) -> bool:
         image = read_grey(photo)

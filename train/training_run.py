@@ -21,8 +21,8 @@ from facewright.train.evaluation.cases import RenderCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.exhibits import Section, as_data
-from facewright.train.evaluation.identification import guess, identification_metrics
-from facewright.train.evaluation.inference import DetectionResults, observe
+from facewright.train.evaluation.identification import identification_metrics, identify_faces
+from facewright.train.evaluation.inference import DetectionResults, run_detector
 from facewright.train.identification.identifier_stages import IdentifierPlan
 from facewright.train.report.components import component_name, detector_parts, identifier_parts
 from facewright.train.report.galleries import training_samples
@@ -35,21 +35,24 @@ _NOTE = "The test images are unseen renders, which are easier than photos."
 
 @dataclass(frozen=True, eq=False)
 class Renders:
-    faces: RenderedDataset | StoredDataset  # for the detector
-    people: RenderedDataset  # for the identifier
+    """The images for training or for testing: `faces` for the detector, `people` and `strangers` for the identifier."""
+
+    faces: RenderedDataset | StoredDataset
+    people: RenderedDataset
     strangers: RenderedDataset
 
 
 class Study(Protocol):
     """Experiments that run before the models are trained, and may settle parts of their plan."""
 
-    def run(
-        self, plan: "TrainingPlan", stages: Stages, jobs: int | None
-    ) -> tuple["TrainingPlan", Sequence[Section]]: ...
+    def run(self, plan: "TrainingPlan", stages: Stages, jobs: int | None) -> tuple["TrainingPlan", Sequence[Section]]:
+        """Run the experiments through the `stages` with `jobs` workers. Returns the final `plan` and the results."""
 
 
 @dataclass(frozen=True, eq=False)
 class TrainingPlan:
+    """The `training` and `test` images, how to make the `detector` and the `identifier`, and any `study`."""
+
     training: Renders
     test: Renders
     detector: DetectorPlan
@@ -58,21 +61,21 @@ class TrainingPlan:
 
 
 def run(plan: TrainingPlan, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
-    """Write the models, their test results and the report to `out`.
+    """Carry out the `plan` with `jobs` workers, and write the models, their test results and the report to `out`.
 
-    The metrics' `left_out` names each photo of a person that could not be used.
+    The report shows the `settings`. The metrics' `left_out` names each photo of a person that could not be used.
     """
     with one_thread():
         for renders in (plan.training, plan.test):
             for dataset in (renders.faces, renders.people):
                 dataset[0]  # a head that cannot be loaded fails here, before the folder is made
-        hashes, faults = plan.identifier.check()
+        hashes, problems = plan.identifier.check()
         photos = plan.detector.negatives.read_photos()
         with open_stages(out) as stages:
             ledger = Ledger(out)
             ledger.claim(out / name for name in (DETECTOR, IDENTIFIER, *FILES))
             report = _run(plan, settings, photos, hashes, stages, ledger, jobs)
-            report = replace(report, metrics={**report.metrics, "left_out": faults})
+            report = replace(report, metrics={**report.metrics, "left_out": problems})
             report.write(out)
     return report
 
@@ -101,16 +104,18 @@ def _run(
 
     def test(name: str, window: Window | None, *datasets: RenderedDataset | StoredDataset) -> Evaluated:
         cases, own_key = RenderCases(datasets), key_of(key, window, [dataset.fingerprint for dataset in datasets])
-        seen = stages.run(name, own_key, DetectionResults, lambda: observe(detector, cases, jobs, window=window))
-        return Evaluated(cases, seen, guess(identifier, seen) if window else None)
+        detections = stages.run(
+            name, own_key, DetectionResults, lambda: run_detector(detector, cases, jobs, window=window)
+        )
+        return Evaluated(cases, detections, identify_faces(identifier, detections) if window else None)
 
     faces = test("test-faces", None, plan.test.faces)
     people = test("test-people", identifier.window, plan.test.people, plan.test.strangers)
-    assert people.guesses
+    assert people.identifications
     views = zip(detector.cascade.views, detection_growths, strict=True)
     metrics = {
-        "detection": detection_metrics(faces.seen),
-        "identification": identification_metrics(people.seen, people.guesses),
+        "detection": detection_metrics(faces.detections),
+        "identification": identification_metrics(people.detections, people.identifications),
         **({"study": [as_data(section) for section in study]} if study else {}),
         "components": {
             "detection": [{"yaw_deg": list(view.yaw_deg), "grown": _described(grown)} for view, grown in views],

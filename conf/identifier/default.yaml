@@ -1,5 +1,5 @@
 renders: 320  # of each person; in `enroll`, 0 learns from the photos alone
-warps: 20  # jittered cuts of each photo, and as many of its mirror image
+warps: 20  # jittered windows of each photo, and as many of its mirror image
 strangers: 960  # renders of other built-in heads, each mirrored too; a quarter only set the scale and the threshold
 tone: 1  # the chance that a render gets a camera's tone curve
 patch: 0.3  # the chance that part of a rendered face is covered
@@ -58,7 +58,7 @@ grow:
   steps: 4  # each adds a row or column of features: 4 pixels of gradients, or 1 of grey values
   cost: 1
   samples: 900
-  degree: 1  # of the SVMs that judge a shape
+  degree: 1  # of the SVMs that score a candidate shape
   criterion: validation  # or bound, on the expected error
   mirror: false  # whether left components are the right ones' mirror images
   sizes: null  # each point's first rectangle, in place of the square

@@ -3,9 +3,14 @@
 import os
 from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from facewright.commands.arguments import command_parser
+from facewright.commands.model_options import add_model_options
 from facewright.core.errors import InputError
+
+if TYPE_CHECKING:
+    from facewright.models.loading import DetectorSource, LandmarkSource
 
 EXAMPLES = """examples:
   facewright annotate scans/ada.obj
@@ -13,6 +18,7 @@ EXAMPLES = """examples:
 
 
 def main(argv: list[str]) -> int:
+    """Run the command with the arguments `argv`, and return its exit status."""
     parser = command_parser(
         "annotate",
         "Find the 14 reference points and the 68 landmarks of a scan in any orientation and units.\n"
@@ -22,9 +28,11 @@ def main(argv: list[str]) -> int:
     parser.add_argument("mesh", type=Path, metavar="MESH", help="an OBJ, PLY, GLB, glTF or STL file")
     parser.add_argument("--texture", type=Path, metavar="FILE", help="an image that the mesh file does not name")
     parser.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: <stem>.points.json beside MESH)")
-    parser.add_argument("--detector", type=Path, metavar="FILE", help="one from `facewright train`")
+    add_model_options(parser)
     arguments = parser.parse_args(argv)
-    print(*annotate(arguments.mesh, arguments.out, arguments.texture, arguments.detector), sep="\n")
+    print(
+        *annotate(arguments.mesh, arguments.out, arguments.texture, arguments.detector, arguments.landmarks), sep="\n"
+    )
     return 0
 
 
@@ -32,9 +40,18 @@ def annotate(
     mesh: Path | str,
     out: Path | str | None = None,
     texture: Path | str | None = None,
-    detector: Path | str | None = None,
+    detector: "DetectorSource" = None,
+    landmarks: "LandmarkSource" = None,
 ) -> list[Path]:
-    """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by."""
+    """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by.
+
+    Args:
+        mesh: An OBJ, PLY, GLB, glTF or STL file.
+        out: A new file for the sidecar; by default it goes beside the mesh.
+        texture: An image that the mesh file does not name.
+        detector: A model file or any `FaceDetector`; by default the one that comes with Facewright.
+        landmarks: A model file or any `LandmarkModel`; by default the detector's own, or else the shipped one.
+    """
     from facewright.core.files import create_together
     from facewright.media.png_digest import encode_png, is_unchanged
     from facewright.synth.heads.readers.formats import check_mesh_file
@@ -49,7 +66,7 @@ def annotate(
     for path in (out, picture):
         if os.path.lexists(path) and not (path == picture and is_unchanged(picture)):
             raise InputError(f"{path}: it exists already; delete it, or name another file with --out")
-    sidecar, found = search_mesh(mesh, texture, detector)
+    sidecar, found = search_mesh(mesh, texture, detector, landmarks)
     if texture:
         sidecar = replace(sidecar, texture=_seen_from(out.parent, texture))
     files = {out: sidecar.text().encode(), picture: encode_png(check_sheet(found))}

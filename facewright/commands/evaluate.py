@@ -2,24 +2,26 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from facewright.config.compose import Config
 from facewright.config.hydra_command import HydraCommand
 from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
+    from facewright.models.loading import LandmarkSource, Model
     from facewright.train.evaluation_run import EvaluationRun
     from facewright.train.report.run import Report
 
 USAGE = """
 usage: facewright evaluate data=PATH [KEY=VALUE ...] [-m] [--config]
 
-Score a saved detector or identifier on labelled images. Writes metrics.json and report.html.
+Score a detector, landmark model or identifier on labelled images. Writes metrics.json and report.html.
 
   data=PATH            a rendered dataset, a COCO file, or a folder with a folder of photos for each
                        person; whoever is not enrolled in the identifier is a stranger
-  model=FILE           by default, the detector that comes with Facewright
+  model=FILE           an .npz or .onnx file; by default, the detector that comes with Facewright
+  landmarks=FILE       a landmark model, in place of the detector's own
   out=DIR jobs=N
   min_face=PX threshold=0 name_threshold=0     as in `detect` and `identify`
   split=NAME           of a dataset or an export
@@ -36,39 +38,47 @@ examples:
 
 
 def main(argv: list[str]) -> int:
+    """Run the command with the arguments `argv`, and return its exit status."""
     return HydraCommand("evaluate", USAGE, _check, _evaluate_and_print).main(argv)
 
 
-def evaluate(config: Config, out: Path) -> "Report":
-    """Score what a composed `evaluate` config describes."""
+def evaluate(config: Config, out: Path, model: "Model | None" = None, landmarks: "LandmarkSource" = None) -> "Report":
+    """Score what a composed `evaluate` `config` describes, and write the results to `out`.
+
+    The objects `model` and `landmarks` take the place of the files that the config names.
+    """
     from facewright.commands.reporting import settings_of
     from facewright.config.workers import job_count
 
-    return _assessment(config).run(settings_of("evaluate", config), out, job_count(config))
+    return _evaluation(config, model, landmarks).run(settings_of("evaluate", config), out, job_count(config))
 
 
 def _check(config: Config) -> None:
     from facewright.config.workers import job_count
 
     job_count(config)
-    _assessment(config).load()
+    _evaluation(config).load()
 
 
-def _assessment(config: Config) -> "EvaluationRun":
+def _evaluation(config: Config, model: "Model | None" = None, landmarks: "LandmarkSource" = None) -> "EvaluationRun":
     if not config["data"]:
         raise InputError("say what to test on with data=PATH: a rendered dataset, a COCO file or folders of people")
-    from facewright.config.settings import build
-    from facewright.models.face import SMALLEST_FACE_PX
+    from facewright.core.validation import validate
     from facewright.train.evaluation.sources import DataSource
     from facewright.train.evaluation_run import EvaluationRun
 
-    min_face = None if config["min_face"] is None else build(float, "min_face", config["min_face"])
-    if min_face is not None and min_face < SMALLEST_FACE_PX:
-        raise InputError(f"min_face={min_face:g}: the smallest face must be at least {SMALLEST_FACE_PX} pixels")
-    model, images = (None if path is None else Path(path) for path in (config["model"], config["images"]["path"]))
-    split, category = (None if config[key] is None else str(config[key]) for key in ("split", "category"))
-    thresholds = (build(float, key, config[key]) for key in ("threshold", "name_threshold"))
-    return EvaluationRun(model, DataSource(Path(config["data"]), split, images, category, min_face), *thresholds)
+    def setting(kind: Any, key: str) -> Any:
+        return validate(kind, key, config[key])
+
+    images = validate(Path | None, "images.path", config["images"]["path"])
+    source = {key: config[key] for key in ("split", "category", "min_face")}
+    return EvaluationRun(
+        setting(Path | None, "model") if model is None else model,
+        validate(DataSource, "", source | {"path": setting(Path, "data"), "images": images}),
+        setting(float, "threshold"),
+        setting(float, "name_threshold"),
+        setting(Path | None, "landmarks") if landmarks is None else landmarks,
+    )
 
 
 def _evaluate_and_print(config: Config, out: Path) -> None:

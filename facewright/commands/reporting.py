@@ -14,11 +14,13 @@ from facewright.train.report.text import as_text, cell_text
 
 
 def settings_of(name: str, config: Config) -> ConfigText:
+    """The `config` of the command with this `name` as text, with what differs from that command's defaults."""
     whole = yaml.safe_dump(dict(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=64)
     return ConfigText(whole, "\n".join(_changed(config | {"out": None}, compose(name))))
 
 
 def print_results(report: Report, out: Path) -> None:
+    """Print the tables, the summary and the headline figures of a `report` that was written to `out`."""
     for table in (each for section in report.study for each in section.exhibits if isinstance(each, Table)):
         print(as_text(table), end="\n\n")
     print(report.summary)
@@ -28,7 +30,7 @@ def print_results(report: Report, out: Path) -> None:
 
 
 def _changed(config: Config, defaults: Config, prefix: str = "") -> Iterator[str]:
-    """As overrides."""
+    """The keys that differ from the defaults, written as overrides."""
     for key, value in config.items():
         if isinstance(value, dict):
             yield from _changed(value, each if isinstance(each := defaults.get(key), dict) else {}, f"{prefix}{key}.")

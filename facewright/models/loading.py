@@ -1,5 +1,7 @@
 """The one place that opens a model file. A file is known by its contents, whatever its name."""
 
+import hashlib
+import io
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,21 +14,21 @@ from facewright.models.networks.detector import NetworkDetector
 from facewright.models.networks.embedder import NetworkEmbedder
 from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.networks.onnx_model import OnnxModel
-from facewright.models.pipeline import FacePipeline, LandmarkDetector
+from facewright.models.pipeline import FacePipeline, LandmarkDetector, foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
 
 Model = FaceDetector | LandmarkModel | Embedder | Identifier
 DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None for the shipped detector
 LandmarkSource = Path | str | LandmarkModel | None
 
-_ARCHIVES = {kind.__name__: kind for kind in (Detector, Identifier)}
+_ARCHIVES: dict[str, Any] = {"detector": Detector, "identifier": Identifier}
 _NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
 _ONNX_START = b"\x08"  # the tag of `ir_version`, which is the first field of an ONNX file
-_NOUNS: dict[type, str] = {
-    Identifier: "an identifier",
-    FaceDetector: "a face detector",
-    LandmarkModel: "a landmark model",
-    Embedder: "an embedder",
+_NOUNS: dict[Any, str] = {
+    Identifier: "identifier",
+    FaceDetector: "detector",
+    LandmarkModel: "landmark model",
+    Embedder: "embedder",
 }
 
 
@@ -87,6 +89,33 @@ def load_identifier(
     return replace(model, detector=load_detector(model.detector if detector is None else detector, landmarks))
 
 
+def load_for_photos(
+    model: Path | str | Model | None, landmarks: LandmarkSource = None
+) -> tuple[FaceDetector, Identifier | None]:
+    """The detector that a `model` of any kind leads to, and the identifier if it is one.
+
+    An identifier carries a detector, and a landmark model runs behind the shipped detector. `landmarks` is as for
+    `load_detector`.
+    """
+    opened: Any = load_model(model) if isinstance(model, Path | str) else model
+    if isinstance(opened, Identifier):
+        identifier = load_identifier(opened, landmarks=landmarks)
+        return identifier.detector, identifier
+    if opened is None or isinstance(opened, FaceDetector):
+        return load_detector(opened, landmarks), None
+    if isinstance(opened, LandmarkModel) and landmarks is None:
+        return load_detector(None, opened), None
+    raise _wrong_kind(model, opened, FaceDetector)
+
+
+def fingerprint(model: object) -> str | None:
+    """A digest of all that the `model` holds, or None if it has an object of the user's own."""
+    if foreign_parts(model):
+        return None
+    archive.write(model, file := io.BytesIO(), compress=False)
+    return hashlib.sha256(file.getbuffer()).hexdigest()
+
+
 def _is_onnx(path: Path) -> bool:
     if not path.is_file():
         return False
@@ -96,13 +125,15 @@ def _is_onnx(path: Path) -> bool:
 
 def _as(kind: Any, source: Any) -> Any:
     """The model that a path or an object gives, which must be of this `kind`."""
-    is_path = isinstance(source, Path | str)
-    model = load_model(source) if is_path else source
+    model = load_model(source) if isinstance(source, Path | str) else source
     if not isinstance(model, kind):
-        found = next((noun for other, noun in _NOUNS.items() if isinstance(model, other)), None)
-        verb = "holds" if is_path else "is"
-        raise InputError(f"{_named(source)}: it {verb} {f'{found}, ' if found else ''}not {_NOUNS[kind]}")
+        raise _wrong_kind(source, model, kind)
     return model
+
+
+def _wrong_kind(source: object, model: object, wanted: Any) -> InputError:
+    found = next((noun for kind, noun in _NOUNS.items() if isinstance(model, kind)), None)
+    return InputError(f"{_named(source)}: {f'holds the {found}, not the' if found else 'this is no'} {_NOUNS[wanted]}")
 
 
 def _named(source: object) -> str:

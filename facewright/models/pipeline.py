@@ -1,20 +1,24 @@
 """A face detector and a landmark model, joined into one model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Protocol
+from dataclasses import dataclass, replace
+from typing import Any, NoReturn, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 from facewright.models.face import Face
 from facewright.models.protocols import FaceDetector, LandmarkModel
+from facewright.models.stored import FORMS, stored
 
 
 class LandmarkDetector(FaceDetector, LandmarkModel, Protocol):
     """A detector whose faces have points, and which can place them on other faces too. `load_detector` gives one."""
 
 
+@stored("pipeline", "detector", "landmarks", "only_missing")
 @dataclass(frozen=True, eq=False)
 class FacePipeline:
     """A `LandmarkDetector` that is made of any detector and any landmark model.
@@ -32,11 +36,83 @@ class FacePipeline:
     def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """See `FaceDetector.detect`."""
         faces = list(self.detector.detect(image, min_face=min_face, threshold=threshold))
-        wanted = [index for index, face in enumerate(faces) if not (self.only_missing and face.landmarks)]
+        wanted = [
+            index for index, face in enumerate(faces) if not (self.only_missing and face.points and face.landmarks)
+        ]
         for index, face in zip(wanted, self.place_landmarks(image, [faces[index] for index in wanted]), strict=True):
             faces[index] = face
         return faces
 
     def place_landmarks(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> list[Face]:
         """See `LandmarkModel.place_landmarks`."""
-        return self.landmarks.place_landmarks(image, faces) if faces else []
+        placed = list(self.landmarks.place_landmarks(image, faces)) if faces else []
+        if len(placed) != len(faces) or not all(face.points.keys() >= set(POINT_NAMES) for face in placed):
+            name = type(self.landmarks).__name__
+            raise InputError(f"{name}.place_landmarks must return every face that it is given, with all 14 points")
+        return placed
+
+    def place_landmarks_batch(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face]) -> list[Face]:
+        """`place_landmarks` for one of the `faces` in each of the `images`."""
+        return place_landmarks_batch(self.landmarks, images, faces)
+
+
+@stored("absent_model", "name")
+@dataclass(frozen=True)
+class AbsentModel:
+    """What a file holds in place of a detector or a landmark model that cannot be stored.
+
+    Attributes:
+        name: The name of that object's class.
+    """
+
+    name: str
+
+    def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
+        """Refuse, and say how to supply a detector."""
+        self._refuse("detector")
+
+    def place_landmarks(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> list[Face]:
+        """Refuse, and say how to supply a landmark model."""
+        self._refuse("landmarks")
+
+    def _refuse(self, role: str) -> NoReturn:
+        raise InputError(
+            f"the identifier was enrolled with a {self.name} object, which its file cannot hold; "
+            f"give one again, as in load_identifier(path, {role}=...)"
+        )
+
+
+def place_landmarks_batch(
+    model: LandmarkModel, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face]
+) -> list[Face]:
+    """Let the `model` place landmarks on one of the `faces` in each of the `images`, all at once if it can."""
+    if batched := getattr(model, "place_landmarks_batch", None):
+        return batched(images, faces)
+    return [model.place_landmarks(image, [face])[0] for image, face in zip(images, faces, strict=True)]
+
+
+def without_refinement(detector: FaceDetector) -> FaceDetector:
+    """A quicker form of the `detector` if it offers one, for when rough points will do."""
+    return quicker() if (quicker := getattr(detector, "without_refinement", None)) else detector
+
+
+def landmark_model_of(detector: LandmarkDetector) -> LandmarkModel:
+    """The part of the `detector` that places landmarks, which may be all of it."""
+    return detector.landmarks if isinstance(detector, FacePipeline) else detector
+
+
+def foreign_parts(model: object) -> list[str]:
+    """The class names of the user's own objects within a `model`.
+
+    Such an object cannot be stored or fingerprinted, and nothing says that threads or processes can share it.
+    """
+    if isinstance(model, FacePipeline):
+        return list(dict.fromkeys(foreign_parts(model.detector) + foreign_parts(model.landmarks)))
+    return [] if type(model) in FORMS else [type(model).__name__]
+
+
+def storable(model: Any) -> Any:
+    """The `model`, with an `AbsentModel` in place of each of its `foreign_parts`."""
+    if isinstance(model, FacePipeline):
+        return replace(model, detector=storable(model.detector), landmarks=storable(model.landmarks))
+    return AbsentModel(type(model).__name__) if foreign_parts(model) else model

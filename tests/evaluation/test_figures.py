@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score
 
-from facewright.train.evaluation.curves import allowing, average_precision, precision_recall, roc
+from facewright.train.evaluation.curves import average_precision, precision_recall, roc, threshold_allowing
 from facewright.train.evaluation.exhibits import Curve
 from facewright.train.evaluation.intervals import Estimate, average, rate, share
 from facewright.train.evaluation.pairing import FALSE_ALARM, IGNORED, pair
@@ -56,7 +56,7 @@ def test_average_precision_counts_missed_faces():
 def test_on_equal_scores_errors_come_first():
     hits, errors = np.array([2.0, 1, -np.inf, 0]), np.array([1.0, -1])
     assert precision_recall("", hits, errors).y == [1, 1, 0.6667, 0.75]
-    assert [allowing(errors, count) for count in range(3)] == [1, -1, -np.inf]
+    assert [threshold_allowing(errors, count) for count in range(3)] == [1, -1, -np.inf]
     curve = roc("", hits, errors, np.arange(4), trials=4)
     assert (curve.x, curve.y) == ([0, 0.25, 0.5, 1], [0.25, 0.75, 0.75, 0.75])
 

@@ -38,9 +38,9 @@ HUANG = [
 
 def test_the_presets_have_the_papers_sample_counts():
     plan = plan_training(compose("train", ["experiment=heisele2007"]))
-    sizes = {name: len(scene) for name, scene in plan.study.material.scenes.items()}
+    sizes = {name: len(scene) for name, scene in plan.study.data.scenes.items()}
     assert (len(plan.training.faces), sizes) == (6843, {"training": 3080, "validation": 3960, "test": 2000})
-    scenes = plan_training(compose("train", ["experiment=huang2002"])).study.material.scenes
+    scenes = plan_training(compose("train", ["experiment=huang2002"])).study.data.scenes
     assert [len(scene) for scene in scenes.values()] == [6 * 18, 6 * 18 * 13 * 6, 6 * 13 * 4 * 8, 6 * 13 * 4 * 8]
     assert [scenes[name][0]["faces"][0]["roll_deg"] for name in ("regular", "rotated")] == pytest.approx([0, 4])
 

@@ -36,14 +36,14 @@ def rows(folder):
 
 
 @dataclass(frozen=True)
-class Kept:
+class StageResult:
     text: str
 
 
 def toy_training(config, out):
     """Its AP is best at a seed of 3. It needs a stage that all runs share, and fails at seeds 7 and 8."""
     with open_stages(out) as stages:
-        stages.run("common", "k", Kept, lambda: Kept("made"))
+        stages.run("common", "k", StageResult, lambda: StageResult("made"))
     score = {7: lambda: 1 / 0, 8: (out / "absent").read_text}.get(
         config["seed"], lambda: 1 / (1 + abs(config["seed"] - 3))
     )
@@ -153,13 +153,13 @@ def test_runs_at_once_make_a_common_stage_once_and_keep_each_others(tmp_path):
     def make(text):
         made.append(text)
         time.sleep(0.2)
-        return Kept(text)
+        return StageResult(text)
 
     def run(number):
         with open_stages(tmp_path / str(number)) as stages:
             together.wait()
             key = "b" if number == 2 else "a"
-            return stages.run("faces", key, Kept, lambda: make(key)).text
+            return stages.run("faces", key, StageResult, lambda: make(key)).text
 
     for _ in range(2):
         with ThreadPoolExecutor(3) as pool:
@@ -187,7 +187,7 @@ def test_the_test_scene_stays_fixed():
 def test_a_papers_test_scenes_stay_fixed():
     changes = "seed=5", "light.ambient=0.1", "effects.noise=9", "shape.spread=0.3"
     first, second, third = (
-        build_plan(compose("train", ["experiment=huang2002", *overrides])).study.material
+        build_plan(compose("train", ["experiment=huang2002", *overrides])).study.data
         for overrides in ((), changes, ["test.effects.noise=9"])
     )
     assert first.scenes["directed"].fingerprint != second.scenes["directed"].fingerprint

@@ -7,67 +7,71 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import POINT_NAMES
-from facewright.models.cascade.detector import Detector
+from facewright.models.pipeline import without_refinement
+from facewright.models.protocols import FaceDetector
 from facewright.synth.heads.alignment import Similarity, fault_in, head_from_file
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.registration import Registration, mean_marks, mean_points
 from facewright.synth.render.mesh import Mesh
-from facewright.train.annotation.close_views import MeshAnnotation, confirmed, survey
-from facewright.train.annotation.search import FaceOnMesh, sightings
-from facewright.train.annotation.viewer import MeshViewer, legible
+from facewright.train.annotation.close_views import MeshAnnotation, measure_face, seen_from_front
+from facewright.train.annotation.search import FaceOnMesh, face_candidates
+from facewright.train.annotation.viewer import MeshViewer, with_shading
 
 _SIDES_PX = 160, 512  # the second is for a face that is a small part of its mesh, and is tried only if need be
-_TRIED = 5  # of the first clear sightings, and again of the best of the rest
+_TRIED = 5  # of the first clear candidates, and again of the best of the rest
 _MIN_SCORE, _CLEAR_SCORE = 0.0, 0.7
 _MIN_RELIEF = 0.4  # of the nose, eyes and lips, as a share of the mean head's
 _JAW = len(POINT_NAMES) + np.arange(17)
 _FIRM = np.delete(np.arange(len(POINT_NAMES) + 68), _JAW)
 
 
-def find_face(colorings: Sequence[Mesh], detector: Detector) -> MeshAnnotation | None:
-    """The marks on a mesh's surface, and the one of its colourings in which the face is clearest."""
-    shown = [legible(mesh) for mesh in colorings]
+def find_face(colorings: Sequence[Mesh], detector: FaceDetector) -> MeshAnnotation | None:
+    """Find a face with the `detector` on one mesh, given in one or more `colorings`, or return None.
+
+    The result has the keypoints on the mesh's surface, and the colouring in which the face is clearest.
+    """
+    shown = [with_shading(mesh) for mesh in colorings]
     for side_px in _SIDES_PX:
         for mesh in shown:
             if first := _search(mesh, detector, side_px):
-                surveys = [survey(other, first.points, detector) for other in shown]
-                best = max(filter(None, surveys), key=lambda found: found.score, default=first)
+                measured = [measure_face(other, first.points, detector) for other in shown]
+                best = max(filter(None, measured), key=lambda found: found.score, default=first)
                 return _on_surface(replace(best, mesh=colorings[shown.index(best.mesh)]))
     return None
 
 
-def _search(mesh: Mesh, detector: Detector, side_px: int) -> MeshAnnotation | None:
-    """A clear sighting is followed up at once, and the best of the others at the end."""
+def _search(mesh: Mesh, detector: FaceDetector, side_px: int) -> MeshAnnotation | None:
+    """A clear candidate is verified at once, and the best of the others at the end."""
     doubtful, tried = [], 0
-    for sighting in sightings(MeshViewer.of(mesh), replace(detector, refiner=None), side_px):
-        if sighting.score < _CLEAR_SCORE or tried == _TRIED:
-            doubtful.append(sighting)
-        elif found := _followed_up(mesh, sighting, detector):
+    for candidate in face_candidates(MeshViewer.of(mesh), without_refinement(detector), side_px):
+        if candidate.score < _CLEAR_SCORE or tried == _TRIED:
+            doubtful.append(candidate)
+        elif found := _verified(mesh, candidate, detector):
             return found
         else:
             tried += 1
-    best = sorted(doubtful, key=lambda sighting: -sighting.score)[:_TRIED]
-    return next(filter(None, (_followed_up(mesh, sighting, detector) for sighting in best)), None)
+    best = sorted(doubtful, key=lambda candidate: -candidate.score)[:_TRIED]
+    return next(filter(None, (_verified(mesh, candidate, detector) for candidate in best)), None)
 
 
-def _followed_up(mesh: Mesh, sighting: FaceOnMesh, detector: Detector) -> MeshAnnotation | None:
-    closer = confirmed(mesh, sighting, detector)
-    found = closer and survey(mesh, closer.points, detector)
+def _verified(mesh: Mesh, candidate: FaceOnMesh, detector: FaceDetector) -> MeshAnnotation | None:
+    closer = seen_from_front(mesh, candidate, detector)
+    found = closer and measure_face(mesh, closer.points, detector)
     return found if found and found.score > _MIN_SCORE and _is_a_face(found) else None
 
 
 def _is_a_face(found: MeshAnnotation) -> bool:
     """Whether the surface has a face's shape there: a picture of one, or a pattern that fools the detector, has not."""
-    landed = anchor(found.mesh.vertices, found.mesh.triangles, found.marks[_FIRM]).locate(found.mesh.vertices)
+    landed = anchor(found.mesh.vertices, found.mesh.triangles, found.keypoints[_FIRM]).locate(found.mesh.vertices)
     if fault_in(landed[: len(POINT_NAMES)], mean_points()):
         return False
     own, mean = _relief(Similarity.fit(landed, mean_marks()[_FIRM])(landed)), _relief(mean_marks()[_FIRM])
     return bool(own @ mean > _MIN_RELIEF * (mean @ mean))
 
 
-def _relief(marks: NDArray[np.float64]) -> NDArray[np.float64]:
-    """How far (N, 3) marks in head axes stand out from the smooth dome that fits them best."""
-    x, y, z = marks.T
+def _relief(keypoints: NDArray[np.float64]) -> NDArray[np.float64]:
+    """How far (N, 3) keypoints in head axes stand out from the smooth dome that fits them best."""
+    x, y, z = keypoints.T
     dome = np.column_stack([np.ones_like(x), x, y, x * x, x * y, y * y])
     return z - dome @ np.linalg.lstsq(dome, z)[0]
 
@@ -75,8 +79,8 @@ def _relief(marks: NDArray[np.float64]) -> NDArray[np.float64]:
 def _on_surface(found: MeshAnnotation) -> MeshAnnotation:
     """The detector's jaw is an outline, which moves with the view. The skin's own comes from the built-in head."""
     mesh, to_head = found.mesh, head_from_file(found.points, mean_points())
-    vertices, marks = to_head(mesh.vertices).astype(np.float32), to_head(found.marks)
-    marks = anchor(vertices, mesh.triangles, marks).locate(vertices)
-    jaw = Registration.fit(vertices, mesh.triangles, marks[_FIRM], mean_marks()[_FIRM]).landmarks()[: len(_JAW)]
-    marks[_JAW] = anchor(vertices, mesh.triangles, jaw).locate(vertices)
-    return replace(found, marks=to_head.inverse(marks))
+    vertices, keypoints = to_head(mesh.vertices).astype(np.float32), to_head(found.keypoints)
+    keypoints = anchor(vertices, mesh.triangles, keypoints).locate(vertices)
+    jaw = Registration.fit(vertices, mesh.triangles, keypoints[_FIRM], mean_marks()[_FIRM]).landmarks()[: len(_JAW)]
+    keypoints[_JAW] = anchor(vertices, mesh.triangles, jaw).locate(vertices)
+    return replace(found, keypoints=to_head.inverse(keypoints))

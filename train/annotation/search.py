@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
-from facewright.models.cascade.detector import Detector
 from facewright.models.face import Face
+from facewright.models.protocols import FaceDetector
 from facewright.synth.heads.registration import mean_points
 from facewright.synth.scene.pose import Pose
 from facewright.train.annotation.viewer import MeshImage, MeshViewer
@@ -22,12 +22,14 @@ _DIRECTIONS, _ROLLS = 20, 8  # no face is then more than about 35° from one dir
 
 @dataclass(frozen=True, eq=False)
 class FaceOnMesh:
-    points: NDArray[np.float64]  # (14, 3) rough reference points, in the file's coordinates
+    """A possible face: its (14, 3) rough reference `points` in the file's coordinates, and the detector's `score`."""
+
+    points: NDArray[np.float64]
     score: float
 
 
-def sightings(viewer: MeshViewer, detector: Detector, side_px: int) -> Iterator[FaceOnMesh]:
-    """The best face in each picture that seems to have one."""
+def face_candidates(viewer: MeshViewer, detector: FaceDetector, side_px: int) -> Iterator[FaceOnMesh]:
+    """The best face that the `detector` finds in each of the `viewer`'s pictures, which are `side_px` wide."""
     numbers = np.arange(_DIRECTIONS)
     yaws, pitches = numbers * math.pi * (3 - math.sqrt(5)), np.arcsin((2 * numbers + 1) / _DIRECTIONS - 1)
     for number in np.argsort(-np.cos(yaws) * np.cos(pitches)):  # most files' faces look along z
@@ -36,12 +38,12 @@ def sightings(viewer: MeshViewer, detector: Detector, side_px: int) -> Iterator[
             turn = cv2.getRotationMatrix2D(((side_px - 1) / 2,) * 2, -roll_deg, 1)
             image = cv2.warpAffine(level.image(-roll_deg), turn, (side_px, side_px), borderMode=cv2.BORDER_REPLICATE)
             faces = detector.detect(np.asarray(image), min_face=MIN_FACE_PX, threshold=LOW_SCORE)
-            if faces and (sighting := lifted(level, faces[0], roll_deg)):
-                yield sighting
+            if faces and (candidate := back_projected(level, faces[0], roll_deg)):
+                yield candidate
 
 
-def lifted(picture: MeshImage, face: Face, roll_deg: float = 0) -> FaceOnMesh | None:
-    """The mean head's points, laid on the surface as a face is that was found in the picture turned by `roll_deg`."""
+def back_projected(picture: MeshImage, face: Face, roll_deg: float = 0) -> FaceOnMesh | None:
+    """The mean head's points, laid on the surface under a `face` found in the `picture` turned by `roll_deg`."""
     cos, sin, camera = math.cos(math.radians(roll_deg)), math.sin(math.radians(roll_deg)), picture.world.camera
     pixels = (np.array([face.points[name] for name in POINT_NAMES]) - camera.width / 2) @ [[cos, -sin], [sin, cos]]
     pixels += camera.width / 2

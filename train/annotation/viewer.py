@@ -12,8 +12,8 @@ from facewright.synth.heads.openness import openness
 from facewright.synth.heads.readers.textures import is_colored
 from facewright.synth.heads.registration import mean_points
 from facewright.synth.render.backends import rasterize
-from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.camera import Camera
+from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.mesh import Mesh
@@ -28,11 +28,13 @@ _BACKGROUND = 110
 
 @dataclass(frozen=True, eq=False)
 class MeshImage:
+    """One view of a mesh: the `world` to render, and the transform `camera_from_file` into its camera's axes."""
+
     world: World
     camera_from_file: Similarity
 
     def image(self, up_deg: float = 0) -> NDArray[np.uint8]:
-        """(S, S, 3), lit from the front and a little from above, which is `up_deg` clockwise from the top."""
+        """(S, S, 3) pixels, lit from the front and a little from above, which is `up_deg` clockwise from the top."""
         up, camera = math.radians(up_deg), self.world.camera
         azimuth, elevation = math.sin(up), math.cos(up)
         lights = [
@@ -49,16 +51,17 @@ class MeshImage:
         return rasterize(CpuBackend(), self.world).depth[rows, columns]
 
     def rays(self, pixels: NDArray[np.float64]) -> NDArray[np.float64]:
-        """(N, 3) in camera axes, each reaching z = 1."""
+        """The (N, 3) rays through (N, 2) `pixels` in camera axes, each reaching z = 1."""
         return np.column_stack([pixels, np.ones(len(pixels))]) @ np.linalg.inv(self.world.camera.matrix).T
 
     def pixels(self, positions: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Where (N, 3) `positions` in the file's coordinates appear in the image."""
         return self.world.camera.project(self.camera_from_file(positions))
 
 
 @dataclass(frozen=True, eq=False)
 class MeshViewer:
-    """A mesh at about a head's size, with what is to be looked at on the origin."""
+    """A `mesh` that `viewer_from_file` has scaled to about a head's size and centred. Pictures are `span_m` wide."""
 
     mesh: Mesh
     viewer_from_file: Similarity
@@ -66,7 +69,7 @@ class MeshViewer:
 
     @classmethod
     def of(cls, mesh: Mesh) -> Self:
-        """For a mesh in its file's coordinates, seen whole. Specks far from the rest may fall outside."""
+        """View the whole of a `mesh` that is in its file's coordinates. Specks far from the rest may fall outside."""
         corners = mesh.vertices[mesh.triangles].astype(float)
         areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1) + 1e-300
         spots, weights = corners.reshape(-1, 3), areas.repeat(3)
@@ -77,7 +80,7 @@ class MeshViewer:
 
     @classmethod
     def facing(cls, mesh: Mesh, points: NDArray[np.float64]) -> Self:
-        """For the face that has these (14, 3) reference points, upright and close up."""
+        """View the face of the `mesh` that has these (14, 3) reference `points`, upright and close up."""
         linear = head_from_file(points, mean_points()).linear
         return cls._placed(mesh, Similarity(linear, -linear @ points.mean(axis=0)), _FACE_M)
 
@@ -86,6 +89,7 @@ class MeshViewer:
         return cls(replace(mesh, vertices=viewer_from_file(mesh.vertices).astype(np.float32)), viewer_from_file, span_m)
 
     def picture(self, pose: Pose, side_px: int) -> MeshImage:
+        """A view that is `side_px` wide, of the mesh in this `pose`."""
         placing = Transform(pose.rotation(AHEAD), AHEAD * _DISTANCE_M)
         camera = Camera(side_px, side_px, side_px * _DISTANCE_M / self.span_m)
         moved = self.viewer_from_file
@@ -93,8 +97,8 @@ class MeshViewer:
         return MeshImage(World(camera, (PlacedMesh(self.mesh, placing),), placing.translation), camera_from_file)
 
 
-def legible(mesh: Mesh) -> Mesh:
-    """A mesh that has no colours, with its hollows and creases darkened as a face's are."""
+def with_shading(mesh: Mesh) -> Mesh:
+    """The `mesh`, with its hollows and creases darkened as a face's are if it has no colours."""
     if is_colored(mesh):
         return mesh
     shade = openness(MeshViewer.of(mesh).mesh.vertices, mesh.triangles) ** 2

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE
 from facewright.core.threads import in_threads
-from facewright.media.images import read_grey, read_image
+from facewright.media.images import read_image
 from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
 from facewright.models.face import SMALLEST_FACE_PX, Point
 from facewright.synth.dataset.sample import FaceLabels, Sample
@@ -26,21 +26,39 @@ SIZE_MARGIN = 0.75  # the search goes down to this share of the smallest labelle
 
 @dataclass(frozen=True)
 class Label:
-    """What is known of one face."""
+    """What is known of one face.
 
-    box: Box | None  # None for the image's strongest face, wherever that is
+    Attributes:
+        box: Where it is, or None for the image's strongest face, wherever that is.
+        name: Whose it is.
+        points: Any of the 14 reference points, by name.
+        landmarks: Any of the 68 landmarks, by their iBUG number from 0.
+        eyes_px: How far apart the eyes would be from the front, which is the unit of errors.
+        conditions: Any of `yaw_deg`, `light_deg`, `skin_tone`, `sex` and `age`.
+    """
+
+    box: Box | None
     name: str | None = None
     points: Mapping[str, Point] = field(default_factory=dict)
-    landmarks: Mapping[int, Point] = field(default_factory=dict)  # by their iBUG number, from 0
-    eyes_px: float = 1.0  # how far apart the eyes would be from the front: the unit of errors
-    conditions: Mapping[str, float] = field(default_factory=dict)  # yaw_deg, light_deg, skin_tone, sex, age
+    landmarks: Mapping[int, Point] = field(default_factory=dict)
+    eyes_px: float = 1.0
+    conditions: Mapping[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)
 class Case:
+    """One image to test on.
+
+    Attributes:
+        image: Its RGB or grey pixels.
+        labels: Its faces.
+        ignored: Regions where a detection is neither right nor wrong.
+        min_face: The side in pixels of the smallest box to look for.
+    """
+
     image: NDArray[np.uint8]
     labels: Sequence[Label]
-    ignored: Sequence[Box]  # a detection here is neither right nor wrong
+    ignored: Sequence[Box]
     min_face: float
 
 
@@ -62,21 +80,22 @@ class _Readable(Sequence):
 
 @dataclass(frozen=True, eq=False)
 class RenderCases:
-    """The samples of one or more datasets, one after the other."""
+    """The samples of the `datasets`, one after the other. Without a `min_face`, each image's labels decide it."""
 
     datasets: Sequence[Sequence[Sample]]
-    min_face: float | None = None  # by default, each image's labels decide
+    min_face: float | None = None
 
     def __len__(self) -> int:
         return sum(map(len, self.datasets))
 
     def map(self, function: Callable[[Case], Result], jobs: int | None) -> Iterator[Result | InputError]:
+        """Apply the `function` to each case, in `jobs` processes. A sample that cannot be read gives its error."""
         for dataset in self.datasets:
             samples = _Readable(dataset) if isinstance(dataset, StoredDataset) else dataset
             yield from map_samples(partial(_on_sample, function, self.min_face), samples, jobs, "testing")
 
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
-        """An image, and what to call it."""
+        """The image at `index`, and its caption."""
         left = index
         for dataset in self.datasets:
             if left < len(dataset):
@@ -85,20 +104,33 @@ class RenderCases:
         raise IndexError(index)
 
     def name(self, index: int) -> str:
+        """What messages call the image at `index`."""
         return f"image {index}"
 
 
 @dataclass(frozen=True)
 class Photo:
+    """A labelled photo that has not been read yet.
+
+    Attributes:
+        path: Its file.
+        title: Its caption in a report.
+        labels: Its faces.
+        ignored: Regions where a detection is neither right nor wrong.
+        size: The width and height that the labels were made for, if that is known.
+    """
+
     path: Path
     title: str
     labels: Sequence[Label]
     ignored: Sequence[Box] = ()
-    size: tuple[int, int] | None = None  # the width and height that the labels were made for
+    size: tuple[int, int] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class PhotoCases:
+    """Labelled `photos`, to be searched for boxes of `min_face` pixels or more."""
+
     photos: Sequence[Photo]
     min_face: float
 
@@ -106,22 +138,24 @@ class PhotoCases:
         return len(self.photos)
 
     def map(self, function: Callable[[Case], Result], jobs: int | None) -> Iterator[Result | InputError]:
-        """A photo that cannot be read gives its error."""
+        """Apply the `function` to each case, in `jobs` threads. A photo that cannot be read gives its error."""
         return in_threads(partial(self._on_photo, function), self.photos, jobs, "testing")
 
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
+        """The photo at `index`, and its caption."""
         return read_image(self.photos[index].path), self.photos[index].title
 
     def name(self, index: int) -> str:
+        """What messages call the photo at `index`."""
         return str(self.photos[index].path)
 
     def _on_photo(self, function: Callable[[Case], Result], photo: Photo) -> Result | InputError:
         try:
-            image = read_grey(photo.path)
+            image = read_image(photo.path)
         except InputError as error:
             return error
-        if photo.size not in (None, image.shape[::-1]):
-            sizes = "{}×{} when upright, but was labelled at {}×{}".format(*image.shape[::-1], *photo.size or ())
+        if photo.size not in (None, image.shape[1::-1]):
+            sizes = "{}×{} when upright, but was labelled at {}×{}".format(*image.shape[1::-1], *photo.size or ())
             return InputError(f"{photo.path}: it is {sizes}")
         return function(Case(image, photo.labels, photo.ignored, self.min_face))
 

@@ -19,7 +19,10 @@ Entry = Mapping[str, Any]
 
 
 def read_coco(path: Path, images: Path | None = None, category: str | None = None) -> list[Photo]:
-    """Every image that the file lists, with or without faces. `images` is the folder that their names start from."""
+    """Every image that the COCO file at `path` lists, with or without faces.
+
+    `images` is the folder that their names start from, and `category` the name of the category that holds the faces.
+    """
     coco = _parse(path)
     with _reading(path, "the list of categories"):
         keypoints = _keypoint_names(coco.get("categories") or [], category)
@@ -90,8 +93,8 @@ def _label(entry: Entry, names: Sequence[str]) -> Label:
     flat = [_number(value) for value in entry.get("keypoints") or ()]
     if names and flat and len(flat) != 3 * len(names):
         raise ValueError(f"it has {len(flat)} numbers for the {len(names)} keypoints of its category")
-    marks = {n // 3: (flat[n] + shift, flat[n + 1] + shift) for n in range(0, len(flat) - 2, 3) if flat[n + 2] > 0}
-    named = {names[n].strip().lower(): point for n, point in marks.items() if names}
+    keypoints = {n // 3: (flat[n] + shift, flat[n + 1] + shift) for n in range(0, len(flat) - 2, 3) if flat[n + 2] > 0}
+    named = {names[n].strip().lower(): point for n, point in keypoints.items() if names}
     eyes_px = math.dist(named["right_eye"], named["left_eye"]) if {"right_eye", "left_eye"} <= named.keys() else 0
     box = _box(entry["bbox"]) if entry.get("bbox") or not eyes_px else _around(list(named.values()), eyes_px)
     name = entry.get("head") or entry.get("name")
@@ -99,7 +102,7 @@ def _label(entry: Entry, names: Sequence[str]) -> Label:
         box,
         None if name is None else str(name),
         {name: point for name, point in named.items() if name in POINT_NAMES},
-        {n: point for n, point in marks.items() if n >= _JAW and len(flat) == 3 * len(MIRRORED_LANDMARKS)},
+        {n: point for n, point in keypoints.items() if n >= _JAW and len(flat) == 3 * len(MIRRORED_LANDMARKS)},
         eyes_px if eyes_px and not yaw else max(box[2:]) / BOX_PER_EYE_DISTANCE,
         yaw,
     )

@@ -14,7 +14,10 @@ _ROC_STEPS = 40
 
 
 def average_precision(hits: NDArray, errors: NDArray, hit_groups: NDArray, error_groups: NDArray) -> Estimate:
-    """The area under the precision-recall curve, with no interpolation."""
+    """The area under the precision-recall curve of the `hits` and the `errors`, with no interpolation.
+
+    `hit_groups` and `error_groups` say which of them are not independent, for the interval.
+    """
     if not len(hits):
         return Estimate(None)
     order, is_hit = _ranked(hits, errors)
@@ -26,18 +29,21 @@ def average_precision(hits: NDArray, errors: NDArray, hit_groups: NDArray, error
     return resampled(area, np.concatenate([error_groups, hit_groups]), len(hits))
 
 
-def allowing(errors: NDArray, count: int) -> float:
-    """The lowest score that at most `count` errors exceed."""
+def threshold_allowing(errors: NDArray, count: int) -> float:
+    """The lowest score that at most `count` of the `errors` exceed."""
     return float(np.sort(errors)[-1 - count]) if count < len(errors) else -np.inf
 
 
 def roc(name: str, hits: NDArray, errors: NDArray, groups: NDArray, trials: int) -> Curve:
-    """The share of the hits, with its interval, against the errors in each of `trials`."""
+    """A curve with this `name`: the share of the `hits` against the number of `errors` in each of the `trials`.
+
+    The intervals take the hits' `groups` into account.
+    """
     if not len(hits):
         return Curve(name, [], [])
     most = int(np.isfinite(errors).sum())
     counts = np.unique([0, *np.geomspace(1, most, _ROC_STEPS).round().astype(int)]) if most else np.zeros(1, int)
-    shares = [share(hits > allowing(errors, count), groups) for count in counts]
+    shares = [share(hits > threshold_allowing(errors, count), groups) for count in counts]
     rates = [float(f"{count / trials:.4g}") for count in counts]
     if rates[-1] < 1:  # no lower threshold changes anything
         rates, shares = [*rates, 1.0], [*shares, shares[-1]]
@@ -45,6 +51,7 @@ def roc(name: str, hits: NDArray, errors: NDArray, groups: NDArray, trials: int)
 
 
 def precision_recall(name: str, hits: NDArray, errors: NDArray) -> Curve:
+    """A curve with this `name`: the precision against the recall of the `hits`, among the `errors`."""
     _, is_hit = _ranked(hits, errors)
     if not is_hit.any():
         return Curve(name, [], [])

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from facewright.train.evaluation.curves import allowing, average_precision, precision_recall, roc
+from facewright.train.evaluation.curves import average_precision, precision_recall, roc, threshold_allowing
 from facewright.train.evaluation.inference import DetectionResults
 from facewright.train.evaluation.intervals import average, rate, share
 from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by
@@ -22,33 +22,38 @@ _ERRORS = "point_error", "landmark_error", "yaw_error_deg"
 _ERROR_CAP = 0.25
 
 
-def detection_metrics(seen: DetectionResults, threshold: float = 0) -> dict[str, Any]:
-    """Without boxes there is no telling a false alarm, and recall is the only figure."""
-    scores, groups = seen.column("score"), seen.groups_of(seen.faces)
+def detection_metrics(detections: DetectionResults, threshold: float = 0) -> dict[str, Any]:
+    """The figures of the `detections`, of which those that score `threshold` or more count as reported.
+
+    Without boxes there is no telling a false alarm, and recall is the only figure.
+    """
+    scores, groups = detections.column("score"), detections.groups_of(detections.faces)
     found = scores >= threshold
-    metrics = {"images": seen.images, "faces": len(scores), "threshold": threshold}
-    if any(face.box is None for face in seen.faces):
+    metrics = {"images": detections.images, "faces": len(scores), "threshold": threshold}
+    if any(face.box is None for face in detections.faces):
         return metrics | figures({"recall": share(found, groups)})
 
-    alarms = np.array([alarm.score for alarm in seen.false_alarms])
-    loud = [alarm.image for alarm in seen.false_alarms if alarm.score >= threshold]
-    read = seen.groups >= 0
-    errors = {key: np.where(found, seen.column(key), np.nan) for key in _ERRORS}
-    pointed, yaws = seen.column("has_points") > 0, np.abs(seen.column("yaw_deg"))
+    alarms = np.array([alarm.score for alarm in detections.false_alarms])
+    reported = [alarm.image for alarm in detections.false_alarms if alarm.score >= threshold]
+    read = detections.groups >= 0
+    errors = {key: np.where(found, detections.column(key), np.nan) for key in _ERRORS}
+    pointed, yaws = detections.column("has_points") > 0, np.abs(detections.column("yaw_deg"))
     estimates = {
-        "ap": average_precision(scores, alarms, groups, seen.groups_of(seen.false_alarms)),
+        "ap": average_precision(scores, alarms, groups, detections.groups_of(detections.false_alarms)),
         "recall": share(found, groups),
-        "recall_at_10_false": share(scores > allowing(alarms, 10), groups),
-        "false_alarms_per_image": rate(np.bincount(np.array(loud, int), minlength=len(read))[read], seen.groups[read]),
+        "recall_at_10_false": share(scores > threshold_allowing(alarms, 10), groups),
+        "false_alarms_per_image": rate(
+            np.bincount(np.array(reported, int), minlength=len(read))[read], detections.groups[read]
+        ),
         **{key: average(each[np.isfinite(each)], groups[np.isfinite(each)]) for key, each in errors.items()},
         "point_error_capped": average(np.fmin(errors["point_error"], _ERROR_CAP)[pointed], groups[pointed]),
     }
     return metrics | {
-        "false_alarms": len(loud),
+        "false_alarms": len(reported),
         **figures(estimates),
-        "recall_by": {key: means_by(np.abs(seen.column(key)), found, groups, at) for key, at in _BORDERS.items()},
+        "recall_by": {key: means_by(np.abs(detections.column(key)), found, groups, at) for key, at in _BORDERS.items()},
         **{f"{key}_by": {"yaw_deg": means_by(yaws, errors[key], groups, _YAW_BORDERS, average)} for key in _ERRORS[:2]},
-        "by_yaw_and_light": by_yaw_and_light(seen, found, groups),
-        "roc": asdict(roc("recall", scores, alarms, groups, seen.images)),
+        "by_yaw_and_light": by_yaw_and_light(detections, found, groups),
+        "roc": asdict(roc("recall", scores, alarms, groups, detections.images)),
         "precision_recall": asdict(precision_recall("precision", scores, alarms)),
     }

@@ -17,7 +17,7 @@ _CURVE_POINTS = 120
 
 @dataclass(frozen=True)
 class Table:
-    """The first cell of a row names it."""
+    """A table with a `title`, headed `columns`, `rows` whose first cell names them, and a `note` below."""
 
     title: str
     columns: Sequence[str]
@@ -28,6 +28,8 @@ class Table:
 
 @dataclass(frozen=True)
 class Curve:
+    """A line with a `name` through the points `x` and `y`."""
+
     name: str
     x: Sequence[float]
     y: Sequence[float]
@@ -36,16 +38,17 @@ class Curve:
 
     @classmethod
     def of_estimates(cls, name: str, x: Sequence[float], y: Sequence[Estimate]) -> Self:
+        """A curve with this `name`, whose values `y` at `x` have intervals."""
         return cls(name, x, *([getattr(each, key) for each in y] for key in ("value", "low", "high")))
 
     @classmethod
     def of(cls, name: str, x: ArrayLike, y: ArrayLike) -> Self:
-        """A long curve, thinned to what the eye can tell apart on a linear or a logarithmic x axis."""
+        """A curve with this `name` through `x` and `y`, thinned to what the eye can tell apart on any x axis."""
         points = np.column_stack([np.asarray(x, float), np.asarray(y, float)])
         if len(points) > _CURVE_POINTS:
             least = points[points[:, 0] > 0, 0].min(initial=1)
-            seen = np.column_stack([points, np.log(np.maximum(points[:, 0], least))])
-            steps = np.abs(np.diff(seen, axis=0, prepend=seen[:1])) / np.maximum(np.ptp(seen, axis=0), 1e-12)
+            plotted = np.column_stack([points, np.log(np.maximum(points[:, 0], least))])
+            steps = np.abs(np.diff(plotted, axis=0, prepend=plotted[:1])) / np.maximum(np.ptp(plotted, axis=0), 1e-12)
             along = np.cumsum(steps.sum(axis=1))
             after = np.searchsorted(along, np.linspace(0, along[-1], _CURVE_POINTS // 2))
             points = points[np.unique([*after, *np.maximum(after - 1, 0), len(points) - 1])]
@@ -54,6 +57,8 @@ class Curve:
 
 @dataclass(frozen=True)
 class Axis:
+    """One axis of a chart, with its `label` and perhaps fixed `limits`."""
+
     label: str
     percent: bool = False  # shares from 0 to 1
     log: bool = False  # it is linear from 0 to the least value above 0
@@ -63,6 +68,8 @@ class Axis:
 
 @dataclass(frozen=True)
 class Chart:
+    """`curves` on the axes `x` and `y`, with a `title` above and a `note` below."""
+
     title: str
     x: Axis
     y: Axis
@@ -73,7 +80,10 @@ class Chart:
 
 @dataclass(frozen=True)
 class Confusion:
-    """A row for each true name and a column for each given one, in one order. More of either may follow."""
+    """A confusion matrix of `counts`, with a `title` and a `note`.
+
+    The `rows` are the true names and the `columns` the given ones, in one order. More of either may follow.
+    """
 
     title: str
     rows: Sequence[str]
@@ -84,7 +94,7 @@ class Confusion:
 
 @dataclass(frozen=True)
 class HeatMap:
-    """Shares over two quantities."""
+    """Shares over the quantities `x` and `y`, with a `title` and a `note`. `counts` gives the size of the `cells`."""
 
     title: str
     x: Axis  # with `names`
@@ -96,15 +106,17 @@ class HeatMap:
 
 @dataclass(frozen=True)
 class Section:
+    """A part of a report: a `title`, a short `text`, and the `exhibits` that bear it out."""
+
     title: str
     text: str  # the answer, in a sentence or two
     exhibits: Sequence[object]  # those above; a page also takes those of `report.pictures`
 
 
 def as_data(section: Section) -> dict[str, Any]:
-    """As `metrics.json` keeps it: without pictures, and with each exhibit's `kind`."""
-    kept = [each for each in section.exhibits if isinstance(each, Table | Chart | Confusion | HeatMap)]
-    exhibits = [{"kind": type(each).__name__.lower(), **asdict(each)} for each in kept]
+    """The `section` as `metrics.json` holds it: without pictures, and with each exhibit's `kind`."""
+    plain = [each for each in section.exhibits if isinstance(each, Table | Chart | Confusion | HeatMap)]
+    exhibits = [{"kind": type(each).__name__.lower(), **asdict(each)} for each in plain]
     text = json.dumps(
         {"title": section.title, "text": section.text, "exhibits": exhibits}, default=lambda a: a.tolist()
     )

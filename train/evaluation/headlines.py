@@ -9,6 +9,8 @@ from facewright.train.evaluation.intervals import Estimate
 
 @dataclass(frozen=True)
 class Headline:
+    """One figure: its `key`, a short `label`, its `estimate`, the `format` of its numbers, and its `meaning`."""
+
     key: str  # its place in the metrics, such as "detection.ap"
     label: str
     estimate: Estimate
@@ -46,7 +48,7 @@ _HEADLINES = {
 
 
 def all_figures(metrics: Mapping[str, Any]) -> list[Headline]:
-    """Those that the test data could give."""
+    """Every figure that the `metrics` have a value for."""
     found = []
     for key, (label, form, meaning) in _FIGURES.items():
         part, name = key.split(".")
@@ -57,4 +59,5 @@ def all_figures(metrics: Mapping[str, Any]) -> list[Headline]:
 
 
 def headlines(metrics: Mapping[str, Any]) -> list[Headline]:
+    """The few figures of the `metrics` that sum up a run."""
     return [figure for figure in all_figures(metrics) if figure.key in _HEADLINES]

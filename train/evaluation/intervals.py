@@ -18,7 +18,10 @@ _CORRELATION, _PRIOR_EVENTS = 0.1, 2  # what is assumed within a group, and how 
 
 @dataclass(frozen=True)
 class Estimate:
-    """The value is None if there was nothing to measure, and the bounds if there was too little."""
+    """A `value` with the bounds `low` and `high` of its interval.
+
+    The value is None if there was nothing to measure, and the bounds are None if there was too little.
+    """
 
     value: float | None
     low: float | None = None
@@ -26,7 +29,7 @@ class Estimate:
 
 
 def share(outcomes: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
-    """How many of (N,) outcomes are true."""
+    """The share of the (N,) `outcomes` that are true, where `groups` gives each one's group."""
     values = np.asarray(outcomes, float)
     if not len(values):
         return Estimate(None)
@@ -35,7 +38,7 @@ def share(outcomes: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
 
 
 def average(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
-    """The mean of (N,) values that cannot be negative, with Student's interval."""
+    """The mean of (N,) `values` that cannot be negative, with Student's interval between their `groups`."""
     values = np.asarray(values, float)
     if len(values) < 2:
         return _rounded(*values) if len(values) else Estimate(None)
@@ -45,7 +48,7 @@ def average(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
 
 
 def rate(counts: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
-    """The mean of (N,) counts of a rare event, with Poisson's interval, widened as far as the events bunch."""
+    """The mean of (N,) `counts` of a rare event, with Poisson's interval, widened as far as they bunch in `groups`."""
     values = np.asarray(counts, float)
     if not len(values):
         return Estimate(None)

@@ -15,9 +15,11 @@ _INSIDE = 0.5  # the share of a detection that an ignored region must cover
 
 
 def pair(found: ArrayLike, faces: ArrayLike, ignored: ArrayLike, size: tuple[int, int]) -> NDArray[np.int64]:
-    """For each detection, best first, the nearest face that no better one took. All are (N, 4) boxes.
+    """For each detection in `found`, best first, the nearest of the `faces` that no better one took.
 
-    Many datasets end their boxes at the image's edge, so a detection also counts if it fits once it is cut likewise.
+    Any other is IGNORED if it lies in one of the `ignored` regions, and else a FALSE_ALARM. All three are (N, 4) boxes.
+    Many datasets end their boxes at the image's edge, so a detection also counts if it fits once it is cut to the
+    image's `size`.
     """
     found, faces, ignored = (np.asarray(boxes, float).reshape(-1, 4) for boxes in (found, faces, ignored))
     inside = _shared(found, np.array([[0, 0, *size]]))[:, 0]

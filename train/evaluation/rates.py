@@ -17,7 +17,7 @@ _MOST_BANDS, _MOST_GRID_VALUES, _FACES_PER_CELL = 6, 9, 12
 
 
 def figures(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
-    """Each value under its own key, and its bounds under the same key in `intervals`."""
+    """Each of the `estimates` under its own key, and its bounds under the same key in `intervals`."""
     bounds = {key: [each.low, each.high] for key, each in estimates.items() if each.low is not None}
     return {key: each.value for key, each in estimates.items()} | {"intervals": bounds}
 
@@ -29,7 +29,10 @@ def means_by(
     borders: Sequence[float],
     mean: Callable[[NDArray, NDArray], Estimate] = share,
 ) -> list[dict[str, Any]]:
-    """The mean measure in each band of a value. NaN in either is left out, and so are empty bands."""
+    """The `mean` of the `measures` in each band of the `values` between the `borders`, with intervals by `groups`.
+
+    Rows with NaN in either are left out, and so are empty bands.
+    """
     bands = []
     for low, high in pairwise([-np.inf, *borders, np.inf]):
         if (band := (values >= low) & (values < high) & np.isfinite(measures)).any():
@@ -39,9 +42,12 @@ def means_by(
     return bands
 
 
-def by_yaw_and_light(seen: DetectionResults, right: NDArray, groups: NDArray) -> dict[str, Any] | None:
-    """Shares over both, if the labels give them. `right` is NaN for the faces that do not count."""
-    yaws, lights = seen.column("yaw_deg"), seen.column("light_deg")
+def by_yaw_and_light(detections: DetectionResults, right: NDArray, groups: NDArray) -> dict[str, Any] | None:
+    """The share of the faces in the `detections` that are `right`, over yaw and light if the labels give both.
+
+    `right` is NaN for the faces that do not count, and `groups` gives each face's group.
+    """
+    yaws, lights = detections.column("yaw_deg"), detections.column("light_deg")
     known = np.isfinite(yaws + lights + right)
     if not known.any():
         return None
@@ -55,13 +61,13 @@ def by_yaw_and_light(seen: DetectionResults, right: NDArray, groups: NDArray) ->
     }
 
 
-def heat_map(title: str, kept: Mapping[str, Any]) -> HeatMap:
-    """From what `by_yaw_and_light` gives."""
-    axes = Axis("Yaw", names=kept["yaw_deg"]), Axis("Light", names=kept["light_deg"])
-    cells = [[Estimate(**cell) for cell in row] for row in kept["cells"]]
+def heat_map(title: str, table: Mapping[str, Any]) -> HeatMap:
+    """A heat map with this `title`, from a `table` that `by_yaw_and_light` gave."""
+    axes = Axis("Yaw", names=table["yaw_deg"]), Axis("Light", names=table["light_deg"])
+    cells = [[Estimate(**cell) for cell in row] for row in table["cells"]]
     note = "The light is the key light’s azimuth; positive degrees are to the image’s right. Under each share are its "
     note += "interval and its number of faces."
-    return HeatMap(title, *axes, cells, kept["counts"], note)
+    return HeatMap(title, *axes, cells, table["counts"], note)
 
 
 def _bands(angles: NDArray[np.float64]) -> tuple[NDArray[np.int64], list[str]]:

@@ -4,10 +4,12 @@ import unicodedata
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TypeVar
+from typing import Annotated, TypeVar
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Within
 from facewright.media.images import find_images
+from facewright.models.face import SMALLEST_FACE_PX
 from facewright.synth.dataset import manifest
 from facewright.synth.dataset.stored import open_splits
 from facewright.train.evaluation.cases import SIZE_MARGIN, Cases, Label, Photo, PhotoCases, RenderCases
@@ -21,15 +23,16 @@ _KINDS = "a rendered dataset, a COCO file, or a folder with a folder of photos f
 
 @dataclass(frozen=True)
 class DataSource:
-    """`conf/evaluate.yaml` explains each setting."""
+    """Where the test data is. `conf/evaluate.yaml` explains each setting; `path` is its `data`."""
 
     path: Path
     split: str | None = None
     images: Path | None = None
     category: str | None = None
-    min_face: float | None = None
+    min_face: Annotated[float, Within(SMALLEST_FACE_PX)] | None = None
 
     def read(self, enrolled: Collection[str] = ()) -> Cases:
+        """Read the labels. The names of the `enrolled` people help to tell a folder that is one level off."""
         if not self.path.exists():
             raise InputError(f"{self.path}: no such file or folder")
         if self.path.is_file():
@@ -70,5 +73,5 @@ class DataSource:
 
 
 def canonical(name: str) -> str:
-    """macOS spells the accents in a folder's name with separate marks."""
+    """The `name` in one Unicode form, since macOS spells the accents in a folder's name with separate marks."""
     return unicodedata.normalize("NFC", name)

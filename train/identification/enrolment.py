@@ -1,14 +1,16 @@
-"""From a folder for each person to an identifier, keeping what need not be worked out again."""
+"""From a folder for each person to an identifier, caching what need not be computed again."""
 
 import hashlib
 import logging
 import os
 import re
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
+from facewright.core.cache import Cache, UserCache, key_of
 from facewright.core.drafts import clear_drafts
 from facewright.core.errors import InputError
 from facewright.core.files import digest
@@ -20,8 +22,10 @@ from facewright.models import archive
 from facewright.models.components.windows import Windows
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
+from facewright.models.loading import fingerprint
+from facewright.models.pipeline import foreign_parts, landmark_model_of
 from facewright.train.identification.people import (
-    KEPT_SUFFIX,
+    CACHE_SUFFIX,
     Person,
     ReadMesh,
     folders_of_people,
@@ -30,120 +34,149 @@ from facewright.train.identification.people import (
 )
 from facewright.train.identification.photo_subjects import read_face_crops
 from facewright.train.identification.sampling import WindowSampler
-from facewright.train.identification.strangers import cached_strangers
 from facewright.train.identification.training import IdentifierTrainer
-from facewright.train.kept import discard, keep, kept_files, stored, superseded
-from facewright.train.stages import key_of
 
 log = logging.getLogger(__name__)
-_ANY_LABEL = f"person-{'[0-9a-f]' * 16}"
+_ANY_PERSON = f"person-{'[0-9a-f]' * 16}"
 
 
 @dataclass(frozen=True, eq=False)
 class PersonWindows:
-    windows: Windows | None  # None if no photo could be used
-    faults: tuple[str, ...] = ()  # the photos that were left out, by their paths in the folder, each with the cause
+    """What is cached for one person. Paths start from their folder.
+
+    Attributes:
+        windows: What the identifier learns from, or None if no photo could be used.
+        problems: The path of each photo that was left out, with the cause.
+        hashes: The hashes of the photos that were used.
+        photos: The paths of the photos that could be read.
+    """
+
+    windows: Windows | None
+    problems: tuple[str, ...] = ()
     hashes: PhotoHashes | None = None
-    photos: tuple[str, ...] | None = None  # those that could be read, by their paths in the folder
+    photos: tuple[str, ...] | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Enrolment:
+    """Trains an identifier on folders of people.
+
+    With a model of the user's own in the sampler, windows are made in this process, and the people's are made anew
+    in every run, since nothing tells whether that model has changed.
+
+    Attributes:
+        sampler: Makes the windows of people and of strangers.
+        trainer: Fits the identifier to them.
+        read_mesh: Opens the mesh of a person who has one.
+        jobs: The number of workers; None is one for each core.
+    """
+
     sampler: WindowSampler
-    key: str  # a digest of the studio's detector
     trainer: IdentifierTrainer
     read_mesh: ReadMesh
     jobs: int | None
 
     def run(self, folder: Path, out: Path) -> tuple[Identifier, list[str]]:
-        """Write the model, and return it with the faults of any photos that were left out."""
-        folders, kept = folders_of_people(folder), out.with_suffix(KEPT_SUFFIX)
+        """Enrol the people in `folder`, and write the model to `out`.
+
+        Returns the identifier, and a message for each photo that was left out.
+        """
+        folders, cache = folders_of_people(folder), Cache(out.with_suffix(CACHE_SUFFIX), archive)
         names = tuple(own.name for own in folders)
         earlier = _names_in(out)
         if earlier and not set(earlier) & set(names):
             raise InputError(
                 f"{out} holds a gallery with nobody from {folder}: choose another --out, "
-                f"or give up that gallery by deleting {out}" + (f" and {kept}" if kept.exists() else "")
+                f"or give up that gallery by deleting {out}" + (f" and {cache.folder}" if cache.folder.exists() else "")
             )
         if not names:
             raise InputError(f"{folder}: it holds no folder of a person")
-        if not (kept / LOCK).exists():
-            require_vacant(kept, *(path.name for path in kept_files(kept, _ANY_LABEL)))
-        with locked(kept), one_thread():
-            ledger = Ledger(kept)
+        if not (cache.folder / LOCK).exists():
+            require_vacant(cache.folder, *(entry.path.name for entry in cache.entries(_ANY_PERSON)))
+        with locked(cache.folder), one_thread():
+            ledger = Ledger(cache.folder)
             if not ledger.lists(out) and archive.is_intact(out):  # the folder is younger than the model
                 ledger.record(out, digest([out]))
             ledger.require_replaceable([out])
-            _clear_drafts(out, kept)
-            # First of all, so that a fault in someone else's photos cannot keep a removed person's windows.
-            labels = set(map(_label, names))
-            for path in kept_files(kept, _ANY_LABEL):
-                if path.name.partition(".")[0] not in labels:
-                    discard(path)
+            _clear_drafts(out, cache.folder)
+            # This comes first, so that a problem with someone else's photos cannot keep a removed person's windows.
+            wanted = set(map(_cache_name, names))
+            for entry in cache.entries(_ANY_PERSON):
+                if entry.name not in wanted:
+                    cache.discard(entry)
             for name in sorted(set(earlier) - set(names)):
                 log.warning("%s is no longer in %s: their data is deleted, and a new model drops them", name, folder)
-            people, hashes, faults = self._studied(read_people(folders, self.read_mesh), kept, out)
-            strangers = cached_strangers(self.sampler, self.key, self.jobs)
-            fitted = self.trainer.fit(self.sampler.detector, people, strangers, self.jobs)
+            people, hashes, problems = self._people(read_people(folders, self.read_mesh), cache, out)
+            fitted = self.trainer.fit(self.sampler.detector, people, self._strangers(), self.jobs)
             identifier = replace(fitted.identifier, photos=hashes)
             with ledger.replacing(out) as file:
-                archive.write(identifier, file)
-        return identifier, faults
+                identifier.write(file)
+        return identifier, problems
 
-    def _studied(
-        self, people: Sequence[Person], kept: Path, out: Path
+    @property
+    def _sampling_jobs(self) -> int | None:
+        return 1 if foreign_parts(self.sampler.detector) else self.jobs
+
+    def _strangers(self) -> Windows:
+        """They show no real person, so the user's cache holds them. Only the landmark model takes part in them."""
+        compute = partial(self.sampler.of_strangers, self._sampling_jobs)
+        if (key := fingerprint(landmark_model_of(self.sampler.detector))) is None:
+            return compute()
+        return UserCache(archive).get_or_compute("strangers", self.sampler.strangers_key(key), Windows, compute)
+
+    def _people(
+        self, people: Sequence[Person], cache: Cache, out: Path
     ) -> tuple[dict[str, Windows], PhotoHashes, list[str]]:
-        key = self.sampler.people_key(self.key)
-        paths = {own: kept / _file_name(own, key) for own in people}
-        studied = {person: own for person, path in paths.items() if (own := stored(PersonWindows, path))}
-        new = [person for person in people if person not in studied]
-        earlier = {person: superseded(paths[person]) for person in new}
-        if missed := sorted({photo for person in new for old in earlier[person] for photo in _missed(person, old)}):
+        common = self.sampler.people_key(fingerprint(self.sampler.detector) or uuid.uuid4().hex)
+        slots = {person: (_cache_name(person.name), _cache_key(person, common)) for person in people}
+        done = {person: own for person, slot in slots.items() if (own := cache.get(*slot, PersonWindows))}
+        new = [person for person in people if person not in done]
+        if missed := sorted({photo for person in new for photo in _out_of_reach(person, cache, *slots[person])}):
             causes = (f"{photo}: it was enrolled, but is out of reach now; mend it, or delete it" for photo in missed)
             raise InputError("\n".join([*causes, f"{out} is unchanged"]))
-        results = ordered_map(partial(_study, self.sampler), new, self.jobs if len(new) > 2 else 1)
+        results = ordered_map(partial(_windows_of, self.sampler), new, self._sampling_jobs if len(new) > 2 else 1)
         for person, result in zip(new, progress(results, "people", len(new)), strict=True):
             if result.windows:
-                for old in earlier[person]:
-                    discard(old)
-                keep(result, paths[person])
-            studied[person] = result
-        faults = [f"{person.folder}{os.sep}{fault}" for person in people for fault in studied[person].faults]
-        faults += [fault for person in people for fault in person.faults]
-        if lost := [f"{own.folder}: none of the photos can be used" for own in people if not studied[own].windows]:
-            raise InputError("\n".join([*faults, *lost, f"{out} is unchanged"]))
-        hashes = PhotoHashes.join([each for own in people if (each := studied[own].hashes)])
-        return {own.name: windows for own in people if (windows := studied[own].windows)}, hashes, faults
+                cache.put(*slots[person], result)
+            done[person] = result
+        problems = [f"{person.folder}{os.sep}{problem}" for person in people for problem in done[person].problems]
+        problems += [problem for person in people for problem in person.problems]
+        if lost := [f"{own.folder}: none of the photos can be used" for own in people if not done[own].windows]:
+            raise InputError("\n".join([*problems, *lost, f"{out} is unchanged"]))
+        hashes = PhotoHashes.join([each for own in people if (each := done[own].hashes)])
+        return {own.name: windows for own in people if (windows := done[own].windows)}, hashes, problems
 
 
-def _missed(person: Person, earlier: Path) -> list[Path]:
-    """The photos behind an `earlier` result that have not been removed, but cannot be read for now."""
-    studied = stored(PersonWindows, earlier)
-    if studied is None:
-        return []
-    photos = person.photos if studied.photos is None else [person.folder / name for name in studied.photos]
+def _out_of_reach(person: Person, cache: Cache, name: str, key: str) -> list[Path]:
+    """The photos behind the person's earlier results that have not been removed, but cannot be read for now."""
+    photos: list[Path] = []
+    for entry in cache.entries(name):
+        if entry.key != key:
+            earlier = cache.get(name, entry.key, PersonWindows)
+            known = earlier.photos if earlier else None  # an older release's result may not say
+            photos += person.photos if known is None else [person.folder / each for each in known]
     return [photo for photo in photos if is_out_of_reach(photo)]
 
 
-def _clear_drafts(out: Path, kept: Path) -> None:
+def _clear_drafts(out: Path, cache: Path) -> None:
     """Delete the parts of models and windows that killed runs have left, those of release 0.1.0 among them."""
     clear_drafts(out.parent)
     of_model = (
         path for path in out.parent.glob(".*.part") if re.fullmatch(rf"\.{re.escape(out.name)}\.\d+\.part", path.name)
     )
-    for path in (*of_model, *kept.glob(f".{_ANY_LABEL}.*.part")):
+    for path in (*of_model, *cache.glob(f".{_ANY_PERSON}.*.part")):
         if archive.is_begun(path):
             path.unlink()
 
 
-def _label(name: str) -> str:
+def _cache_name(name: str) -> str:
     return f"person-{hashlib.sha256(os.fsencode(name)).hexdigest()[:16]}"
 
 
-def _file_name(person: Person, key: str) -> str:
-    """The photos' names count too, since the faults that are kept give them."""
+def _cache_key(person: Person, key: str) -> str:
+    """The photos' names count too, since the cached messages give them."""
     photos = [photo.relative_to(person.folder).as_posix() for photo in person.photos]
-    return f"{_label(person.name)}.{key_of(key, person.fingerprint, photos)}.npz"
+    return key_of(key, person.fingerprint, photos)
 
 
 def _names_in(model: Path) -> tuple[str, ...]:
@@ -153,11 +186,11 @@ def _names_in(model: Path) -> tuple[str, ...]:
         raise InputError(f"{error}; it is left alone, so choose another --out") from None
 
 
-def _study(sampler: WindowSampler, person: Person) -> PersonWindows:
-    face_crops, faults, hashes = read_face_crops(person.photos, sampler.detector)
+def _windows_of(sampler: WindowSampler, person: Person) -> PersonWindows:
+    face_crops, problems, hashes = read_face_crops(person.photos, sampler.detector)
     return PersonWindows(
         sampler.of_person(person, face_crops) if face_crops or person.meshes else None,
-        tuple(fault.removeprefix(f"{person.folder}{os.sep}") for fault in faults),
+        tuple(problem.removeprefix(f"{person.folder}{os.sep}") for problem in problems),
         hashes,
         tuple(photo.relative_to(person.folder).as_posix() for photo in person.readable),
     )

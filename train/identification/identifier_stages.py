@@ -6,50 +6,72 @@ from functools import partial
 
 import numpy as np
 
+from facewright.core.cache import key_of
 from facewright.core.parallel import ordered_map
 from facewright.core.threads import progress
-from facewright.models.cascade.detector import Detector
 from facewright.models.components.windows import Windows
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
+from facewright.models.pipeline import LandmarkDetector
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.train.components.growing import Growth
-from facewright.train.identification.fitted import FittedPopulation, face_crops_of
+from facewright.train.identification.fitted import FittedPopulation, read_photos
 from facewright.train.identification.people import Person
 from facewright.train.identification.sampling import NamedWindows, SamplingSettings, WindowSampler
 from facewright.train.identification.training import IdentifierFit, IdentifierTrainer
-from facewright.train.stages import Stages, key_of
+from facewright.train.stages import Stages
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, eq=False)
 class IdentifierPlan:
+    """All that a training run's identifier is made from.
+
+    Attributes:
+        people: Renders of those whom it learns to name.
+        strangers: Renders of other people.
+        settings: How windows are made of both.
+        trainer: Fits the identifier to those windows.
+    """
+
     people: RenderedDataset
     strangers: RenderedDataset
     settings: SamplingSettings
     trainer: IdentifierTrainer
 
     def check(self) -> tuple[PhotoHashes, list[str]]:
-        """The photos that will be learned from, and each other one with the cause. A person with none is refused."""
-        hashes, faults = [], []
-        for album in map(face_crops_of, self._sitters):
-            hashes.append(album.hashes)
-            faults += album.faults
-        for fault in faults:
-            log.warning("%s; the photo is left out", fault)
-        return PhotoHashes.join(hashes), faults
+        """The hashes of the photos that will be learned from, and a message for each other photo.
+
+        A person with no usable photo is refused.
+        """
+        hashes, problems = [], []
+        for photos in map(read_photos, self._real_people):
+            hashes.append(photos.hashes)
+            problems += photos.problems
+        for problem in problems:
+            log.warning("%s; the photo is left out", problem)
+        return PhotoHashes.join(hashes), problems
 
     def run(
-        self, detector: Detector, key: str, stages: Stages, jobs: int | None
+        self, detector: LandmarkDetector, key: str, stages: Stages, jobs: int | None
     ) -> tuple[Identifier, tuple[Growth, ...], str]:
-        """From a detector and its key: the identifier, how its components grew, and the key of all it depends on."""
+        """Return the identifier, how its components grew, and the key of all that it depends on.
+
+        Args:
+            detector: Places the points on renders and photos, and becomes part of the identifier.
+            key: A digest of that detector.
+            stages: Caches the windows and the fit.
+            jobs: The number of workers; None is one for each core.
+        """
         sampler = WindowSampler(detector, self.strangers, self.settings)
         strangers_key = sampler.strangers_key(key)
-        people_key = key_of(sampler.people_key(key) if self._sitters else key, self.settings, self.people.fingerprint)
+        people_key = key_of(
+            sampler.people_key(key) if self._real_people else key, self.settings, self.people.fingerprint
+        )
 
         def fit() -> IdentifierFit:
-            people = stages.run("people", people_key, NamedWindows, lambda: self._portraits(sampler, jobs))
+            people = stages.run("people", people_key, NamedWindows, lambda: self._windows_of_people(sampler, jobs))
             strangers = stages.run("strangers", strangers_key, Windows, lambda: sampler.of_strangers(jobs))
             return self.trainer.fit(detector, people.by_name(), strangers, jobs)
 
@@ -58,17 +80,17 @@ class IdentifierPlan:
         return fitted.identifier, fitted.growths, key
 
     @property
-    def _sitters(self) -> tuple[Person, ...]:
+    def _real_people(self) -> tuple[Person, ...]:
         """The people, if they come from folders of photos."""
         population = self.people.cast.population
-        return population.people[: self.people.cast.count] if isinstance(population, FittedPopulation) else ()
+        return population.real_people[: self.people.cast.count] if isinstance(population, FittedPopulation) else ()
 
-    def _portraits(self, sampler: WindowSampler, jobs: int | None) -> NamedWindows:
-        if not (sitters := self._sitters):
+    def _windows_of_people(self, sampler: WindowSampler, jobs: int | None) -> NamedWindows:
+        if not (people := self._real_people):
             return sampler.of_renders(self.people, jobs, "people")
-        parts = list(progress(ordered_map(partial(_portrayed, sampler), sitters, jobs), "people", len(sitters)))
-        return NamedWindows(Windows.join(parts), np.repeat([person.name for person in sitters], list(map(len, parts))))
+        parts = list(progress(ordered_map(partial(_windows_of, sampler), people, jobs), "people", len(people)))
+        return NamedWindows(Windows.join(parts), np.repeat([person.name for person in people], list(map(len, parts))))
 
 
-def _portrayed(sampler: WindowSampler, person: Person) -> Windows:
-    return sampler.of_person(person, face_crops_of(person).face_crops)
+def _windows_of(sampler: WindowSampler, person: Person) -> Windows:
+    return sampler.of_person(person, read_photos(person).face_crops)

@@ -17,32 +17,44 @@ from facewright.synth.heads.readers.formats import MESH_SUFFIXES
 if TYPE_CHECKING:
     from facewright.synth.heads.scans import MeshPopulation
 
-KEPT_SUFFIX = ".enrolled"  # of the folder beside a model, which may well lie among the people's
+CACHE_SUFFIX = ".enrolled"  # of the folder beside a model, which may well lie among the people's
 ReadMesh = Callable[[Path], "MeshPopulation"]
 
 
 @dataclass(frozen=True)
 class Person:
+    """Someone to enrol.
+
+    Attributes:
+        folder: Their folder, whose name is theirs.
+        photos: The photos in it.
+        meshes: Their one mesh, if they have that in place of photos.
+        problems: A message for each image that is left out, with the cause.
+    """
+
     folder: Path
     photos: tuple[Path, ...]
-    meshes: "MeshPopulation | None" = field(compare=False)  # in place of photos
-    faults: tuple[str, ...] = ()  # the images that are left out, each with the cause
+    meshes: "MeshPopulation | None" = field(compare=False)
+    problems: tuple[str, ...] = ()
 
     @property
     def name(self) -> str:
+        """The name of their folder."""
         return self.folder.name
 
     @cached_property
     def fingerprint(self) -> str:
+        """A digest of the contents of their mesh, or of their readable photos."""
         return self.meshes.fingerprint if self.meshes else digest(self.readable)
 
     @property
     def readable(self) -> list[Path]:
+        """The photos that can be opened now."""
         return [photo for photo in self.photos if os.access(photo, os.R_OK)]
 
 
 def is_out_of_reach(path: Path) -> bool:
-    """Whether a file may still exist though it cannot be read, as behind a link to a drive that is not mounted."""
+    """Whether the file at `path` may still exist though it cannot be read, as on a drive that is not mounted."""
     try:
         path.stat()
     except (FileNotFoundError, NotADirectoryError):
@@ -53,7 +65,10 @@ def is_out_of_reach(path: Path) -> bool:
 
 
 def folders_of_people(folder: Path) -> list[Path]:
-    """One for each person. A link that leads nowhere is refused, since it may be someone's."""
+    """The sub-folders of `folder`, one for each person.
+
+    A link that leads nowhere is refused, since it may be someone's.
+    """
     files = find_files(folder, {*IMAGE_SUFFIXES, *MESH_SUFFIXES})
     for path in sorted(folder.glob("[!.]*")):
         if path.is_symlink() and not os.path.exists(path):  # noqa: PTH110 (it raises no error)
@@ -62,10 +77,16 @@ def folders_of_people(folder: Path) -> list[Path]:
         raise InputError(f"{loose[0]}: it belongs to nobody; put each person's files in a folder with their name")
     used = {folder / path.relative_to(folder).parts[0] for path in files}
     folders = (path for path in folder.iterdir() if path.is_dir() and not path.name.startswith("."))
-    return sorted(path for path in folders if path in used or not (path.suffix == KEPT_SUFFIX or holds_drawn_copies(path)))
+    return sorted(
+        path for path in folders if path in used or not (path.suffix == CACHE_SUFFIX or holds_drawn_copies(path))
+    )
 
 
 def read_people(folders: list[Path], read_mesh: ReadMesh) -> list[Person]:
+    """A person for each of the `folders`. `read_mesh` opens a mesh file.
+
+    A photo that is in two people's folders is left out of both.
+    """
     people: dict[str, Person] = {}
     for folder in folders:
         meshes, photos = find_files(folder, MESH_SUFFIXES), tuple(find_images(folder))
@@ -74,16 +95,16 @@ def read_people(folders: list[Path], read_mesh: ReadMesh) -> list[Person]:
         person = _with_mesh(folder, read_mesh(meshes[0]), photos) if meshes else Person(folder, photos, None)
         if (twin := people.setdefault(person.fingerprint, person)) is not person:
             raise InputError(f"{folder}: it holds the same files as {twin.folder}")
-    prints = {photo: digest([photo]) for person in people.values() for photo in person.readable}
-    owners = Counter(each for person in people.values() for each in {prints[photo] for photo in person.readable})
-    shared = {photo for photo, each in prints.items() if owners[each] > 1}
-    return [_less(person, shared) for person in people.values()]
+    digests = {photo: digest([photo]) for person in people.values() for photo in person.readable}
+    owners = Counter(each for person in people.values() for each in {digests[photo] for photo in person.readable})
+    shared = {photo for photo, each in digests.items() if owners[each] > 1}
+    return [_without_photos(person, shared) for person in people.values()]
 
 
-def _less(person: Person, shared: set[Path]) -> Person:
-    faults = [f"{photo}: someone else's folder holds the same file" for photo in person.photos if photo in shared]
+def _without_photos(person: Person, shared: set[Path]) -> Person:
+    problems = [f"{photo}: someone else's folder holds the same file" for photo in person.photos if photo in shared]
     photos = tuple(photo for photo in person.photos if photo not in shared)
-    return replace(person, photos=photos, faults=tuple(faults)) if faults else person
+    return replace(person, photos=photos, problems=tuple(problems)) if problems else person
 
 
 def _with_mesh(folder: Path, mesh: "MeshPopulation", images: tuple[Path, ...]) -> Person:

@@ -9,15 +9,16 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
+from facewright.core.limits import Share
 from facewright.core.threads import in_threads
-from facewright.models.cascade.detector import Detector
 from facewright.models.cascade.pyramid import Window
-from facewright.models.components.combiners import Combiner, Stacked
 from facewright.models.components.component import Component
 from facewright.models.components.features import Features
 from facewright.models.components.windows import Windows
 from facewright.models.identification.calibration import Calibration
 from facewright.models.identification.identifier import Identifier, best_outputs
+from facewright.models.protocols import FaceDetector
+from facewright.train.components.combiners import Combiner, Stacked
 from facewright.train.components.fitter import HierarchyFitter
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.machines import Machine
@@ -30,13 +31,15 @@ _BATCH = 48  # windows that are scored at once; about so many of a person's give
 
 @dataclass(frozen=True, eq=False)
 class IdentifierFit:
+    """An `identifier`, and the `growths` of its components, which are empty if the components were given."""
+
     identifier: Identifier
-    growths: tuple[Growth, ...]  # none if the components were given
+    growths: tuple[Growth, ...]
 
 
 @dataclass(frozen=True)
 class IdentifierTrainer:
-    """`conf/identifier/default.yaml` explains each setting."""
+    """Fits an identifier. `conf/identifier/default.yaml` explains each setting."""
 
     window: Window
     features: Features
@@ -46,21 +49,25 @@ class IdentifierTrainer:
     components: tuple[tuple[int, int, int, int], ...] | None
     global_px: int
     grow: Grower
-    strangers_named: float
+    strangers_named: Share
     margins: tuple[tuple[float, float], ...]
     stacked_margin: float
 
     def __post_init__(self) -> None:
-        if not 0 <= self.strangers_named <= 1:
-            raise InputError("strangers_named is a share from 0 to 1")
         if self.components is not None and len(self.components) != len(POINT_NAMES):
             raise InputError(f"components needs a [left,right,up,down] for all {len(POINT_NAMES)} points")
 
     def fit(
-        self, detector: Detector, people: Mapping[str, Windows], strangers: Windows, jobs: int | None = None
+        self, detector: FaceDetector, people: Mapping[str, Windows], strangers: Windows, jobs: int | None = None
     ) -> IdentifierFit:
-        """Most strangers are negatives for everyone, so that one person is gallery enough.
-        The last quarter is not learned from, but sets the outputs' scale and the threshold for naming.
+        """Fit an identifier to the windows of people and of strangers.
+
+        Args:
+            detector: Becomes part of the identifier.
+            people: Each person's windows, by name.
+            strangers: The first three quarters are negatives for everyone, so that one person is gallery enough. The
+                rest are not learned from, but set the outputs' scale and the threshold for naming.
+            jobs: The number of workers; None is one for each core.
         """
         seen, unseen = strangers[: len(strangers) * 3 // 4], strangers[len(strangers) * 3 // 4 :]
         for who, own in [*people.items(), ("the strangers", unseen)]:

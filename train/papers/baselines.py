@@ -18,15 +18,16 @@ _SHRINKAGE = 0.01
 
 
 def equalised(images: NDArray[np.uint8]) -> NDArray[np.uint8]:
-    """(N, S²) rows from (N, S, S) windows."""
+    """(N, S²) histogram-equalised rows from (N, S, S) `images`."""
     whole = Component(None, 0, images.shape[2], 0, images.shape[1])
     return whole.cut(Grey().maps(images), Grey(), np.zeros((len(images), 2), np.int64))
 
 
 def fit_lda(rows: NDArray, labels: NDArray[np.int64]) -> Linear:
-    """Linear discriminant analysis with equal priors. On whole faces, scikit-learn's solvers take ten times as long.
+    """Fit linear discriminant analysis with equal priors to the `rows` and their `labels`.
 
-    Equalised values have a fixed sum, so their covariance is singular, and is shrunk a little.
+    On whole faces, scikit-learn's solvers take ten times as long. Equalised values have a fixed sum, so their
+    covariance is singular, and is shrunk a little.
     """
     centre = rows.mean(axis=0, dtype=np.float32)
     within = rows - centre
@@ -39,17 +40,17 @@ def fit_lda(rows: NDArray, labels: NDArray[np.int64]) -> Linear:
 
 
 def nearest_in_eigenspace(rows: NDArray, probes: NDArray, dimensions: int) -> NDArray[np.int64]:
-    """Each probe's nearest row, along the rows' principal components."""
+    """For each of the `probes`, the index of the nearest of the `rows` along this many principal `dimensions`."""
     pca = PCA(min(dimensions, *rows.shape), svd_solver="randomized", random_state=0)
     known = pca.fit(rows.astype(np.float32)).transform(rows.astype(np.float32))
     return pairwise_distances_argmin(pca.transform(probes.astype(np.float32)), known)
 
 
 def viola_jones(images: NDArray[np.uint8], sizes_px: Sequence[float]) -> NDArray[np.float32]:
-    """(N, 2) of OpenCV's default frontal cascade: its last stage's highest output, and the number of detections.
+    """Two scores for each of the `images` from OpenCV's default frontal cascade.
 
-    It tries faces of about these sizes, which rise by a constant factor, in images whose borders are repeated to
-    hold the largest. Where it finds none, both are −inf.
+    They are its last stage's highest output and the number of detections, or −inf where it finds none. It tries faces
+    of about `sizes_px`, which rise by a constant factor. The images' borders are repeated to hold the largest.
     """
     folder = Path(cv2.data.haarcascades)  # type: ignore[attr-defined]
     cascade = cv2.CascadeClassifier(str(folder / "haarcascade_frontalface_default.xml"))

@@ -11,22 +11,29 @@ from facewright.train.evaluation.intervals import Estimate, average
 
 
 @dataclass(frozen=True, eq=False)
-class Results:
+class SystemResults:
+    """The names of some `systems`, and their `values` with the shape (systems, images, ...)."""
+
     systems: tuple[str, ...]
-    values: NDArray  # (systems, images, ...)
+    values: NDArray
 
     @classmethod
-    def of(cls, values: Mapping[str, NDArray]) -> "Results":
+    def of(cls, values: Mapping[str, NDArray]) -> "SystemResults":
+        """Stack the `values` of each named system."""
         return cls(tuple(values), np.array(list(values.values())))
 
     def by_name(self) -> dict[str, NDArray]:
+        """Each system's values."""
         return dict(zip(self.systems, self.values, strict=True))
 
 
 def rankings(
     title: str, claims: Sequence[tuple[str, str]], outcomes: Mapping[str, NDArray], groups: NDArray, note: str
 ) -> Table:
-    """Each claim is that the first system beats the second. `outcomes` say on which images each was right."""
+    """A table with this `title` and `note`, which tests `claims` that the first of two systems beats the second.
+
+    `outcomes` say on which images each system was right, and `groups` whom each image shows.
+    """
     rows: list[list[Cell]] = []
     for better, worse in claims:
         gains = outcomes[better].astype(float) - outcomes[worse]

@@ -15,11 +15,11 @@ from facewright.core.streams import stream
 from facewright.core.threads import in_threads
 from facewright.media.augment.occlusion import cover
 from facewright.media.images import grey, read_grey
-from facewright.models.cascade.detector import Detector
 from facewright.models.cascade.frames import Columns, Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.windows import Windows
 from facewright.models.face import SMALLEST_FACE_PX
+from facewright.models.loading import load_detector
 from facewright.synth.dataset.sample import Sample
 from facewright.train.evaluation.sources import canonical
 from facewright.train.papers.scales import Scales
@@ -31,20 +31,29 @@ _PATCH = 0.1, 0.3  # a patch's least and greatest side, as a share of the image'
 
 @dataclass(frozen=True, eq=False)
 class Crops(Columns):
-    images: NDArray[np.uint8]  # (N, S, S)
-    points: NDArray[np.float32]  # (N, 14, 2)
-    names: NDArray[np.str_]  # (N,)
-    yaws_deg: NDArray[np.float64]  # (N,)
+    """N square images of one face each.
+
+    Attributes:
+        images: (N, S, S) grey pixels.
+        points: (N, 14, 2) reference points in them.
+        names: Whom each shows.
+        yaws_deg: How far each face is turned.
+    """
+
+    images: NDArray[np.uint8]
+    points: NDArray[np.float32]
+    names: NDArray[np.str_]
+    yaws_deg: NDArray[np.float64]
 
     def windows(self, scales: Scales) -> Windows:
-        """Each face in the middle of a window, at the size that the detectors learn."""
+        """Each face in the middle of a window, at the size that detectors with these `scales` learn."""
         count, crop = len(self), scales.crop
         frames = square_frames(np.full((count, 2), crop.side_px / 2), np.full(count, crop.box_px))
         images = scales.window.cut([Pyramid(image) for image in self.images], frames)
         return Windows(images, scales.window.locate(frames, self.points))
 
     def occluded(self, seed: int) -> Self:
-        """Each with a rectangle of one grey, whose size, place and grey are drawn at random."""
+        """The crops, each with a rectangle of one grey whose size, place and grey are drawn from the `seed`."""
         rng, images, side = stream("patches", seed), np.empty_like(self.images), self.images.shape[1]
         for index, image in enumerate(self.images):
             size = np.rint(rng.uniform(*_PATCH, 2) * side).astype(int)
@@ -53,12 +62,12 @@ class Crops(Columns):
 
 
 def square_frames(centres: NDArray, sizes: NDArray, roll_deg: float = 0.0) -> Frames:
-    """Frames that follow the image's axes, not the face's, but for the roll that they add."""
+    """Frames with these `centres` and `sizes` that follow the image's axes, turned only by `roll_deg`."""
     return Frames(centres, sizes, np.full(len(sizes), -np.radians(roll_deg)), np.zeros(len(sizes), bool))
 
 
 def crop_renders(datasets: Sequence[Sequence[Sample]], crop: Window, jobs: int | None) -> Crops:
-    """Cut at each render's first face, as labelled."""
+    """Cut a `crop` at the first labelled face of each render of the `datasets`, with `jobs` workers."""
     parts = [part for each in datasets for part in map_samples(partial(_of_sample, crop), each, jobs, "faces")]
     if not len(crops := Crops.join(parts)):
         raise InputError("a scene of the study shows no face")
@@ -66,12 +75,16 @@ def crop_renders(datasets: Sequence[Sequence[Sample]], crop: Window, jobs: int |
 
 
 def crop_photos(folder: Path, photos: Sequence[Path], crop: Window, roll_deg: float, jobs: int | None) -> Crops:
-    """Cut at each photo's largest face, which the shipped detector finds. It is named after its place in `folder`."""
-    detector = Detector.load()
+    """Cut a `crop`, turned by `roll_deg`, at the largest face that the shipped detector finds in each of the `photos`.
+
+    A face is named after its photo's place in the `folder`. `jobs` is the number of threads.
+    """
+    detector = load_detector()
 
     def cut(path: Path) -> Crops:
         image = Pyramid(read_grey(path))
-        _, shapes = detector.find(image, max(0.1 * min(image.image.shape), SMALLEST_FACE_PX), 0)
+        min_face = max(0.1 * min(image.image.shape), SMALLEST_FACE_PX)
+        shapes = Shapes.of_faces(detector.detect(image.image, min_face=min_face))
         if not len(shapes):
             log.warning("%s: no face was found; the photo was left out", path)
         return _cut(image, shapes[np.argsort(-shapes.sizes)[:1]], path.relative_to(folder).parts[0], crop, roll_deg)

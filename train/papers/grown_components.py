@@ -8,6 +8,7 @@ from facewright.train.training_run import TrainingPlan
 
 
 def with_components(plan: TrainingPlan, detection: Sequence[Growth], identification: Sequence[Growth]) -> TrainingPlan:
+    """The `plan`, with the components that were grown for `detection` and `identification` fixed in it."""
     trainer = replace(plan.detector.trainer, grow=_grown(plan.detector.trainer.grow, detection))
     naming = replace(plan.identifier.trainer, grow=_grown(plan.identifier.trainer.grow, identification))
     detector, identifier = replace(plan.detector, trainer=trainer), replace(plan.identifier, trainer=naming)

@@ -10,18 +10,19 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.files import digest
+from facewright.core.limits import Count
 from facewright.media.images import find_images, read_grey
 from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.components.combiners import Svm
 from facewright.models.components.hierarchy import Hierarchy
+from facewright.train.components.combiners import Svm
 from facewright.train.components.growing import Growth
 from facewright.train.components.machines import LinearSvm, PolynomialSvm
 from facewright.train.components.svm import BACKGROUND
 from facewright.train.papers.baselines import viola_jones
-from facewright.train.papers.comparing import Results
+from facewright.train.papers.comparing import SystemResults
 from facewright.train.papers.context import StudyContext
 from facewright.train.papers.crops import Crops
-from facewright.train.papers.detectors import Detectors, Examples, Hierarchies, scenery, whole_face
+from facewright.train.papers.detectors import DetectionExamples, DetectorSettings, Hierarchies, scenery, whole_face
 from facewright.train.papers.locating import WindowSearch, in_batches
 from facewright.train.papers.non_faces import face_like, lda_weights
 from facewright.train.papers.scales import resized
@@ -43,29 +44,48 @@ _MOST_PIXELS = 1e6  # of a background
 
 
 @dataclass(frozen=True, eq=False)
-class Trained:
-    anywhere: Sequence[Hierarchy]  # a1 to a3
-    within: Sequence[Hierarchy]  # b1 to b3, with the same component classifiers
+class TrainedDetectors:
+    """The detectors that the paper compares.
+
+    Attributes:
+        anywhere: Systems a1 to a3, whose components search the whole window.
+        within: Systems b1 to b3, in which the same components search their regions.
+        linear: The global linear SVM.
+        polynomial: The global polynomial SVM.
+        growths: How the components grew.
+        examples: What they all learned from.
+    """
+
+    anywhere: Sequence[Hierarchy]
+    within: Sequence[Hierarchy]
     linear: WindowSearch
     polynomial: WindowSearch
     growths: tuple[Growth, ...]
-    examples: Examples
+    examples: DetectionExamples
 
 
 @dataclass(frozen=True)
 class DetectionTest:
-    non_faces: int
-    images: int
-    backgrounds: Path | None  # photos in place of procedural images
-    shortlist: int  # the linear SVM's best windows at each scale, which are all that the polynomial one scores
+    """Trains the paper's detectors, and scores faces and non-faces with them.
+
+    Attributes:
+        non_faces: How many face-like patterns are tested.
+        images: How many images they are taken from.
+        backgrounds: A folder of photos to take in place of procedural images.
+        shortlist: How many of the linear SVM's best windows at each scale the polynomial one scores.
+    """
+
+    non_faces: Count
+    images: Count
+    backgrounds: Path | None
+    shortlist: Count
 
     def __post_init__(self) -> None:
-        if min(self.non_faces, self.images, self.shortlist) < 1:
-            raise InputError("non_faces, images and shortlist must be above 0")
         if self.backgrounds and not find_images(self.backgrounds):
             raise InputError(f"{self.backgrounds}: the folder holds no images")
 
-    def train(self, context: StudyContext, detectors: Detectors, faces: Crops) -> Trained:
+    def train(self, context: StudyContext, detectors: DetectorSettings, faces: Crops) -> TrainedDetectors:
+        """Train every detector on the `faces` as the settings `detectors` say, as stages of the `context`."""
         examples, growths = detectors.prepare(context, faces)
 
         def fit() -> Hierarchies:
@@ -76,28 +96,34 @@ class DetectionTest:
             return Hierarchies((*fit_six("window"), *fit_six(1.0), *(whole_face(examples, each) for each in machines)))
 
         *six, linear, polynomial = context.run("detectors", Hierarchies, fit, ["detection-growth"]).each
-        side = context.material.scales.window.side_px
-        finders = WindowSearch(linear, side), WindowSearch(linear, side, polynomial, self.shortlist)
-        return Trained(six[:3], six[3:], *finders, growths, examples)
+        side = context.data.scales.window.side_px
+        searches = WindowSearch(linear, side), WindowSearch(linear, side, polynomial, self.shortlist)
+        return TrainedDetectors(six[:3], six[3:], *searches, growths, examples)
 
-    def run(self, context: StudyContext, trained: Trained, stage: str, faces: Crops) -> tuple[Results, Results]:
-        """The scores of the faces from that stage, and of the non-faces. `a 0`, `b 0` and so on are components' own."""
+    def run(
+        self, context: StudyContext, trained: TrainedDetectors, stage: str, faces: Crops
+    ) -> tuple[SystemResults, SystemResults]:
+        """The `trained` detectors' scores for the `faces`, which come from that `stage` of the `context`, and for
+        non-faces.
+
+        The systems `a 0`, `b 0` and so on are single components.
+        """
         photos = find_images(self.backgrounds)[: self.images] if self.backgrounds else []
 
-        def non_faces() -> Results:
+        def non_faces() -> SystemResults:
             images = [_read(photo) for photo in photos] or scenery(context, self.images, testing=True)
             windows, others = trained.examples.windows.images, trained.examples.labels == BACKGROUND
-            weights, scales = lda_weights(windows[~others], windows[others]), context.material.scales
+            weights, scales = lda_weights(windows[~others], windows[others]), context.data.scales
             # The pattern fills the window at the middle scale, as a face does.
             around = replace(scales.crop, box_px=scales.crop.box_px * scales.window.side_px / scales.window.box_px)
             hard = face_like(images, weights, self.non_faces, scales.window.side_px / 2, around, context.jobs)
             return _scores(context, trained, hard)
 
-        common = context.material.scales, self.shortlist
+        common = context.data.scales, self.shortlist
         return (
             context.run(
                 "face-scores",
-                Results,
+                SystemResults,
                 lambda: _scores(context, trained, faces.images),
                 ["detectors", stage],
                 common,
@@ -105,13 +131,13 @@ class DetectionTest:
             ),
             context.run(
                 "non-face-scores",
-                Results,
+                SystemResults,
                 non_faces,
                 ["detectors"],
                 common,
                 self.non_faces,
                 self.images,
-                context.material.test_seed,
+                context.data.test_seed,
                 digest(photos),
             ),
         )
@@ -122,9 +148,9 @@ def _read(photo: Path) -> NDArray[np.uint8]:
     return image.level(max(int(np.ceil(np.log2(image.image.size / _MOST_PIXELS) / 2)), 0))
 
 
-def _scores(context: StudyContext, trained: Trained, images: NDArray[np.uint8]) -> Results:
+def _scores(context: StudyContext, trained: TrainedDetectors, images: NDArray[np.uint8]) -> SystemResults:
     """Each system's highest output in each image, over all scales and places."""
-    scales, count = context.material.scales, len(trained.growths)
+    scales, count = context.data.scales, len(trained.growths)
 
     def at_scale(batch: NDArray[np.uint8]) -> NDArray[np.float32]:
         scan, combined, own = Scan(batch, scales.window.side_px, trained.anywhere[0].experts), [], []
@@ -144,4 +170,4 @@ def _scores(context: StudyContext, trained: Trained, images: NDArray[np.uint8]) 
         *viola_jones(images, sizes).T,
     ]
     parts = [f"{letter} {index}" for letter in _SEARCHES for index in range(count)]
-    return Results((*parts, *SYSTEMS.values()), np.array(values))
+    return SystemResults((*parts, *SYSTEMS.values()), np.array(values))

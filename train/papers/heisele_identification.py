@@ -4,25 +4,27 @@ import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.errors import InputError
+from facewright.core.limits import Count, Positive, Within
 from facewright.models.cascade.pyramid import Pyramid, Window
-from facewright.models.components.combiners import Combiner, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.combiners import Product, Sum, Vote
 from facewright.models.components.component import Component
 from facewright.models.components.features import Grey
 from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Combiner, Stacked, Svm
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.machines import LinearSvm, Machine, PolynomialSvm
 from facewright.train.papers.baselines import equalised, fit_lda, nearest_in_eigenspace
-from facewright.train.papers.comparing import Results
+from facewright.train.papers.comparing import SystemResults
 from facewright.train.papers.context import StudyContext
 from facewright.train.papers.crops import Crops, square_frames
 from facewright.train.papers.detectors import Growths
-from facewright.train.papers.heisele_detection import Trained
+from facewright.train.papers.heisele_detection import TrainedDetectors
 from facewright.train.papers.locating import BestWindows, WindowSearch
 
 SYSTEMS = {
@@ -41,38 +43,49 @@ _COMBINERS: dict[str, Combiner] = {"vote": Vote(), "product": Product(), "sum": 
 
 
 @dataclass(frozen=True)
-class Identifiers:
-    """Its stages follow `detectors`, and `training` and `validation` with the renders of the people."""
+class IdentifierComparison:
+    """Trains and tests the paper's identifiers. Its stages follow `detectors`, `training` and `validation`.
 
-    cost: float
-    global_px: int  # the side that the global component is resized to
-    dimensions: int  # of the eigenspace
+    Attributes:
+        cost: The SVMs' C.
+        global_px: The side that the global component is resized to.
+        dimensions: The number of dimensions of the eigenspace.
+        grow: Grows the components.
+    """
+
+    cost: Positive
+    global_px: Annotated[int, Within(16, 256)]
+    dimensions: Count
     grow: Grower
 
-    def __post_init__(self) -> None:
-        if self.cost <= 0 or self.dimensions < 1 or not 16 <= self.global_px <= 256:
-            raise InputError("cost and dimensions must be above 0, and global_px from 16 to 256")
-
     def run(
-        self, context: StudyContext, trained: Trained, training: Crops, validation: Crops, stage: str, test: Crops
-    ) -> tuple[Results, tuple[Growth, ...]]:
-        """The (3, N) names that each system gives the test faces from that stage, and the components.
+        self,
+        context: StudyContext,
+        trained: TrainedDetectors,
+        training: Crops,
+        validation: Crops,
+        stage: str,
+        test: Crops,
+    ) -> tuple[SystemResults, tuple[Growth, ...]]:
+        """The (3, N) names that each system gives the `test` faces from that `stage` of the `context`, and the
+        components.
 
-        The faces are clear; occluded; and occluded, but located while they were clear.
+        The faces are clear; occluded; and occluded, but located while they were clear. The `trained` detectors locate
+        them, and the systems learn from `training` and `validation`.
         """
-        scales, known = context.material.scales, Crops.join([training, validation])
+        scales, known = context.data.scales, Crops.join([training, validation])
         side, (names, labels) = scales.window.side_px, np.unique(known.names, return_inverse=True)
-        finders = {"components": WindowSearch(trained.within[0], side), "global": trained.polynomial}
+        searches = {"components": WindowSearch(trained.within[0], side), "global": trained.polynomial}
         after, common = ["detectors", "training", "validation"], (scales, trained.polynomial.shortlist)
 
-        def learned(kind: str) -> Windows:
-            locate = partial(finders[kind].locate, known.images, scales.middle_px, context.jobs)
+        def training_windows(kind: str) -> Windows:
+            locate = partial(searches[kind].locate, known.images, scales.middle_px, context.jobs)
             return context.run(f"{kind}-places", BestWindows, locate, after, common).cut(known.images, side)
 
         def tested(kind: str) -> Windows:
-            covered = test.occluded(context.material.test_seed).images
+            covered = test.occluded(context.data.test_seed).images
             clear, hidden = (
-                finders[kind].locate(each, scales.sides_px, context.jobs) for each in (test.images, covered)
+                searches[kind].locate(each, scales.sides_px, context.jobs) for each in (test.images, covered)
             )
             return Windows.join([clear.cut(test.images, side), hidden.cut(covered, side), clear.cut(covered, side)])
 
@@ -81,15 +94,17 @@ class Identifiers:
                 tuple(self.grow.grow_all(parts, labels, context.jobs, np.arange(len(known)) >= len(training)))
             )
 
-        def guess() -> Results:
-            guesses = self._of_components(parts, labels, tested("components"), growths, trained.growths, context.jobs)
-            guesses |= self._of_whole_faces(equalised(faces.images), labels, equalised(tested("global").images))
-            return Results.of({title: names[guesses[key]].reshape(3, -1) for key, title in SYSTEMS.items()})
+        def predict() -> SystemResults:
+            predictions = self._of_components(
+                parts, labels, tested("components"), growths, trained.growths, context.jobs
+            )
+            predictions |= self._of_whole_faces(equalised(faces.images), labels, equalised(tested("global").images))
+            return SystemResults.of({title: names[predictions[key]].reshape(3, -1) for key, title in SYSTEMS.items()})
 
-        parts, faces = learned("components"), learned("global")
+        parts, faces = training_windows("components"), training_windows("global")
         growths = context.run("identification-growth", Growths, grow, ["components-places"], self.grow).each
         after = ["identification-growth", "global-places", stage]
-        return context.run("guesses", Results, guess, after, self, context.material.test_seed), growths
+        return context.run("predictions", SystemResults, predict, after, self, context.data.test_seed), growths
 
     def _of_components(
         self,

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.train.evaluation.curves import allowing, roc
+from facewright.train.evaluation.curves import roc, threshold_allowing
 from facewright.train.evaluation.exhibits import Axis, Cell, Chart, Confusion, Curve, Section, Table
 from facewright.train.evaluation.intervals import share
-from facewright.train.papers.comparing import Results, rankings
+from facewright.train.papers.comparing import SystemResults, rankings
 from facewright.train.papers.crops import Crops
 from facewright.train.papers.heisele_detection import SYSTEMS as DETECTORS
 from facewright.train.papers.heisele_identification import SYSTEMS as IDENTIFIERS
@@ -36,12 +36,18 @@ _RATES = 0.001, 0.01, 0.1
 _X, _Y = Axis("False positive rate", percent=True, log=True), Axis("Recognition rate", percent=True)
 
 
-def detection_section(faces: Results, non_faces: Results, people: NDArray, source: str, shortlist: int) -> Section:
+def detection_section(
+    faces: SystemResults, non_faces: SystemResults, people: NDArray, source: str, shortlist: int
+) -> Section:
+    """The section on the detectors' scores for `faces` and `non_faces`.
+
+    `people` says whom each face shows. `source` and `shortlist` are only told to the reader.
+    """
     hits, errors = faces.by_name(), non_faces.by_name()
     trials = non_faces.values.shape[1]
 
     def found(name: str, rate: float) -> NDArray[np.bool_]:
-        return hits[name] > allowing(errors[name], int(rate * trials))
+        return hits[name] > threshold_allowing(errors[name], int(rate * trials))
 
     def area(name: str) -> NDArray[np.float64]:
         """The share of the non-faces that each face beats. A tie counts half."""
@@ -85,9 +91,10 @@ def detection_section(faces: Results, non_faces: Results, people: NDArray, sourc
     )
 
 
-def identification_section(results: Results, test: Crops, within_deg: float, source: str) -> Section:
-    guesses, people = results.by_name(), test.names
-    right, near = {name: own == people for name, own in guesses.items()}, np.abs(test.yaws_deg) <= within_deg
+def identification_section(results: SystemResults, test: Crops, within_deg: float, source: str) -> Section:
+    """The section on the `results` for the `test` faces from `source`: for all, and for yaws `within_deg`."""
+    predictions, people = results.by_name(), test.names
+    right, near = {name: own == people for name, own in predictions.items()}, np.abs(test.yaws_deg) <= within_deg
     subsets = {"Here": np.ones(len(people), bool)} | ({} if near.all() else {f"Within ±{within_deg:g}°": near})
     rates: list[list[Cell]] = [
         [name, *(share(right[name][0, own], people[own]) for own in subsets.values()), f"{_TABLE_2[key]:.2%}"]
@@ -96,7 +103,7 @@ def identification_section(results: Results, test: Crops, within_deg: float, sou
     occluded: list[list[Cell]] = [
         [title, share(right[IDENTIFIERS[key]][index], people), f"{paper:.2%}"] for title, key, index, paper in _TABLE_4
     ]
-    best = guesses[IDENTIFIERS["svm"]][0]
+    best = predictions[IDENTIFIERS["svm"]][0]
     names = np.union1d(people, best).tolist()
     counts = [[int((best[people == true] == given).sum()) for given in names] for true in names]
     outcomes = {name: own[0] for name, own in right.items()}

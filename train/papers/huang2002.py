@@ -11,16 +11,17 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
-from facewright.models.components.combiners import Stacked, Svm
+from facewright.core.limits import Positive
 from facewright.models.components.component import Component
 from facewright.models.components.features import Grey
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Stacked, Svm
 from facewright.train.components.machines import LinearSvm, PolynomialSvm
 from facewright.train.evaluation.exhibits import Section
-from facewright.train.papers.comparing import Results
+from facewright.train.papers.comparing import SystemResults
 from facewright.train.papers.context import StudyContext
 from facewright.train.papers.crops import Crops
-from facewright.train.papers.detectors import Detectors, Hierarchies, whole_face
+from facewright.train.papers.detectors import DetectorSettings, Hierarchies, whole_face
 from facewright.train.papers.grown_components import with_components
 from facewright.train.papers.huang_results import recognition_section
 from facewright.train.papers.locating import BestWindows, WindowSearch
@@ -31,26 +32,27 @@ _MOST = 9000  # windows that a polynomial SVM learns from: all those of six peop
 
 @dataclass(frozen=True)
 class Huang2002:
-    """`conf/experiment/huang2002.yaml` explains each setting."""
+    """The 2002 paper's experiments. `conf/experiment/huang2002.yaml` explains each setting."""
 
-    detectors: Detectors
+    detectors: DetectorSettings
     stacked: tuple[str, ...]
-    cost: float
+    cost: Positive
     roll_deg: float
 
     scenes: ClassVar = "ambient", "directed", "regular", "rotated"
     tests: ClassVar = "regular", "rotated"
 
     def __post_init__(self) -> None:
-        if self.cost <= 0 or not set(self.stacked) <= set(POINT_NAMES):
-            raise InputError(f"cost must be above 0, and stacked must list some of {', '.join(POINT_NAMES)}")
+        if not set(self.stacked) <= set(POINT_NAMES):
+            raise InputError(f"stacked must list some of {', '.join(POINT_NAMES)}")
 
     def run(self, plan: TrainingPlan, context: StudyContext) -> tuple[TrainingPlan, Sequence[Section]]:
-        heads = context.heads()
-        known = context.portraits("faces", heads, "ambient", "directed")
-        tests = {name: context.portraits(name, heads, name) for name in self.tests}
+        """Run them in the `context`. Returns the `plan` with the components that they grew, and the results."""
+        heads = context.data.heads
+        known = context.renders_of_people("faces", heads, "ambient", "directed")
+        tests = {name: context.renders_of_people(name, heads, name) for name in self.tests}
         notes = []
-        if context.material.probes:
+        if context.data.probes:
             photos = {
                 "photos": context.photos("photos"),
                 "rotated-photos": context.photos("rotated-photos", self.roll_deg),
@@ -64,34 +66,34 @@ class Huang2002:
             parts = self.detectors.of_components(examples, growths, 1.0, [geometrical], context.jobs)
             return Hierarchies((*parts, whole_face(examples, LinearSvm(self.detectors.cost))))
 
-        side = context.material.scales.window.side_px
+        side = context.data.scales.window.side_px
         parts, whole = (
             WindowSearch(each, side) for each in context.run("detectors", Hierarchies, fit, ["detection-growth"]).each
         )
-        kept = [growths[POINT_NAMES.index(name)] for name in self.stacked]
-        scores = self._scores(context, "Component", parts, [growth.best for growth in kept], known, tests)
+        stacked = [growths[POINT_NAMES.index(name)] for name in self.stacked]
+        scores = self._scores(context, "Component", parts, [growth.best for growth in stacked], known, tests)
         scores |= self._scores(context, "Whole", whole, [], known, tests)
         section = recognition_section(scores, known, tests)
-        return with_components(plan, growths, kept), [replace(section, text=" ".join([section.text, *notes]))]
+        return with_components(plan, growths, stacked), [replace(section, text=" ".join([section.text, *notes]))]
 
     def _scores(
         self,
         context: StudyContext,
         kind: str,
-        finder: WindowSearch,
+        search: WindowSearch,
         components: Sequence[Component],
         known: Crops,
         tests: Mapping[str, Crops],
     ) -> dict[str, NDArray[np.float32]]:
         """The linear and the polynomial system's (N, K) distances, on all the tests in turn."""
-        scales, tested, stage = context.material.scales, Crops.join(list(tests.values())), kind.lower()
-        locate = partial(finder.locate, known.images, scales.middle_px, context.jobs)
+        scales, tested, stage = context.data.scales, Crops.join(list(tests.values())), kind.lower()
+        locate = partial(search.locate, known.images, scales.middle_px, context.jobs)
         places = context.run(f"{stage}-places", BestWindows, locate, ["detectors"], scales)
 
-        def score() -> Results:
+        def score() -> SystemResults:
             labels = np.unique(known.names, return_inverse=True)[1]
-            learned = places.cut(known.images, finder.side_px)
-            found = finder.locate(tested.images, scales.sides_px, context.jobs).cut(tested.images, finder.side_px)
+            training_windows = places.cut(known.images, search.side_px)
+            found = search.locate(tested.images, scales.sides_px, context.jobs).cut(tested.images, search.side_px)
             machines = {"linear": LinearSvm(self.cost, True), "polynomial": PolynomialSvm(self.cost, True, _MOST)}
             classifier = ComponentClassifier(
                 components,
@@ -101,15 +103,15 @@ class Huang2002:
                 floor=-math.inf,
                 n_jobs=context.jobs,
             )
-            return Results.of(
+            return SystemResults.of(
                 {
                     f"{kind} {name}": classifier.set_params(machine=machine)
-                    .fit(learned, labels)
+                    .fit(training_windows, labels)
                     .decision_function(found)
                     for name, machine in machines.items()
                 }
             )
 
         return context.run(
-            f"{stage}-scores", Results, score, [f"{stage}-places", *tests], components, self.cost
+            f"{stage}-scores", SystemResults, score, [f"{stage}-places", *tests], components, self.cost
         ).by_name()

@@ -21,7 +21,7 @@ _NOTE = "A face is named only if its greatest distance passes a threshold, which
 
 
 def recognition_section(scores: Mapping[str, NDArray], known: Crops, tests: Mapping[str, Crops]) -> Section:
-    """`scores` has each system's (N, K) distances, for all the tests in turn."""
+    """The section on systems that learned the `known` faces. `scores` has their (N, K) distances for the `tests`."""
     names, borders = np.unique(known.names), np.cumsum([len(test) for test in tests.values()])[:-1]
     rows: list[list[Cell]] = []
     charts, verdicts = [], []

@@ -21,13 +21,22 @@ _BATCH = 32
 
 @dataclass(frozen=True, eq=False)
 class BestWindows(Columns):
-    scores: NDArray[np.float32]  # (N,)
-    sides_px: NDArray[np.int64]  # (N,) of the resized image
-    corners: NDArray[np.int64]  # (N, 2) of the window in that image
-    points: NDArray[np.float32]  # (N, E, 2) where the components were found in the window
+    """The best window in each of N images.
+
+    Attributes:
+        scores: Its score.
+        sides_px: The side of the resized image in which it was found.
+        corners: (N, 2) its corner in that image.
+        points: (N, E, 2) where the components were found in it.
+    """
+
+    scores: NDArray[np.float32]
+    sides_px: NDArray[np.int64]
+    corners: NDArray[np.int64]
+    points: NDArray[np.float32]
 
     def cut(self, images: NDArray[np.uint8], side_px: int) -> Windows:
-        """From the images that were searched, or from others of the same size."""
+        """Cut these windows, `side_px` wide, from the `images` that were searched or from others of the same size."""
         windows = np.empty((len(self), side_px, side_px), np.uint8)
         for scale in np.unique(self.sides_px).tolist():
             own = np.flatnonzero(self.sides_px == scale)
@@ -37,7 +46,10 @@ class BestWindows(Columns):
 
 @dataclass(frozen=True, eq=False)
 class WindowSearch:
-    """A detector. With a `second` opinion, that alone scores, on the first's `shortlist` best windows at each scale."""
+    """Slides a `hierarchy` with windows of `side_px` over images.
+
+    If there is a `second` hierarchy, that alone scores, on the first one's `shortlist` best windows at each scale.
+    """
 
     hierarchy: Hierarchy
     side_px: int
@@ -45,6 +57,8 @@ class WindowSearch:
     shortlist: int = 1
 
     def locate(self, images: NDArray[np.uint8], sides_px: Sequence[int], jobs: int | None) -> BestWindows:
+        """The best window in each of the `images`, which are resized to each of `sides_px`, found by `jobs` threads."""
+
         def best(batch: NDArray[np.uint8]) -> BestWindows:
             found = BestWindows.join([self._at_scale(resized(batch, side)) for side in sides_px])
             return found[found.scores.reshape(-1, len(batch)).argmax(axis=0) * len(batch) + np.arange(len(batch))]
@@ -72,6 +86,7 @@ class WindowSearch:
 def in_batches(
     function: Callable[[NDArray[np.uint8]], Result], images: NDArray[np.uint8], jobs: int | None
 ) -> list[Result]:
+    """The `function` of each batch of the `images`, computed by `jobs` threads."""
     batches = [images[start : start + _BATCH] for start in range(0, len(images), _BATCH)]
     return list(in_threads(function, batches, jobs, "searching"))
 

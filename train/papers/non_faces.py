@@ -20,7 +20,7 @@ _STEP = 2 ** (1 / 3)  # between the scales of a search
 
 
 def at_random(images: Images, count: int, side_px: int, rng: Generator) -> NDArray[np.uint8]:
-    """(count, S, S) patterns, each from one to two windows wide in its image."""
+    """`count` patterns of `side_px`, which `rng` draws from the `images`, each from one to two windows wide there."""
     sources = np.arange(count) * len(images) // count
     sizes = side_px * 2 ** rng.random(count)
     room = np.array([images[source].shape[::-1] for source in sources.tolist()]) - sizes[:, None]
@@ -30,9 +30,10 @@ def at_random(images: Images, count: int, side_px: int, rng: Generator) -> NDArr
 def face_like(
     images: Images, weights: NDArray[np.float32], count: int, smallest_px: float, window: Window, jobs: int | None
 ) -> NDArray[np.uint8]:
-    """The `count` patterns that give square `weights` the highest outputs, each higher than all that are near it.
+    """The `count` patterns in the `images` that give square `weights` the highest outputs, found by `jobs` threads.
 
-    A pattern is the `window`'s frame, and is `smallest_px` or more wide in its image.
+    Each is higher than all that are near it. A pattern is the `window`'s frame, and is `smallest_px` or more wide in
+    its image.
     """
     found = list(in_threads(lambda image: _peaks(image, weights, smallest_px), images, jobs, "non-faces"))
     sources, peaks = np.repeat(np.arange(len(images)), [len(own) for own in found]), np.concatenate(found)
@@ -43,7 +44,7 @@ def face_like(
 
 
 def lda_weights(faces: NDArray[np.uint8], non_faces: NDArray[np.uint8]) -> NDArray[np.float32]:
-    """(19, 19): the low-resolution classifier that chooses the test's non-faces, and so favours no system."""
+    """The (19, 19) weights of an LDA of `faces` against `non_faces`. Test patterns that it picks favour no system."""
     small = [cv2.resize(image, (_LDA_PX, _LDA_PX), interpolation=cv2.INTER_AREA) for image in (*faces, *non_faces)]
     lda = fit_lda(equalised(np.array(small)), np.repeat([0, 1], [len(faces), len(non_faces)]))
     return (lda.weights[0] - lda.weights[1]).reshape(_LDA_PX, _LDA_PX)

@@ -12,7 +12,9 @@ from facewright.models.components.sliding import slide
 
 
 class Scan:
-    """Linear experts' outputs on (N, H, W) images, wherever their regions reach. Windows count along rows first."""
+    """The outputs of linear `experts` in every window of `side_px` in (N, H, W) `images`. Windows count along rows
+    first.
+    """
 
     def __init__(self, images: NDArray[np.uint8], side_px: int, experts: Sequence[Expert]) -> None:
         self.down, self.across = (extent - side_px + 1 for extent in images.shape[1:])

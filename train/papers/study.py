@@ -15,8 +15,11 @@ Paper = Heisele2007 | Huang2002
 
 @dataclass(frozen=True, eq=False)
 class PaperStudy:
+    """A `Study` that runs a `paper`'s experiments on the `data`."""
+
     paper: Paper
-    material: StudyData
+    data: StudyData
 
     def run(self, plan: TrainingPlan, stages: Stages, jobs: int | None) -> tuple[TrainingPlan, Sequence[Section]]:
-        return self.paper.run(plan, StudyContext(self.material, stages, jobs))
+        """See `Study.run`."""
+        return self.paper.run(plan, StudyContext(self.data, stages, jobs))

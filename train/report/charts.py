@@ -29,13 +29,13 @@ _STYLE: Any = {
 }
 
 
-def look(number: int) -> tuple[str, str]:
-    """The colour and the dashes of a chart's curve."""
+def line_style(number: int) -> tuple[str, str]:
+    """The colour and the dashes of a chart's curve with this `number`."""
     return COLORS[number % len(COLORS)], DASHES[number // len(COLORS) % len(DASHES)]
 
 
 def inline_svg(chart: Chart) -> str:
-    """With no title or legend, since a page sets those better. Text stays text."""
+    """The `chart` as SVG with no title or legend, since a page sets those better. Text stays text."""
     with _styled():
         figure, file = Figure(_INCHES, layout="constrained"), io.StringIO()
         _draw(figure.subplots(), chart)
@@ -71,7 +71,7 @@ def _styled() -> Iterator[None]:
 
 def _draw(axes: Axes, chart: Chart) -> None:
     for number, curve in enumerate(chart.curves):
-        color, dashes = look(number)
+        color, dashes = line_style(number)
         line = "none" if chart.dots and chart.x.names else dashes
         marker = "o" if chart.dots or len(curve.x) == 1 else ""
         shift = 0.08 * (number - (len(chart.curves) - 1) / 2) if chart.dots and chart.x.names else 0

@@ -18,7 +18,7 @@ from facewright.synth.heads.look import Look, Shape
 from facewright.synth.scene.pose import Pose
 from facewright.train.annotation.viewer import MeshViewer
 from facewright.train.components.growing import Growth
-from facewright.train.report.pictures import Part, Parts, Picture, data_url
+from facewright.train.report.pictures import ComponentDrawing, Parts, Picture, data_url
 from facewright.train.report.weights import weights_picture
 
 _SIDE_PX = 256
@@ -45,7 +45,7 @@ def identifier_parts(identifier: Identifier, growths: Sequence[Growth] = ()) -> 
     return Parts("Identifier", face, parts, _note(parts, identifier.names[0]))
 
 
-def _note(parts: Sequence[Part], whom: str) -> str:
+def _note(parts: Sequence[ComponentDrawing], whom: str) -> str:
     notes = {
         "Green is the component, with its size in the window’s pixels.": True,
         "Dashed yellow is its search region.": any(part.region for part in parts),
@@ -57,7 +57,7 @@ def _note(parts: Sequence[Part], whom: str) -> str:
     return " ".join(note for note, applies in notes.items() if applies)
 
 
-def _parts(hierarchy: Hierarchy, window: Window, points: np.ndarray, growths: Sequence[Growth]) -> list[Part]:
+def _parts(hierarchy: Hierarchy, window: Window, points: np.ndarray, growths: Sequence[Growth]) -> list[ComponentDrawing]:
     features, step = hierarchy.features, hierarchy.features.step_px
     maps = np.empty((1, window.side_px // step, window.side_px // step, features.channels), np.uint8)
     errors, parts = {growth.best: growth.errors for growth in growths}, []
@@ -71,7 +71,7 @@ def _parts(hierarchy: Hierarchy, window: Window, points: np.ndarray, growths: Se
             cells = expert.classifier.weights[0].reshape(height, width, features.channels)
             weights = data_url(weights_picture(cells, features), side_px=176, quality=55)
         box = float(x * step), float(y * step), width * step, height * step
-        parts.append(Part(component_name(component).replace("_", " "), box, region, weights, errors.get(component, ())))
+        parts.append(ComponentDrawing(component_name(component).replace("_", " "), box, region, weights, errors.get(component, ())))
     return parts
 
 

@@ -11,7 +11,7 @@ from facewright.train.evaluation.cases import Box
 from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.identification import STRANGER
 from facewright.train.evaluation.inference import Outcome
-from facewright.train.report.pictures import Gallery, Mark, Picture, data_url
+from facewright.train.report.pictures import BoxOverlay, Gallery, Picture, data_url
 
 _ROW = 8
 _LARGE_PX = 360
@@ -20,6 +20,7 @@ KEY = "Dashed yellow is the label, and red what the model found or named wrongly
 
 
 def training_samples(title: str, dataset: Sequence[Sample], *, named: bool) -> Gallery:
+    """A gallery with this `title` of images from all over the `dataset`. With `named`, each says whom it shows."""
     pictures = []
     for sample in (dataset[index] for index in _spread(len(dataset))):
         names = [face["head"] for face in sample["faces"][:1] if named]
@@ -28,27 +29,34 @@ def training_samples(title: str, dataset: Sequence[Sample], *, named: bool) -> G
 
 
 def tested_samples(title: str, test: Evaluated) -> Gallery:
-    """Whole images, with all that was found in them."""
-    seen, pictures = test.seen, []
-    readable, places = np.flatnonzero(seen.groups >= 0), np.cumsum(seen.found) - 1
+    """A gallery with this `title` of whole images from the `test`, with all that was found in them."""
+    detections, pictures = test.detections, []
+    readable, places = np.flatnonzero(detections.groups >= 0), np.cumsum(detections.found) - 1
     for index in readable[_spread(len(readable))].tolist():
         image, source = test.cases.picture(index)
-        rows = [row for row, face in enumerate(seen.faces) if face.image == index]
-        alarms = [each for each in seen.false_alarms if each.image == index and each.score >= test.threshold]
-        marks = [mark for row in rows for mark in _marks(seen.faces[row], _is_right(test, row))]
-        marks += [mark for alarm in alarms for mark in _marks(alarm, False)]
-        large = [row for row in rows if (box := seen.faces[row].found) and 5 * box[2] > max(image.shape)]
-        verdicts = _verdict(test, rows[0]) if test.guesses and len(rows) == 1 else [""]
-        points = seen.points[places[large]].reshape(-1, 2).tolist()
-        pictures.append(replace(_cut(image, None, _LARGE_PX), caption=[*verdicts, source], marks=marks, points=points))
+        rows = [row for row, face in enumerate(detections.faces) if face.image == index]
+        alarms = [each for each in detections.false_alarms if each.image == index and each.score >= test.threshold]
+        boxes = [overlay for row in rows for overlay in _overlays(detections.faces[row], _is_right(test, row))]
+        boxes += [overlay for alarm in alarms for overlay in _overlays(alarm, False)]
+        large = [row for row in rows if (box := detections.faces[row].found) and 5 * box[2] > max(image.shape)]
+        captions = _caption(test, rows[0]) if test.identifications and len(rows) == 1 else [""]
+        points = detections.points[places[large]].reshape(-1, 2).tolist()
+        pictures.append(replace(_cut(image, None, _LARGE_PX), caption=[*captions, source], boxes=boxes, points=points))
     note = "Green is a right answer, red a wrong or too weak one, and dashed yellow the label that it missed."
     return Gallery(title, pictures, note, large=any(2 * max(each.view) > _LARGE_PX for each in pictures))
 
 
 def detection_failures(test: Evaluated) -> list[Gallery]:
-    """Faces that got no detection at all are equally bad, so those shown are from all over the data."""
-    missed = sorted((face for face in test.seen.faces if face.score < test.threshold), key=lambda face: face.score)
-    alarms = sorted((a for a in test.seen.false_alarms if a.score >= test.threshold), key=lambda alarm: -alarm.score)
+    """The worst misses and false alarms of the `test`.
+
+    Faces that got no detection at all are equally bad, so those shown are from all over the data.
+    """
+    missed = sorted(
+        (face for face in test.detections.faces if face.score < test.threshold), key=lambda face: face.score
+    )
+    alarms = sorted(
+        (a for a in test.detections.false_alarms if a.score >= test.threshold), key=lambda alarm: -alarm.score
+    )
     unseen = [face for face in missed if not face.found]
     worst = [unseen[index] for index in _spread(len(unseen))] + missed[len(unseen) :]
     return [
@@ -59,15 +67,15 @@ def detection_failures(test: Evaluated) -> list[Gallery]:
 
 
 def naming_failures(test: Evaluated) -> list[Gallery]:
-    """The surest wrong answers, and then the faces that were not found."""
-    assert test.guesses
-    guesses, galleries = test.guesses, []
-    wrong = (guesses.truth >= 0) & ~guesses.right
-    named = (guesses.truth == STRANGER) & (guesses.scores >= test.name_threshold)
+    """The surest wrong names in the `test`, and then the faces that were not found."""
+    assert test.identifications
+    identifications, galleries = test.identifications, []
+    wrong = (identifications.truth >= 0) & ~identifications.right
+    named = (identifications.truth == STRANGER) & (identifications.scores >= test.name_threshold)
     for title, chosen in (("Faces not recognised", wrong), ("Strangers who were named", named)):
         rows = np.flatnonzero(chosen)
-        worst = rows[np.argsort(-guesses.scores[rows], kind="stable")][:_ROW].tolist()
-        if pictures := [_close_up(test, test.seen.faces[row], _verdict(test, row)) for row in worst]:
+        worst = rows[np.argsort(-identifications.scores[rows], kind="stable")][:_ROW].tolist()
+        if pictures := [_close_up(test, test.detections.faces[row], _caption(test, row)) for row in worst]:
             galleries.append(Gallery(_title(title, len(rows)), pictures))
     return galleries
 
@@ -78,21 +86,21 @@ def _spread(count: int) -> list[int]:
 
 
 def _is_right(test: Evaluated, row: int) -> bool:
-    if not test.guesses:
-        return test.seen.faces[row].score >= test.threshold
-    named = test.guesses.scores[row] >= test.name_threshold
-    return bool(named and test.guesses.right[row] if test.guesses.truth[row] >= 0 else not named)
+    if not test.identifications:
+        return test.detections.faces[row].score >= test.threshold
+    named = test.identifications.scores[row] >= test.name_threshold
+    return bool(named and test.identifications.right[row] if test.identifications.truth[row] >= 0 else not named)
 
 
-def _verdict(test: Evaluated, row: int) -> list[str]:
+def _caption(test: Evaluated, row: int) -> list[str]:
     """The name that the face got, or would get at a lower threshold."""
-    assert test.guesses
-    best, score = test.guesses.best[row], test.guesses.scores[row]
+    assert test.identifications
+    best, score = test.identifications.best[row], test.identifications.scores[row]
     if best < 0:
         return ["not found"]
     if score == -np.inf:
-        return [test.guesses.names[best], "too weak a detection"]
-    return [test.guesses.names[best], _score(score) + ("" if score >= test.name_threshold else ": no name")]
+        return [test.identifications.names[best], "too weak a detection"]
+    return [test.identifications.names[best], _score(score) + ("" if score >= test.name_threshold else ": no name")]
 
 
 def _score(score: float) -> str:
@@ -103,18 +111,22 @@ def _title(what: str, count: int) -> str:
     return f"{what}: the worst {_ROW} of {count:,}" if count > _ROW else f"{what}: {count}"
 
 
-def _close_up(test: Evaluated, face: Outcome, verdict: list[str] | None = None) -> Picture:
+def _close_up(test: Evaluated, face: Outcome, caption_lines: list[str] | None = None) -> Picture:
     image, source = test.cases.picture(face.image)
     angles = {"yaw": face.yaw_deg, "light": face.light_deg}
     conditions = ", ".join(f"{name} {round(angle)}°" for name, angle in angles.items() if angle is not None)
-    lines = [*verdict, f"really {face.name}"] if verdict else [_score(face.score) if face.found else "not found"]
+    lines = (
+        [*caption_lines, f"really {face.name}"]
+        if caption_lines
+        else [_score(face.score) if face.found else "not found"]
+    )
     caption = [line for line in (*lines, conditions.replace("-", "−"), source) if line]
-    return replace(_cut(image, face.box or face.found), caption=caption, marks=_marks(face, False))
+    return replace(_cut(image, face.box or face.found), caption=caption, boxes=_overlays(face, False))
 
 
-def _marks(face: Outcome, right: bool) -> list[Mark]:
+def _overlays(face: Outcome, right: bool) -> list[BoxOverlay]:
     kinds = (face.box, "label"), (face.found, "good" if right else "bad")
-    return [Mark(box, kind) for box, kind in kinds if box and not (right and kind == "label")]
+    return [BoxOverlay(box, kind) for box, kind in kinds if box and not (right and kind == "label")]
 
 
 def _cut(image: NDArray[np.uint8], around: Box | None, side_px: int = 192) -> Picture:

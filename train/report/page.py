@@ -21,9 +21,10 @@ def write_page(
     lead: Sequence[object] = (),
     ledger: Ledger | None = None,
 ) -> None:
-    """`lead` are exhibits that stand under the summary. Every string is escaped.
+    """Write a page with a `title`, a `summary` and `sections` to `path`. Every string is escaped.
 
-    The page is recorded in the `ledger`, which by default is that of its folder.
+    `lead` are exhibits that stand under the summary. The page is recorded in the `ledger`, which by default is that of
+    its folder.
     """
     environment = jinja2.Environment(
         loader=jinja2.FunctionLoader(lambda name: files("facewright.train.report").joinpath(name).read_text("utf-8")),
@@ -39,7 +40,7 @@ def write_page(
         svg=charts.inline_svg,
         px=lambda number: f"{round(number, 1):g}",
     )
-    environment.globals.update(look=charts.look, new_id=count().__next__)
+    environment.globals.update(line_style=charts.line_style, new_id=count().__next__)
     page = environment.get_template("page.html").render(
         title=title, summary=summary, sections=sections, lead=lead, version=VERSION
     )

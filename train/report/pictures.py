@@ -14,24 +14,31 @@ from facewright.train.evaluation.headlines import Headline
 
 
 @dataclass(frozen=True)
-class Mark:
+class BoxOverlay:
+    """A `box` that is drawn over a picture, in the style of its `kind`."""
+
     box: Box
     kind: str  # "label", "good" or "bad"
 
 
 @dataclass(frozen=True)
 class Picture:
-    """Marks and points are in the pixels of the whole image, of which it shows the part `view`."""
+    """An image at a data `url`, which shows the part `view` of a whole image.
+
+    The `boxes` and `points` over it are in the pixels of the whole image.
+    """
 
     url: str
     view: Box
-    caption: Sequence[str] = ()  # lines; the first is the verdict, and may be empty
-    marks: Sequence[Mark] = ()
+    caption: Sequence[str] = ()  # lines; the first is the model's answer, and may be empty
+    boxes: Sequence[BoxOverlay] = ()
     points: Sequence[Sequence[float]] = ()
 
 
 @dataclass(frozen=True)
 class Gallery:
+    """A row of `pictures`, which may be `large`, with a `title` and a `note`."""
+
     title: str
     pictures: Sequence[Picture]
     note: str = ""
@@ -39,7 +46,7 @@ class Gallery:
 
 
 @dataclass(frozen=True)
-class Part:
+class ComponentDrawing:
     """One component, in its window's pixels."""
 
     name: str
@@ -51,15 +58,19 @@ class Part:
 
 @dataclass(frozen=True)
 class Parts:
+    """The components `parts` of one classifier on a `face`, with a `title` and a `note`. It may start `folded`."""
+
     title: str
     face: Picture
-    parts: Sequence[Part]
+    parts: Sequence[ComponentDrawing]
     note: str = ""
     folded: bool = False
 
 
 @dataclass(frozen=True)
 class Cards:
+    """The headline `figures`, in large type."""
+
     figures: Sequence[Headline]
 
 
@@ -74,11 +85,15 @@ class Figures:
 
 @dataclass(frozen=True)
 class Times:
+    """A bar for the `seconds` of each stage."""
+
     seconds: Sequence[tuple[str, float | None]]  # None for a stage that was reused
 
 
 @dataclass(frozen=True)
 class Listing:
+    """Preformatted `text` under a `title`. It may start `folded`."""
+
     title: str
     text: str
     folded: bool = False
@@ -86,12 +101,14 @@ class Listing:
 
 @dataclass(frozen=True)
 class Links:
+    """A list of `links` under a `title`."""
+
     title: str
     links: Sequence[tuple[str, str]]  # the text, and a path from the page
 
 
 def data_url(image: NDArray[np.uint8], *, side_px: int, quality: int = 80) -> str:
-    """A larger image is shrunk to `side_px`."""
+    """The `image` as a WebP data URL of this `quality`. A larger image is shrunk to `side_px`."""
     picture, file = Image.fromarray(image), io.BytesIO()
     picture.thumbnail((side_px, side_px))
     picture.save(file, "WEBP", quality=quality, method=2)

@@ -25,7 +25,7 @@ _ALL = 0, 1.02
 
 
 def answers(metrics: Metrics) -> list[str]:
-    """A run's results in words."""
+    """The results in the `metrics`, in words."""
     parts = {"detection": _detection_answer, "identification": _identification_answer}
     return [answer(metrics[part]) for part, answer in parts.items() if part in metrics]
 
@@ -49,6 +49,7 @@ def _identification_answer(metrics: Metrics) -> str:
 
 
 def detection_section(metrics: Metrics) -> Section:
+    """The section on a detector, from what `detection_metrics` gave as `metrics`."""
     exhibits: list[object] = [_figures("detection", metrics)]
     if metrics.get("recall_by"):
         bands = [row for key, own in metrics["recall_by"].items() if len(own) > 1 for row in _bands(key, own)]
@@ -56,7 +57,9 @@ def detection_section(metrics: Metrics) -> Section:
         exhibits += [Table("Faces found, by group", ("Group", "Found", "Faces"), bands, note)] if bands else []
         if metrics["faces"]:
             exhibits += _curves(metrics, Axis("False alarms per image", log=True), "Faces found")
-        exhibits += [heat_map("Faces found, by yaw and light", kept) for kept in [metrics["by_yaw_and_light"]] if kept]
+        exhibits += [
+            heat_map("Faces found, by yaw and light", table) for table in [metrics["by_yaw_and_light"]] if table
+        ]
         errors = _bands("yaw_deg", metrics["point_error_by"]["yaw_deg"])
         exhibits += [Table("Point error, by yaw", ("Group", "Error", "Faces"), errors)] if errors else []
     unboxed = "" if "false_alarms" in metrics else " The photos have no boxes, so false alarms cannot be told."
@@ -64,12 +67,13 @@ def detection_section(metrics: Metrics) -> Section:
 
 
 def identification_section(metrics: Metrics) -> Section:
+    """The section on an identifier, from what `identification_metrics` gave as `metrics`."""
     exhibits: list[object] = [_figures("identification", metrics)]
     if metrics["faces"]:
         bands = _bands("yaw_deg", metrics["accuracy_by_yaw_deg"])
         exhibits += [Table("Rank-1 accuracy, by yaw", ("Group", "Right", "Faces"), bands)] if bands else []
         exhibits += _curves(metrics, Axis("Strangers named", percent=True, log=True), "Named right")
-        exhibits += [heat_map("Accuracy, by yaw and light", kept) for kept in [metrics["by_yaw_and_light"]] if kept]
+        exhibits += [heat_map("Accuracy, by yaw and light", table) for table in [metrics["by_yaw_and_light"]] if table]
         exhibits += _confusions(metrics["names"], np.array(metrics["confusion"]), metrics["missed"])
     return Section("Identification", _identification_answer(metrics), exhibits)
 

@@ -13,7 +13,7 @@ from facewright.train.evaluation.exhibits import Section
 from facewright.train.evaluation.headlines import headlines
 from facewright.train.report import galleries, results
 from facewright.train.report.page import write_page
-from facewright.train.report.pictures import Cards, Gallery, Listing, Parts, Times
+from facewright.train.report.pictures import Cards, Gallery, Listing, Times
 from facewright.train.report.text import counted
 
 METRICS, CONFIG, PAGE = FILES = "metrics.json", "config.yaml", "report.html"
@@ -30,30 +30,48 @@ _STUDY = (
 
 @dataclass(frozen=True)
 class ConfigText:
-    """A run's config, as text."""
+    """A run's config as text: the `whole` of it in YAML, and the keys that are `changed` from the defaults."""
 
-    whole: str  # YAML
-    changed: str = ""  # the keys that differ from the defaults
+    whole: str
+    changed: str = ""
 
 
 @dataclass(frozen=True, eq=False)
 class Report:
+    """All that is written about one run.
+
+    Attributes:
+        title: The page's heading.
+        settings: The run's config.
+        metrics: What goes into `metrics.json`.
+        faces: What `metrics["detection"]` was measured on.
+        people: What `metrics["identification"]` was measured on.
+        components: What the models show of themselves. Without any, that section is left out.
+        training: Samples of the training images.
+        study: The sections of a paper's comparisons.
+        notes: Sentences for the summary.
+    """
+
     title: str
     settings: ConfigText
     metrics: Mapping[str, Any]
-    faces: Evaluated | None  # what metrics["detection"] was measured on
-    people: Evaluated | None  # likewise for "identification"
-    components: Sequence[Parts]
+    faces: Evaluated | None
+    people: Evaluated | None
+    components: Sequence[object]
     training: Sequence[Gallery] = ()
     study: Sequence[Section] = ()
-    notes: Sequence[str] = ()  # sentences for the summary
+    notes: Sequence[str] = ()
 
     @property
     def summary(self) -> str:
+        """The results in a few sentences."""
         return " ".join([*[_STUDY] * bool(self.study), *results.answers(self.metrics), *self.notes])
 
     def write(self, out: Path) -> None:
-        """The figures come first, so that nothing in the making of pictures can lose them."""
+        """Write the metrics, the config and the page to the folder `out`.
+
+        The figures come first, so that nothing in the making of pictures can lose them.
+        """
         for name, text in ((METRICS, _as_json(self.metrics)), (CONFIG, self.settings.whole)):
             with Ledger(out).replacing(out / name) as file:
                 file.write(text.encode(errors="backslashreplace"))
@@ -67,7 +85,11 @@ class Report:
         if self.faces:
             sections.append(results.detection_section(metrics["detection"]))
             failures += galleries.detection_failures(self.faces)
-            samples += [] if self.people and self.people.seen is self.faces.seen else [_tested("detector", self.faces)]
+            samples += (
+                []
+                if self.people and self.people.detections is self.faces.detections
+                else [_tested("detector", self.faces)]
+            )
         if self.people:
             sections.append(results.identification_section(metrics["identification"]))
             failures += galleries.naming_failures(self.people)

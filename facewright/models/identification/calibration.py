@@ -1,4 +1,4 @@
-"""Putting the outputs of any machine on one scale, so that one threshold keeps strangers out."""
+"""Putting the outputs of any classifier on one scale, so that one threshold keeps strangers out."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -7,33 +7,41 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.models.stored import stored
+
 _FLOOR = -1.0  # a covered component can only count so much against a person
-_RIVALS = 3  # in a gallery that has fewer, the missing ones count as 0
+_RUNNERS_UP = 3  # how many runners-up are averaged; in a gallery that has fewer, the missing ones count as 0
 _TINY = np.float32(1e-12)
 
 
+@stored("identifier_calibration", "origins", "units")
 @dataclass(frozen=True, eq=False)
 class Calibration:
-    """An output counts from unseen strangers' mean, in a unit of its own for each person and component.
+    """The origin and the unit of each component's output, for each of K people and E components.
 
-    The unit is the geometric mean of the strangers' standard deviation and the person's own mean. By the first alone,
-    people with one photo draw more strangers; by the second alone, those with three.
+    The unit is the geometric mean of the strangers' standard deviation and the person's own mean. With the first alone,
+    people with one photo attract more strangers. With the second alone, people with three photos do.
+
+    Attributes:
+        origins: (K, E) mean outputs on strangers who were not learned from.
+        units: (K, E) the change in an output that counts as 1.
     """
 
-    origins: NDArray[np.float32]  # (K, E)
-    units: NDArray[np.float32]  # (K, E)
+    origins: NDArray[np.float32]
+    units: NDArray[np.float32]
 
     @classmethod
     def fit(cls, strangers: NDArray[np.float32], people: Iterable[NDArray[np.float32]]) -> Self:
-        """From the (N, K, E) outputs on strangers, and on each person's own windows."""
+        """Fit to the (N, K, E) outputs on `strangers`, and to those on the own windows of each of the `people`."""
         origins, spreads = strangers.mean(axis=0), strangers.std(axis=0)
         own = np.array([outputs[:, k].mean(axis=0) for k, outputs in enumerate(people)]) - origins
         return cls(origins, np.maximum(np.sqrt(spreads * np.maximum(own, spreads)), _TINY))
 
     def evidence(self, outputs: NDArray[np.float32]) -> NDArray[np.float32]:
-        """(N, K): the mean of (N, K, E) outputs on this scale, less that of each face's runners-up.
+        """The (N, K) evidence for each person: the mean of the calibrated (N, K, E) `outputs` over the components.
 
-        A stranger who shares a camera with some of the gallery looks a little like them all, and that cancels.
+        The mean evidence of each face's three runners-up is subtracted. A stranger who shares a camera with some of the
+        gallery looks a little like them all, and this cancels that.
         """
         means = np.maximum((outputs - self.origins) / self.units, _FLOOR).mean(axis=-1)
-        return means - np.sort(means, axis=1)[:, -1 - _RIVALS : -1].sum(axis=1, keepdims=True) / _RIVALS
+        return means - np.sort(means, axis=1)[:, -1 - _RUNNERS_UP : -1].sum(axis=1, keepdims=True) / _RUNNERS_UP

@@ -14,28 +14,38 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from facewright.media.images import grey
+from facewright.models.stored import stored
 
 _SIDE_PX, _FREQUENCIES = 64, 16
 _HASH_BYTES = _FREQUENCIES**2 // 8
 _MOST_WHOLE_BITS, _MOST_FACE_BITS = 40, 20  # of 256, in which a copy may differ
 
 
+@stored("photo_hashes", "wholes", "faces", "boxes")
 @dataclass(frozen=True, eq=False)
 class PhotoHashes:
-    wholes: NDArray[np.uint8]  # (N, 32) packed bits
-    faces: NDArray[np.uint8]  # (N, 32)
-    boxes: NDArray[np.float64]  # (N, 4) each face's left, top, right and bottom, as shares of the photo's size
+    """The hashes of N photos. `photo in hashes` tells whether an image is a copy of one of them.
+
+    Attributes:
+        wholes: (N, 32) packed bits, for the whole photos.
+        faces: (N, 32) packed bits, for the faces alone.
+        boxes: (N, 4) each face's left, top, right and bottom, as shares of the photo's size.
+    """
+
+    wholes: NDArray[np.uint8]
+    faces: NDArray[np.uint8]
+    boxes: NDArray[np.float64]
 
     @classmethod
     def of(cls, photo: NDArray[np.uint8], box: Sequence[float]) -> Self:
-        """Of one `photo`, whose face has this `box`: x, y, width and height in pixels."""
+        """Hash one `photo`, whose face has this `box`: x, y, width and height in pixels."""
         image, (x, y, width, height) = Image.fromarray(grey(photo)), box
         shares = np.clip(np.divide((x, y, x + width, y + height), image.size * 2), 0, 1)
         return cls(_hash(image)[None], _hash(image, shares)[None], shares[None])
 
     @classmethod
     def join(cls, parts: Sequence[Self]) -> Self:
-        """Those of all the `parts`, of which there may be none."""
+        """Concatenate the `parts`, of which there may be none."""
         no_hashes = np.empty((0, _HASH_BYTES), np.uint8)
         return cls(
             np.concatenate([no_hashes, *(part.wholes for part in parts)]),

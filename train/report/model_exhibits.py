@@ -1,0 +1,29 @@
+"""What each kind of model shows of itself in a report. A new kind registers its own function here."""
+
+from functools import singledispatch
+
+from facewright.models.cascade.detector import Detector
+from facewright.models.identification.identifier import Identifier
+from facewright.models.pipeline import FacePipeline
+from facewright.train.report.components import detector_parts, identifier_parts
+
+
+@singledispatch
+def model_exhibits(model: object) -> list[object]:
+    """The exhibits that describe a `model`. One that has no components has none."""
+    return []
+
+
+@model_exhibits.register
+def _of_cascade(model: Detector) -> list[object]:
+    return [*detector_parts(model.cascade)]
+
+
+@model_exhibits.register
+def _of_pipeline(model: FacePipeline) -> list[object]:
+    return model_exhibits(model.detector)
+
+
+@model_exhibits.register
+def _of_identifier(model: Identifier) -> list[object]:
+    return [*model_exhibits(model.detector), identifier_parts(model)]
