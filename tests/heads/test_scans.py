@@ -203,3 +203,13 @@ def test_a_file_name_that_is_not_utf8_gives_a_name_that_is(head_files):
     head_files.sidecar(stem := os.fsdecode(b"Zo\xeb"))
     (head,) = heads_in(head_files.mesh(f"{stem}.ply"))
     assert head.name == r"Zo\xeb"
+
+
+def test_fbx_in_a_folder_is_named_with_the_way_out(head_files, caplog):
+    (head_files.folder / "b.FBX").write_text("Kaydara FBX Binary")
+    with pytest.raises(InputError, match=r"b\.FBX: FBX is not read; export it as GLB"):
+        MeshPopulation(head_files.folder)
+    head_files.mesh("a.ply")
+    head_files.sidecar("a")
+    assert MeshPopulation(head_files.folder).size == 1
+    assert "b.FBX is left out" in caplog.text

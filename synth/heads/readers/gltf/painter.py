@@ -96,7 +96,7 @@ class Painter:
             return piece
 
         def is_opaque(triangles: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.bool_]:
-            alpha = np.full(len(triangles), shading.alpha)
+            alpha = np.full(len(triangles), shading.alpha, np.float64)
             if corners is not None:
                 alpha *= np.vecdot(weights, corners[triangles]).round(6)
             if alpha_map and image is not None and uvs is not None:

@@ -8,46 +8,24 @@ from trimesh.visual import TextureVisuals
 from trimesh.visual.material import PBRMaterial
 
 from facewright.core.errors import InputError
-from facewright.media.color import LINEAR_FROM_BYTE, encode
 from facewright.media.images import write_image
-from facewright.synth.heads.readers import limits, mesh_file
-from facewright.synth.heads.readers.textures import UNCOLORED, TextureFile
+from facewright.synth.heads.readers import limits
 from facewright.synth.heads.readers.mesh_file import load_vertices
-
-RED, GREEN, BLUE, GREY = (200, 20, 20), (20, 200, 20), (20, 20, 200), (128, 128, 128)
-PICTURE = np.array([[RED, GREEN], [BLUE, GREY]], np.uint8).repeat(4, axis=0).repeat(4, axis=1)
-SQUARE = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\n"
-MAPPED = SQUARE + "vt 0 0\nvt 1 0\nvt 1 1\nvt 0 1\nusemtl skin\nf 1/1 2/2 3/3 4/4\n"
-PLY = "ply\nformat ascii 1.0\n{}element vertex 4\nproperty float x\nproperty float y\nproperty float z\n{}end_header\n"
-
-
-def load_mesh(path, texture=None):
-    return mesh_file.load_mesh(path, texture and TextureFile(texture)).mesh
-
-
-def color_at(mesh, x, y):
-    """The sRGB colour that a renderer would find above (x, y)."""
-    for index, triangle in enumerate(mesh.triangles):
-        weights = np.linalg.solve(np.vstack([mesh.vertices[triangle, :2].T, np.ones(3)]), [x, y, 1])
-        if weights.min() >= 0:
-            texture = mesh.materials[mesh.material_ids[index]].texture
-            column, row = (weights @ mesh.uvs[index] % 1 * texture.shape[1::-1]).astype(int)
-            factor = 1 if mesh.colors is None else weights @ mesh.colors[triangle]
-            return tuple(encode(LINEAR_FROM_BYTE[texture[row, column]] * factor).tolist())
-    raise AssertionError("no triangle there")
-
-
-def assert_shows_picture(mesh):
-    spots = [(0.2, 0.7), (0.8, 0.7), (0.2, 0.3), (0.8, 0.3)]
-    assert [color_at(mesh, x, y) for x, y in spots] == [RED, GREEN, BLUE, GREY]
-
-
-def textured_obj(folder, named="skin.png", stored="skin.png"):
-    (folder / stored).parent.mkdir(exist_ok=True)
-    write_image(folder / stored, PICTURE)
-    (folder / "a.mtl").write_text(f"newmtl skin\nmap_Kd {named}\nnewmtl unused\nmap_Kd absent.png\n")
-    (folder / "a.obj").write_text("mtllib a.mtl\n" + MAPPED)
-    return folder / "a.obj"
+from facewright.synth.heads.readers.textures import UNCOLORED
+from tests.heads.readers.samples import (
+    BLUE,
+    GREEN,
+    MAPPED,
+    PICTURE,
+    PLY,
+    RED,
+    SQUARE,
+    assert_shows_picture,
+    color_at,
+    load_mesh,
+    textured_obj,
+    volume,
+)
 
 
 def square(**options):
@@ -60,10 +38,6 @@ def textured_square(**material):
         square().vertices[:, :2], PBRMaterial(baseColorTexture=Image.fromarray(PICTURE), **material)
     )
     return square(visual=visual)
-
-
-def volume(mesh):
-    return trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False).volume
 
 
 @pytest.mark.parametrize(
@@ -251,6 +225,8 @@ def test_a_moved_node_keeps_its_texture(tmp_path):
         ("a.gltf", '{"buffers": [{"uri": "a.bin"}]}', "a.bin is missing"),
         ("a.gltf", '{"extensionsRequired": ["ACME_mesh_packing"]}', "needs the extension ACME_mesh_packing"),
         ("a.stl", "hello", "no triangles"),
+        ("a.fbx", "Kaydara FBX Binary", "FBX is not read; export it as GLB"),
+        ("a.stl", "solid\nfacet\nouter loop\n" + "vertex 0 0 0\n" * 3 + "endloop\n", "cut short"),
         ("a.txt", SQUARE, "not a mesh"),
     ],
 )
@@ -302,3 +278,12 @@ def test_two_million_triangles(tmp_path):
     mesh = load_mesh(tmp_path / "a.ply")
     assert len(mesh.triangles) == 2_000_000
     np.testing.assert_allclose(mesh.vertices[:, 2], mesh.vertices[:, :2].prod(axis=1), atol=1e-6)
+
+
+@pytest.mark.parametrize("kind", ["text", "upper case", "binary with the title of text"])
+def test_stl_as_programs_write_it(tmp_path, kind):
+    box = trimesh.creation.box((1, 2, 3))
+    text = box.export(file_type="stl_ascii").replace("solid", "solid vertex test").encode()
+    binary = b"solid box".ljust(80) + box.export(file_type="stl")[80:] + b"\n"
+    (tmp_path / "a.stl").write_bytes({"text": text, "upper case": text.upper()}.get(kind, binary))
+    assert volume(load_mesh(tmp_path / "a.stl")) == pytest.approx(6)
