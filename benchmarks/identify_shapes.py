@@ -13,8 +13,8 @@ import numpy as np
 
 from facewright.config.compose import compose
 from facewright.config.scenes import build_dataset
-from facewright.config.settings import build
 from facewright.core.face_points import POINT_NAMES
+from facewright.core.validation import validate
 from facewright.models.cascade.detector import landmark_detector
 from facewright.train.components.growing import Grower
 from facewright.train.identification.sampling import SamplingSettings, WindowSampler
@@ -26,12 +26,12 @@ BARE = "hair=none", "facial_hair=none", "glasses=none", "makeup=none", "skin=pla
 def main(overrides: list[str]) -> None:
     sizes = f"heads.count={PEOPLE}", f"count={PEOPLE * RENDERS}", f"identifier.grow.samples={PEOPLE * RENDERS}"
     config = compose("enroll", [*BARE, *sizes, "identifier.grow.mirror=true", *overrides])
-    scene, session = build_dataset(config), build(SamplingSettings, "identifier", config["identifier"])
+    scene, session = build_dataset(config), validate(SamplingSettings, "identifier", config["identifier"])
     portraits = WindowSampler(landmark_detector(config["detector_path"]), scene, session).of_renders(
         scene, None, "people"
     )
     labels = np.unique(portraits.names, return_inverse=True)[1]
-    growths = build(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(portraits.windows, labels)
+    growths = validate(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(portraits.windows, labels)
     print("components:")
     for name, growth in zip(POINT_NAMES, growths, strict=True):
         print(f"  - {list(astuple(growth.best)[1:])}  # {name}")

@@ -34,6 +34,7 @@ examples:
 
 
 def main(argv: list[str] | None = None) -> int:
+    """Run the command that `argv` names, by default the process's own arguments, and return its exit status."""
     if argv is None:  # the process is ours
         gc.set_threshold(50_000)  # collections during imports and at exit are a fifth of a short command's time
         atexit.register(gc.freeze)

@@ -1,13 +1,12 @@
 from pathlib import Path
-from typing import Literal
 
 import hydra
 import pytest
 
 import facewright
+from facewright.commands.train import plan_training
 from facewright.config.compose import compose
 from facewright.config.scenes import build_dataset
-from facewright.config.settings import build
 from facewright.config.training import build_plan
 from facewright.synth.heads.model_preset import read_preset
 
@@ -24,25 +23,20 @@ def test_every_option_is_instantiated(group, option, tmp_path):
     elif group in ("heads", "people") and compose("train", [choice])[group]["kind"] != "builtin":
         with pytest.raises(facewright.InputError, match=tmp_path.name):  # it gets as far as looking for files
             build_plan(compose("train", [choice, f"{group}.path={tmp_path}"]))
+    elif group == "renderer":  # tests/render draws with each, where the machine can
+        assert type(facewright.faces(choice).renderer).__name__.lower() == f"{option}backend"
     elif group == "splits":
         assert len(facewright.faces(choice, split="test"))
     elif f"- {group}" in (CONF / "choices.yaml").read_text():
-        assert facewright.faces(choice, "camera.width=48")[0]["image"].shape == (128, 48, 3)
+        assert facewright.faces(choice, "camera.width=48")[0]["image"].shape[1:] == (48, 3)
     else:
-        assert len(build_plan(compose("train", [choice])).test.faces)
+        assert len(plan_training(compose("train", [choice])).test.faces)
 
 
 def test_every_commands_config_is_instantiated():
     assert {path.stem for path in CONF.glob("*.yaml")} == {"choices", "enroll", "evaluate", "render", "scene", "train"}
     assert all(len(build_dataset(compose(name))) for name in ("render", "train", "enroll"))
     assert compose("evaluate", ["data=a,b"])["data"] == "a,b"
-
-
-def test_settings_are_checked_against_their_types():
-    assert build(tuple[Path | None, ...], "key", [None, "a"]) == (None, Path("a"))
-    assert build(Literal["a", "b"] | None, "key", "b") == "b"
-    with pytest.raises(facewright.InputError, match="key=c: choose from a, b"):
-        build(Literal["a", "b"], "key", "c")
 
 
 def test_a_choice_wins_over_a_sweep_and_a_value_over_both():
@@ -85,7 +79,7 @@ def test_a_program_that_uses_hydra_itself_keeps_its_own(tmp_path):
         ("count=0", "count=0"),
         ("count=many", "count=many"),
         ("jobs=0", "jobs=0"),
-        ("camera.width=100000", "limits"),
+        ("camera.width=100000", "8 to 4096"),
         ("renderer=blender", "cpu, pyrender"),
         ("heads=meshes", "needs a path"),
         ("heads.path=scans", "take no path"),

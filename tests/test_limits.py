@@ -50,10 +50,10 @@ def test_under_a_cap_of_one_gigabyte(tmp_path):
         "detect vast.pgm": "vast.pgm: the image is over the limit",
         "annotate vast.stl": "vast.stl: 9,000,000 triangles are over the limit",
         "render out=a heads=meshes heads.path=vast.obj": "vast.obj: 4000 MB is over the limit",
-        "render out=a camera.width=50000": "outside the limits, 8 to 4096",
+        "render out=a camera.width=50000": "8 to 4096",
         "render out=a pose.yaw_deg=-90..90/0.01 pose.pitch_deg=-90..90/0.01": "the limit is 100,000,000",
-        "detect a.jpg --detector swelling.npz": "swelling.npz: not a Facewright detector; it would unpack to 70 MB",
-        "detect a.jpg --detector boasting.npz": "boasting.npz: the detector is damaged",
+        "detect a.jpg --detector swelling.npz": "swelling.npz: not a Facewright model; it would unpack to 70 MB",
+        "detect a.jpg --detector boasting.npz": "boasting.npz: the model is damaged",
     }
     environment = os.environ | {"OPENBLAS_NUM_THREADS": "1"}  # each of its threads reserves memory
     command = [sys.executable, "-c", CAPPED, *causes]
@@ -82,7 +82,7 @@ def test_a_pickle_is_never_run(tmp_path):
     for name in ("plain", "inside", "before"):
         with pytest.raises(InputError, match=f"{name}.npz"):
             Detector.load(tmp_path / f"{name}.npz")
-    assert archive.kind_in(tmp_path / "inside.npz") == "Detector"
+    assert archive.kind_in(tmp_path / "inside.npz") == "detector"
     assert not (tmp_path / "ran").exists()
 
 

@@ -36,7 +36,7 @@ with files.replacing(pathlib.Path(sys.argv[1])) as file:
 
 
 @dataclass(frozen=True)
-class Kept:
+class StageResult:
     text: str
 
 
@@ -118,7 +118,7 @@ def test_a_png_tells_whether_it_was_edited(tmp_path):
 
 def test_a_stage_does_not_outlive_its_code_and_spares_other_files(tmp_path, monkeypatch):
     def run(text):
-        return Stages(tmp_path).run("faces", key_of("settings"), Kept, lambda: Kept(text)).text
+        return Stages(tmp_path).run("faces", key_of("settings"), StageResult, lambda: StageResult(text)).text
 
     assert (run("old"), run("new")) == ("old", "old")
     (first,) = tmp_path.iterdir()

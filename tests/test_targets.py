@@ -14,7 +14,7 @@ from facewright.config.compose import compose
 from facewright.config.training import build_plan
 from facewright.synth.dataset.stored import open_splits
 
-MODULE = '''
+MODULE = """
 import os
 from dataclasses import dataclass, replace
 
@@ -48,7 +48,7 @@ class Flat:
 
     def shade(self, lights, background):
         return np.full_like(background, round(255 * self.level))
-'''
+"""
 
 
 @pytest.fixture

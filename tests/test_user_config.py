@@ -111,5 +111,5 @@ def test_a_file_as_editors_save_it_reads_the_same(folder, saved):
     ],
     ids=lambda value: str(value)[:20],
 )
-def test_a_bad_file_is_named_with_its_fault(folder, refusal, name, content, message):
+def test_a_bad_file_is_named_with_the_cause(folder, refusal, name, content, message):
     assert message in refusal("render", "--config", folder({f"{name}.yaml": content}), name.replace("/", "="))

@@ -10,6 +10,7 @@ EXAMPLES = """examples:
 
 
 def main(argv: list[str]) -> int:
+    """Run the command with the arguments `argv`, and return its exit status."""
     parser = command_parser(
         "export", "Write a rendered dataset in another tool's format, linking its images where possible.", EXAMPLES
     )

@@ -86,4 +86,6 @@ def _train_and_print(config: Config, out: Path) -> None:
     report = train(config, out)
     print_results(report, out)
     if left_out := report.metrics["left_out"]:
-        raise InputError("\n".join([*left_out, f"the models are written, but leave out {len(left_out):,} of the photos"]))
+        raise InputError(
+            "\n".join([*left_out, f"the models are written, but leave out {len(left_out):,} of the photos"])
+        )

@@ -1,4 +1,4 @@
-"""Hydra overrides in, plain dictionaries out."""
+"""Composing a command's config with Hydra, from overrides to a plain dictionary."""
 
 import threading
 from collections.abc import Iterator, Sequence
@@ -21,19 +21,19 @@ _HYDRA_LOCK = threading.RLock()
 
 
 class Composed(Config):
-    """A config that remembers its command and the overrides that it was composed from."""
+    """A config that remembers the `name` of its command and the `overrides` that it was composed from."""
 
     name: str
     overrides: list[str]
 
 
 def compose(name: str, overrides: Sequence[str] = ()) -> Config:
-    """`conf/<name>.yaml` with overrides as they are typed on the command line."""
+    """Return `conf/<name>.yaml` with the `overrides` applied, which are written as on the command line."""
     return compose_run(name, *for_hydra(overrides))
 
 
 def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
-    """The same, from what `for_hydra` returns."""
+    """Do as `compose` does for the command `name`, with the `overrides` and the `folder` that `for_hydra` returns."""
     from hydra.types import RunMode
 
     from facewright.config.user_folder import OutlineSource, check_files, searching
@@ -59,7 +59,7 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
 
 
 def chosen_by_user(config: Config) -> dict[str, Any]:
-    """The values that the user typed, or changed from the defaults through an option or a file, by dotted key."""
+    """Return, by dotted key, the values of a `config` that the user typed or changed through an option or a file."""
     if not (isinstance(config, Composed) and config.overrides):
         return {}
     typed, defaults = {word.lstrip("+").partition("=")[0] for word in config.overrides}, _defaults(config.name)
@@ -73,7 +73,7 @@ def _defaults(name: str) -> dict[str, Any]:
 
 
 def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:
-    """A config of Hydra's, less Hydra's own settings."""
+    """Return a `composed` config as dictionaries, less Hydra's own settings. With `resolve`, `${...}` is filled in."""
     from omegaconf import OmegaConf
 
     from facewright.config.targets import with_builtin_names
@@ -84,7 +84,7 @@ def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:
 
 @contextmanager
 def own_hydra() -> Iterator["Hydra"]:
-    """Hydra keeps one global state, which the user's program may be using too."""
+    """Yield a Hydra for Facewright's configs, and then restore its global state, which the user's program may use."""
     import hydra
     from hydra.core.global_hydra import GlobalHydra
 

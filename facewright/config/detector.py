@@ -1,12 +1,14 @@
 """From the `detector` and `negatives` keys to the stages that make a detector."""
 
+from dataclasses import dataclass
 from importlib.resources import files
 from pathlib import Path
 
 from facewright.config.compose import Config
 from facewright.config.ignored import ignored_by_kind, warn_of_ignored
-from facewright.config.settings import build, whole_number
 from facewright.core.errors import InputError
+from facewright.core.limits import Positive, Seed, Share
+from facewright.core.validation import validate
 from facewright.media.images import find_images
 from facewright.train.detection.critic_training import CriticTrainer
 from facewright.train.detection.detector_stages import DetectorPlan
@@ -18,33 +20,65 @@ from facewright.train.screening import photos_without_faces
 _SEARCH_SIDE_PX = 1000  # about the most that `NegativeSources` keeps of a photo's shorter side
 
 
+@dataclass(frozen=True)
+class CriticMix:
+    """The critic's share of a face's score is `weight`, and its log odds at a score of 0 are `zero`."""
+
+    weight: Share
+    zero: float
+
+
+@dataclass(frozen=True)
+class DetectorCalibration:
+    """The `detector` keys that set the trained cascade's scores and thresholds.
+
+    Attributes:
+        false_alarms: For each of `detector.views_deg`, how many a megapixel without faces may give at a score of 0.
+        leeway: The margins by which the thresholds of the cascade's early stages are lowered.
+        critic: How the critic's score is mixed in.
+    """
+
+    false_alarms: tuple[Positive, ...]
+    leeway: tuple[float, float, float]
+    critic: CriticMix
+
+
+@dataclass(frozen=True)
+class NegativeSettings:
+    """Where the images without faces come from.
+
+    Attributes:
+        path: A folder of the user's photos, to use with those that come with Facewright.
+        photo_share: The share of photos among the pictures that they are made from. The others are procedural.
+        render_share: The share of the images that are mosaics of upturned faces, hair and shoulders.
+    """
+
+    path: Path | None
+    photo_share: Share
+    render_share: Share
+
+
 def build_detector_plan(config: Config) -> DetectorPlan:
-    settings, seed = config["detector"], whole_number("seed", config["seed"], least=0)
-    trainer = build(DetectorTrainer, "detector", settings)
+    """Check the `detector` and `negatives` keys of a composed `config`, and return the plan that they describe."""
+    settings, seed = config["detector"], validate(Seed, "seed", config["seed"])
+    trainer = validate(DetectorTrainer, "detector", settings)
     warn_of_ignored(config, ignored_by_kind("detector", settings, trainer))
-    rates = build(tuple[float, ...], "detector.false_alarms", settings["false_alarms"])
-    if len(rates) < len(trainer.views_deg) or min(rates) <= 0:
+    calibration = validate(DetectorCalibration, "detector", settings)
+    if len(calibration.false_alarms) < len(trainer.views_deg):
         raise InputError("detector.false_alarms needs a rate above 0 for each of detector.views_deg")
-    weight, zero = (build(float, f"detector.critic.{key}", settings["critic"][key]) for key in ("weight", "zero"))
-    if not 0 <= weight <= 1:
-        raise InputError(f"detector.critic.weight={weight:g}: it is a share from 0 to 1")
     return DetectorPlan(
-        negatives=_negatives(config["negatives"], seed),
+        negatives=_negatives(validate(NegativeSettings, "negatives", config["negatives"]), seed),
         trainer=trainer,
-        false_alarms=dict(zip(trainer.views_deg, rates, strict=False)),
-        leeway=build(tuple[float, float, float], "detector.leeway", settings["leeway"]),
-        points=build(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
-        critic=build(CriticTrainer, "detector.critic", settings["critic"]),
-        critic_weight=weight,
-        critic_zero=zero,
+        false_alarms=dict(zip(trainer.views_deg, calibration.false_alarms, strict=False)),
+        leeway=calibration.leeway,
+        points=validate(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
+        critic=validate(CriticTrainer, "detector.critic", settings["critic"]),
+        critic_weight=calibration.critic.weight,
+        critic_zero=calibration.critic.zero,
     )
 
 
-def _negatives(config: Config, seed: int) -> NegativeSources:
-    folder = config["path"]
-    photos = [] if folder is None else photos_without_faces("negatives.path", Path(folder), _SEARCH_SIDE_PX)
-    shares = [build(float, f"negatives.{key}", config[key]) for key in ("photo_share", "render_share")]
-    if not all(0 <= share <= 1 for share in shares):
-        raise InputError("negatives.photo_share and negatives.render_share are shares from 0 to 1")
+def _negatives(settings: NegativeSettings, seed: int) -> NegativeSources:
+    photos = [] if settings.path is None else photos_without_faces("negatives.path", settings.path, _SEARCH_SIDE_PX)
     scenery = find_images(Path(str(files("facewright.assets") / "scenery")))
-    return NegativeSources((*photos, *scenery), shares[0], shares[1], seed)
+    return NegativeSources((*photos, *scenery), settings.photo_share, settings.render_share, seed)

@@ -14,14 +14,22 @@ from facewright.core.errors import InputError
 
 @dataclass(frozen=True)
 class HydraCommand:
-    """The functions must pickle, for a sweep's launcher may call them on another machine."""
+    """A command whose arguments are Hydra overrides. Its functions must pickle, as a sweep may run on other machines.
 
-    name: str  # of the command and of its config
+    Attributes:
+        name: The name of the command and of its config.
+        usage: What `--help` prints.
+        check: Refuses a config with a bad setting, and does no work.
+        job: Fills the output folder as a config says, and prints the result.
+    """
+
+    name: str
     usage: str
-    check: Callable[[Config], object]  # refuses a bad setting, and does no work
-    job: Callable[[Config, Path], object]  # fills the folder, and prints the result
+    check: Callable[[Config], object]
+    job: Callable[[Config, Path], object]
 
     def main(self, argv: Sequence[str]) -> int:
+        """Run the command with the arguments `argv`, and return its exit status."""
         options, typed = _parse(argv)
         if options.help:
             print(self.usage.strip())
@@ -53,7 +61,7 @@ class HydraCommand:
 
 
 def _parse(argv: Sequence[str]) -> tuple[Namespace, list[str]]:
-    """The flags, and the overrides."""
+    """Split the arguments into flags and overrides."""
     parser = ArgumentParser(add_help=False, allow_abbrev=False, exit_on_error=False)
     for names in (["-h", "--help"], ["-m", "--multirun"], ["--config"]):
         parser.add_argument(*names, action="store_true")

@@ -56,7 +56,7 @@ def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: s
 
 
 def ignored_by_kind(key: str, written: Any, built: Any) -> dict[str, str]:
-    """The reason for each key that the chosen `kind` of its group does not take.
+    """Return the reason for each key that the chosen `kind` of its group does not take.
 
     Args:
         key: The dotted name of a part of the config.
@@ -76,7 +76,7 @@ def ignored_by_kind(key: str, written: Any, built: Any) -> dict[str, str]:
 
 
 def ignored_by_identifier(written: Config, trainer: object) -> dict[str, str]:
-    """The reason for each of the `identifier` keys that has no effect on the `trainer` that was built from them."""
+    """Return why each of the `written` identifier keys has no effect on the `trainer` that was built from them."""
     reasons = ignored_by_kind("identifier", written, trainer)
     if written["components"] is not None:
         reasons["identifier.grow"] = "the components' shapes are given; identifier=grown grows them"

@@ -1,4 +1,4 @@
-"""What is wrong with a config, in the user's terms."""
+"""Saying what is wrong with a config, in the user's terms."""
 
 import difflib
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,7 +13,7 @@ _OPTIONAL = ("people.look", "study")  # groups that null switches off
 
 @contextmanager
 def explaining(overrides: Sequence[str], defaults: Callable[[], Mapping[str, Any]]) -> Iterator[None]:
-    """Turn Hydra's errors into messages. `defaults` gives the config whose keys may have been meant."""
+    """Turn Hydra's errors about the `overrides` into messages. `defaults` gives the keys that may have been meant."""
     from hydra.errors import HydraException, MissingConfigException
     from omegaconf.errors import OmegaConfBaseException
 
@@ -33,13 +33,14 @@ def explaining(overrides: Sequence[str], defaults: Callable[[], Mapping[str, Any
 
 
 def unknown_key(key: str, config: Mapping[str, Any]) -> str:
+    """Return the message for a `key` that the `config` lacks, with the nearest key that it has."""
     known = [name for name, _ in flattened(config)]
     close = difflib.get_close_matches(key, known, 1) or [name for name in known if name.endswith(f".{key}")]
     return f"{key} is not a setting" + (f"; did you mean {close[0]}?" if close else "; --config lists them all")
 
 
 def replaced_groups(config: Mapping[str, Any], defaults: Mapping[str, Any]) -> Iterator[tuple[str, Any, list[str]]]:
-    """Each key that holds a value where the defaults have a group of settings, with that value and the group's keys."""
+    """Yield each key at which `config` has a value but `defaults` has a group, with the value and the group's keys."""
     known = dict(flattened(defaults))
     for key, value in flattened(config):
         is_off = value is None and key in _OPTIONAL
@@ -48,7 +49,7 @@ def replaced_groups(config: Mapping[str, Any], defaults: Mapping[str, Any]) -> I
 
 
 def flattened(config: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, Any]]:
-    """Each group and each value, by its dotted key."""
+    """Yield each group and each value of a `config` with its dotted key, which starts with `prefix`."""
     for key, value in config.items():
         yield f"{prefix}{key}", value
         if isinstance(value, Mapping):

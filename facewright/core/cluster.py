@@ -31,11 +31,13 @@ connected: ContextVar["Cluster | None"] = ContextVar("cluster", default=None)
 
 @dataclass(frozen=True)
 class Cluster:
+    """A connection to the Dask scheduler at `address`, through its `client`."""
+
     address: str
     client: "Client"
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        """Results in order. The scheduler runs a lost worker's tasks again, so a task must bear repeating."""
+        """Yield the results of `function` on the `items` in order. A lost worker's tasks are run again."""
         from cloudpickle import dumps
         from distributed import KilledWorker
         from distributed.client import ClosedClientError

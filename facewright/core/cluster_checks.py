@@ -15,6 +15,7 @@ _PACKAGES = ["facewright", "numpy", "numba", "opencv-python-headless"]  # what t
 
 
 def check_versions(client: "Client", address: str) -> None:
+    """Refuse unless the workers of the `client` at `address` have this machine's libraries and Facewright code."""
     found: Any = client.get_versions(packages=_PACKAGES)
     ours = _versions(found["client"]["packages"])
     for worker, report in found["workers"].items():
@@ -34,13 +35,13 @@ def check_versions(client: "Client", address: str) -> None:
 
 
 def check_folder(client: "Client", address: str, folder: Path) -> None:
-    """Every worker must find a new file in `folder`, or in its nearest parent that exists."""
+    """Refuse unless each worker of the `client` at `address` can write in `folder`, or in its nearest parent."""
     nearest = next(path for path in (folder.resolve(), *folder.resolve().parents) if path.is_dir())
-    with NamedTemporaryFile(prefix=".facewright-", dir=nearest) as mark:
-        answers = client.run(_can_write_beside, mark.name)
-    if blind := sorted(worker for worker, can in answers.items() if not can):
+    with NamedTemporaryFile(prefix=".facewright-", dir=nearest) as probe:
+        answers = client.run(_can_write_beside, probe.name)
+    if unable := sorted(worker for worker, can in answers.items() if not can):
         raise InputError(
-            f"cluster={address}: {len(blind)} of {len(answers)} workers, such as {blind[0]}, cannot see or write "
+            f"cluster={address}: {len(unable)} of {len(answers)} workers, such as {unable[0]}, cannot see or write "
             f"{folder.resolve()}; choose a folder that all machines share under the same path"
         )
 
@@ -50,5 +51,5 @@ def _versions(packages: dict[str, str | None]) -> dict[str, str | None]:
     return {"Python": python} | {name: packages.get(name) for name in _PACKAGES}
 
 
-def _can_write_beside(mark: str) -> bool:
-    return Path(mark).exists() and os.access(Path(mark).parent, os.W_OK)
+def _can_write_beside(probe: str) -> bool:
+    return Path(probe).exists() and os.access(Path(probe).parent, os.W_OK)

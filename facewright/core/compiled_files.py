@@ -22,17 +22,17 @@ _CHECKSUM_BYTES = 32
 
 
 class CompiledFiles:
-    """One function's machine code in `folder`, in a file for each signature and processor, whose names start alike.
+    """One function's machine code in `folder`, in a file named `<prefix>.*` for each signature and processor.
 
     Numba's own index and data files can fall out of step. Here each file stands alone, appears whole, and opens with a
     checksum of the `sources`' digest and its own contents, so that a stale file and a damaged one are both passed over.
     """
 
-    def __init__(self, folder: Path, start: str, sources: bytes) -> None:
-        self._folder, self._start, self._sources = folder, start, sources
+    def __init__(self, folder: Path, prefix: str, sources: bytes) -> None:
+        self._folder, self._prefix, self._sources = folder, prefix, sources
 
     def load(self, key: Any) -> Any:
-        """What was saved under `key`, or None."""
+        """Return the compiled code that was saved under `key`, or None."""
         try:
             contents = memoryview((path := self._path(key)).read_bytes())
         except OSError:
@@ -46,7 +46,7 @@ class CompiledFiles:
         return compiled
 
     def save(self, key: Any, compiled: Any) -> None:
-        """Keep the `compiled` code under `key`. Of several writers at once, any one may win."""
+        """Store the `compiled` code under `key`. Of several writers at once, any one may win."""
         pickled = dumps((key, compiled))
         clear_drafts(self._folder)
         with replacing(path := self._path(key)) as file:
@@ -58,7 +58,7 @@ class CompiledFiles:
         self._sources += b"anew"
 
     def _path(self, key: Any) -> Path:
-        return self._folder / f"{self._start}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
+        return self._folder / f"{self._prefix}.{hashlib.sha256(repr(key).encode()).hexdigest()[:16]}.nbc"
 
     def _checksum(self, pickled: bytes | memoryview) -> bytes:
         checksum = hashlib.sha256(self._sources)

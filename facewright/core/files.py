@@ -10,7 +10,7 @@ from facewright.core.drafts import clear_drafts, drafting, naming
 
 
 def digest(paths: Iterable[Path], *notes: str) -> str:
-    """A hash of any notes, and of the files' contents in this order, whatever their names and dates."""
+    """Hash any `notes`, and the contents of the files at `paths` in this order, whatever their names and dates."""
     total = hashlib.sha256(ascii(notes).encode() if notes else b"")
     for path in paths:
         with path.open("rb") as file:
@@ -20,7 +20,7 @@ def digest(paths: Iterable[Path], *notes: str) -> str:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """A file that takes the place of `path` only once it is whole."""
+    """Yield a file that takes the place of `path` only once it is whole."""
     with drafting(path) as draft:
         yield draft.file
         draft.publish()

@@ -11,19 +11,19 @@ from facewright.core.errors import InputError
 from facewright.core.ledger import LEDGER
 
 LOCK = ".lock"  # it stays: deleting it would let two commands lock two files of one name
-_LITTER = (LOCK, LEDGER, ".DS_Store", "Thumbs.db", "desktop.ini")
+_IGNORED_FILES = (LOCK, LEDGER, ".DS_Store", "Thumbs.db", "desktop.ini")
 
 
 def require_vacant(folder: Path, *leftovers: str) -> None:
-    """The folder must be new, or hold nothing but `leftovers` from an interrupted run."""
+    """Refuse a `folder` unless it is new, or holds nothing but the named `leftovers` of an interrupted run."""
     names = {path.name for path in folder.iterdir() if path.suffix != DRAFT_SUFFIX} if folder.is_dir() else set()
-    if names - {*_LITTER, *leftovers} or (folder.exists() and not folder.is_dir()):
+    if names - {*_IGNORED_FILES, *leftovers} or (folder.exists() and not folder.is_dir()):
         raise InputError(f"{folder}: it holds other work; choose a new or empty folder")
 
 
 @contextmanager
 def locked(folder: Path) -> Iterator[None]:
-    """Make the folder if need be, keep other commands out of it, and clear the drafts of any that were killed."""
+    """Make the `folder` if need be, keep other commands out of it, and clear the drafts of any that were killed."""
     folder.mkdir(parents=True, exist_ok=True)
     lock = folder / LOCK
     if lock.is_symlink() or (lock.exists() and lock.stat().st_size):  # locking would empty it

@@ -19,14 +19,14 @@ _warn_once = cache(logging.getLogger(__name__).warning)
 
 
 def kernel(function: Function) -> Function:
-    """Compile on first use and cache on disk. The result is single-threaded and releases the GIL."""
+    """Compile a `function` on first use and cache it on disk. The result is single-threaded and releases the GIL."""
     compiled = _compile(function)
     compiled._cache = _Cache(function)
     return compiled
 
 
 def inlined(function: Function) -> Function:
-    """A helper for kernels' inner loops: it becomes part of each caller, and cannot be called from Python."""
+    """Compile a `function` into each kernel that calls it, for inner loops. It cannot be called from Python."""
     return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 

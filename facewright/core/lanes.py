@@ -21,6 +21,8 @@ intrinsic: Callable[[Callable[..., Any]], Callable[..., Any]] = extending.intrin
 
 
 class LanesType(types.Type):
+    """Numba's type for a vector of `WIDTH` values of one `dtype`."""
+
     def __init__(self, dtype: types.Type) -> None:
         self.dtype = dtype
         super().__init__(f"Lanes({dtype})")
@@ -119,8 +121,12 @@ for _function, _symbol in {operator.lt: "<", operator.gt: ">", operator.eq: "=="
     _define(_function, _comparison(_symbol), MASK)
 
 
-def lesser(a: Lanes, b: Lanes) -> Lanes: ...
-def greater(a: Lanes, b: Lanes) -> Lanes: ...
+def lesser(a: Lanes, b: Lanes) -> Lanes:
+    """Return the minimum of `a` and `b` in each lane."""
+
+
+def greater(a: Lanes, b: Lanes) -> Lanes:
+    """Return the maximum of `a` and `b` in each lane."""
 
 
 _define(lesser, _extreme("<"))
@@ -129,13 +135,13 @@ _define(greater, _extreme(">"))
 
 @intrinsic
 def counting(_: Any) -> tuple:
-    """The integers 0 to 15."""
+    """Return the integers 0 to 15."""
     return _instruction(INTS, (), (), lambda builder: _indices(range(WIDTH)))
 
 
 @intrinsic
 def floats(_: Any, value: Any) -> tuple:
-    """Integer or boolean lanes converted, or a scalar in every lane."""
+    """Convert the integer or boolean lanes of `value` to floats, or put a scalar `value` in every lane."""
     if isinstance(value, LanesType):
         return _instruction(
             FLOATS, (value,), (value,), lambda b, x: (b.uitofp if value == MASK else b.sitofp)(x, _VECTORS[FLOATS])
@@ -145,17 +151,19 @@ def floats(_: Any, value: Any) -> tuple:
 
 @intrinsic
 def ints(_: Any, value: Any) -> tuple:
-    """Rounded towards 0."""
+    """Round the lanes of `value` towards 0."""
     return _instruction(INTS, (value,), (FLOATS,), lambda builder, x: builder.fptosi(x, _VECTORS[INTS]))
 
 
 @intrinsic
 def float_bits(_: Any, value: Any) -> tuple:
+    """Return the bits of each float of `value` as an integer."""
     return _instruction(INTS, (value,), (FLOATS,), lambda builder, x: builder.bitcast(x, _VECTORS[INTS]))
 
 
 @intrinsic
 def sqrt(_: Any, value: Any) -> tuple:
+    """Return the square root of each lane of `value`."""
     return _instruction(
         FLOATS, (value,), (FLOATS,), lambda builder, x: _call(builder, f"llvm.sqrt.v{WIDTH}f32", x.type, x)
     )
@@ -163,6 +171,7 @@ def sqrt(_: Any, value: Any) -> tuple:
 
 @intrinsic
 def floor(_: Any, value: Any) -> tuple:
+    """Round the lanes of `value` down, to floats."""
     return _instruction(
         FLOATS, (value,), (FLOATS,), lambda builder, x: _call(builder, f"llvm.floor.v{WIDTH}f32", x.type, x)
     )
@@ -170,13 +179,14 @@ def floor(_: Any, value: Any) -> tuple:
 
 @intrinsic
 def where(_: Any, mask: Any, a: Any, b: Any) -> tuple:
+    """Take the lanes of `a` where the `mask` is set, and those of `b` elsewhere."""
     kind = _lanes_among(a, b)
     return _instruction(kind, (mask, a, b), (MASK, kind, kind), lambda builder, *arguments: builder.select(*arguments))
 
 
 @intrinsic
 def bits(_: Any, mask: Any) -> tuple:
-    """An integer whose bit k is lane k."""
+    """Return an integer whose bit k is lane k of the `mask`."""
     return _instruction(
         types.int64, (mask,), (MASK,), lambda b, x: b.zext(b.bitcast(x, ir.IntType(WIDTH)), ir.IntType(64))
     )
@@ -184,7 +194,7 @@ def bits(_: Any, mask: Any) -> tuple:
 
 @intrinsic
 def unzip(_: Any, a: Any, b: Any) -> tuple:
-    """The even and the odd lanes of two vectors laid end to end."""
+    """Return the even and the odd lanes of the vectors `a` and `b` laid end to end."""
 
     def emit(builder: Any, x: Any, y: Any) -> Any:
         return cgutils.pack_array(
@@ -200,6 +210,7 @@ def _address(builder: Any, data: Any, index: Any, kind: LanesType) -> Any:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> tuple:
+    """Read a vector from an `array`, starting at `index`."""
     kind = LanesType(array.dtype)
     return _instruction(
         kind, (array, index), (array, types.intp), lambda b, data, at: b.load(_address(b, data, at, kind), align=4)
@@ -208,6 +219,8 @@ def load(_: Any, array: Any, index: Any) -> tuple:
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> tuple:
+    """Write the vector `value` to an `array`, starting at `index`."""
+
     def emit(builder: Any, data: Any, at: Any, lanes: Any) -> None:
         builder.store(lanes, _address(builder, data, at, LanesType(array.dtype)), align=4)
 
@@ -216,7 +229,10 @@ def store(_: Any, array: Any, index: Any, value: Any) -> tuple:
 
 @intrinsic
 def append(_: Any, array: Any, index: Any, value: Any, mask: Any) -> tuple:
-    """Store the chosen lanes one after another, and return the index after them. What follows there is overwritten."""
+    """Write the lanes of `value` that the `mask` chooses to an `array` from `index` on, and return the next index.
+
+    The rest of a whole vector after them is overwritten.
+    """
     kind = LanesType(array.dtype)
 
     def emit(builder: Any, data: Any, at: Any, lanes: Any, chosen: Any) -> Any:
@@ -230,6 +246,7 @@ def append(_: Any, array: Any, index: Any, value: Any, mask: Any) -> tuple:
 
 @intrinsic
 def gather(_: Any, array: Any, indices: Any) -> tuple:
+    """Read the items of an `array` at a vector of `indices`."""
     kind = LanesType(array.dtype)
 
     def emit(builder: Any, data: Any, at: Any) -> Any:

@@ -49,9 +49,9 @@ def _thread_pools(modules: int) -> Any:
 def ordered_map(
     function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None, *, portable: bool = False
 ) -> Iterator[Result]:
-    """`map` on single-threaded processes, which are kept for the next call.
+    """Yield the results of `function` on the `items` in order, from `jobs` single-threaded processes.
 
-    `portable` work goes to the cluster, if one is connected.
+    The processes stay for the next call. `portable` work goes to the cluster instead, if one is connected.
     """
     function = partial(_on_one_thread, function)
     if portable and (cluster := connected.get()):
@@ -75,7 +75,7 @@ def ordered_map(
 
 
 def in_order(pool: Executor, function: Callable[[Item], Result], items: Iterable[Item], ahead: int) -> Iterator[Result]:
-    """`pool.map`, but with at most `ahead` results waiting, so that memory does not grow with the job."""
+    """Map `function` over the `items` on a `pool`, with at most `ahead` results waiting, to bound the memory."""
     pending: deque[Future[Result]] = deque()
     for item in items:
         pending.append(pool.submit(function, item))

@@ -7,11 +7,12 @@ from numpy.random.bit_generator import ISeedSequence
 
 
 def stream(name: str, *keys: int) -> np.random.Generator:
+    """Return a random generator that depends on nothing but its `name` and its `keys`."""
     return np.random.Generator(np.random.PCG64(_Seed(name, *keys)))  # type: ignore[arg-type]
 
 
 class HashedUniforms:
-    """A number between 0 and 1 for each word, without the cost of setting up a generator."""
+    """A number between 0 and 1 for each word, given a `name` and `keys`, without the cost of setting up a generator."""
 
     def __init__(self, name: str, *keys: int) -> None:
         self._text = " ".join([name, *map(str, keys)])

@@ -14,7 +14,7 @@ Result = TypeVar("Result")
 
 
 def progress(items: Iterable[Item], title: str | None, total: int | None = None) -> Iterator[Item]:
-    """A bar on a terminal, and nothing in a log or without a title."""
+    """Yield the `items`, of which there are `total`, showing a bar on a terminal unless the `title` is None."""
     return iter(tqdm(items, title, total, leave=False, disable=None) if title else items)
 
 
@@ -26,9 +26,14 @@ def in_threads(
     *,
     portable: bool = False,
 ) -> Iterator[Result]:
-    """Results in order, with only a few items in flight. For work that shares large arrays and releases the GIL.
+    """Yield results in order, with only a few items in flight. It suits work on large arrays that releases the GIL.
 
-    `portable` work, which pickles, goes to the cluster if one is connected.
+    Args:
+        function: What is called on each item.
+        items: The items.
+        jobs: How many threads work. With None, there is one for each core.
+        title: The title of the progress bar, or None for no bar.
+        portable: Whether the work pickles, and so goes to the cluster if one is connected.
     """
     total = len(items) if isinstance(items, Sized) else None
     cluster = connected.get() if portable else None

@@ -8,7 +8,7 @@ _PACKAGES = ("facewright", "facewright.assets", "facewright.conf", "facewright.s
 
 @cache
 def code_digest() -> str:
-    """A hash of the names and contents of the package's code, configs and assets, by which kept results are keyed.
+    """A hash of the names and contents of the package's code, configs and assets, by which cached results are keyed.
 
     It is the same in a checkout and in an installed copy, where the packages lie within one another.
     """

@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from importlib.resources import files
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self, TypeAlias
 
 import yaml
 
 from facewright.core.errors import InputError
+from facewright.core.validation import check_fields, validate
 from facewright.media.search import find_files
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.readers.formats import MESH_SUFFIXES
@@ -16,35 +17,41 @@ from facewright.synth.heads.sidecar import sidecar_path
 
 DROP = "drop"
 TISSUE_NAMES = (*(tissue.name.lower() for tissue in Tissue), DROP)
+TissueName: TypeAlias = Literal[TISSUE_NAMES]  # type: ignore[valid-type]
 
 
 @dataclass(frozen=True)
 class Preset:
-    """Each identity and expression file is a whole shape, and stands for its offset from the mean."""
+    """Which files of a morphable model's folder hold what.
 
-    mean: str  # a file's name, in or below the model's folder
-    identities: str  # a pattern for files beside the mean, each one standard deviation from it
-    expressions: Mapping[str, str] = field(default_factory=dict)  # patterns by ARKit name; several matches add up
-    landmarks: list[int] | None = None  # the 68 iBUG landmarks as vertex numbers from 0; else the mean needs a sidecar
-    materials: Mapping[str, str] = field(default_factory=dict)  # one of `TISSUE_NAMES` by material; the rest is skin
+    Each file is a whole shape, and stands for its offset from the mean.
+
+    Attributes:
+        mean: The name of the mean shape's file, in or below the model's folder.
+        identities: A pattern for the files beside the mean that are each one standard deviation from it.
+        expressions: A pattern for each ARKit name. If several files match one, their offsets add up.
+        landmarks: The 68 iBUG landmarks as vertex numbers from 0. Without them, the mean needs a sidecar.
+        materials: One of `TISSUE_NAMES` for each material's name. The other materials are skin.
+    """
+
+    mean: str
+    identities: str
+    expressions: Mapping[str, str] = field(default_factory=dict)
+    landmarks: tuple[int, ...] | None = None
+    materials: Mapping[str, TissueName] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        if not isinstance(self.expressions, Mapping) or not isinstance(self.materials, Mapping):
-            raise InputError("expressions and materials must each be lines of `name: value`")
+        check_fields(self)
         for pattern in (self.mean, self.identities, *self.expressions.values()):
-            if not isinstance(pattern, str) or not Path(pattern).name or Path(pattern).is_absolute():
+            if not Path(pattern).name or Path(pattern).is_absolute():
                 raise InputError(f"{pattern!r} must be a file's name or a pattern, within the model's folder")
-        numbers = self.landmarks
-        if numbers is not None and (not isinstance(numbers, list | tuple) or [*map(type, numbers)] != [int] * 68):
+        if self.landmarks is not None and len(self.landmarks) != 68:
             raise InputError("landmarks must be a list of 68 vertex numbers")
-        for material, tissue in self.materials.items():
-            if tissue not in TISSUE_NAMES:
-                raise InputError(f"material {material} is {tissue}; choose one of {', '.join(TISSUE_NAMES)}")
 
 
 @dataclass(frozen=True)
 class Layout:
-    """The files that a preset finds in one folder."""
+    """The files that a `preset` finds in one folder: the `mean`, the `identities`, and the `expressions` by name."""
 
     preset: Preset
     mean: Path
@@ -53,6 +60,7 @@ class Layout:
 
     @classmethod
     def find(cls, folder: Path, preset: Preset) -> Self:
+        """Find the files of the `preset` in or below `folder`, or raise an `InputError`."""
         meshes = find_files(folder, MESH_SUFFIXES)
         means = [path for path in meshes if path.match(preset.mean)]
         if len(means) != 1:
@@ -68,11 +76,12 @@ class Layout:
         return cls(preset, mean, identities, {name: paths for name, paths in found.items() if paths})
 
     def shapes(self) -> list[Path]:
+        """List every file but the mean's, with the identities first."""
         return [*self.identities, *(path for paths in self.expressions.values() for path in paths)]
 
 
 def read_preset(name: str | Path) -> Preset:
-    """A preset that comes with Facewright, or one in the user's YAML file."""
+    """Read the preset that comes with Facewright under this `name`, or else the YAML file at that path."""
     folder = Path(str(files("facewright.conf") / "morphable_presets"))
     shipped = {path.stem: path for path in folder.glob("*.yaml")}
     path = shipped.get(str(name), Path(name))
@@ -83,6 +92,6 @@ def read_preset(name: str | Path) -> Preset:
         entries = yaml.safe_load(path.read_bytes())
         if not isinstance(entries, dict) or not {"mean", "identities"} <= entries.keys() <= set(keys):
             raise InputError(f"a preset needs {' and '.join(keys[:2])}, may have {', '.join(keys[2:])}, and no more")
-        return Preset(**entries)
+        return validate(Preset, "", entries)
     except (yaml.YAMLError, InputError) as error:
         raise InputError(f"{path}: {error}") from error

@@ -1,4 +1,4 @@
-"""A source of heads."""
+"""The interface to a source of heads."""
 
 from typing import Protocol
 
@@ -18,7 +18,7 @@ class Population(Protocol):
         """A digest of the files that the heads come from."""
 
     def head(self, index: int, look: Look) -> Head:
-        """Person `index`. Whatever the population does not fix itself comes from `look`."""
+        """Return the head of person `index`. Whatever the population does not fix itself comes from `look`."""
 
 
 class HeadSource(Protocol):

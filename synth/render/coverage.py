@@ -16,19 +16,29 @@ SMOOTH_STEP_PX = 3.0  # samples of a pixel that differ in depth by more than thi
 
 
 class Coverage(NamedTuple):
-    """First come the fragments that fill a pixel, then those that fill a quarter, pixel by pixel."""
+    """Where the fragments lie. First come those that fill a pixel, then those that fill a quarter, pixel by pixel.
 
-    x: NDArray[np.float32]  # the place in the image
+    Attributes:
+        x: Each fragment's distance from the image's left edge, in pixels.
+        y: Its distance from the top edge.
+        ids: Its triangle, as `rasterise` numbers them.
+        whole: How many fragments fill a pixel.
+        total: How many fragments there are. The arrays may be longer.
+    """
+
+    x: NDArray[np.float32]
     y: NDArray[np.float32]
-    ids: NDArray[np.int32]  # see `rasterise`
+    ids: NDArray[np.int32]
     whole: int
     total: int
 
     def pixels(self, width: int) -> NDArray[np.intp]:
+        """Return the flat index of each fragment's pixel in an image of this `width`."""
         return self.y[: self.total].astype(np.intp) * width + self.x[: self.total].astype(np.intp)
 
 
 def find_coverage(geometry: Geometry, camera: Camera, antialias: bool, scratch: Scratch) -> Coverage:
+    """Rasterise the `geometry` for a `camera` into `scratch`, with four samples to a pixel if `antialias` is set."""
     zoom = 2 if antialias else 1
     shape = camera.height * zoom, padded(camera.width) * zoom | WIDTH  # rows a power of two apart share cache sets
     nearness, ids = scratch.get("nearness", shape, F32), scratch.get("ids", shape, np.int32)

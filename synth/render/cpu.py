@@ -1,4 +1,4 @@
-"""The default back end: rasterise a stage once, then light its fragments as often as asked."""
+"""The default back end, which rasterises a world once and then lights its fragments as often as asked."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -28,27 +28,34 @@ class CpuBackend:
 
 
 class CpuRenderer:
+    """A `Renderer` of compiled kernels, which reuses its buffers from one image to the next."""
+
     def __init__(self) -> None:
         self._scratch = Scratch()
 
     def view(self, world: World) -> "CpuRasterization":
+        """Find the nearest surfaces of the `world`, ready for shading."""
         return CpuRasterization(world, self._scratch)
 
 
 class CpuRasterization:
+    """The `Rasterization` of a `world`, whose fragments lie in the buffers of `scratch`."""
+
     def __init__(self, world: World, scratch: Scratch) -> None:
-        self._stage, self._scratch, self._geometry = world, scratch, flatten(world)
+        self._world, self._scratch, self._geometry = world, scratch, flatten(world)
         self._fragments = find_fragments(self._geometry, world.camera, world.antialias, scratch)
         apply_materials(self._fragments, self._geometry)
 
     @cached_property
     def depth(self) -> NDArray[np.float32]:
-        return PixelMaps(self._stage).depth()
+        """The (H, W) camera z in metres at each pixel's centre, and 0 where there is no mesh."""
+        return PixelMaps(self._world).depth()
 
     def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        image, fragments, focus = background.copy(), self._fragments, self._stage.focus
-        if image.shape != (self._stage.camera.height, self._stage.camera.width, 3):
-            raise ValueError(f"a background of shape {image.shape} does not fit {self._stage.camera}")
+        """Return a new sRGB image of the meshes under the `lights`, over an (H, W, 3) sRGB `background`."""
+        image, fragments, focus = background.copy(), self._fragments, self._world.focus
+        if image.shape != (self._world.camera.height, self._world.camera.width, 3):
+            raise ValueError(f"a background of shape {image.shape} does not fit {self._world.camera}")
         if not len(fragments):
             return image
         soft, lamps = np.zeros((3, 4), np.float32), []

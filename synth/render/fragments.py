@@ -1,4 +1,4 @@
-"""The bits of surface that an image shows, each with all that shading needs to know."""
+"""Fragments: the pieces of surface that an image shows, each with all that shading needs to know."""
 
 from dataclasses import dataclass
 
@@ -22,22 +22,32 @@ _BATCH = 16 * WIDTH
 
 @dataclass(frozen=True, eq=False)
 class Fragments:
-    """In the order of `coverage`. The last packet is filled up with copies of the last fragment."""
+    """The fragments of an image, in packets of 16. The last packet is filled up with copies of the last fragment.
+
+    Attributes:
+        coverage: Where they lie, which also gives their order.
+        packets: A (P, PACKET) array. Each row holds one value of its 16 fragments after another.
+        surfaces: The (16 P,) index of each fragment's material in `Geometry.materials`.
+    """
 
     coverage: Coverage
-    packets: NDArray[np.float32]  # (P, PACKET): one value of 16 fragments after another
-    surfaces: NDArray[np.int32]  # (16 P,) as in `Geometry`
+    packets: NDArray[np.float32]
+    surfaces: NDArray[np.int32]
 
     def __len__(self) -> int:
         return self.coverage.total
 
     def values(self, first: int, last: int) -> NDArray[np.float32]:
-        """(N, K) copy of the values from one offset to another."""
+        """Return an (N, K) copy of the values from the offset `first` to the offset `last`, which is included."""
         chosen = self.packets[:, first : last + WIDTH].reshape(len(self.packets), (last - first) // WIDTH + 1, WIDTH)
         return chosen.transpose(0, 2, 1).reshape(-1, chosen.shape[1])[: len(self)]
 
 
 def find_fragments(geometry: Geometry, camera: Camera, antialias: bool, scratch: Scratch) -> Fragments:
+    """Find the fragments of the `geometry` that a `camera` sees, in the buffers of `scratch`.
+
+    With `antialias`, a pixel on an edge has a fragment for each of its four samples.
+    """
     coverage = find_coverage(geometry, camera, antialias, scratch)
     count = padded(coverage.total)
     fragments = Fragments(

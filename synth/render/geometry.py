@@ -1,4 +1,4 @@
-"""A stage's meshes as one list of triangles in camera axes."""
+"""A world's meshes as one list of triangles in camera axes."""
 
 from dataclasses import dataclass
 from functools import lru_cache
@@ -19,18 +19,20 @@ NORMAL, COLOR, OPENNESS, ATTRIBUTES = 0, 3, 6, 8  # columns of `Geometry.attribu
 
 @dataclass(frozen=True, eq=False)
 class Geometry:
+    """A world's meshes, joined into the arrays that the kernels read. Each field's comment gives its layout."""
+
     positions: NDArray[np.float32]  # (3, V) camera axes
     screen: NDArray[np.float32]  # (3, V) see `project`
     attributes: NDArray[np.float32]  # (V + 1, 8); the last column is 1, and the last row is padding
     faces: Triangles  # its surfaces index `materials` and `owners`
     uvs: NDArray[np.float32]  # (T, 3, 2)
     materials: tuple[Material, ...]
-    owners: NDArray[np.int64]  # indices into the stage's meshes
+    owners: NDArray[np.int64]  # indices into the world's meshes
 
 
 @lru_cache(maxsize=1)
 def flatten(world: World) -> Geometry:
-    """The last result is kept, because a back end and the labels both ask for it."""
+    """Join the meshes of a `world`. The last result is cached, because a back end and the labels both ask for it."""
     meshes = [placed.mesh for placed in world.meshes]
     vertex_count, triangle_count = sum(len(m.vertices) for m in meshes), sum(len(m.triangles) for m in meshes)
     if triangle_count > TRIANGLE_MASK:
@@ -51,7 +53,7 @@ def flatten(world: World) -> Geometry:
         mesh, rotation = placed.mesh, placed.camera_from_mesh.rotation.astype(F32)
         rows, faces = slice(vertex, vertex + len(mesh.vertices)), slice(triangle, triangle + len(mesh.triangles))
         _place(mesh.vertices, rotation, placed.camera_from_mesh.translation.astype(F32), flat.positions, vertex)
-        _describe(mesh.normals, rotation, mesh.colors, mesh.openness, flat.attributes[rows])
+        _fill_attributes(mesh.normals, rotation, mesh.colors, mesh.openness, flat.attributes[rows])
         np.add(mesh.triangles, vertex, out=flat.faces.triangles[faces])
         np.add(0 if mesh.material_ids is None else mesh.material_ids, surface, out=flat.faces.surfaces[faces])
         flat.uvs[faces] = mesh.uvs
@@ -64,7 +66,10 @@ def flatten(world: World) -> Geometry:
 
 @kernel
 def project(points: NDArray[np.float32], matrix: NDArray[np.float32], screen: NDArray[np.float32]) -> None:
-    """Fill `screen` with x, y and nearness, which is 1 / depth, or -1 closer than `NEAR_M`. `matrix` is (3, 4)."""
+    """Project (3, V) `points` through a (3, 4) `matrix` into the (3, V) array `screen`.
+
+    Its rows are x, y and nearness, which is 1 / depth, or -1 for a point that is closer than `NEAR_M`.
+    """
     m = matrix.copy()  # a fresh array cannot overlap the output, which lets the loop be vectorised
     for i in range(points.shape[1]):
         x, y, z = points[0, i], points[1, i], points[2, i]
@@ -91,7 +96,7 @@ def _place(
 
 
 @kernel
-def _describe(
+def _fill_attributes(
     normals: NDArray[np.float32],
     rotation: NDArray[np.float32],
     colors: NDArray[np.float32] | None,

@@ -15,29 +15,41 @@ from facewright.synth.render.transform import Transform
 
 @dataclass(frozen=True, eq=False)
 class PlacedMesh:
+    """A `mesh`, and the transform `camera_from_mesh` that places it before the camera."""
+
     mesh: Mesh
     camera_from_mesh: Transform
 
 
 @dataclass(frozen=True, eq=False)
 class World:
-    """Everything about an image that does not depend on its lights."""
+    """Everything about an image that does not depend on its lights.
+
+    Attributes:
+        camera: The camera, whose axes are the world's.
+        meshes: What stands before it, which may be nothing.
+        focus: The (3,) point that lights are aimed at.
+        antialias: Whether each pixel has four coverage samples.
+    """
 
     camera: Camera
-    meshes: tuple[PlacedMesh, ...]  # may be empty
-    focus: NDArray[np.float64]  # (3,) the point in camera axes that lights are aimed at
-    antialias: bool = True  # four coverage samples to a pixel
+    meshes: tuple[PlacedMesh, ...]
+    focus: NDArray[np.float64]
+    antialias: bool = True
 
 
 class Rasterization(Protocol):
-    """A stage that is ready to be lit any number of times, until its renderer makes the next view."""
+    """A world that is ready to be lit any number of times, until its renderer makes the next view."""
 
     @property
     def depth(self) -> NDArray[np.float32]:
         """(H, W) camera z in metres at each pixel's centre, and 0 where there is no mesh."""
 
     def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """A new (H, W, 3) sRGB image of the meshes, laid over an (H, W, 3) sRGB background in linear light."""
+        """Return a new sRGB image of the meshes under the `lights`, over an (H, W, 3) sRGB `background`.
+
+        The two are mixed in linear light.
+        """
 
 
 class Renderer(Protocol):

@@ -14,24 +14,30 @@ from facewright.synth.render.texturing import apply_materials
 
 
 class PixelMaps:
+    """The per-pixel labels of a `world`, which are the same whichever back end draws its image."""
+
     def __init__(self, world: World) -> None:
-        self._stage, self._geometry = world, flatten(world)
+        self._world, self._geometry = world, flatten(world)
         self._fragments = find_fragments(self._geometry, world.camera, False, Scratch())
         self._surfaces = self._fragments.surfaces[: len(self._fragments)]
         self._pixels = self._fragments.coverage.pixels(world.camera.width)
         apply_materials(self._fragments, self._geometry)
 
     def depth(self) -> NDArray[np.float32]:
+        """Return the (H, W) camera z in metres."""
         return self._image(self._fragments.values(Z, Z)[:, 0])
 
     def normals(self) -> NDArray[np.float32]:
+        """Return the (H, W, 3) unit normals in camera axes."""
         return self._image(self._fragments.values(NX, NZ))
 
     def albedo(self) -> NDArray[np.uint8]:
+        """Return the (H, W, 3) sRGB colours of the surfaces before they are lit."""
         steps = np.rint(np.clip(self._fragments.values(RED, BLUE), 0, 1) * ENCODE_STEPS)
         return self._image(BYTE_FROM_STEP[steps.astype(np.intp)])
 
     def segmentation(self) -> NDArray[np.uint8]:
+        """Return the (H, W) values of `Part`."""
         parts, uvs = np.zeros(len(self._surfaces), np.uint8), self._fragments.values(U, V)
         for surface, material in enumerate(self._geometry.materials):
             own, part = self._surfaces == surface, material.part
@@ -42,22 +48,22 @@ class PixelMaps:
         return self._image(parts)
 
     def by_mesh(self, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Each pixel gets the value of the stage's mesh that it shows."""
+        """Return an image in which each pixel has the one of the `values` that belongs to the mesh it shows."""
         return self._image(values[self._geometry.owners][self._surfaces])
 
     def correspondence(self) -> NDArray[np.float32]:
-        """`Mesh.canonical` at each pixel, found by drawing it in place of the colours."""
+        """Return `Mesh.canonical` at each pixel, found by drawing it in place of the colours."""
         attributes, first = self._geometry.attributes.copy(), 0
-        for mesh in (placed.mesh for placed in self._stage.meshes):
+        for mesh in (placed.mesh for placed in self._world.meshes):
             attributes[first:][: len(mesh.vertices), COLOR : COLOR + 3] = (
                 0 if mesh.canonical is None else mesh.canonical
             )
             first += len(mesh.vertices)
-        drawn = find_fragments(replace(self._geometry, attributes=attributes), self._stage.camera, False, Scratch())
+        drawn = find_fragments(replace(self._geometry, attributes=attributes), self._world.camera, False, Scratch())
         return self._image(drawn.values(RED, BLUE))
 
     def _image(self, values: NDArray) -> NDArray:
-        height, width = self._stage.camera.height, self._stage.camera.width
+        height, width = self._world.camera.height, self._world.camera.width
         image = np.zeros((height * width, *values.shape[1:]), values.dtype)
         image[self._pixels] = values
         return image.reshape(height, width, *values.shape[1:])

@@ -47,6 +47,7 @@ class Material:
 
     @cached_property
     def mipmap(self) -> Mipmap:
+        """The texture at every level of detail."""
         return Mipmap.of(self.texture)
 
 
@@ -68,7 +69,7 @@ class Mesh:
     canonical: NDArray[np.float32] | None = None  # (V, 3) each vertex on the mean head: the dense correspondence
 
     def __post_init__(self) -> None:
-        """The renderer's kernels check no index."""
+        """Check the arrays' lengths, because the renderer's kernels check no index."""
         per_vertex, per_triangle = (self.colors, self.openness, self.canonical), (self.uvs, self.material_ids)
         for arrays, rows in ((per_vertex, self.vertices), (per_triangle, self.triangles)):
             if any(array is not None and len(array) != len(rows) for array in arrays):
@@ -76,4 +77,5 @@ class Mesh:
 
     @cached_property
     def normals(self) -> NDArray[np.float32]:
+        """The (V, 3) smooth unit normals."""
         return vertex_normals(self.vertices, self.triangles)

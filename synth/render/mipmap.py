@@ -10,11 +10,14 @@ from numpy.typing import NDArray
 
 @dataclass(frozen=True, eq=False)
 class Mipmap:
+    """A texture at every level of detail. `texels` holds all the levels, and `levels` says where each is."""
+
     texels: NDArray[np.int32]  # RGBA bytes, level after level, each with a border of one texel that repeats it
     levels: NDArray[np.int32]  # (L, 3) each level's first texel, and its width and height inside the border
 
     @classmethod
     def of(cls, texture: NDArray[np.uint8]) -> Self:
+        """Halve an RGB or RGBA `texture` until its shorter side is below 16 texels."""
         images = [texture if texture.shape[2] == 4 else cv2.cvtColor(texture, cv2.COLOR_RGB2RGBA)]
         while min(images[-1].shape[:2]) >= 16:
             height, width = images[-1].shape[:2]

@@ -8,7 +8,10 @@ from facewright.core.jit import kernel
 
 @kernel
 def vertex_normals(vertices: NDArray[np.float32], triangles: NDArray[np.int32]) -> NDArray[np.float32]:
-    """(V, 3) unit normals on the counter-clockwise side, each the area-weighted mean over the vertex's triangles."""
+    """Return the (V, 3) unit normals of the `vertices`, on the counter-clockwise side of the `triangles`.
+
+    Each is the mean over the vertex's triangles, weighted by area.
+    """
     normals = np.zeros_like(vertices)
     for t in range(len(triangles)):
         a, b, c = np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])

@@ -17,7 +17,7 @@ class PyrenderBackend:
 
 
 class PyrenderRenderer:
-    """Draws through EGL, with no window. `EGL_DEVICE_ID` chooses among several GPUs."""
+    """A `Renderer` that draws through EGL, with no window. `EGL_DEVICE_ID` chooses among several GPUs."""
 
     def __init__(self) -> None:
         os.environ["PYOPENGL_PLATFORM"] = "egl"  # PyOpenGL reads it when first imported
@@ -35,4 +35,5 @@ class PyrenderRenderer:
             ) from error
 
     def view(self, world: World) -> Rasterization:
+        """Upload the meshes of the `world`, ready for shading."""
         return self._scene.view(world)

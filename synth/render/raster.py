@@ -15,18 +15,21 @@ OVERLAP = 1e-4  # in barycentric units: triangles grow by this much, so that rou
 
 
 class Triangles(NamedTuple):
+    """The vertex numbers of `triangles`, the `surfaces` that they belong to, and which surfaces are `two_sided`."""
+
     triangles: NDArray[np.int32]  # (T, 3)
     surfaces: NDArray[np.int32]  # (T,) indices into `two_sided`
     two_sided: NDArray[np.bool_]
 
     @classmethod
     def both_sides(cls, triangles: NDArray[np.int32]) -> Self:
+        """Return the `triangles` as one surface that is drawn from both sides."""
         return cls(triangles, np.zeros(len(triangles), np.int32), np.ones(1, np.bool_))
 
 
 @inlined
 def corners(triangles: NDArray[np.int32], t: int | np.uint32) -> tuple[np.uint32, np.uint32, np.uint32]:
-    """Unsigned, which spares Numba's test for a negative index."""
+    """Return the vertices of row `t` of the `triangles`, unsigned, which spares Numba's test for a negative index."""
     return np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
 
 
@@ -34,7 +37,10 @@ def corners(triangles: NDArray[np.int32], t: int | np.uint32) -> tuple[np.uint32
 def facing(
     screen: NDArray[np.float32], faces: Triangles, bounds: tuple[float, float, float, float]
 ) -> NDArray[np.uint32]:
-    """The triangles that can be seen inside `bounds` (left, top, right, bottom), listed without a single branch."""
+    """List the `faces` that can be seen inside `bounds` (left, top, right, bottom), without a single branch.
+
+    `screen` holds the projected vertices, as for `rasterise`.
+    """
     triangles, surfaces, two_sided = faces
     left, top, right, bottom = F32(bounds[0]), F32(bounds[1]), F32(bounds[2]), F32(bounds[3])
     sides = np.empty(screen.shape[1], np.uint8)
@@ -60,10 +66,14 @@ def rasterise(
     nearness: NDArray[np.float32],
     ids: NDArray[np.int32] | None,
 ) -> None:
-    """Fill grids whose samples lie at the centres of cells 1 / `zoom` wide. Their width is a multiple of the lanes'.
+    """Find the nearest triangle at each sample of a grid, whose width is a multiple of the lanes'.
 
-    `screen` is (3, V): x, y and a positive nearness that is linear across the screen.
-    Where there is no triangle, `nearness` is 0 and `ids` is left as it was.
+    Args:
+        screen: The (3, V) vertices: x, y and a positive nearness that is linear across the screen.
+        zoom: How many samples a pixel has along each side. They lie at the centres of their cells.
+        faces: The triangles.
+        nearness: A grid to fill with the nearness at each sample, or 0 where there is no triangle.
+        ids: A grid to fill with each sample's triangle, or None. Where there is no triangle, it is left as it was.
     """
     height, width = nearness.shape
     nearness[:] = 0

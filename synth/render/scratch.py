@@ -12,16 +12,18 @@ Scalar = TypeVar("Scalar", np.float32, np.int32)
 
 
 def padded(count: int) -> int:
-    """The next multiple of the lanes' width."""
+    """Round a `count` up to a multiple of the lanes' width."""
     return -(-count // WIDTH) * WIDTH
 
 
 class Scratch:
+    """Named buffers that are reused from one image to the next."""
+
     def __init__(self) -> None:
         self._buffers: dict[str, NDArray] = {}
 
     def get(self, name: str, shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
-        """An array with any content, valid until the next request for this name.
+        """Return an array of this `shape` and `dtype` with any content, valid until `name` is next asked for.
 
         It starts on a cache line, and two vectors' worth of lanes may be read or written past its end.
         """

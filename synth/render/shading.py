@@ -19,7 +19,7 @@ def illuminate(
     lit: NDArray[np.float32],
     steps: NDArray[np.int32],
 ) -> None:
-    """Fill `steps` (3, N) with each fragment's radiance, clipped, in `ENCODE_STEPS`ths.
+    """Fill `steps` (3, N) with the radiance of each fragment of the `packets`, clipped, in `ENCODE_STEPS`ths.
 
     `soft` (3, 4) takes (normal, 1) to the ambient and sky light in each channel. `lamps` has a row for each
     directional or point light: its place × `nearby`, then `nearby`, which is 1 / its distance from the focus or 0,
@@ -63,7 +63,10 @@ def illuminate(
 
 @kernel
 def composite(steps: NDArray[np.int32], coverage: Coverage, image: NDArray[np.uint8]) -> None:
-    """Lay the fragments over an (H, W, 3) image, mixing partly covered pixels in linear light."""
+    """Lay fragments over an (H, W, 3) `image`, mixing partly covered pixels in linear light.
+
+    `steps` holds their radiance, as `illuminate` gives it, and `coverage` says where they lie.
+    """
     xs, ys, width, flat = coverage.x, coverage.y, image.shape[1], image.reshape(-1)
     for i in range(coverage.whole):
         at = 3 * (np.int32(ys[i]) * width + np.int32(xs[i]))

@@ -30,10 +30,19 @@ def cast_shadows(
     scratch: Scratch,
     lit: NDArray[np.float32],
 ) -> None:
-    """Fill `lit` with the share of the light that no triangle keeps from each fragment."""
+    """Work out how much of a light reaches each fragment.
+
+    Args:
+        fragments: What receives the shadows.
+        geometry: What casts them.
+        light: A directional or point light.
+        focus: The point that it is aimed at.
+        scratch: Buffers for the shadow map.
+        lit: An array to fill with the share of the light that arrives at each fragment.
+    """
     distance = light.distance_m if light.kind == "point" else SUN_DISTANCE_M
     size = padded(int(min(max(math.sqrt(len(fragments)), 112), 640))) | WIDTH  # as in `find_coverage`
-    map_from_camera = _looking_back(light, focus, distance)
+    map_from_camera = _light_from_camera(light, focus, distance)
     texel_m = distance * _fit_map(fragments.packets, map_from_camera, size)
 
     screen, nearness = (
@@ -47,7 +56,7 @@ def cast_shadows(
     _look_up(fragments.packets, map_from_camera, F32(texel_m), nearness, nearest_around, lit)
 
 
-def _looking_back(light: Light, focus: NDArray[np.float64], distance: float) -> NDArray[np.float32]:
+def _light_from_camera(light: Light, focus: NDArray[np.float64], distance: float) -> NDArray[np.float32]:
     """The (3, 4) matrix into the axes of a camera that stands at the light and faces the focus."""
     azimuth, elevation = math.radians(light.azimuth_deg), math.radians(light.elevation_deg)
     sin_a, cos_a, sin_e, cos_e = math.sin(azimuth), math.cos(azimuth), math.sin(elevation), math.cos(elevation)

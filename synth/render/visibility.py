@@ -1,4 +1,4 @@
-"""What hides a point, judged by the depth of the surfaces at its exact place in the image."""
+"""What hides a point, decided by the depth of the surfaces at its exact place in the image."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,26 +15,27 @@ SKIN_DEEP_M = 0.006  # a point counts as on a surface this close: eye centres an
 LIFT_M = 0.003  # nor is it hidden if it shows when raised this far, which is what tells at a grazing angle
 
 _OWN, _FOREIGN, _NO_PIXEL = 1, 2, 4  # bits that say what hides a place
-_STATE_OF_HIDERS = np.array([VISIBLE, SELF, OCCLUDED, SELF, OUTSIDE])
+_STATE_OF_OCCLUDERS = np.array([VISIBLE, SELF, OCCLUDED, SELF, OUTSIDE])
 
 
 def visibility(
     world: World, owner: int, points: NDArray[np.float64], normals: NDArray[np.float64]
 ) -> NDArray[np.int64]:
-    """Indices into `STATES` for (N, 3) points on the stage's mesh number `owner`, with their normals, in camera axes.
+    """Return an index into `STATES` for each of the (N, 3) `points` on mesh number `owner` of the `world`.
 
-    A point that its own mesh hides is `self`, whatever else lies in front.
+    The points and their `normals` are in camera axes. A point that its own mesh hides is `self`, whatever else lies
+    in front.
     """
     camera, geometry = world.camera, flatten(world)
     both = np.concatenate([points, points + LIFT_M * normals])
     size, foreign = (camera.width, camera.height), geometry.owners != owner
-    hiders = _hiders(geometry.screen, geometry.faces, foreign, camera.project(both), both[:, 2].copy(), size)
-    exact, lifted = hiders.reshape(2, -1)
-    return _STATE_OF_HIDERS[exact & (lifted | ~_OWN)]
+    occluders = _find_occluders(geometry.screen, geometry.faces, foreign, camera.project(both), both[:, 2].copy(), size)
+    exact, lifted = occluders.reshape(2, -1)
+    return _STATE_OF_OCCLUDERS[exact & (lifted | ~_OWN)]
 
 
 @kernel
-def _hiders(
+def _find_occluders(
     screen: NDArray[np.float32],
     faces: Triangles,
     foreign: NDArray[np.bool_],
@@ -42,11 +43,11 @@ def _hiders(
     depths: NDArray[np.float64],
     size: tuple[int, int],
 ) -> NDArray[np.int64]:
-    hiders, places = np.full(len(pixels), _NO_PIXEL), np.full((2, len(pixels) + WIDTH), -1e9, F32)
+    occluders, places = np.full(len(pixels), _NO_PIXEL), np.full((2, len(pixels) + WIDTH), -1e9, F32)
     left, top, right, bottom = float(size[0]), float(size[1]), 0.0, 0.0
     for p, (x, y) in enumerate(pixels):
         if 0 <= x < size[0] and 0 <= y < size[1] and depths[p] > 0:
-            hiders[p], places[0, p], places[1, p] = 0, x, y
+            occluders[p], places[0, p], places[1, p] = 0, x, y
             left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     for t in facing(screen, faces, (left, top, right, bottom)):
         a, b, c = corners(faces.triangles, t)
@@ -58,15 +59,15 @@ def _hiders(
             wb, wc = (across * y2 - down * x2) * per_area, (down * x1 - across * y1) * per_area
             hits, p = bits(lesser(lesser(wb, wc), 1 - wb - wc) > -OVERLAP), first
             while hits:
-                if hits & 1 and hiders[p] != _NO_PIXEL:
+                if hits & 1 and occluders[p] != _NO_PIXEL:
                     dx, dy = places[0, p] - x0, places[1, p] - y0
                     b_share, c_share = (dx * y2 - dy * x2) * per_area, (dy * x1 - dx * y1) * per_area
                     depth = 1 / (
                         (1 - b_share - c_share) * screen[2, a] + b_share * screen[2, b] + c_share * screen[2, c]
                     )
                     if not foreign[faces.surfaces[t]] and depth < depths[p] - SKIN_DEEP_M:
-                        hiders[p] |= _OWN
+                        occluders[p] |= _OWN
                     elif foreign[faces.surfaces[t]] and depth < depths[p]:
-                        hiders[p] |= _FOREIGN
+                        occluders[p] |= _FOREIGN
                 hits, p = hits >> 1, p + 1
-    return hiders
+    return occluders

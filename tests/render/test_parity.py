@@ -31,7 +31,7 @@ WHITE = Material(np.full((1, 1, 3), 255, np.uint8), specular=0)
 FLAT = [Light("ambient", 1.0)]
 
 
-def back_end(name):
+def renderer_of(name):
     try:
         return build_backend(name).create_renderer()
     except InputError as error:
@@ -40,15 +40,15 @@ def back_end(name):
 
 @pytest.fixture(scope="module")
 def both():
-    return back_end("cpu"), back_end("pyrender")
+    return renderer_of("cpu"), renderer_of("pyrender")
 
 
 @pytest.fixture(params=["cpu", "pyrender"])
 def either(request):
-    return back_end(request.param)
+    return renderer_of(request.param)
 
 
-def lump(specular=0.0):
+def lopsided_ball(specular=0.0):
     """A lopsided ball with a nose, two materials, a texture seam, vertex colours and openness."""
     ball = trimesh.creation.icosphere(4)
     unit, triangles = np.array(ball.vertices), np.array(ball.faces, np.int32)
@@ -94,7 +94,7 @@ def gap(both, world, lights):
     return np.abs(one - other).max(axis=1)
 
 
-LUMP = lump()
+LUMP = lopsided_ball()
 
 
 @settings(max_examples=12, derandomize=True, deadline=None)
@@ -126,7 +126,7 @@ def test_diffuse_shading(both, light, antialias):
 
 def test_highlights(both):
     lights = [Light("directional", 0.6, azimuth_deg=-25), Light("point", 0.3, azimuth_deg=50), Light("sky", 0.3)]
-    matte, shiny = (World(TALL, (facing(mesh),), FOCUS, False) for mesh in (LUMP, lump(specular=0.5)))
+    matte, shiny = (World(TALL, (facing(mesh),), FOCUS, False) for mesh in (LUMP, lopsided_ball(specular=0.5)))
     assert (draw(both[1], shiny, lights) - draw(both[1], matte, lights)).max() > 30
     assert np.quantile(gap(both, shiny, lights), 0.99) <= 3
 
@@ -202,7 +202,7 @@ def test_back_faces(either, two_sided, yaw_deg, level):
     assert (either.view(world).depth[55, 75] > 0) == (level > 0)
 
 
-def test_an_empty_stage_shows_the_background(either):
+def test_an_empty_world_shows_the_background(either):
     world = World(TALL, (), FOCUS)
     assert (draw(either, world, [Light("point", 1.0, shadows=True)], level=77) == 77).all()
     assert not either.view(world).depth.any()
@@ -240,7 +240,7 @@ def test_only_changes_are_uploaded(both, monkeypatch):
         draw(both[1], World(WIDE, (facing(mesh, yaw_deg),), FOCUS), FLAT)
         return set(calls)
 
-    mesh = replace(lump(), material_ids=None, uvs=LUMP.uvs / 2)
+    mesh = replace(lopsided_ball(), material_ids=None, uvs=LUMP.uvs / 2)
     assert uploads(mesh, 0) == {"glBufferSubData", "glBufferData", "glTexImage2D"}
     assert uploads(mesh, 30) == set()
     assert uploads(replace(mesh, vertices=mesh.vertices / 2), 30) == {"glBufferSubData"}

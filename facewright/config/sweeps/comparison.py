@@ -25,22 +25,27 @@ _MOST_COLUMNS = 12  # of metrics; with more, each run is a column
 
 @dataclass(frozen=True)
 class Comparison:
+    """The `runs` of a sweep side by side. `figures` holds the measurements of each run, by key."""
+
     runs: Sequence[Run]
-    figures: Sequence[Mapping[str, Headline]]  # of each run, by key
+    figures: Sequence[Mapping[str, Headline]]
 
     @property
     def swept(self) -> list[str]:
+        """The keys whose values differ between runs."""
         return swept_keys([run.values for run in self.runs])
 
     @property
     def metrics(self) -> list[Headline]:
-        """One of each kind that any run measured."""
+        """One figure of each kind that any run measured."""
         return list({key: figure for figures in self.figures for key, figure in figures.items()}.values())
 
     def estimates(self, figures: Mapping[str, Headline]) -> list[Estimate]:
+        """Return one run's `figures` in the order of `metrics`, with an empty estimate for each that it lacks."""
         return [figures[each.key].estimate if each.key in figures else Estimate(None) for each in self.metrics]
 
     def table(self, *, intervals: bool) -> Table:
+        """Return the runs as a table, with or without the confidence `intervals` of their figures."""
         failed = ["Error"] * any(run.error for run in self.runs)
         rows: list[list[Cell]] = [
             [
@@ -57,10 +62,11 @@ class Comparison:
         if len(self.metrics) <= _MOST_COLUMNS:
             return Table("", columns, rows, formats=formats)
         texts = [list(map(cell_text, row, formats)) for row in rows]
-        head, *turned = zip(columns, *texts, strict=True)
-        return Table("", head, turned)
+        head, *transposed = zip(columns, *texts, strict=True)
+        return Table("", head, transposed)
 
     def csv(self) -> str:
+        """Return the text of a CSV file with a row for each run."""
         file = io.StringIO()
         writer = csv.writer(file)
         bounds = [f"{each.key}{end}" for each in self.metrics for end in ("", ".low", ".high")]
@@ -72,15 +78,17 @@ class Comparison:
         return file.getvalue()
 
     def charts(self, *, is_grid: bool) -> list[Chart]:
-        """Of the metrics that differ between runs, if any do."""
+        """Plot the metrics that differ between runs, or all if none does. If the sweep `is_grid`, lines join runs."""
         pairs = zip(self.runs, self.figures, strict=True)
         points = [FinishedRun({"run": run.number} | run.values, figures) for run, figures in pairs if figures]
         columns = zip(*(self.estimates(point.figures) for point in points), strict=True)
-        moved = [each for each, column in zip(self.metrics, columns, strict=True) if len({e.value for e in column}) > 1]
-        return charts_of(points, self.swept or ["run"], moved or self.metrics, is_grid=is_grid)
+        varying = [
+            each for each, column in zip(self.metrics, columns, strict=True) if len({e.value for e in column}) > 1
+        ]
+        return charts_of(points, self.swept or ["run"], varying or self.metrics, is_grid=is_grid)
 
     def best(self, objectives: Mapping[str, str]) -> list[str]:
-        """A line for each metric of a search."""
+        """Return a line that names the best run for each of a search's `objectives`."""
         lines = []
         for key, direction in objectives.items():
             scores = {n: own[key].estimate.value or 0 for n, own in enumerate(self.figures) if key in own}
@@ -117,7 +125,7 @@ def compare(command: str, runs: Sequence[Run], objectives: Mapping[str, str], le
 
 
 def swept_keys(values: Sequence[Mapping[str, object]]) -> list[str]:
-    """Those whose values differ between runs."""
+    """Return the keys that differ between runs, given the `values` of each run."""
     keys = dict.fromkeys(key for own in values for key in own)
     return [key for key in keys if len({own.get(key) for own in values}) > 1]
 

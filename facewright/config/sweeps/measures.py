@@ -15,10 +15,10 @@ from facewright.train.evaluation.headlines import KEYS, Headline, all_figures, h
 from facewright.train.evaluation.intervals import Estimate, average
 
 STUDY = "study"  # how the names of a paper's figures start
-_SAMPLES = 200  # of a dataset's images are measured
+_SAMPLES = 200  # how many of a dataset's images are measured
 
 # The label, the format and the meaning.
-_OF_DATASETS = {
+_DATASET_METRICS = {
     "images": ("Images", ",.0f", "In all splits"),
     "faces_per_image": ("Faces per image", ".2f", "Covered ones included"),
     "box_px": ("Box side, px", ".1f", "The mean of the faces' boxes"),
@@ -30,11 +30,12 @@ _OF_DATASETS = {
 
 
 def metric_names(command: str) -> list[str]:
-    return list(_OF_DATASETS if command == "render" else KEYS)
+    """Return the names of the metrics that a search over the `command` can optimise."""
+    return list(_DATASET_METRICS if command == "render" else KEYS)
 
 
 def figures_of(folder: Path, also: Collection[str] = ()) -> list[Headline]:
-    """The few figures that sum up the run in a folder, and those that `also` names."""
+    """Return the few figures that sum up the run in a `folder`, and those that `also` names."""
     if (folder / NAME).exists():
         return _dataset_figures(folder)
     metrics = json.loads((folder / "metrics.json").read_bytes())
@@ -78,4 +79,4 @@ def _dataset_figures(folder: Path) -> list[Headline]:
     if len(records) == len(dataset):
         estimates = {key: Estimate(estimate.value) for key, estimate in estimates.items()}
     estimates["images"] = Estimate(sum(map(len, splits.values())))
-    return [Headline(key, label, estimates[key], form, note) for key, (label, form, note) in _OF_DATASETS.items()]
+    return [Headline(key, label, estimates[key], form, note) for key, (label, form, note) in _DATASET_METRICS.items()]

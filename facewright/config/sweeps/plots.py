@@ -14,7 +14,7 @@ _LOG_RATIO = 30  # values that span this much are spread on a logarithmic axis
 
 @dataclass(frozen=True)
 class FinishedRun:
-    """A run that finished."""
+    """A run that finished, with the `values` of its overrides and the `figures` that it measured."""
 
     values: Mapping[str, object]
     figures: Mapping[str, Headline]
@@ -23,7 +23,10 @@ class FinishedRun:
 def charts_of(
     points: Sequence[FinishedRun], keys: Sequence[str], metrics: Sequence[Headline], *, is_grid: bool
 ) -> list[Chart]:
-    """In a small grid, a curve joins the runs that differ in nothing but the key. Other runs stand as single dots."""
+    """Plot each of the `metrics` against each of the `keys`, with a dot for each of the `points`.
+
+    If the sweep `is_grid` and is small, a curve joins the runs that differ in nothing but the key.
+    """
     charts = []
     for key in keys:
         axis, places = _axis(key, [point.values.get(key) for point in points])

@@ -25,25 +25,43 @@ _RECORD = "run.json"
 
 @dataclass(frozen=True)
 class Run:
+    """What is recorded of one run.
+
+    Attributes:
+        number: Its place in the sweep, which is also the name of its folder.
+        values: The values of all its overrides, by key.
+        error: Why it failed, if it did.
+        seconds: How long it took.
+    """
+
     number: int
-    values: dict[str, object]  # of all its overrides, by key
+    values: dict[str, object]
     error: str | None = None
     seconds: float | None = None
 
 
 @dataclass(frozen=True)
 class Runner:
-    """Hydra's task. It leaves a record in Hydra's folder for the run, so that no launcher has to bring one back."""
+    """Hydra's task. It leaves a record in Hydra's folder for the run, so that no launcher has to bring one back.
 
-    experiment: HydraCommand
+    Attributes:
+        command: What each run runs.
+        out: The sweep's folder.
+        work: The folder for all that Hydra and its launchers write.
+        objectives: The metrics that a search optimises.
+        jobs: How many workers a run has if its config does not say.
+        log_level: The level of Facewright's logger in each run.
+    """
+
+    command: HydraCommand
     out: Path
-    work: Path  # for all that Hydra and its launchers write
+    work: Path
     objectives: tuple[str, ...]
-    jobs: int | None  # for a run that does not say
+    jobs: int | None
     log_level: int
 
     def __call__(self, composed: DictConfig) -> float | list[float] | None:
-        """The objectives, if any. A failure is never raised, for that would end the sweep."""
+        """Run the `composed` config, and return any objectives. A failure is not raised, as it would end the sweep."""
         logging.basicConfig(format="%(message)s")
         logging.getLogger("facewright").setLevel(self.log_level)
         hydra = HydraConfig.get()
@@ -53,7 +71,7 @@ class Runner:
         try:
             config = plain(composed)
             with redirect_stdout(sys.stderr):  # stdout is the comparison's
-                self.experiment.job(config | {"out": str(folder), "jobs": config["jobs"] or self.jobs}, folder)
+                self.command.job(config | {"out": str(folder), "jobs": config["jobs"] or self.jobs}, folder)
             scores = self._scores(folder)
         except Exception as caught:
             error = described(caught)
@@ -72,7 +90,7 @@ class Runner:
 
 
 def described(error: Exception) -> str:
-    """One line. The traceback of an error that is not the input's goes to stderr."""
+    """Describe an `error` in one line. If the input is not to blame, its traceback goes to stderr."""
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     if not isinstance(error, InputError | OSError):
@@ -82,5 +100,6 @@ def described(error: Exception) -> str:
 
 
 def recorded_runs(work: Path) -> dict[int, Run]:
+    """Read the records that runs have left in the folder `work`, by their numbers."""
     runs = (Run(**json.loads(path.read_bytes())) for path in work.glob(f"[0-9]*/{_RECORD}"))
     return {run.number: run for run in runs}

@@ -17,22 +17,34 @@ from facewright.config.user_folder import searching
 from facewright.core.errors import InputError
 
 MOST_RUNS = 10_000
-_OURS = ("hydra.sweep.", "hydra.run.", "hydra.output_subdir", "hydra.job.chdir", "hydra.searchpath")
+_FOLDER_KEYS = ("hydra.sweep.", "hydra.run.", "hydra.output_subdir", "hydra.job.chdir", "hydra.searchpath")
 
 
 @dataclass(frozen=True)
 class SweepSpace:
-    overrides: list[str]  # for Hydra's multirun
-    # Each run's own overrides and its config. For a search, these are samples that hold each value or bound once.
+    """What a sweep will run.
+
+    Attributes:
+        overrides: The overrides for Hydra's multirun.
+        runs: Each run's own overrides and its config. For a search, these are samples with each value or bound once.
+        objectives: For a search, "maximize" or "minimize" by metric.
+        at_once: How many runs share this machine's cores.
+    """
+
+    overrides: list[str]
     runs: list[tuple[list[str], Config]]
-    objectives: dict[str, str]  # of a search: "maximize" or "minimize", by metric
-    at_once: int  # how many runs share this machine's cores
+    objectives: dict[str, str]
+    at_once: int
 
 
 def plan_sweep(name: str, typed: Sequence[str], maximized: Sequence[str], minimized: Sequence[str]) -> SweepSpace:
+    """Work out the runs of the command `name` from the overrides as they were `typed`.
+
+    A search needs at least one metric that is to be `maximized` or `minimized`.
+    """
     overrides, folder = for_hydra(typed, swept=True)
     for override in overrides:
-        if override.lstrip("+").startswith(_OURS):
+        if override.lstrip("+").startswith(_FOLDER_KEYS):
             raise InputError(f"{override}: Facewright chooses the folders; see out=DIR and --config-dir")
     with own_hydra() as hydra, explaining(overrides, lambda: compose(name)):
         settings = hydra.compose_config(name, overrides + searching(folder), RunMode.MULTIRUN).hydra
@@ -58,7 +70,7 @@ def plan_sweep(name: str, typed: Sequence[str], maximized: Sequence[str], minimi
 
 
 def values_of(overrides: Sequence[str]) -> dict[str, object]:
-    """One run's overrides as they were typed: numbers as such, and all else as text."""
+    """Return the values of one run's `overrides` by their typed keys: numbers as such, and all else as text."""
     values: dict[str, object] = {}
     for each in OverridesParser.create().parse_overrides(list(overrides)):
         value: object = each.value()

@@ -13,14 +13,14 @@ OPENCV_FROM_OPENGL = np.diag([1.0, -1.0, -1.0, 1.0])
 
 
 def matrix(transform: Transform) -> NDArray[np.float64]:
-    """A transform as a (4, 4) matrix."""
+    """Return a `transform` as a (4, 4) matrix."""
     result = np.eye(4)
     result[:3, :3], result[:3, 3] = transform.rotation, transform.translation
     return result
 
 
 def eye_from_world(position: NDArray[np.float64], backward: NDArray[np.float64]) -> Transform:
-    """Into the axes of an OpenGL eye at `position` that looks against the unit vector `backward`."""
+    """Return the transform into an OpenGL eye at `position` that looks against the unit vector `backward`."""
     x, y, z = backward
     right = np.array([-z, 0.0, x]) if abs(y) < 0.9 else np.array([y, -x, 0.0])
     right /= np.linalg.norm(right)
@@ -29,7 +29,10 @@ def eye_from_world(position: NDArray[np.float64], backward: NDArray[np.float64])
 
 
 def projection_around(points: NDArray, window: NDArray, perspective: bool) -> NDArray[np.float64]:
-    """The (4, 4) projection that just holds (3, N) points in an eye's axes, but no wider than `window`'s points."""
+    """Return the (4, 4) projection that just holds (3, N) `points` in an eye's axes.
+
+    It is no wider than the points of `window`. Without `perspective`, it is orthographic.
+    """
 
     def depth(of: NDArray) -> NDArray:
         return np.maximum(-of[2], 0.01) if perspective else -of[2]
@@ -49,15 +52,15 @@ def projection_around(points: NDArray, window: NDArray, perspective: bool) -> ND
 
 
 def opengl_uvs(uvs: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(N, 2) texture coordinates from the bottom-left corner."""
+    """Return (N, 2) texture coordinates `uvs` as measured from the bottom-left corner."""
     return np.column_stack([uvs[:, 0], 1 - uvs[:, 1]])
 
 
 def upright(image: NDArray) -> NDArray:
-    """An image read from OpenGL, top row first."""
+    """Return an `image` that was read from OpenGL with its top row first."""
     return image[::-1]
 
 
 def metres(depth: NDArray[np.float32], near: float, far: float) -> NDArray[np.float32]:
-    """Camera z from a depth buffer, and 0 where nothing was drawn."""
+    """Return camera z from a `depth` buffer between the planes `near` and `far`, and 0 where nothing was drawn."""
     return np.where(depth < 1, near / (1 - depth * (1 - near / far)), np.float32(0))

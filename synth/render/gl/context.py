@@ -8,7 +8,7 @@ from pyrender.platforms import egl
 
 
 class Context(egl.EGLPlatform):
-    """When it is collected, it takes all its buffers and textures with it."""
+    """An EGL context. When it is collected, it takes all its buffers and textures with it."""
 
     _egl_context = None
 
@@ -20,6 +20,6 @@ class Context(egl.EGLPlatform):
             raise RuntimeError(f"no EGL context ({error})") from error
 
     def delete_context(self) -> None:
-        """pyrender would end the whole EGL display, and every other renderer's context with it."""
+        """End only this context. pyrender would end the whole EGL display, and every other context with it."""
         if self._egl_context is not None:
             EGL.eglDestroyContext(self._egl_display, self._egl_context)

@@ -20,15 +20,23 @@ _CORNERS = ((-1, -1), (-1, 1), (1, -1), (1, 1))
 
 @dataclass(frozen=True, eq=False)
 class Shadow:
-    """A light's camera, fitted to the part of the meshes that the image can show."""
+    """A light's camera, fitted to the part of the meshes that the image can show.
 
-    eye_from_world: NDArray[np.float64]  # (4, 4)
-    projection: NDArray[np.float64]  # (4, 4)
+    Attributes:
+        eye_from_world: The (4, 4) transform into the light's axes.
+        projection: The (4, 4) projection onto its shadow map.
+        size_px: The side of that map.
+        texel_m: The side of one of its texels at the focus.
+    """
+
+    eye_from_world: NDArray[np.float64]
+    projection: NDArray[np.float64]
     size_px: int
     texel_m: float
 
     @classmethod
     def of(cls, light: Light, world: World) -> Self:
+        """Fit the camera of a `light` to the meshes of a `world`."""
         camera, is_point = world.camera, light.kind == "point"
         points = np.hstack([_moved(placed.camera_from_mesh, placed.mesh.vertices.T) for placed in world.meshes])
         corners = np.array([(x * camera.width, y * camera.height, 2 * camera.focal_px) for x, y in _CORNERS]).T
@@ -48,7 +56,10 @@ def _moved(transform: Transform, points: NDArray) -> NDArray:
 
 @dataclass(frozen=True, eq=False)
 class LightUniforms:
-    """What `mesh.frag` needs. Its lamps are the directional and point lights, those with shadows first."""
+    """What `mesh.frag` needs: the `uniforms` by name, the `lamp_count`, and the cameras of the `shadows`.
+
+    Its lamps are the directional and point lights, those with shadows first.
+    """
 
     uniforms: dict[str, NDArray[np.float64]]
     lamp_count: int
@@ -56,6 +67,7 @@ class LightUniforms:
 
     @classmethod
     def of(cls, lights: Sequence[Light], world: World) -> Self:
+        """Convert the `lights` of a `world`."""
         soft = np.zeros((4, 4))  # ambient and sky light together are linear in (normal, 1)
         uniforms, lamp_count, shadows = {"soft_light": soft}, 0, []
         for light in sorted(lights, key=lambda light: not light.shadows):

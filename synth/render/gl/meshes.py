@@ -13,7 +13,7 @@ from facewright.synth.render.normals import vertex_normals
 
 
 class GlMaterial(pyrender.MetallicRoughnessMaterial):
-    """One of our materials, with its texture in pyrender's hands."""
+    """The material `source`, with its texture uploaded by pyrender."""
 
     def __init__(self, source: Material) -> None:
         sampler = pyrender.Sampler(minFilter=GL.GL_LINEAR_MIPMAP_NEAREST)
@@ -23,7 +23,7 @@ class GlMaterial(pyrender.MetallicRoughnessMaterial):
 
 
 class GlPrimitive(pyrender.Primitive):
-    """The triangles of one material, with vertices split along the texture's seams."""
+    """The `triangles` of the material `material_id`, with vertices split along the seams of their `uvs`."""
 
     def __init__(self, triangles: NDArray[np.int32], uvs: NDArray[np.float32], material_id: int) -> None:
         corners, packed_uvs = triangles.ravel(), uvs.reshape(-1, 2).view(np.uint64).ravel()
@@ -43,12 +43,12 @@ class GlPrimitive(pyrender.Primitive):
         self._add_to_context()
 
     def paint(self, mesh: Mesh) -> None:
-        """Take the mesh's vertex colours, and its openness as their alpha, for the next `move` to upload."""
+        """Take the vertex colours of a `mesh`, and its openness as their alpha, for the next `move` to upload."""
         self._rows[:, 8:11] = 1 if mesh.colors is None else mesh.colors.take(self._vertex_ids, axis=0)
         self._rows[:, 11] = 1 if mesh.openness is None else mesh.openness.take(self._vertex_ids)
 
     def move(self, positions_and_normals: NDArray[np.float32]) -> None:
-        """Rewrite the vertex buffer from the whole mesh's (V, 6) rows."""
+        """Rewrite the vertex buffer from the whole mesh's (V, 6) `positions_and_normals`."""
         self._rows[:, :6] = positions_and_normals.take(self._vertex_ids, axis=0)
         GL.glBindBuffer(GL.GL_ARRAY_BUFFER, self._buffers[0])
         GL.glBufferSubData(GL.GL_ARRAY_BUFFER, 0, self._rows.nbytes, self._rows)
@@ -59,7 +59,7 @@ class GlPrimitive(pyrender.Primitive):
 
 
 class MeshNode(pyrender.Node):
-    """A node that can show any mesh of one topology."""
+    """A node that can show any mesh with the topology of `mesh`."""
 
     def __init__(self, mesh: Mesh) -> None:
         ids = np.zeros(len(mesh.triangles), np.int32) if mesh.material_ids is None else mesh.material_ids
@@ -68,9 +68,11 @@ class MeshNode(pyrender.Node):
         self.shown: Mesh | None = None
 
     def fits(self, mesh: Mesh) -> bool:
+        """Return whether a `mesh` has the topology of the one that is shown."""
         return all(_same(self.shown, mesh, name) for name in ("triangles", "uvs", "material_ids"))
 
     def show(self, mesh: Mesh, surfaces: dict[Material, GlMaterial]) -> None:
+        """Show a `mesh` that fits, with the uploaded materials in `surfaces`, and upload only what has changed."""
         repaint = not (_same(self.shown, mesh, "colors") and _same(self.shown, mesh, "openness"))
         for patch in self.mesh.primitives:
             patch.material = surfaces[mesh.materials[patch.material_id]]
@@ -91,7 +93,7 @@ def _same(old: Mesh | None, new: Mesh, name: str) -> bool:
 
 
 class SceneNodes:
-    """Keeps a scene's nodes in step with a changing list of meshes."""
+    """Keeps the nodes of a `scene` in step with a changing list of meshes."""
 
     def __init__(self, scene: pyrender.Scene) -> None:
         self._scene = scene
@@ -99,7 +101,7 @@ class SceneNodes:
         self.models: list[MeshNode] = []
 
     def show(self, meshes: Sequence[Mesh]) -> None:
-        """Make `models` show these meshes, in their order."""
+        """Make `models` show these `meshes`, in their order."""
         materials = {material for mesh in meshes for material in mesh.materials}
         self._surfaces = {material: self._surfaces.get(material) or GlMaterial(material) for material in materials}
         spare, self.models = self.models, []

@@ -22,9 +22,11 @@ from facewright.synth.render.gl.targets import COLOR, DEPTH, ShadowMap, Target
 
 
 class Passes(pyrender.Renderer):
-    def __init__(self, scene: pyrender.Scene, cast: SceneNodes) -> None:
+    """Draws the `nodes` of a `scene`."""
+
+    def __init__(self, scene: pyrender.Scene, nodes: SceneNodes) -> None:
         super().__init__(1, 1)
-        self._scene, self._cast = scene, cast
+        self._scene, self._nodes = scene, nodes
         self._depth, self._samples, self._pixels = Target(DEPTH), Target(COLOR, DEPTH), Target(COLOR)
         self._depth_program = self._program = Program("depth")
         self._mesh_program = cache(lambda lamps, shadows: Program("mesh", LAMPS=lamps, SHADOWS=shadows))
@@ -33,17 +35,19 @@ class Passes(pyrender.Renderer):
         GL.glEnable(GL.GL_FRAMEBUFFER_SRGB)
 
     def prepare(self, camera: Camera) -> None:
-        """Upload the scene's new meshes and textures, and free those that it has dropped."""
+        """Take the size of the `camera`, upload the scene's new meshes and textures, and free those that have gone."""
         self.viewport_width, self.viewport_height = camera.width, camera.height
         self._update_context(self._scene, RenderFlags.NONE)
 
     def depth(self) -> NDArray[np.float32]:
+        """Draw and return the (H, W) depth buffer."""
         self._depth.bind(self.viewport_width, self.viewport_height)
         self._program = self._depth_program
         self._forward_pass(self._scene, RenderFlags.DEPTH_ONLY)
         return self._depth.depth()
 
     def color(self, lighting: LightUniforms, antialias: bool) -> NDArray[np.uint8]:
+        """Return the (H, W, 4) meshes under the `lighting`, with four samples to a pixel if `antialias` is set."""
         maps = [self._shadow_map(index, shadow.size_px) for index, shadow in enumerate(lighting.shadows)]
         self._program = self._depth_program
         for shadow, shadow_map in zip(lighting.shadows, maps, strict=True):
@@ -72,7 +76,7 @@ class Passes(pyrender.Renderer):
     # What follows is called by pyrender's passes.
 
     def _sorted_mesh_nodes(self, scene: pyrender.Scene) -> list[Any]:
-        return self._cast.models
+        return self._nodes.models
 
     def _get_primitive_program(self, primitive: GlPrimitive, flags: int, program_flags: int) -> Program:
         return self._program

@@ -11,7 +11,10 @@ FOLDER = Path(__file__).parent
 
 
 class Program(ShaderProgram):
-    """pyrender looks up and sets every uniform again for every primitive; this remembers places and values."""
+    """The shaders `<name>.vert` and `<name>.frag`, compiled with the `defines`.
+
+    pyrender looks up and sets every uniform again for every primitive. This remembers their locations and values.
+    """
 
     def __init__(self, name: str, **defines: int) -> None:
         super().__init__(str(FOLDER / f"{name}.vert"), str(FOLDER / f"{name}.frag"), defines=defines)
@@ -20,7 +23,7 @@ class Program(ShaderProgram):
         self._add_to_context()
 
     def set_uniform(self, name: str, value: ArrayLike) -> None:
-        """Set a sampler to a texture unit, or a float, a vector or a (4, 4) matrix."""
+        """Set the uniform `name` to a `value`: a sampler's texture unit, a float, a vector or a (4, 4) matrix."""
         array = np.ascontiguousarray(value, np.float32)
         if self._values.get(name) == array.tobytes():
             return

@@ -22,18 +22,21 @@ CLIP_PER_FOCUS = np.array([0.05, 100.0])  # the near and far planes, in distance
 
 
 class GlScene:
+    """A pyrender scene in a context of its own, which uploads only what changes between images."""
+
     def __init__(self) -> None:
         self._context = Context()
         self._scene = pyrender.Scene(bg_color=np.zeros(4))
         self._lens = pyrender.IntrinsicsCamera(1, 1, 0, 0)
         self._scene.add(self._lens, pose=axes.OPENCV_FROM_OPENGL)
-        self._cast = SceneNodes(self._scene)
-        self._passes = Passes(self._scene, self._cast)
+        self._nodes = SceneNodes(self._scene)
+        self._passes = Passes(self._scene, self._nodes)
 
     def view(self, world: World) -> "GlRasterization":
+        """Upload the meshes of the `world`, ready for shading."""
         self._context.make_current()
-        self._cast.show([placed.mesh for placed in world.meshes])
-        for model, placed in zip(self._cast.models, world.meshes, strict=True):
+        self._nodes.show([placed.mesh for placed in world.meshes])
+        for model, placed in zip(self._nodes.models, world.meshes, strict=True):
             model._matrix = axes.matrix(placed.camera_from_mesh)  # the setter spends its time finding a quaternion
         self._lens.fx = self._lens.fy = world.camera.focal_px
         self._lens.cx, self._lens.cy = world.camera.matrix[:2, 2]
@@ -44,6 +47,8 @@ class GlScene:
 
 @dataclass(frozen=True, eq=False)
 class GlRasterization:
+    """The `Rasterization` of a `world`, which the `passes` draw through the `lens` in their `context`."""
+
     world: World
     lens: pyrender.Camera
     context: Context
@@ -51,10 +56,12 @@ class GlRasterization:
 
     @cached_property
     def depth(self) -> NDArray[np.float32]:
+        """The (H, W) camera z in metres at each pixel's centre, and 0 where there is no mesh."""
         self.context.make_current()
         return axes.metres(self.passes.depth(), self.lens.znear, self.lens.zfar)
 
     def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """Return a new sRGB image of the meshes under the `lights`, over an (H, W, 3) sRGB `background`."""
         image = background.copy()
         if self.world.meshes:
             self.context.make_current()

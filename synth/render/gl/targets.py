@@ -12,7 +12,10 @@ DEPTH = (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT32F)
 
 
 class Target:
-    """A framebuffer of colour, depth or both. pyrender's own is always multisampled, and always reads depth back."""
+    """A framebuffer whose `attachments` are `COLOR`, `DEPTH` or both.
+
+    pyrender's own is always multisampled, and always reads depth back.
+    """
 
     def __init__(self, *attachments: tuple[int, int]) -> None:
         self.framebuffer = GL.glGenFramebuffers(1)
@@ -20,6 +23,7 @@ class Target:
         self._size = (0, 0)
 
     def bind(self, width: int, height: int) -> None:
+        """Draw into this target from now on, at a size of `width` × `height`."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self.framebuffer)
         GL.glViewport(0, 0, width, height)
         if self._size != (width, height):
@@ -30,7 +34,7 @@ class Target:
                 GL.glFramebufferRenderbuffer(GL.GL_FRAMEBUFFER, point, GL.GL_RENDERBUFFER, buffer)
 
     def shrink(self, source: "Target") -> None:
-        """Fill this target with the means of the 2 × 2 blocks of another."""
+        """Fill this target with the means of the 2 × 2 blocks of the `source`."""
         self.bind(source._size[0] // 2, source._size[1] // 2)
         GL.glBindFramebuffer(GL.GL_READ_FRAMEBUFFER, source.framebuffer)
         GL.glBlitFramebuffer(0, 0, *source._size, 0, 0, *self._size, GL.GL_COLOR_BUFFER_BIT, GL.GL_LINEAR)
@@ -50,7 +54,10 @@ class Target:
 
 
 class ShadowMap(pyrender.Texture):
-    """A depth texture that OpenGL compares and filters in one look-up. pyrender's own are always 2048 px wide."""
+    """A depth texture of side `size_px` that OpenGL compares and filters in one look-up.
+
+    pyrender's own are always 2048 px wide.
+    """
 
     def __init__(self, size_px: int) -> None:
         edge = GL.GL_CLAMP_TO_EDGE
@@ -66,6 +73,7 @@ class ShadowMap(pyrender.Texture):
         GL.glReadBuffer(GL.GL_NONE)
 
     def bind_cleared(self) -> None:
+        """Clear this map, and draw into it from now on."""
         GL.glBindFramebuffer(GL.GL_FRAMEBUFFER, self._framebuffer)
         GL.glViewport(0, 0, self.width, self.height)
         GL.glClear(GL.GL_DEPTH_BUFFER_BIT)
