@@ -2,10 +2,11 @@
 
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
-from facewright.models.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.combiners import Mean, Product, Sum, Vote
 from facewright.models.components.component import Component
 from facewright.models.components.features import Gradients, Grey, LightProof
 from facewright.models.components.windows import Windows
+from facewright.train.components.combiners import Stacked, Svm
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
 
 __all__ = [
@@ -13,9 +14,9 @@ __all__ = [
     "Gradients",
     "Grey",
     "LandmarkShapes",
-    "Marked",
     "LightProof",
     "LinearSvm",
+    "Marked",
     "Mean",
     "PolynomialSvm",
     "Product",

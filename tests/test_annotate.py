@@ -91,13 +91,13 @@ def test_a_mesh_with_no_face_is_refused(tmp_path, refusal, monkeypatch, kind):
     assert [path.name for path in tmp_path.iterdir()] == ["a.glb"]
 
 
-def test_a_detector_without_landmarks_is_refused(tmp_path, refusal):
+def test_a_landmark_model_that_has_learned_no_landmarks_is_refused(tmp_path, refusal):
     Detector.load().without_refinement().save(tmp_path / "rough.npz")
     mesh = write_bare(tmp_path / "a.ply", MEAN.vertices)
-    assert "rough.npz: this detector has learned no" in refusal("annotate", mesh, "--detector", tmp_path / "rough.npz")
+    assert "rough.npz: this detector has learned no" in refusal("annotate", mesh, "--landmarks", tmp_path / "rough.npz")
 
 
-def test_render_annotates_each_topology_once_and_into_its_own_output(tmp_path):
+def test_render_annotates_each_topology_once_and_into_its_own_output(tmp_path, caplog):
     scans, out = tmp_path / "scans", tmp_path / "out"
     write_bare(scans / "a.ply", person(3).vertices)
     write_bare(scans / "b.ply", person(4).vertices)
@@ -108,7 +108,12 @@ def test_render_annotates_each_topology_once_and_into_its_own_output(tmp_path):
     assert sorted(path.name for path in (out / "sidecars").iterdir()) == ["a.points.json", "c.points.json"]
     assert errors_mm(read_sidecar(out / "sidecars" / "c.points.json"), person(5).vertices * 100, 100)[0] < 4.5
 
+    edited = out / "sidecars" / "a.points.json"
+    edited.write_text(mine := edited.read_text() + "\n")
+    (out / "sidecars" / "c.points.json").unlink()
     assert main([*command, "count=6"]) == 0
+    assert edited.read_text() == mine and "a.points.json seems to be edited" in caplog.text
+    assert (out / "sidecars" / "c.points.json").exists()
     faces = [json.loads(line)["faces"][0] for line in (out / "metadata.jsonl").read_text().splitlines()]
     assert sorted(face["head"] for face in faces) == ["a", "a", "b", "b", "c", "c"]
     assert all(tuple(face["points"]) == POINT_NAMES and len(face["landmarks"]) == 68 for face in faces)

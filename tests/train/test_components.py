@@ -11,10 +11,10 @@ from sklearn.svm import LinearSVC
 from facewright.models.components.component import SIDES, Component
 from facewright.models.components.features import Gradients, Grey
 from facewright.models.components.linear import Linear
-from facewright.models.components.mlp import MlpTrainer
 from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
 from facewright.train.components.growing import Grower
+from facewright.train.components.mlp import MlpTrainer
 from facewright.train.components.svm import INTERCEPT, fit_svms
 
 seeds = st.integers(0, 10**6)

@@ -12,14 +12,15 @@ from facewright.media.images import grey
 from facewright.models import archive
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
-from facewright.models.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.combiners import Mean, Product, Sum, Vote
 from facewright.models.components.component import Component
 from facewright.models.components.features import Grey
 from facewright.models.components.hierarchy import Hierarchy
-from facewright.models.components.mlp import MlpTrainer
 from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Stacked, Svm
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
+from facewright.train.components.mlp import MlpTrainer
 from facewright.train.detection.refinement.estimator import PointRefiner, StageSchedule
 
 PARTS = Component(0, 6, 6, 6, 6), Component(0, 4, 2, 7, 7)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from facewright.core.face_points import MIRRORED_POINTS
 from facewright.models.cascade.frames import Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
-from facewright.models.cascade.suppression import strongest
+from facewright.models.cascade.suppression import non_maximum_suppression
 
 
 def frame(x, y, size, angle, mirrored):
@@ -43,5 +43,5 @@ def test_a_spot_lands_where_the_window_says(size, angle, mirrored):
 def test_suppression_keeps_neighbours_and_drops_repeats():
     shapes = boxes((50, 50, 40), (53, 48, 42), (85, 50, 40), (45, 45, 12))
     scores = np.array([1, 2, 0.5, 0.2])
-    assert strongest(shapes, scores, 0.45, nested=True).tolist() == [1, 2]
-    assert strongest(shapes, scores, 0.45, nested=False).tolist() == [1, 2, 3]
+    assert non_maximum_suppression(shapes, scores, 0.45, nested=True).tolist() == [1, 2]
+    assert non_maximum_suppression(shapes, scores, 0.45, nested=False).tolist() == [1, 2, 3]

@@ -9,11 +9,12 @@ from sklearn.linear_model import Ridge as LeastSquares
 from sklearn.svm import LinearSVC
 
 from facewright.core.errors import InputError
-from facewright.models.components.combiners import Mean, Product, Stacked, Sum, Svm, Vote
+from facewright.models.components.combiners import Mean, Product, Sum, Vote
 from facewright.models.components.component import Component
 from facewright.models.components.features import Grey
 from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Stacked, Svm
 from facewright.train.components.machines import LinearSvm, PolynomialSvm, Ridge
 from facewright.train.components.splits import thinned
 

@@ -9,6 +9,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from facewright.core.errors import InputError
 from facewright.models.cascade.convnet.layer import Layer
 from facewright.models.components.linear import Linear
+from facewright.train.detection.backpropagation import filter_gradient, input_gradient
 from facewright.train.detection.convnet_training import NetworkTrainer
 
 TRAINER = NetworkTrainer(((4, 2, 32), (3, 2, 32)), steps=60, rate=0.02, decay=0.01)
@@ -33,9 +34,11 @@ def test_a_layer_and_its_gradients_are_the_plain_products(side, stride, size, co
     assert np.allclose(layer(maps), np.maximum(patches @ weights.T + layer.filters.bias, 0), atol=1e-3)
 
     slopes = rng.normal(size=layer(maps).shape).astype(np.float32)
-    assert np.allclose(layer.gradient(maps, slopes).weights, np.einsum("nyxk,nyxd->kd", slopes, patches), atol=1e-3)
+    assert np.allclose(
+        filter_gradient(layer, maps, slopes).weights, np.einsum("nyxk,nyxd->kd", slopes, patches), atol=1e-3
+    )
     moved = (patches_of(change, layer) @ weights.T * slopes).sum(dtype=float)
-    assert (layer.back(maps, slopes) * change).sum(dtype=float) == pytest.approx(moved, abs=0.1)
+    assert (input_gradient(layer, maps, slopes) * change).sum(dtype=float) == pytest.approx(moved, abs=0.1)
 
 
 def test_filters_that_do_not_fit_are_refused_before_the_kernel_runs():

@@ -13,6 +13,7 @@ from facewright.config.training import build_plan
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import read_image, write_image
 from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.stages import CriticStage
 from facewright.models.identification.identifier import Identifier
 from facewright.train.detection.procedural import dead_leaves
 from facewright.train.evaluation.exhibits import Section, Table
@@ -73,7 +74,8 @@ def test_a_critic_is_a_stage_of_its_own(trained, tmp_path):
     alone = train(out, *critic, "detector.critic.weight=1")
     assert "critic" in alone["reused"] and "test-faces" in alone["seconds"]
     assert min(blended["detection"]["ap"], alone["detection"]["ap"]) > 0.8
-    assert Detector.load(out / "detector.npz").critic.weight == 1
+    stages = Detector.load(out / "detector.npz").cascade.stages
+    assert [stage.critic.weight for stage in stages if isinstance(stage, CriticStage)] == [1]
 
 
 def test_a_stored_dataset_and_the_users_negatives(tmp_path):

@@ -9,13 +9,14 @@ from numpy.typing import ArrayLike, NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.threads import in_threads
-from facewright.models.components.combiners import Combiner, ComponentOutputs, Mean, Stacked, Svm
+from facewright.models.components.combiners import Mean
 from facewright.models.components.component import Component
 from facewright.models.components.features import Features, Gradients
 from facewright.models.components.hierarchy import Expert, Hierarchy, Stack, stacked
-from facewright.models.components.mlp import MlpTrainer
 from facewright.models.components.windows import Windows
+from facewright.train.components.combiners import Combiner, ComponentOutputs, Stacked, Svm
 from facewright.train.components.machines import LinearSvm, Machine, PolynomialSvm
+from facewright.train.components.mlp import MlpTrainer
 from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND
 
@@ -86,7 +87,9 @@ class HierarchyFitter:
         experts, outputs, corners = zip(*fitted, strict=True)
         faces = labels != BACKGROUND
         expected = np.array([c.corners(maps, self.features, points)[faces].mean(axis=0) for c in components], "f4")
-        self.findings_ = ComponentOutputs(np.stack(outputs, -1), np.stack(corners, 1)[split:], expected, labels[split:])
+        self.held_out_outputs_ = ComponentOutputs(
+            np.stack(outputs, -1), np.stack(corners, 1)[split:], expected, labels[split:]
+        )
 
         def cut(batch: NDArray[np.int64]) -> list[NDArray[np.uint8]]:
             chosen = maps[batch]
@@ -104,9 +107,12 @@ class HierarchyFitter:
             return hierarchy
         if isinstance(combiner, Stacked) or not hierarchy.experts:
             raise ValueError("stacked features have no first layer to share")
-        if isinstance(combiner, Svm) and not len(self.findings_.labels):
+        if isinstance(combiner, Svm) and not len(self.held_out_outputs_.labels):
             raise ValueError("no windows were held out for an SVM to learn from")
-        return replace(hierarchy, combiner=combiner.fit(self.findings_, self.floor))
+        return replace(
+            hierarchy,
+            combiner=combiner.fit(self.held_out_outputs_, self.floor) if isinstance(combiner, Svm) else combiner,
+        )
 
     def _maps(self, images: NDArray[np.uint8], order: NDArray[np.int64]) -> NDArray[np.uint8]:
         maps = np.empty((len(order), *self.features.maps(images[:0]).shape[1:]), np.uint8)

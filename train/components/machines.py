@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.models.components.linear import Linear
-from facewright.models.components.polynomial import Polynomial, fit_polynomials
+from facewright.models.components.polynomial import Polynomial
+from facewright.train.components.polynomial import fit_polynomials
 from facewright.train.components.ridge import fit_ridge
 from facewright.train.components.splits import thinned
 from facewright.train.components.svm import Solution, fit_svms

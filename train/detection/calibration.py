@@ -19,14 +19,14 @@ def calibrated(cascade: Cascade, negatives: Negatives, images: int, jobs: int | 
 
     The unit comes from an exponential tail fitted to the worst false alarms, which reaches rates too low to count.
     """
-    haul = mine(cascade, negatives, "calibration", images, _RANKS[1], jobs)
+    mined = mine(cascade, negatives, "calibration", images, _RANKS[1], jobs)
     views = []
-    for view, alarms in zip(cascade.views, haul.alarms, strict=True):
+    for view, alarms in zip(cascade.views, mined.alarms, strict=True):
         scores = np.sort(alarms.scores)[::-1][_RANKS[0] - 1 :] * view.unit + view.zero
         if len(scores) < _RANKS[0]:  # hardly any: the combiner's own boundary will do
             views.append(view)
             continue
-        decades = np.log10((np.arange(len(scores)) + _RANKS[0]) / haul.megapixels)
+        decades = np.log10((np.arange(len(scores)) + _RANKS[0]) / mined.megapixels)
         slope, zero = np.polyfit(decades, scores, 1)
         views.append(replace(view, zero=float(zero), unit=float(max(-slope, _MIN_SLOPE) * _DECADES)))
     return replace(cascade, views=tuple(views))
@@ -38,11 +38,11 @@ def at_rates(cascade: Cascade, rates: Mapping[tuple[float, float], float]) -> Ca
     return replace(cascade, views=tuple(views))
 
 
-def with_leeway(cascade: Cascade, templates: float, sieve: float, gate: float) -> Cascade:
+def with_leeway(cascade: Cascade, templates: float, proposal_filter: float, gate: float) -> Cascade:
     """The cascade with the thresholds of its early stages lowered by so much.
 
     Only the first view's gate is lowered: the others need higher scores to count as faces, and each costs time.
     """
-    own, (ahead, *turned) = cascade.scanner, cascade.views
-    scanner = replace(own, threshold=own.threshold - templates, sieve_threshold=own.sieve_threshold - sieve)
-    return replace(cascade, scanner=scanner, views=(replace(ahead, gate=ahead.gate - gate), *turned))
+    own, (frontal, *turned) = cascade.scanner, cascade.views
+    scanner = replace(own, threshold=own.threshold - templates, filter_threshold=own.filter_threshold - proposal_filter)
+    return replace(cascade, scanner=scanner, views=(replace(frontal, gate=frontal.gate - gate), *turned))

@@ -11,9 +11,10 @@ from facewright.core.errors import InputError
 from facewright.core.streams import stream
 from facewright.core.threads import in_threads, progress
 from facewright.models.cascade.convnet.layer import Layer
-from facewright.models.cascade.convnet.network import VIEWS, Network
+from facewright.models.cascade.convnet.network import INPUT_CHANNELS, Network
 from facewright.models.cascade.convnet.product import BLOCK
 from facewright.models.components.linear import Linear
+from facewright.train.detection.backpropagation import network_gradients
 
 F = np.float32
 Floats = NDArray[np.float32]
@@ -48,7 +49,7 @@ class NetworkTrainer:
         return side_px
 
     def fit(self, examples: Examples, side_px: int, outputs: int, jobs: int | None) -> Network:
-        rng, depths = stream("network"), [VIEWS, *(channels for _, _, channels in self.layers)]
+        rng, depths = stream("network"), [INPUT_CHANNELS, *(channels for _, _, channels in self.layers)]
         shapes = [(channels, side**2 * depth) for (side, _, channels), depth in zip(self.layers, depths, strict=False)]
         weights = [
             *(_Filters(rng.normal(0, (2 / shape[1]) ** 0.5, shape), self.decay) for shape in shapes),
@@ -75,7 +76,7 @@ class NetworkTrainer:
 def _gradients(network: Network, examples: Examples, number: int) -> list[Linear]:
     windows, slopes = examples(number)
     maps = network.maps(windows)
-    return network.gradients(maps, slopes(network.head(maps[-1])).astype(F))
+    return network_gradients(network, maps, slopes(network.head(maps[-1])).astype(F))
 
 
 class _Weights:

@@ -6,6 +6,7 @@ from functools import cache
 from facewright.models.cascade.critic import Critic
 from facewright.models.cascade.detector import Detector
 from facewright.models.cascade.refinement.refiner import Refiner
+from facewright.models.cascade.stages import default_stages
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.train.components.growing import Growth
@@ -38,25 +39,25 @@ class DetectorPlan:
         trainer = self.trainer
 
         @cache
-        def material() -> tuple[Positives, Negatives]:
+        def training_data() -> tuple[Positives, Negatives]:
             tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
             negatives = self.negatives.supply(photos, tiles)
             return Positives.of(tiles, trainer.copies, trainer.augment, negatives, jobs), negatives
 
         def fit_points() -> Refiner:
-            positives, _ = material()
+            positives, _ = training_data()
             return replace(self.points, n_jobs=jobs).fit(positives.images, positives.shapes).refiner_
 
         sources = faces.fingerprint, self.negatives.fingerprint
-        fit = stages.run("detector", key_of(sources, trainer), DetectorFit, lambda: trainer.fit(*material(), jobs))
+        fit = stages.run("detector", key_of(sources, trainer), DetectorFit, lambda: trainer.fit(*training_data(), jobs))
         refiner = stages.run(
             "points", key_of(sources, trainer.copies, trainer.augment, self.points), Refiner, fit_points
         )
-        detector = Detector(with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway), refiner)
+        cascade, critic = with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway), None
         key = key_of(sources, trainer, self.false_alarms, self.leeway, self.points)
         if self.critic.network.steps:
             own_key = key_of(sources, trainer, self.critic)
-            critic = stages.run("critic", own_key, Critic, lambda: self.critic.fit(fit.cascade, *material(), jobs))
-            detector = replace(detector, critic=replace(critic, weight=self.critic_weight, zero=self.critic_zero))
+            critic = stages.run("critic", own_key, Critic, lambda: self.critic.fit(fit.cascade, *training_data(), jobs))
+            critic = replace(critic, weight=self.critic_weight, zero=self.critic_zero)
             key = key_of(key, own_key, self.critic_weight, self.critic_zero)
-        return detector, fit.growths, key
+        return Detector(replace(cascade, stages=default_stages(critic, refiner))), fit.growths, key

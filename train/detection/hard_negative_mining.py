@@ -9,7 +9,8 @@ from facewright.core.threads import in_threads
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.frames import Columns
 from facewright.models.cascade.pyramid import Window
-from facewright.models.cascade.suppression import strongest
+from facewright.models.cascade.stages import HierarchyStage
+from facewright.models.cascade.suppression import non_maximum_suppression
 from facewright.train.detection.negatives import Negatives
 
 
@@ -40,23 +41,23 @@ def mine(
 ) -> MinedNegatives:
     """Each view's `keep` worst false alarms in a fresh series of images, as the cascade saw them or in a `window`."""
     side = (window or cascade.window).side_px
-    nothing = FalseAlarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
+    empty = FalseAlarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
 
     def search(index: int) -> tuple[list[tuple[int, FalseAlarms]], float]:
         negative, found = negatives.draw(purpose, index), []
-        for batch in cascade.candidates(negative.image, negative.min_face):
-            chosen = strongest(batch.shapes, batch.scores, 0.6, nested=False)
-            chosen = chosen[negative.false(batch.shapes.centres[chosen], batch.shapes.sizes[chosen])]
+        for batch in cascade.run(negative.image, negative.min_face, -np.inf, last=HierarchyStage):
+            chosen = non_maximum_suppression(batch.shapes, batch.scores, 0.6, nested=False)
+            chosen = chosen[negative.is_background(batch.shapes.centres[chosen], batch.shapes.sizes[chosen])]
             windows = window.cut(negative.image, batch.shapes[chosen].frames()) if window else batch.windows[chosen]
             found.append((batch.view, FalseAlarms(windows, batch.scores[chosen])))
         return found, negative.megapixels
 
-    piles, counts, area = [[nothing] for _ in cascade.views], [0] * len(cascade.views), 0.0
+    batches, counts, area = [[empty] for _ in cascade.views], [0] * len(cascade.views), 0.0
     for found, megapixels in in_threads(search, range(images), jobs, purpose):
         area += megapixels
         for view, alarms in found:
-            piles[view].append(alarms)
+            batches[view].append(alarms)
             counts[view] += len(alarms)
             if counts[view] > 2 * keep:
-                piles[view], counts[view] = [FalseAlarms.join(piles[view]).top(keep)], keep
-    return MinedNegatives([FalseAlarms.join(pile).top(keep) for pile in piles], area)
+                batches[view], counts[view] = [FalseAlarms.join(batches[view]).top(keep)], keep
+    return MinedNegatives([FalseAlarms.join(own).top(keep) for own in batches], area)

@@ -36,7 +36,7 @@ class Negative:
         """Its area at the scan's finest level."""
         return self.image.image.size * (BOX_PX / self.min_face) ** 2 / 1e6
 
-    def false(self, centres: NDArray, sizes: NDArray) -> NDArray[np.bool_]:
+    def is_background(self, centres: NDArray, sizes: NDArray) -> NDArray[np.bool_]:
         """Which boxes are well off every face, in place or in size."""
         near = np.linalg.norm(centres[:, None] - self.faces[:, :2], axis=2) < 0.45 * self.faces[:, 2]
         return ~(near & (np.abs(np.log(sizes[:, None] / self.faces[:, 2])) < 0.6)).any(axis=1)
@@ -71,7 +71,7 @@ class Negatives:
         negative, rng = self.draw(purpose, index), stream(f"windows for {purpose}", self.seed, index)
         sizes = negative.min_face * 2 ** rng.uniform(0, 2, count)
         frames = Frames(rng.uniform(0, SIDE, (count, 2)), sizes, np.zeros(count), np.zeros(count, bool))
-        return window.cut(negative.image, frames[negative.false(frames.centres, frames.sizes)])
+        return window.cut(negative.image, frames[negative.is_background(frames.centres, frames.sizes)])
 
     def scenery(self, rng: Generator) -> Grey:
         """A (SIDE, SIDE) image with no face at all."""

@@ -14,7 +14,8 @@ from facewright.models.cascade.pyramid import Window
 from facewright.models.cascade.scanner import BOX_PX, CELLS, Peaks, Scanner, ScanTemplate
 from facewright.models.components.features import Gradients
 from facewright.models.components.linear import Linear
-from facewright.models.components.mlp import Mlp, MlpTrainer
+from facewright.models.components.mlp import Mlp
+from facewright.train.components.mlp import MlpTrainer
 from facewright.train.components.svm import BACKGROUND, fit_svms
 from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.negatives import Negatives
@@ -26,7 +27,7 @@ _GRID_ERROR = 0.045  # how far a face is from the nearest window, as a share of 
 
 
 @dataclass(frozen=True, eq=False)
-class _Faces:
+class _TemplateFaces:
     """One template's positives, as (N, CELLS, CELLS, C) cells."""
 
     near: NDArray[np.uint8]
@@ -62,7 +63,7 @@ class ScannerTrainer:
         easy = np.concatenate(list(in_threads(partial(self._at_random, negatives), range(self.images // 3 + 1), jobs)))
         others = [easy] * len(kinds)
         for round_ in range(self.rounds + 1):
-            fit = partial(self._template, sifting=round_ == self.rounds)
+            fit = partial(self._template, with_filter=round_ == self.rounds)
             templates = tuple(in_threads(fit, zip(faces, others, strict=True), jobs))
             scanner = Scanner(self.features, templates, *self._mixtures(templates, faces[len(self.rolls_deg) // 2].far))
             peaks, area = _false_peaks(scanner, negatives, "scanner threshold", self.images // 5 + 2, jobs)
@@ -70,10 +71,10 @@ class ScannerTrainer:
             if round_ < self.rounds:
                 hard, _ = _false_peaks(scanner, negatives, f"scanner round {round_ + 1}", self.images, jobs)
                 others = [np.concatenate([old, hard.cells[hard.templates == i]]) for i, old in enumerate(others)]
-        sifted = scanner.sift(peaks[peaks.scores > scanner.threshold])
-        return replace(scanner, sieve_threshold=_passing(sifted, self.proposals * area))
+        filter_scores = scanner.filter_scores(peaks[peaks.scores > scanner.threshold])
+        return replace(scanner, filter_threshold=_passing(filter_scores, self.proposals * area))
 
-    def _faces(self, positives: Positives, seed: int, kind: tuple[tuple[float, float], float]) -> _Faces:
+    def _faces(self, positives: Positives, seed: int, kind: tuple[tuple[float, float], float]) -> _TemplateFaces:
         yaw_deg, roll_deg = kind
         rng = stream(f"template {kind}", seed)
         faces = positives.facing(yaw_deg, rng, self.faces)
@@ -81,19 +82,19 @@ class ScannerTrainer:
         faces = positives.facing((yaw_deg[0] - 15, yaw_deg[1] + 15), rng, self.faces)
         frames = faces.frames(rng, 1.5 * _GRID_ERROR, roll_deg)
         far = self._cells(faces.cut(_WINDOW, frames))
-        return _Faces(near, far, fit_aligner(far, faces.codes(frames), 1.0), two_sided=sum(yaw_deg) != 0)
+        return _TemplateFaces(near, far, fit_aligner(far, faces.codes(frames), 1.0), two_sided=sum(yaw_deg) != 0)
 
-    def _template(self, examples: tuple[_Faces, NDArray[np.uint8]], sifting: bool) -> ScanTemplate:
+    def _template(self, examples: tuple[_TemplateFaces, NDArray[np.uint8]], with_filter: bool) -> ScanTemplate:
         faces, others = examples
         rows = np.concatenate([faces.far, faces.near, others])
         rows = rows.reshape(len(rows), -1)
         labels = np.where(np.arange(len(rows)) < len(rows) - len(others), 0, BACKGROUND)
         classifier = fit_svms(rows[len(faces.far) :], labels[len(faces.far) :], self.cost).classifier
-        if sifting:
-            sieve = self.sieve.fit(lambda batch: [rows[batch]], labels)[0]
+        if with_filter:
+            proposal_filter = self.sieve.fit(lambda batch: [rows[batch]], labels)[0]
         else:
-            sieve = Mlp(classifier, Linear(np.ones((1, 1), np.float32), np.zeros(1, np.float32)))
-        return ScanTemplate(classifier, sieve, faces.aligner, faces.two_sided)
+            proposal_filter = Mlp(classifier, Linear(np.ones((1, 1), np.float32), np.zeros(1, np.float32)))
+        return ScanTemplate(classifier, proposal_filter, faces.aligner, faces.two_sided)
 
     def _mixtures(self, templates: Sequence[ScanTemplate], cells: NDArray[np.uint8]) -> tuple[Linear, Linear]:
         """The mixtures of channels that keep the most of the templates' outputs, and the way back from them."""
@@ -122,7 +123,7 @@ def _false_peaks(
     def search(index: int) -> tuple[Peaks, float]:
         negative = negatives.draw(purpose, index)
         peaks = Peaks.join(list(scanner.peaks(negative.image, negative.min_face)))
-        return peaks[negative.false(peaks.centres, peaks.sizes)], negative.megapixels
+        return peaks[negative.is_background(peaks.centres, peaks.sizes)], negative.megapixels
 
     peaks, areas = zip(*in_threads(search, range(images), jobs, purpose), strict=True)
     return Peaks.join(peaks), sum(areas)

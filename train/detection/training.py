@@ -13,17 +13,18 @@ from facewright.core.streams import stream
 from facewright.core.threads import in_threads
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.pyramid import Window
-from facewright.models.cascade.view_classifier import ViewClassifier, middle
-from facewright.models.components.combiners import Svm
+from facewright.models.cascade.stages import default_stages
+from facewright.models.cascade.view_classifier import ViewClassifier, central_features
 from facewright.models.components.component import Component
 from facewright.models.components.features import Features
 from facewright.models.components.hierarchy import Hierarchy
 from facewright.models.components.linear import Linear
-from facewright.models.components.mlp import MlpTrainer
 from facewright.models.components.windows import Windows
 from facewright.train.components.classifier import ComponentClassifier
+from facewright.train.components.combiners import Svm
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.machines import LinearSvm
+from facewright.train.components.mlp import MlpTrainer
 from facewright.train.components.svm import BACKGROUND
 from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.augment import Augmenter
@@ -46,7 +47,7 @@ class ViewExamples:
     faces: Windows
     non_faces: NDArray[np.uint8]  # (N, S, S), the latest found last
 
-    def examples(self, skip: int = 0) -> tuple[Windows, NDArray[np.int64]]:
+    def labelled(self, skip: int = 0) -> tuple[Windows, NDArray[np.int64]]:
         """Windows and labels, without the first `skip` non-faces."""
         others = self.non_faces[skip:]
         points = np.broadcast_to(self.faces.points.mean(axis=0), (len(others), *self.faces.points.shape[1:]))
@@ -101,32 +102,32 @@ class DetectorTrainer:
         log.info("  fitting the scanner")
         scanner = self.scanner.fit(positives, negatives, views, jobs)
         log.info("  fitting the aligners")
-        lessons = self.lessons(positives, negatives, views, jobs)
-        easy = len(lessons[0].non_faces)
+        examples = self.view_examples(positives, negatives, views, jobs)
+        easy = len(examples[0].non_faces)
         growths: list[Sequence[Growth]] = [() for _ in views]
         for round_ in range(self.rounds + self.component_rounds + 1):
             if round_ == self.rounds:
                 log.info("  growing components")
-                skips = [easy if len(lesson.non_faces) > easy + _MIN_FACES else 0 for lesson in lessons]
-                growths = [self.grow.grow_all(*x.examples(n), jobs) for x, n in zip(lessons, skips, strict=True)]
+                skips = [easy if len(own.non_faces) > easy + _MIN_FACES else 0 for own in examples]
+                growths = [self.grow.grow_all(*x.labelled(n), jobs) for x, n in zip(examples, skips, strict=True)]
             log.info(
                 "  fitting on %d faces and %d non-faces",
-                *np.sum([(len(x.faces), len(x.non_faces)) for x in lessons], 0),
+                *np.sum([(len(x.faces), len(x.non_faces)) for x in examples], 0),
             )
             shapes = [[growth.best for growth in grown] for grown in growths]
             fitted = in_threads(
-                lambda pair: self.view(*pair, jobs), zip(lessons, shapes, strict=True), min(cores(jobs), 3)
+                lambda pair: self.fit_view(*pair, jobs), zip(examples, shapes, strict=True), min(cores(jobs), 3)
             )
-            cascade = Cascade(scanner, self.window, tuple(fitted))
+            cascade = Cascade(scanner, self.window, tuple(fitted), default_stages())
             if round_ < self.rounds + self.component_rounds:
                 images = self.images // 3 + 1 if round_ == 0 else self.images  # the first classifier errs everywhere
-                haul = mine(cascade, negatives, f"hard negatives {round_ + 1}", images, self.keep, jobs)
-                found = zip(lessons, haul.alarms, strict=True)
-                lessons = [replace(x, non_faces=np.concatenate([x.non_faces, new.windows])) for x, new in found]
+                mined = mine(cascade, negatives, f"hard negatives {round_ + 1}", images, self.keep, jobs)
+                found = zip(examples, mined.alarms, strict=True)
+                examples = [replace(x, non_faces=np.concatenate([x.non_faces, new.windows])) for x, new in found]
         log.info("  calibrating the scores")
         return DetectorFit(calibrated(cascade, negatives, self.images // 3 + 1, jobs), tuple(map(tuple, growths)))
 
-    def lessons(
+    def view_examples(
         self, positives: Positives, negatives: Negatives, views: Sequence[tuple[float, float]], jobs: int | None
     ) -> list[ViewExamples]:
         """Each view's aligner and faces, and some easy non-faces to start from."""
@@ -138,7 +139,7 @@ class DetectorTrainer:
             rng = stream(f"view {yaw_deg}", negatives.seed)
             faces = positives.facing((yaw_deg[0] - 10, yaw_deg[1] + 10), rng, self.faces)
             frames = faces.frames(rng, rng.uniform(0.01, 0.07, len(faces)))
-            maps = middle(self.features.maps(faces.cut(self.window, frames)), self.features)
+            maps = central_features(self.features.maps(faces.cut(self.window, frames)), self.features)
             aligner = fit_aligner(maps, faces.codes(frames), 1.0)
             faces = positives.facing(yaw_deg, rng, self.faces)
             frames = faces.frames(rng, self.jitter)
@@ -147,7 +148,7 @@ class DetectorTrainer:
 
         return list(in_threads(prepare, views, jobs, "aligners"))
 
-    def view(self, lesson: ViewExamples, components: Sequence[Component], jobs: int | None) -> ViewClassifier:
+    def fit_view(self, own: ViewExamples, components: Sequence[Component], jobs: int | None) -> ViewClassifier:
         hierarchy: Hierarchy = (
             ComponentClassifier(
                 components,
@@ -159,7 +160,7 @@ class DetectorTrainer:
                 units=self.units if components else None,
                 n_jobs=jobs,
             )
-            .fit(*lesson.examples())
+            .fit(*own.labelled())
             .hierarchy_
         )
-        return ViewClassifier(lesson.yaw_deg, lesson.faces.points.mean(axis=0), lesson.aligner, hierarchy, self.gate)
+        return ViewClassifier(own.yaw_deg, own.faces.points.mean(axis=0), own.aligner, hierarchy, self.gate)

@@ -57,7 +57,9 @@ def _note(parts: Sequence[ComponentDrawing], whom: str) -> str:
     return " ".join(note for note, applies in notes.items() if applies)
 
 
-def _parts(hierarchy: Hierarchy, window: Window, points: np.ndarray, growths: Sequence[Growth]) -> list[ComponentDrawing]:
+def _parts(
+    hierarchy: Hierarchy, window: Window, points: np.ndarray, growths: Sequence[Growth]
+) -> list[ComponentDrawing]:
     features, step = hierarchy.features, hierarchy.features.step_px
     maps = np.empty((1, window.side_px // step, window.side_px // step, features.channels), np.uint8)
     errors, parts = {growth.best: growth.errors for growth in growths}, []
@@ -71,7 +73,11 @@ def _parts(hierarchy: Hierarchy, window: Window, points: np.ndarray, growths: Se
             cells = expert.classifier.weights[0].reshape(height, width, features.channels)
             weights = data_url(weights_picture(cells, features), side_px=176, quality=55)
         box = float(x * step), float(y * step), width * step, height * step
-        parts.append(ComponentDrawing(component_name(component).replace("_", " "), box, region, weights, errors.get(component, ())))
+        parts.append(
+            ComponentDrawing(
+                component_name(component).replace("_", " "), box, region, weights, errors.get(component, ())
+            )
+        )
     return parts
 
 

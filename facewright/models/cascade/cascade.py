@@ -1,91 +1,123 @@
-"""From an image to scored candidates, in three stages of rising cost."""
+"""A cascade: stages of rising cost, each of which drops some of the candidates of the one before."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import pairwise
+from types import NoneType
+from typing import Any, ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.models.cascade.candidates import Candidates
 from facewright.models.cascade.frames import Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.cascade.scanner import Scanner
-from facewright.models.cascade.suppression import strongest
 from facewright.models.cascade.view_classifier import ViewClassifier
+from facewright.models.stored import stored
 
 _BATCH = 256
-_LOOKS = (1.0, False), (1.03, True), (1.09, False), (0.95, True)  # the frame's size, and whether it is mirrored
 
 
 @dataclass(frozen=True, eq=False)
-class Candidates:
-    """Windows that reached the last stage of one view."""
+class FaceSearch:
+    """One run of a `cascade` on an `image`, for faces of `min_face` pixels or more that score `threshold` or more."""
 
-    view: int
-    windows: NDArray[np.uint8]  # (N, S, S)
-    shapes: Shapes
-    scores: NDArray[np.float32]  # (N,)
+    cascade: "Cascade"
+    image: Pyramid
+    min_face: float
+    threshold: float
 
 
+class CascadeStage(ABC):
+    """One step of a cascade. Its fields are its thresholds, and any model that no other stage shares.
+
+    Attributes:
+        takes: The type of the batches that it reads.
+        gives: The type of the batches that it yields.
+    """
+
+    takes: ClassVar[type] = Candidates
+    gives: ClassVar[type] = Candidates
+
+    @abstractmethod
+    def __call__(self, batches: Iterable[Any], search: FaceSearch) -> Iterator[Any]:
+        """Turn the `batches` of the stage before into this stage's, for one `search`."""
+
+
+@stored("size_prior", "per_octave", "neutral_px", "largest_px")
+@dataclass(frozen=True)
+class SizePrior:
+    """A bonus for size: an image has far fewer large windows than small ones, but not far fewer large faces.
+
+    Attributes:
+        per_octave: What a score gains each time the box's side doubles.
+        neutral_px: The side that gains nothing.
+        largest_px: The side beyond which the bonus stops growing.
+    """
+
+    per_octave: float = 0.05
+    neutral_px: float = 20
+    largest_px: float = 160
+
+    def __call__(self, shapes: Shapes) -> NDArray[np.float64]:
+        """The (N,) bonuses of the `shapes`."""
+        return self.per_octave * np.log2(np.minimum(shapes.sizes, self.largest_px) / self.neutral_px)
+
+
+@stored("cascade", "scanner", "window", "views", "stages", "size_prior")
 @dataclass(frozen=True, eq=False)
 class Cascade:
-    """The scanner proposes, and each proposal is cut out upright for the global component alone.
+    """The stages of a detector, and the classifiers that several of them share.
 
-    What passes that is cut out again, better aligned, for the whole hierarchy.
+    Attributes:
+        scanner: The coarse templates and their proposal filters.
+        window: How a candidate is cut out for the `views`.
+        views: The classifiers of each range of yaw, by rising yaw.
+        stages: What runs, in order. `stages.default_stages` gives the usual ones.
+        size_prior: What a face's size adds to its score.
     """
 
     scanner: Scanner
     window: Window
-    views: tuple[ViewClassifier, ...]  # by rising yaw
+    views: tuple[ViewClassifier, ...]
+    stages: tuple[CascadeStage, ...]
+    size_prior: SizePrior = SizePrior()
 
-    def candidates(self, image: Pyramid, min_face: float) -> Iterator[Candidates]:
-        passed: list[Shapes] = []
-        outputs = []
-        for proposals in self.scanner.propose(image, min_face):
-            for index, frames, _, maps in self._cut(image, proposals):
-                glances = self.views[index].glance(maps)
-                keep = glances > self.views[index].gate
-                passed.append(self.views[index].align(maps[keep], frames[keep]))
-                outputs.append(glances[keep])
-        if passed:
-            shapes = Shapes.join(passed)
-            yield from self.judge(image, shapes[strongest(shapes, np.concatenate(outputs), 0.85, nested=False)])
+    def __post_init__(self) -> None:
+        given = [NoneType, *(stage.gives for stage in self.stages)]
+        if not all(map(issubclass, given, [*(stage.takes for stage in self.stages), Candidates])):
+            raise ValueError(f"the stages {[type(stage).__name__ for stage in self.stages]} cannot run in that order")
 
-    def judge(self, image: Pyramid, shapes: Shapes) -> Iterator[Candidates]:
-        """The last stage alone."""
-        for index, frames, windows, maps in self._cut(image, shapes):
-            yield Candidates(index, windows, self.views[index].align(maps, frames), self.views[index].scores(maps))
+    def run(self, image: Pyramid, min_face: float, threshold: float, last: type | None = None) -> Iterable[Any]:
+        """Search an `image`, and give the batches of the final stage, or of the first whose class is `last`.
 
-    def second_look(self, image: Pyramid, shapes: Shapes) -> NDArray[np.float32]:
-        """(N,) mean scores over a few more windows. A face scores well in all, and a chance pattern does not."""
-        sources = np.repeat(np.arange(len(shapes)), len(_LOOKS))
-        zooms, flips = np.tile(np.transpose(_LOOKS), len(shapes))
-        looks, scores = shapes[sources], np.empty(len(sources), np.float32)
-        frames = looks.frames()
-        symmetric = np.array([sum(view.yaw_deg) == 0 for view in self.views])[self._nearest(looks)]
-        frames = replace(frames, sizes=frames.sizes * zooms, mirrored=frames.mirrored ^ (symmetric & (flips > 0)))
-        for index, members in self._batches(looks):
-            view = self.views[index]
-            scores[members] = view.scores(view.hierarchy.features.maps(self.window.cut(image, frames[members])))
-        return scores.reshape(-1, len(_LOOKS)).mean(axis=1)
+        `min_face` and `threshold` are those of `Detector.detect`.
+        """
+        search = FaceSearch(self, image, min_face, threshold)
+        batches: Iterable[Any] = ()
+        for stage in self.stages:
+            batches = stage(batches, search)
+            if type(stage) is last:
+                break
+        return batches
 
-    def _nearest(self, shapes: Shapes) -> NDArray[np.int64]:
+    def nearest_views(self, shapes: Shapes) -> NDArray[np.int64]:
+        """The index of the view whose range of yaw is nearest to each of the `shapes`."""
         borders = [(a.yaw_deg[1] + b.yaw_deg[0]) / 2 for a, b in pairwise(self.views)]
         return np.searchsorted(borders, np.abs(shapes.poses[:, 0]))
 
-    def _batches(self, shapes: Shapes) -> Iterator[tuple[int, NDArray[np.int64]]]:
-        """A view's index, and the indices of some shapes that are nearest to it."""
-        nearest = self._nearest(shapes)
-        for index in range(len(self.views)):
-            members = np.flatnonzero(nearest == index)
-            for start in range(0, len(members), _BATCH):
-                yield index, members[start : start + _BATCH]
+    def windows_by_view(
+        self, image: Pyramid, frames: Frames, views: NDArray[np.int64]
+    ) -> Iterator[tuple[int, NDArray[np.int64], NDArray[np.uint8], NDArray[np.uint8]]]:
+        """Cut `frames` from an `image`, in batches that each belong to one of their (N,) `views`.
 
-    def _cut(
-        self, image: Pyramid, shapes: Shapes
-    ) -> Iterator[tuple[int, Frames, NDArray[np.uint8], NDArray[np.uint8]]]:
-        """Batches of one view each: its index, and the frames, their windows and their maps."""
-        frames = shapes.frames()
-        for index, members in self._batches(shapes):
-            windows = self.window.cut(image, frames[members])
-            yield index, frames[members], windows, self.views[index].hierarchy.features.maps(windows)
+        A batch is the view's index, the indices of its frames, their windows, and the windows' feature maps.
+        """
+        for index, view in enumerate(self.views):
+            own = np.flatnonzero(views == index)
+            for start in range(0, len(own), _BATCH):
+                members = own[start : start + _BATCH]
+                windows = self.window.cut(image, frames[members])
+                yield index, members, windows, view.hierarchy.features.maps(windows)

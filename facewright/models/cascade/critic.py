@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from facewright.models.cascade.convnet.network import Network
 from facewright.models.cascade.frames import CODE_SIZE, Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
+from facewright.models.stored import stored
 
 CODE_UNITS = np.array([0.05] * (CODE_SIZE - 4) + [0.07, 0.2, 0.2, 0.15], np.float32)  # of the network's outputs
-_ODDS_PER_SCORE = 6
-_AHEAD_DEG = 15  # within this, the network knows a face either way round
 
 
+@stored("critic", "window", "network", "weight", "zero", "odds_per_score", "frontal_deg")
 @dataclass(frozen=True, eq=False)
 class Critic:
     """It reads pixels where the hierarchy reads cells, so the two are seldom fooled by the same thing."""
@@ -22,13 +22,12 @@ class Critic:
     network: Network  # gives the log odds of a face, and then its code
     weight: float = 0.5  # its share of a face's score
     zero: float = 0.0  # the log odds at a score of 0
+    odds_per_score: float = 6  # how much the log odds rise for each unit of score
+    frontal_deg: float = 15  # within this yaw, the network knows a face either way round
 
-    def look(self, image: Pyramid, shapes: Shapes, *, flip: bool = False) -> tuple[NDArray[np.float32], Shapes]:
-        """(N,) scores, and better shapes. With `flip`, faces that look ahead are seen the other way round."""
+    def predict(self, image: Pyramid, shapes: Shapes, *, flip: bool = False) -> tuple[NDArray[np.float32], Shapes]:
+        """(N,) scores, and better shapes. With `flip`, faces that predict ahead are seen the other way round."""
         yaws_deg = shapes.poses[:, 0]
-        frames = shapes.frames((yaws_deg < 0) ^ (flip & (np.abs(yaws_deg) < _AHEAD_DEG)))
+        frames = shapes.frames((yaws_deg < 0) ^ (flip & (np.abs(yaws_deg) < self.frontal_deg)))
         outputs = self.network(self.window.cut(image, frames))
-        return (outputs[:, 0] - self.zero) / _ODDS_PER_SCORE, Shapes.decode(frames, outputs[:, 1:] * CODE_UNITS)
-
-    def blend(self, theirs: NDArray, own: NDArray) -> NDArray:
-        return theirs + self.weight * (own - theirs)
+        return (outputs[:, 0] - self.zero) / self.odds_per_score, Shapes.decode(frames, outputs[:, 1:] * CODE_UNITS)

@@ -1,6 +1,6 @@
 """Where windows lie in an image, and where faces do."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import MIRRORED_POINTS, POINT_NAMES
-from facewright.synth.dataset.sample import FaceLabels
+from facewright.models.face import Face
 
 _EYES = [POINT_NAMES.index(name) for name in ("right_eye", "left_eye")]
 _MOUTH = [POINT_NAMES.index(name) for name in ("right_mouth_corner", "left_mouth_corner")]
@@ -78,11 +78,15 @@ class Shapes(Columns):
     poses: NDArray[np.float64]  # (N, 3) yaw, pitch and roll in degrees
 
     @classmethod
-    def of(cls, faces: Sequence[FaceLabels]) -> Self:
+    def of(cls, faces: Sequence[Mapping[str, Any]]) -> Self:
         points = np.array([[face["points"][name] for name in POINT_NAMES] for face in faces], float)
         poses = np.array([[face["yaw_deg"], face["pitch_deg"], face["roll_deg"]] for face in faces], float)
         sizes = np.array([face["box"][2] for face in faces], float)
         return cls(points.reshape(-1, len(POINT_NAMES), 2), sizes, poses.reshape(-1, 3))
+
+    @staticmethod
+    def of_faces(faces: Sequence[Face]) -> "Shapes":
+        return Shapes.of([vars(face) for face in faces])
 
     @property
     def centres(self) -> NDArray[np.float64]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from facewright.core.errors import InputError
 from facewright.core.jit import kernel
 from facewright.models.cascade.frames import Frames
+from facewright.models.stored import stored
 
 _MAX_SIDE = 32000  # OpenCV warps no larger source
 
@@ -59,6 +60,7 @@ def samplings(steps: NDArray[np.float64], centres: NDArray[np.float64], side_px:
     return halvings, matrices
 
 
+@stored("window", "side_px", "box_px")
 @dataclass(frozen=True)
 class Window:
     """A square of `side_px`, with a frame `box_px` wide in its middle."""

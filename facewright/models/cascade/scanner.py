@@ -16,21 +16,22 @@ from facewright.models.cascade.pyramid import Pyramid, samplings
 from facewright.models.components.features import Gradients
 from facewright.models.components.linear import Linear
 from facewright.models.components.mlp import Mlp
+from facewright.models.stored import stored
 
 CELLS = 9  # a template's side
 BOX_PX = 28  # the face's box within it
-LEVELS_PER_OCTAVE = 4
 _TILE = 160  # window positions along the side of one tile: memory does not grow with the image
 _UPRIGHT = np.eye(2)[None]
 _NEIGHBOURS = np.ones((3, 3), np.uint8)
 
 
+@stored("scan_template", "classifier", "proposal_filter", "aligner", "two_sided")
 @dataclass(frozen=True, eq=False)
 class ScanTemplate:
     """A face seen from one range of directions."""
 
     classifier: Linear  # (1, D)
-    sieve: Mlp  # a closer look at the windows that the classifier passes
+    proposal_filter: Mlp  # a more exact score for the windows that the classifier passes
     aligner: Linear  # (CODE_SIZE, D) the face's shape within the window
     two_sided: bool  # whether its mirror image is scanned for as well
 
@@ -47,6 +48,18 @@ class Peaks(Columns):
     sizes: NDArray[np.float64]  # (N,)
 
 
+@stored(
+    "scanner",
+    "features",
+    "templates",
+    "mix",
+    "unmix",
+    "threshold",
+    "filter_threshold",
+    "levels_per_octave",
+    "largest_face",
+    "inset",
+)
 @dataclass(frozen=True, eq=False)
 class Scanner:
     """The slide itself reads only a few mixtures of the channels, from which the rest can nearly be told."""
@@ -56,38 +69,40 @@ class Scanner:
     mix: Linear  # (M, C)
     unmix: Linear  # (C, M)
     threshold: float = -np.inf  # of the classifiers
-    sieve_threshold: float = -np.inf
+    filter_threshold: float = -np.inf  # of the proposal filters
+    levels_per_octave: int = 4  # how many sizes are scanned for each doubling
+    largest_face: float = 1.4  # as a multiple of the image's shorter side
+    inset: float = 0.15  # how near a face's centre may be to the image's edge, as a share of its size
 
     def __post_init__(self) -> None:
         if self.mix.weights.shape != self.unmix.weights.shape[::-1]:  # the kernel would run past the end
             raise ValueError(f"mixtures of shapes {self.mix.weights.shape} and {self.unmix.weights.shape}")
+        if not 1 <= self.levels_per_octave <= 64:  # the scan might never end
+            raise ValueError(f"{self.levels_per_octave} levels to an octave")
 
-    def propose(self, image: Pyramid, min_face: float) -> Iterator[Shapes]:
-        """Batches of places that may hold a face."""
-        for peaks in self.peaks(image, min_face):
-            peaks = peaks[self.sift(peaks) > self.sieve_threshold]
-            codes = np.empty((len(peaks), CODE_SIZE), np.float32)
-            for index in np.unique(peaks.templates):
-                own = peaks.templates == index
-                codes[own] = self.templates[index].aligner(peaks.cells[own])
-            yield Shapes.decode(Frames(peaks.centres, peaks.sizes, np.zeros(len(peaks)), peaks.mirrored), codes)
+    def align(self, peaks: Peaks) -> Shapes:
+        codes = np.empty((len(peaks), CODE_SIZE), np.float32)
+        for index in np.unique(peaks.templates):
+            own = peaks.templates == index
+            codes[own] = self.templates[index].aligner(peaks.cells[own])
+        return Shapes.decode(Frames(peaks.centres, peaks.sizes, np.zeros(len(peaks)), peaks.mirrored), codes)
 
-    def sift(self, peaks: Peaks) -> NDArray[np.float32]:
-        """(N,) outputs of each peak's own sieve."""
+    def filter_scores(self, peaks: Peaks) -> NDArray[np.float32]:
+        """(N,) outputs of each peak's own proposal_filter."""
         outputs = np.empty(len(peaks), np.float32)
         for index in np.unique(peaks.templates):
             own = peaks.templates == index
-            outputs[own] = self.templates[index].sieve(peaks.cells[own])[:, 0]
+            outputs[own] = self.templates[index].proposal_filter(peaks.cells[own])[:, 0]
         return outputs
 
     def peaks(self, image: Pyramid, min_face: float) -> Iterator[Peaks]:
         """Batches of peaks above the threshold, for faces from `min_face` pixels to a little more than the image."""
         batch: list[Peaks] = []
         extent = np.array(image.image.shape[::-1])
-        size = min_face * 2 ** (0.5 / LEVELS_PER_OCTAVE)
-        while size < 1.4 * extent.min():
+        size = min_face * 2 ** (0.5 / self.levels_per_octave)
+        while size < self.largest_face * extent.min():
             stride = size / BOX_PX * self.features.step_px
-            inset = min(0.15 * size, 0.4 * extent.min())  # a centre nearer to the edge leaves too little of a face
+            inset = min(self.inset * size, 0.4 * extent.min())
             counts = ((extent - 2 * inset) // stride).astype(int) + 1
             first = (extent - (counts - 1) * stride) / 2
             for corner in product(range(0, counts[0], _TILE), range(0, counts[1], _TILE)):
@@ -96,7 +111,7 @@ class Scanner:
                 if sum(len(peaks.scores) for peaks in batch) > 2000:
                     yield Peaks.join(batch)
                     batch = []
-            size *= 2 ** (1 / LEVELS_PER_OCTAVE)
+            size *= 2 ** (1 / self.levels_per_octave)
         if batch:
             yield Peaks.join(batch)
 
@@ -107,7 +122,7 @@ class Scanner:
         halvings, matrices = samplings(_UPRIGHT * scale, first[None], (CELLS + 2) * step)
         image.warp(int(halvings[0]), matrices[0], pixels)
         maps = self.features.maps(pixels[None])[0, 1:-1, 1:-1].copy()
-        weights, bias, templates, mirrored = self._bank
+        weights, bias, templates, mirrored = self._stacked_templates
         mixed = maps.astype(np.float32).reshape(-1, maps.shape[2]) @ self.mix.weights.T
         best, winners = _slide(mixed.reshape(*maps.shape[:2], -1), weights, bias)
         y, x = np.divmod(np.flatnonzero((best > self.threshold) & (best == cv2.dilate(best, _NEIGHBOURS))), counts[0])
@@ -117,7 +132,9 @@ class Scanner:
         return Peaks(cells, templates[winners], mirrored[winners], best[y, x], centres, np.full(len(x), size))
 
     @cached_property
-    def _bank(self) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], NDArray[np.bool_]]:
+    def _stacked_templates(
+        self,
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int64], NDArray[np.bool_]]:
         """Templates and mirror images: weights as `_slide` takes them, biases, indices, and which are mirrored."""
         sides = [(i, flip) for i, template in enumerate(self.templates) for flip in range(1 + template.two_sided)]
         weights = [self.templates[i].classifier.weights.reshape(CELLS, CELLS, self.features.channels) for i, _ in sides]

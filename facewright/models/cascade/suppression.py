@@ -7,7 +7,7 @@ from facewright.core.jit import kernel
 from facewright.models.cascade.frames import Shapes
 
 
-def strongest(shapes: Shapes, scores: NDArray, overlap: float, *, nested: bool) -> NDArray[np.int64]:
+def non_maximum_suppression(shapes: Shapes, scores: NDArray, overlap: float, *, nested: bool) -> NDArray[np.int64]:
     """The indices, best first, of the boxes that no better one overlaps by more than a share of their area.
 
     With `nested` the share is of the smaller box, so that a box inside another counts as a repeat of it.
@@ -18,15 +18,15 @@ def strongest(shapes: Shapes, scores: NDArray, overlap: float, *, nested: bool) 
 
 @kernel
 def _survivors(centres: NDArray[np.float64], sizes: NDArray[np.float64], overlap: float, nested: bool) -> NDArray:
-    kept, count = np.empty(len(sizes), np.int64), 0
+    chosen, count = np.empty(len(sizes), np.int64), 0
     for i in range(len(sizes)):
-        for j in kept[:count]:
+        for j in chosen[:count]:
             small, large = min(sizes[i], sizes[j]), max(sizes[i], sizes[j])
             width = min(max((small + large) / 2 - abs(centres[i, 0] - centres[j, 0]), 0), small)
             height = min(max((small + large) / 2 - abs(centres[i, 1] - centres[j, 1]), 0), small)
             if width * height > overlap * (small if nested else large) ** 2:
                 break
         else:
-            kept[count] = i
+            chosen[count] = i
             count += 1
-    return kept[:count]
+    return chosen[:count]

@@ -10,15 +10,17 @@ from facewright.models.components.component import Component
 from facewright.models.components.features import Features
 from facewright.models.components.hierarchy import Hierarchy
 from facewright.models.components.linear import Linear
+from facewright.models.stored import stored
 
 
-def middle(maps: NDArray[np.uint8], features: Features) -> NDArray[np.uint8]:
+def central_features(maps: NDArray[np.uint8], features: Features) -> NDArray[np.uint8]:
     """(N, D): the part of the maps that the face fills, which is all that an aligner reads."""
     margin = maps.shape[1] // 8
     side_px = (maps.shape[1] - 2 * margin) * features.step_px
     return Component(None, 0, side_px, 0, side_px).cut(maps, features, np.full((len(maps), 2), margin))
 
 
+@stored("view_classifier", "yaw_deg", "mean_points", "aligner", "hierarchy", "gate", "zero", "unit")
 @dataclass(frozen=True, eq=False)
 class ViewClassifier:
     """Faces that look to the left are mirrored first, so one view serves both sides."""
@@ -32,9 +34,9 @@ class ViewClassifier:
     unit: float = 1.0  # how much more it gives at a score of 1
 
     def align(self, maps: NDArray[np.uint8], frames: Frames) -> Shapes:
-        return Shapes.decode(frames, self.aligner(middle(maps, self.hierarchy.features)))
+        return Shapes.decode(frames, self.aligner(central_features(maps, self.hierarchy.features)))
 
-    def glance(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
+    def global_outputs(self, maps: NDArray[np.uint8]) -> NDArray[np.float32]:
         """(N,) outputs of the global component alone."""
         return self.hierarchy.experts[0].locate(maps, self.hierarchy.features, self._points(maps))[0][:, 0]
 

@@ -9,10 +9,12 @@ from facewright.core.jit import kernel
 from facewright.models.components.features import Features
 from facewright.models.components.linear import Linear
 from facewright.models.components.sliding import slide
+from facewright.models.stored import stored
 
 SIDES = ("left", "right", "up", "down")
 
 
+@stored("component", "point", "left", "right", "up", "down")
 @dataclass(frozen=True)
 class Component:
     """How many pixels the rectangle reaches from its point, to the image's left and right, up and down."""

@@ -10,8 +10,10 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.models.components import cells
+from facewright.models.stored import stored
 
 
+@stored("grey")
 @dataclass(frozen=True)
 class Grey:
     """The papers' features: grey values, histogram-equalised within each component."""
@@ -25,6 +27,7 @@ class Grey:
         return np.ascontiguousarray(images)[..., None]
 
 
+@stored("gradients", "orientations", "ridges", "floor", "smooth")
 @dataclass(frozen=True)
 class Gradients:
     """Cells of 4 × 4 pixels, each divided by the contrast around it.
@@ -76,6 +79,7 @@ class Gradients:
         return order
 
 
+@stored("light_proof", "orientations", "ridges", "floor")
 @dataclass(frozen=True)
 class LightProof:
     """Cells of two pictures that change little with the light, as `Gradients` makes them.

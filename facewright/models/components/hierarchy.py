@@ -12,10 +12,10 @@ from facewright.models.components.features import Features
 from facewright.models.components.linear import Linear
 from facewright.models.components.mlp import Mlp
 from facewright.models.components.polynomial import Polynomial
+from facewright.models.stored import stored
 
-_UNITS_WEIGHT = 1 / 3  # of their log odds, beside the combiner's margin
 
-
+@stored("expert", "component", "classifier", "region")
 @dataclass(frozen=True, eq=False)
 class Expert:
     """A component and its classifiers, one for each class."""
@@ -43,6 +43,7 @@ def stacked(
     return np.hstack([each.cut(maps, features, each.corners(maps, features, points)) for each in components])
 
 
+@stored("stack", "components", "classifier")
 @dataclass(frozen=True, eq=False)
 class Stack:
     """One classifier on stacked components, in place of both layers."""
@@ -51,6 +52,7 @@ class Stack:
     classifier: Linear | Polynomial
 
 
+@stored("hierarchy", "features", "experts", "combiner", "floor", "mlps", "mlp_weight")
 @dataclass(frozen=True, eq=False)
 class Hierarchy:
     """Component classifiers, then one combiner that all classes share. A detector has one class: the face."""
@@ -59,7 +61,8 @@ class Hierarchy:
     experts: tuple[Expert, ...]  # none under a `Stack`
     combiner: Linear | Geometric | Mean | Vote | Product | Sum | Stack  # a `Linear` is (1, E)
     floor: float  # outputs are raised to this, so that a covered component can only count so much against a face
-    units: tuple[Mlp, ...] = ()  # for each expert, a second opinion on what it found
+    mlps: tuple[Mlp, ...] = ()  # for each expert, a small network that scores the place that it found
+    mlp_weight: float = 1 / 3  # of the networks' log odds, beside the combiner's margin
 
     @property
     def components(self) -> tuple[Component, ...]:
@@ -76,7 +79,7 @@ class Hierarchy:
         return np.stack(outputs, axis=-1), np.stack(corners, axis=1)
 
     def combine(self, outputs: NDArray[np.float32], corners: NDArray[np.int64]) -> NDArray[np.float32]:
-        """The combiner's (N, K) scores, without the units."""
+        """The combiner's (N, K) scores, without the mlp."""
         if isinstance(self.combiner, Stack):
             return outputs[..., 0]
         outputs = np.maximum(outputs, self.floor)
@@ -88,6 +91,6 @@ class Hierarchy:
         """(N, K) scores of (N, h, w, C) maps with (N, P, 2) points."""
         outputs, corners = self.outputs(maps, points)
         scores = self.combine(outputs, corners)
-        for index, (units, expert) in enumerate(zip(self.units, self.experts, strict=False)):
-            scores += _UNITS_WEIGHT * units(expert.component.cut(maps, self.features, corners[:, index]))
+        for index, (mlp, expert) in enumerate(zip(self.mlps, self.experts, strict=False)):
+            scores += self.mlp_weight * mlp(expert.component.cut(maps, self.features, corners[:, index]))
         return scores

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.models.stored import stored
+
 _BLOCK = 1 << 18  # values that are converted to floats at a time
 
 
+@stored("linear", "weights", "bias")
 @dataclass(frozen=True, eq=False)
 class Linear:
     weights: NDArray[np.float32]  # (K, D)

@@ -10,8 +10,10 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.augment.geometric import resize
 from facewright.media.images import rgb
+from facewright.models.boxes import overlaps
 from facewright.models.face import SMALLEST_FACE_PX, Face
 from facewright.models.networks.onnx_model import OnnxModel
+from facewright.models.stored import stored
 
 LEAST_SIDE_PX = 32  # of the network's input
 _SEARCHED = 1.25  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
@@ -20,6 +22,7 @@ _VOTING_OVERLAP = 0.5
 _SMALLEST_SHARE = 0.75  # of `min_face`, for a face that is reported
 
 
+@stored("network_detector", "onnx")
 @dataclass(frozen=True, eq=False)
 class NetworkDetector(OnnxModel):
     """A `FaceDetector` from `facewright train network=detector`. Its points are rough, and it gives no landmarks."""
@@ -43,7 +46,9 @@ class NetworkDetector(OnnxModel):
         boxes, face_boxes, points = boxes / scales.mean(), face_boxes / np.tile(scales, 2), points / scales
         faces = []
         for best in cv2.dnn.NMSBoxes(face_boxes, scores - np.float32(threshold - 1), 0, _OVERLAP):
-            weights = (_overlaps(face_boxes[best], face_boxes) > _VOTING_OVERLAP) * np.exp(3 * (scores - scores[best]))
+            weights = (overlaps(face_boxes[[best]], face_boxes)[0] > _VOTING_OVERLAP) * np.exp(
+                3 * (scores - scores[best])
+            )
             voters = np.flatnonzero(weights)
             side, tight, own, pose = (
                 np.average(values[voters], axis=0, weights=weights[voters])
@@ -54,10 +59,3 @@ class NetworkDetector(OnnxModel):
             box = x, y, float(side), float(side)
             faces.append(Face(box, float(scores[best]), *pose.tolist(), points=named, face_box=tuple(tight.tolist())))
         return faces
-
-
-def _overlaps(box: NDArray, boxes: NDArray) -> NDArray:
-    """The intersection over union of a box with each of (N, 4)."""
-    ends = np.minimum(box[:2] + box[2:], boxes[:, :2] + boxes[:, 2:])
-    shared = np.maximum(ends - np.maximum(box[:2], boxes[:, :2]), 0).prod(axis=1)
-    return shared / (box[2:].prod() + boxes[:, 2:].prod(axis=1) - shared)

@@ -12,8 +12,10 @@ from facewright.media.augment.geometric import warp
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.models.networks.onnx_model import OnnxModel
+from facewright.models.stored import stored
 
 
+@stored("network_embedder", "onnx")
 @dataclass(frozen=True, eq=False)
 class NetworkEmbedder(OnnxModel):
     """An `Embedder` from `facewright train network=embedding`."""

@@ -13,11 +13,13 @@ from facewright.media.augment.geometric import similarity, transformed, warp
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.models.networks.onnx_model import OnnxModel
+from facewright.models.stored import stored
 
 REFERENCE, LANDMARKS, OUTLINE = slice(0, 14), slice(14, 82), slice(82, 99)  # the rows of the network's points
 MIRRORED = [*MIRRORED_POINTS, *(LANDMARKS.start + row for row in MIRRORED_LANDMARKS), *range(98, 81, -1)]
 
 
+@stored("network_landmarks", "onnx")
 @dataclass(frozen=True, eq=False)
 class NetworkLandmarks(OnnxModel):
     """A `LandmarkModel` from `facewright train network=landmarks`."""

@@ -36,10 +36,10 @@ class RegressionTrainer:
         probes = [part.probes(mean_px, math.ceil(part.share * self.probes), self.features.step_px) for part in parts]
         positions, offsets = (np.concatenate(column) for column in zip(*probes, strict=True))
         reach_px = min(np.abs(mean_px[positions] + offsets).max() + self.box_px / 16 + 4, 0.75 * self.box_px)
-        sight = ShapeIndexedFeatures(
+        extractor = ShapeIndexedFeatures(
             Window(4 * math.ceil(reach_px / 2), self.box_px), self.features, positions, offsets
         )
-        features = sight(images, frames, codes)
+        features = extractor(images, frames, codes)
 
         owners = np.repeat(np.arange(len(parts)), [len(own) * self.features.channels for own, _ in probes])
         fits = [self._fit_part(part, features, owners == n, codes, targets - codes) for n, part in enumerate(parts)]
@@ -48,7 +48,7 @@ class RegressionTrainer:
         rounded, prior = np.rint(weights / units).astype(np.int8), prior / units
         bias = -(rounded @ features.mean(axis=0) + prior @ codes.mean(axis=0)).astype(np.float32)
         return Regression(
-            sight, rounded, Linear(prior, bias), Linear(np.ascontiguousarray((moves * units).T), shifts.sum(0))
+            extractor, rounded, Linear(prior, bias), Linear(np.ascontiguousarray((moves * units).T), shifts.sum(0))
         )
 
     def _fit_part(

@@ -8,10 +8,12 @@ from numpy.typing import NDArray
 
 from facewright.models.cascade.convnet.product import BLOCK, Offsets, add_product
 from facewright.models.components.linear import Linear
+from facewright.models.stored import stored
 
 Maps = NDArray[np.float32]  # (N, S, S, C)
 
 
+@stored("convolution", "filters", "side", "stride")
 @dataclass(frozen=True, eq=False)
 class Layer:
     filters: Linear  # (channels out, side × side × channels in)
@@ -23,31 +25,19 @@ class Layer:
             raise ValueError(f"{len(self.filters.bias)} filters of side {self.side} and stride {self.stride}")
 
     def __call__(self, maps: Maps) -> Maps:
-        across, (patches, within) = (maps.shape[1] - self.side) // self.stride + 1, self._offsets(maps)
+        across, (patches, within) = (maps.shape[1] - self.side) // self.stride + 1, self.patch_offsets(maps)
         out = np.empty((len(maps), across, across, len(self.filters.bias)), np.float32)
         out[:] = self.filters.bias
-        add_product(maps.ravel(), patches, within, self._columns, out.ravel(), *_plain(len(patches), out.shape[3]))
+        add_product(
+            maps.ravel(), patches, within, self._columns, out.ravel(), *matrix_offsets(len(patches), out.shape[3])
+        )
         return np.maximum(out, 0, out=out)
-
-    def gradient(self, maps: Maps, slopes: Maps) -> Linear:
-        """The loss's gradient in the filters, from the input and from its slopes in the sums before rectifying."""
-        (patches, within), slopes = self._offsets(maps), slopes.reshape(-1, slopes.shape[3])
-        out = np.zeros(self._columns.shape, np.float32)
-        add_product(maps.ravel(), within, patches, slopes, out.ravel(), *_plain(*out.shape))
-        return Linear(out.T, np.ones(len(slopes), np.float32) @ slopes)
-
-    def back(self, maps: Maps, slopes: Maps) -> Maps:
-        """The loss's slopes in an input that another layer made."""
-        (patches, within), out = self._offsets(maps), np.zeros_like(maps)
-        rows, columns = _plain(len(patches), slopes.shape[3])
-        add_product(slopes.ravel(), rows, columns, self.filters.weights, out.ravel(), patches, within)
-        return out
 
     @cached_property
     def _columns(self) -> NDArray[np.float32]:
         return np.ascontiguousarray(self.filters.weights.T)
 
-    def _offsets(self, maps: Maps) -> tuple[Offsets, Offsets]:
+    def patch_offsets(self, maps: Maps) -> tuple[Offsets, Offsets]:
         if maps.shape[1] < self.side or self.side**2 * maps.shape[3] != self.filters.weights.shape[1]:
             raise ValueError(f"filters of shape {self.filters.weights.shape} do not fit maps of shape {maps.shape}")
         return _patches(maps.shape, self.side, self.stride)
@@ -64,5 +54,5 @@ def _patches(shape: tuple[int, ...], side: int, stride: int) -> tuple[Offsets, O
 
 
 @lru_cache(512)
-def _plain(rows: int, columns: int) -> tuple[Offsets, Offsets]:
+def matrix_offsets(rows: int, columns: int) -> tuple[Offsets, Offsets]:
     return np.arange(0, rows * columns, columns, dtype=np.uint32), np.arange(columns, dtype=np.uint32)

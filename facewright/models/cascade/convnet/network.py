@@ -8,14 +8,16 @@ from numpy.typing import NDArray
 from facewright.core.jit import kernel
 from facewright.models.cascade.convnet.layer import Layer, Maps
 from facewright.models.components.linear import Linear
+from facewright.models.stored import stored
 
 CHUNK = 16  # windows whose maps stay in the cache
-VIEWS = 2  # channels that the first layer reads
+INPUT_CHANNELS = 2  # channels that the first layer reads
 _LOGS = np.log(np.arange(256, dtype=np.float32) + 6)
 _REACH = 3  # of the neighbourhood that a pixel is compared with
 F = np.float32
 
 
+@stored("convnet", "layers", "head")
 @dataclass(frozen=True, eq=False)
 class Network:
     layers: tuple[Layer, ...]
@@ -28,28 +30,17 @@ class Network:
 
     def maps(self, windows: NDArray[np.uint8]) -> list[Maps]:
         """The first layer's input, and every layer's output."""
-        maps = [_levelled(windows, _LOGS)]
+        maps = [_normalised(windows, _LOGS)]
         for layer in self.layers:
             maps.append(layer(maps[-1]))
         return maps
 
-    def gradients(self, maps: list[Maps], slopes: NDArray[np.float32]) -> list[Linear]:
-        """The loss's gradient in each layer and then in the head, from its (N, K) slopes in the outputs."""
-        gradients = [Linear(slopes.T @ maps[-1].reshape(len(slopes), -1), slopes.sum(axis=0))]
-        slopes = (slopes @ self.head.weights).reshape(maps[-1].shape)
-        for depth, layer in reversed(list(enumerate(self.layers))):
-            slopes *= maps[depth + 1] > 0
-            gradients.append(layer.gradient(maps[depth], slopes))
-            if depth:
-                slopes = layer.back(maps[depth], slopes)
-        return gradients[::-1]
-
 
 @kernel
-def _levelled(windows: NDArray[np.uint8], logs: NDArray[np.float32]) -> Maps:
+def _normalised(windows: NDArray[np.uint8], logs: NDArray[np.float32]) -> Maps:
     """Each window's log grey values beside their mean: that of the whole window, and that of their neighbours."""
     side = windows.shape[1]
-    out = np.empty((len(windows), side, side, VIEWS), F)
+    out = np.empty((len(windows), side, side, INPUT_CHANNELS), F)
     tones, sums = np.empty((side, side), F), np.zeros((side + 1, side + 1), F)
     for n in range(len(windows)):
         mean = power = F(0)

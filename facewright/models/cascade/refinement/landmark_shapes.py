@@ -1,15 +1,14 @@
 """Faces as geometry, with their landmarks."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import MIRRORED_LANDMARKS
 from facewright.models.cascade.frames import CODE_SIZE, Frames, Shapes
-from facewright.synth.dataset.sample import FaceLabels
 
 _MIRRORED = np.array(MIRRORED_LANDMARKS)
 
@@ -21,7 +20,7 @@ class LandmarkShapes(Shapes):
     landmarks: NDArray[np.float64]  # (N, 68, 2) pixels; (N, 0, 2) for heads that have none
 
     @classmethod
-    def of(cls, faces: Sequence[FaceLabels]) -> Self:
+    def of(cls, faces: Sequence[Mapping[str, Any]]) -> Self:
         """Landmarks are kept only if every face has them."""
         shapes, landmarks = Shapes.of(faces), np.empty((len(faces), 0, 2))
         if all("landmarks" in face for face in faces):

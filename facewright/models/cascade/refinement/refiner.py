@@ -11,31 +11,36 @@ from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
 from facewright.models.cascade.refinement.reframing import CODE_SIZES, reframed
 from facewright.models.cascade.refinement.shape_indexed import Images, ShapeIndexedFeatures, pick
 from facewright.models.components.linear import Linear
+from facewright.models.stored import stored
+
+_BATCH = 64
 
 
+@stored("regression", "features", "weights", "prior", "moves")
 @dataclass(frozen=True, eq=False)
 class Regression:
     """One regression, of low rank. A code is a shape as `LandmarkShapes.encode` gives it."""
 
-    sight: ShapeIndexedFeatures
+    features: ShapeIndexedFeatures
     weights: NDArray[np.int8]  # (R, D) from the features to R moves
     prior: Linear  # from the code itself to the same moves
     moves: Linear  # from those to the change in the code
 
     def __call__(self, images: Images, frames: Frames, codes: NDArray[np.float32]) -> NDArray[np.float32]:
-        return codes + self.moves(self._reader(self.sight(images, frames, codes)) + self.prior(codes))
+        return codes + self.moves(self._projection(self.features(images, frames, codes)) + self.prior(codes))
 
     @cached_property
-    def _reader(self) -> Linear:
+    def _projection(self) -> Linear:
         return Linear(self.weights.astype(np.float32), np.zeros(len(self.weights), np.float32))
 
 
+@stored("regression_stage", "borders_deg", "regressions", "smallest_px")
 @dataclass(frozen=True, eq=False)
 class RegressionStage:
     """A step for each range of yaw. Faces that look to the left are mirrored first."""
 
     borders_deg: tuple[float, ...]
-    steps: tuple[Regression, ...]
+    regressions: tuple[Regression, ...]
     smallest_px: float  # a smaller face has nothing more to show, and is left as it is
 
     def __call__(
@@ -48,10 +53,11 @@ class RegressionStage:
         views[frames.sizes < self.smallest_px] = -1
         for view in set(views.tolist()) - {-1}:
             own = np.flatnonzero(views == view)
-            codes[own] = self.steps[view](pick(images, own), frames[own], codes[own])
+            codes[own] = self.regressions[view](pick(images, own), frames[own], codes[own])
         return frames, codes
 
 
+@stored("refiner", "means", "stages")
 @dataclass(frozen=True, eq=False)
 class Refiner:
     """What `PointRefiner` learns. One refiner can serve many threads."""
@@ -72,6 +78,9 @@ class Refiner:
 
         Each face is refined twice, the second time mirrored if it looks ahead, and the results are averaged.
         """
+        if len(rough) > _BATCH:
+            batches = np.split(np.arange(len(rough)), range(_BATCH, len(rough), _BATCH))
+            return LandmarkShapes.join([self(pick(images, batch), rough[batch]) for batch in batches])
         twice = np.repeat(np.arange(len(rough)), 2)
         second = np.arange(len(twice)) % 2 == 1
         images, (frames, codes) = pick(images, twice), self.start(rough[twice])

@@ -10,6 +10,7 @@ from facewright.core.jit import kernel
 from facewright.models.cascade.frames import Frames
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.features import Gradients
+from facewright.models.stored import stored
 
 Images = Pyramid | list[Pyramid]  # one for all faces, or one for each
 SomeImages = TypeVar("SomeImages", bound=Images)
@@ -17,6 +18,7 @@ F = np.float32
 _BATCH = 64
 
 
+@stored("shape_indexed_features", "window", "features", "probes", "offsets")
 @dataclass(frozen=True, eq=False)
 class ShapeIndexedFeatures:
     window: Window
