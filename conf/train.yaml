@@ -20,7 +20,7 @@ dataset: null  # a folder from `facewright render`, for the detector to learn fr
 count: 10000  # renders for the detector
 pose: {yaw_deg: 0+-45, pitch_deg: 0+-13}
 camera: {face_size: 0.42..0.52, grey: true}
-expression: {smile: -0.7..1, mouth_open: -1.5..0.8}
+expression: {smile: 0..1@10/17, mouth_open: 0..0.8@8/23}
 facial_hair: {chance: 0.3}
 light: {intensity: 0.35..1.4, ambient: 0.03..0.3, sky: 0.05..0.6}
 labels: {weights: false}
