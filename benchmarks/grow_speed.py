@@ -38,7 +38,7 @@ class Refitter(CrossValidation):
         rows /= np.sqrt(np.vdot(rows[: self.split], rows[: self.split]) / self.split)
         svm = LinearSVC(C=self.machine.cost, intercept_scaling=INTERCEPT)
         svm.fit(rows[: self.split], self.labels[: self.split])
-        return self.mark(component, svm.decision_function(rows[self.split :])[:, None])
+        return self.score_outputs(component, svm.decision_function(rows[self.split :])[:, None])
 
 
 def main() -> None:
@@ -50,7 +50,7 @@ def main() -> None:
 
     plan = build_plan(compose("train", [f"count={RENDERS}", "pose.yaw_deg=-30..30"]))
     tiles, sources = collect_tiles(plan.training.faces, None), plan.detector.negatives
-    negatives = sources.supply(sources.read_photos(), tiles)
+    negatives = sources.sampler(sources.read_photos(), tiles)
     rng, window = np.random.default_rng(0), Window(58, 50)
     faces = Positives.of(tiles, 3, plan.detector.trainer.augment, negatives, None).facing((-30, 30), rng, FACES)
     frames = faces.frames(rng, 0.0)

@@ -29,4 +29,4 @@ __all__ = [
     "Windows",
 ]
 
-Marked = LandmarkShapes  # the shorter name is public too
+Marked = LandmarkShapes  # the same class, under its other public name

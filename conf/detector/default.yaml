@@ -1,31 +1,35 @@
-# Ranges of yaw, each with its own classifiers. Faces that look the other way are mirrored.
+# A view is a range of yaw with its own classifiers. Faces that look the other way are mirrored.
 views_deg: [[-28, 28], [18, 60], [50, 100]]
-false_alarms: [0.2, 0.07, 0.03]  # for each view, to a scanned megapixel of non-faces at a score of 0
-leeway: [0, 0, 0]  # by which the thresholds of the templates, the sieve and the gate fall after training: surer, but slower
+# For each view, the false alarms at a score of 0, per scanned megapixel of images without faces.
+false_alarms: [0.2, 0.07, 0.03]
+# How much three early thresholds are lowered after training: the scan's, the proposal filter's and `gate`.
+# More leeway misses fewer faces, and is slower.
+leeway: [0, 0, 0]
 
-window: {side_px: 64, box_px: 46}
+window: {side_px: 64, box_px: 46}  # the square that the components read, and the face's box in it
 features:
   kind: gradients  # or grey, the papers' histogram-equalised grey values
   orientations: 12
-  ridges: 2  # widths of dark and light lines
+  ridges: 2  # how many widths of dark and light lines are measured
   floor: 4  # the contrast, in grey levels, below which a cell fades out
-  smooth: true
+  smooth: true  # whether to blur slightly first, against grain
 
 copies: 2  # augmented versions of each render
-faces: 16000  # at most, for each view
+faces: 16000  # the most training faces for each view
 jitter: 0.025  # how far off centre the training windows are, as a share of the box
 cost: 0.3  # the SVMs' C
 search: 0.995  # the share of a component's positions that its search region holds; 0 turns the search off
-knock_out: 0  # the share of components that are covered in extra copies of the combiner's faces
+knock_out: 0  # the share of components that are treated as covered in extra training faces for the combiner
 floor: -1.5  # the lowest component output that the combiner sees
 gate: -0.9  # the global component's output below which a window is dropped
 
-# Bootstrapping: each round searches `images` new non-face images, and keeps each view's `keep` worst false alarms.
-rounds: 2  # before the components are grown
-component_rounds: 0  # after
+# Hard-negative mining: each round searches `images` new non-face images, and keeps each view's `keep` worst false alarms.
+rounds: 2  # rounds before the components are grown
+component_rounds: 0  # rounds after that
 images: 500
 keep: 12000
 
+# Each component starts as a small square around its point, and grows where that lowers its error most.
 grow:
   features: {kind: grey, orientations: 12, ridges: 1, floor: 2, smooth: false}  # grey grows by a pixel, gradients by a cell of four
   start_px: 5  # the first square's reach from its point
@@ -33,17 +37,17 @@ grow:
   cost: 1
   samples: 3000
   mirror: false  # whether left components are the right ones' mirror images
-  criterion: validation  # or bound, on the expected error
+  criterion: validation  # the error on held-out windows; or bound, Vapnik's bound on the expected error
   sizes: null  # each point's first rectangle; components=table1 gives the 2007 paper's
 
-# Rectified units on each component, at the place that its SVM found.
+# A small network with one hidden layer (an MLP) for each component. It scores the place that the SVM found.
 units:
-  width: 24  # 0 leaves the hierarchy linear, as in the papers
+  width: 24  # hidden units; 0 leaves the hierarchy linear, as in the papers
   epochs: 3
   knock_out: 0.4  # the chance that a component is left out of a training sample
   decay: 0.01
 
-# The first stage: coarse whole-face templates, one for each view and roll.
+# The first stage slides coarse whole-face templates over the image, one for each view and roll.
 scanner:
   features: {orientations: 8, ridges: 1, floor: 4, smooth: false}
   rolls_deg: [-22, 0, 22]
@@ -51,12 +55,12 @@ scanner:
   cost: 0.3
   rounds: 2
   images: 70
-  mixtures: 8  # of the channels, which are all that the slide reads
-  sieve: {width: 16, epochs: 4, knock_out: 0, decay: 0.01}
-  peaks: 4500  # windows that reach the sieve, to a scanned megapixel of non-faces
-  proposals: 650  # windows that pass it
+  mixtures: 8  # the scan reads only this many linear mixtures of the feature channels
+  sieve: {width: 16, epochs: 4, knock_out: 0, decay: 0.01}  # the proposal filter, an MLP on each peak
+  peaks: 4500  # windows that reach the proposal filter, per scanned megapixel of images without faces
+  proposals: 650  # windows that pass it, in the same unit
 
-# The last stage: a small convolutional network that gives its own score and a better box.
+# An optional late stage: a small convolutional network that gives its own score and a better box.
 critic:
   window: {side_px: 48, box_px: 35}
   images: 1000  # non-face images, whose false alarms it learns from
@@ -64,7 +68,7 @@ critic:
   weight: 0.5  # its share of a face's score
   zero: 1  # its log odds at a score of 0
   network:
-    steps: 0  # of 128 windows each; 0 leaves the critic out, and it helps from about 1500
+    steps: 0  # gradient steps of 128 windows each; 0 leaves the critic out, and it helps from about 1500
     layers: [[4, 2, 32], [3, 2, 32], [3, 1, 64], [3, 1, 64], [3, 2, 96], [3, 1, 192]]  # side, stride and channels
     rate: 0.02
     decay: 0.05
@@ -72,10 +76,10 @@ critic:
 # Cascaded regression from a detection to its exact points, landmarks and pose. Each stage sees the face at a size.
 points:
   whole: {boxes_px: [32, 48, 64], probes: 130, rank: 32, damping: 1.5}  # these stages move the whole face
-  parts: {boxes_px: [80, 112], probes: 80, rank: 48, damping: 12}  # and these each part alone
+  parts: {boxes_px: [80, 112], probes: 80, rank: 48, damping: 12}  # these move each part alone
   features: {orientations: 8, ridges: 0, floor: 2, smooth: false}
-  borders_deg: [22, 55]  # between ranges of yaw
-  faces: 5000  # at most, for each range
+  borders_deg: [22, 55]  # the borders between ranges of yaw, each of which has its own regressions
+  faces: 5000  # the most training faces for each range
   error: 0.05  # how far off a detection is, as a share of its box
 
 # The chance of each change to a training face.
@@ -86,8 +90,8 @@ augment:
   patch: 0.25  # something covers part of the face
   mask: 0.05  # something covers the nose and mouth
   cut: 0.12  # the image ends within the window
-  shrink: 0.65  # the face is as small as `smallest_px`
+  shrink: 0.65  # the face is shrunk, to no less than `smallest_px`
   sketch: 0.03  # only dark lines are left
-  wear: 1  # tone curves, blur, sharpening, noise and JPEG
+  wear: 1  # camera effects: tone curves, blur, sharpening, noise and JPEG
   smallest_px: 13
   stretch: 0.06  # not a chance: the spread of the logarithm of the aspect ratio

@@ -34,13 +34,16 @@ Loaded = TypeVar("Loaded")
 
 
 def save(value: Any, path: Path, *, compress: bool = True) -> None:
-    """`write` the `value` to `path`, in place of any file there."""
+    """Write the `value` to `path`, in place of any file there. `compress` is as for `write`."""
     with replacing(path) as file:
         write(value, file, compress=compress)
 
 
 def write(value: Any, file: IO[bytes], *, compress: bool = True) -> None:
-    """With `compress`, long rows of weights are rounded to 8 bits, each with a scale in the entry `<name>.scales`."""
+    """Write the dataclass `value` to an open binary `file`.
+
+    With `compress`, long rows of weights are rounded to 8 bits, each with a scale in the entry `<name>.scales`.
+    """
     arrays: dict[str, Any] = {}
     header = {"format": "facewright", "version": FORMAT_VERSION, "value": _pack(value, "", arrays)}
     for name, array in list(arrays.items()):
@@ -83,7 +86,7 @@ def is_begun(path: Path) -> bool:
 
 @contextmanager
 def _opened(path: Path, noun: str) -> Iterator[tuple[Any, Any]]:
-    """A file's packed value and its entries. A change to the format upgrades the value here, as plain JSON."""
+    """A file's tree, upgraded to the present version, and its entries. Messages call the file a `noun`."""
     if not path.is_file():
         if not path.exists():
             raise InputError(f"{path}: no such file")

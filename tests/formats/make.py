@@ -1,8 +1,9 @@
 """Write tiny files of the present formats, with what they gave when they were written.
 
-    python tests/formats/make.py tests/formats/version2
+    python tests/formats/make.py [FOLDER]
 
-Run it once for each new format version. A released version's folder must never be written again.
+The folder is by default that of the present version, beside this file. Run it once for each new format version.
+A released version's folder must never be written again.
 """
 
 import json
@@ -13,6 +14,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 import facewright
+from facewright.models import archive
+from facewright.synth.dataset import manifest
 from facewright.synth.fitting.glb import head_files
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.color_blend import shrunk
@@ -42,18 +45,19 @@ MODELS = (
 
 
 def write_head(path: Path) -> None:
-    """As `fit` writes one, but only its front, and with small textures."""
+    """Write a head to `path` as `fit` does, but only its front, and with small textures."""
     head = BuiltinPopulation().head(0, Look())
     mesh = head.mesh
     corners = mesh.vertices[mesh.triangles]
     front = (mesh.material_ids == 0) & (corners[..., 2].max(axis=1) > -0.07) & (corners[..., 1].max(axis=1) > -0.13)
-    kept = {name: getattr(mesh, name)[front] for name in ("triangles", "uvs", "material_ids")}
-    mask = replace(mesh, materials=(shrunk(mesh.materials[0], 48),), **kept)
+    columns = {name: getattr(mesh, name)[front] for name in ("triangles", "uvs", "material_ids")}
+    mask = replace(mesh, materials=(shrunk(mesh.materials[0], 48),), **columns)
     for file, contents in head_files(replace(head, mesh=mask), path).items():
         file.write_bytes(contents)
 
 
 def main(folder: Path) -> None:
+    """Write a dataset, a head, both models and their results to a new `folder`."""
     folder.mkdir()
     (dataset,) = facewright.render(folder / "dataset", *DATASET).values()
     for name in ("preview.html", ".lock"):
@@ -73,4 +77,5 @@ def main(folder: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    present = Path(__file__).with_name(f"version{max(archive.FORMAT_VERSION, manifest.FORMAT_VERSION)}")
+    main(Path(sys.argv[1]) if len(sys.argv) > 1 else present)

@@ -91,7 +91,7 @@ def test_the_estimator_works_in_model_selection():
     assert cross_val_score(estimator, at_centre(images), labels, cv=3).min() > 0.95
 
 
-def test_units_learn_what_no_hyperplane_can():
+def test_mlps_learn_what_no_hyperplane_can():
     bits = np.random.default_rng(0).integers(2, size=(2000, 2))
     rows, labels = noise(0, 2000, 6), (bits[:, 0] ^ bits[:, 1]) - 1
     rows[:, :2] = 255 * bits

@@ -66,7 +66,7 @@ def test_a_classifier_cross_validates(estimator, labels):
 
 
 @pytest.mark.parametrize("estimator", CLASSIFIERS, ids=named)
-def test_a_fit_is_repeatable_and_can_be_kept(estimator, tmp_path):
+def test_a_fit_is_repeatable_and_can_be_saved(estimator, tmp_path):
     (windows, labels), fitted = stripes([0, 1, 2]), clone(estimator)
     with pytest.raises(NotFittedError):
         fitted.decision_function(windows)
@@ -76,10 +76,10 @@ def test_a_fit_is_repeatable_and_can_be_kept(estimator, tmp_path):
     assert fitted.decision_function(windows[:0]).shape == (0, 3)
     np.testing.assert_array_equal(clone(fitted).fit(windows, labels).decision_function(windows), scores)
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(fitted)).decision_function(windows), scores)
-    archive.save(fitted.hierarchy_, tmp_path / "kept.npz")
-    kept = archive.load(Hierarchy, tmp_path / "kept.npz").scores(Grey().maps(windows.images), windows.points)
-    np.testing.assert_array_equal(kept.argmax(axis=1), labels)
-    assert np.median(np.abs(kept - scores)) < 0.02
+    archive.save(fitted.hierarchy_, tmp_path / "saved.npz")
+    saved = archive.load(Hierarchy, tmp_path / "saved.npz").scores(Grey().maps(windows.images), windows.points)
+    np.testing.assert_array_equal(saved.argmax(axis=1), labels)
+    assert np.median(np.abs(saved - scores)) < 0.02
 
 
 def test_a_grid_search_chooses_among_machines():

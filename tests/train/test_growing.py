@@ -20,7 +20,7 @@ def striped(count, columns, strength=14, points=((16, 16),)):
 
 
 @pytest.mark.parametrize("choice", [{"criterion": "bound"}, {"degree": 2}, {"criterion": "bound", "degree": 2}])
-def test_every_judge_grows_towards_the_evidence(choice):
+def test_every_criterion_grows_towards_the_evidence(choice):
     (growth,) = Grower(Grey(), 2, 6, 1.0, 600, **choice).grow_all(*striped(600, slice(18, 26), 25))
     assert growth.best.right >= 6 and growth.errors[-1] < growth.errors[0]
 
@@ -28,13 +28,13 @@ def test_every_judge_grows_towards_the_evidence(choice):
 @pytest.mark.parametrize("degree", [1, 2])
 def test_the_bound_holds_for_the_leave_one_out_error(degree):
     windows, labels = striped(60, slice(12, 20), 22)
-    judge = Grower(Grey(), 4, 0, 10.0, 60, degree, "bound").judge(windows, labels)
-    rows = judge.rows(shape := Component(0, 4, 4, 2, 2))
+    scorer = Grower(Grey(), 4, 0, 10.0, 60, degree, "bound").shape_scorer(windows, labels)
+    rows = scorer.rows(shape := Component(0, 4, 4, 2, 2))
     wrong = [
-        judge.machine.fit(rows[rest], judge.labels[rest]).classifier(rows[one]).argmax() != judge.labels[one]
+        scorer.machine.fit(rows[rest], scorer.labels[rest]).classifier(rows[one]).argmax() != scorer.labels[one]
         for rest, one in LeaveOneOut().split(rows)
     ]
-    assert 0 < np.mean(wrong) <= judge(shape, None).error < 10
+    assert 0 < np.mean(wrong) <= scorer(shape, None).error < 10
 
 
 def test_mirrored_components_share_a_shape_that_either_side_can_teach():

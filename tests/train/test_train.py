@@ -130,7 +130,7 @@ def test_other_work_is_left_alone(tmp_path, refusal):
 @pytest.mark.parametrize(
     ("override", "message"),
     [
-        ("detector.cost=-1", "cost must be above 0"),
+        ("detector.cost=-1", "detector.cost=-1: expected a number above 0"),
         ("detector.features.kind=sift", "choose from grey, gradients"),
         ("detector.window.side_px=31", "detector.window: side_px"),
         ("detector.rounds=many", "detector.rounds=many"),
@@ -165,6 +165,6 @@ def test_a_photo_that_is_left_out_fails_every_run_that_writes_the_models(trained
         assert main(["train", f"out={out}", *options]) == 1
         assert "broken.jpg: not an image" in capsys.readouterr().err
     metrics = json.loads((out / "metrics.json").read_text())
-    assert "identifier" in metrics["reused"] and ["broken.jpg" in fault for fault in metrics["left_out"]] == [True]
+    assert "identifier" in metrics["reused"] and ["broken.jpg" in message for message in metrics["left_out"]] == [True]
     identifier = Identifier.load(out / "identifier.npz")
     assert identifier.names == ("Ada", "Grace") and read_image(folder / "Ada/front.jpg") in identifier.photos

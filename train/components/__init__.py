@@ -1,1 +1,1 @@
-"""Features, growing, component classifiers and combiners."""
+"""Growing components, and fitting their classifiers and combiners."""

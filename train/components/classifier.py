@@ -18,13 +18,16 @@ class ComponentClassifier(HierarchyFitter, ClassifierMixin, BaseEstimator):
     __doc__ = HierarchyFitter.__doc__
 
     def decision_function(self, X: Windows) -> NDArray[np.float32]:
-        """(N, K) scores, in the order of `classes_`; (N,) where there is one class and background."""
+        """The (N, K) scores of the windows `X`, in the order of `classes_`; (N,) for one class and background."""
         check_is_fitted(self)
         scores = self.hierarchy_.scores(self._maps(X.images, np.arange(len(X))), X.points)
         return scores[:, 0] if len(self.classes_) == 1 else scores
 
     def predict(self, X: Windows) -> NDArray[Any]:
-        """The best class, or the background if that class is below its boundary: the rules take the mean's."""
+        """The best class for each of the windows `X`, or the background if that class scores below 0.
+
+        Votes and softmax outputs have no such boundary, so for them the mean output decides on the background.
+        """
         scores = levels = self.decision_function(X).reshape(len(X), -1)
         best = scores.argmax(axis=1)
         if not self.has_background_:

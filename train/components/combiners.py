@@ -1,13 +1,15 @@
 """The combiners that are learned. The fixed rules, which learn nothing, are in `facewright.models`."""
 
 from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Within
 from facewright.core.streams import stream
+from facewright.core.validation import check_fields
 from facewright.models.components.combiners import Geometric, Mean, Product, Sum, Vote, position_offsets
 from facewright.models.components.linear import Linear
 from facewright.train.components.svm import BACKGROUND, fit_svms
@@ -27,18 +29,27 @@ class ComponentOutputs:
 
 @dataclass(frozen=True)
 class Svm:
-    """A linear SVM that all classes share: it learns whether a window is of a class from its outputs for that class."""
+    """A linear SVM that all classes share. It tells whether a window is of a class from that class's outputs.
 
-    knock_out: float = 0.0  # the share of components that are covered in extra covered of the positives
+    Attributes:
+        knock_out: The share of components that are treated as covered, in extra copies of the positives.
+        outputs: Whether it reads the components' outputs.
+        positions: Whether it reads how far from its expected place each component was found.
+        signed: Whether it also reads on which side.
+    """
+
+    knock_out: Annotated[float, Within(0, 0.99)] = 0.0
     outputs: bool = True
-    positions: bool = False  # whether it sees how far from its expected place each component was found
-    signed: bool = False  # and on which side
+    positions: bool = False
+    signed: bool = False
 
     def __post_init__(self) -> None:
-        if not (self.outputs or self.positions) or not 0 <= self.knock_out < 1:
-            raise InputError("the combiner needs outputs, positions or both, and knock_out from 0 to below 1")
+        check_fields(self)
+        if not (self.outputs or self.positions):
+            raise InputError("the combiner needs outputs, positions or both")
 
     def fit(self, held_out: ComponentOutputs, floor: float) -> Linear | Geometric:
+        """Learn from the first layer's outputs on `held_out` windows, which are first raised to the `floor`."""
         _, classes, count = held_out.outputs.shape
         rows = np.maximum(held_out.outputs, floor).reshape(-1, count)
         matches = (held_out.labels[:, None] == np.arange(classes)).ravel()
@@ -62,7 +73,7 @@ class Svm:
 
 @dataclass(frozen=True)
 class Stacked:
-    """No first layer: one classifier takes all the components' features."""
+    """Asks for no first layer: one classifier takes the features of all the components."""
 
 
 Combiner: TypeAlias = Mean | Vote | Product | Sum | Svm | Stacked

@@ -26,14 +26,18 @@ _GRADIENTS, _LINEAR_SVM, _SVM = Gradients(), LinearSvm(), Svm()
 class HierarchyFitter:
     """A one-against-all `machine` on each component, and a `combiner` of their outputs.
 
-    `X` is `Windows`. The label −1 is background: non-faces for a detector, strangers for an identifier.
-
-    - `components`: the rectangles. With `whole`, the global component, which is the whole window, comes before them.
-    - `search`: the share of the training faces' positions that a component's search region holds, or "window" for
-      all of the window. At 0 there is no search, and components are cut at each window's own points.
-    - `harden`: whether a component that searches learns again from the places that it found in the background.
-    - `floor`: the lowest output that the combiner sees, and what a covered component gives.
-    - `units`: how to fit rectified units on what each component finds. Without them the hierarchy is the papers' own.
+    Args:
+        components: The rectangles to read.
+        features: What a component sees of the image.
+        machine: The kind of classifier that each component has.
+        combiner: How their outputs become one score for each class.
+        whole: Whether the global component, which is the whole window, comes before the others.
+        search: The share of the training faces' positions that a component's search region holds, or "window" for all
+            of the window. At 0 there is no search, and components are cut at each window's own points.
+        harden: Whether a component that searches learns again from the places that it found in the background.
+        floor: The lowest output that the combiner sees, and what a covered component gives.
+        units: How to fit an MLP on what each component finds. Without one the hierarchy is the papers' own.
+        n_jobs: The number of threads; by default, one for each core.
     """
 
     def __init__(
@@ -62,6 +66,10 @@ class HierarchyFitter:
         self.n_jobs = n_jobs
 
     def fit(self, X: Windows, y: ArrayLike) -> Self:
+        """Learn `hierarchy_` from the windows `X` and their labels `y`.
+
+        The label −1 is background: non-faces for a detector, and strangers for an identifier.
+        """
         y = np.asarray(y)
         if len(X) != len(y) or len(np.unique(y)) < 2 or np.unique(y, return_counts=True)[1].min() < 2:
             raise ValueError("fitting needs a label for each window, and two or more windows of two or more labels")
@@ -101,7 +109,10 @@ class HierarchyFitter:
         return self
 
     def recombined(self, combiner: Combiner) -> Hierarchy:
-        """The fitted first layer under another combiner. Only a fit under an `Svm` leaves what an `Svm` learns from."""
+        """The fitted first layer under another `combiner`.
+
+        That can be an `Svm` only if the first one was, since otherwise no windows were held out for it.
+        """
         hierarchy = self.hierarchy_
         if len(hierarchy.experts) == 1 and not isinstance(combiner, Stacked):
             return hierarchy

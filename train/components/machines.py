@@ -5,12 +5,13 @@ from. It learns each class against all other rows, with outputs near 1 for the c
 """
 
 from dataclasses import dataclass, replace
-from typing import TypeAlias
+from typing import Annotated, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.errors import InputError
+from facewright.core.limits import Positive, Within
+from facewright.core.validation import check_fields
 from facewright.models.components.linear import Linear
 from facewright.models.components.polynomial import Polynomial
 from facewright.train.components.polynomial import fit_polynomials
@@ -21,49 +22,54 @@ from facewright.train.components.svm import Solution, fit_svms
 
 @dataclass(frozen=True)
 class Ridge:
-    damping: float = 0.03  # as a share of the features' mean variance
-    background_weight: float = 6.0  # the background counts as this many classes
+    """A regularised least-squares classifier, which fits all classes in one solve."""
 
-    def __post_init__(self) -> None:
-        if min(self.damping, self.background_weight) <= 0:
-            raise InputError("damping and background_weight must be above 0")
+    damping: Positive = 0.03  # as a share of the features' mean variance
+    background_weight: Positive = 6.0  # the background counts as this many classes
+
+    __post_init__ = check_fields
 
     def fit(self, rows: NDArray, labels: NDArray[np.int64], start: NDArray | None = None) -> Solution[Linear]:
+        """Fit to `rows` with these `labels`. It has no duals, so `start` is ignored."""
         classifier = fit_ridge(rows, labels, self.damping, self.background_weight)
         return Solution(classifier, np.zeros((0, len(rows)), np.float32))
 
 
 @dataclass(frozen=True)
 class LinearSvm:
-    cost: float = 1.0  # C, for features of unit length
+    """A linear support vector machine for each class."""
+
+    cost: Positive = 1.0  # C, for features of unit length
     distances: bool = False  # whether outputs are distances from the hyperplane, in those units
 
-    def __post_init__(self) -> None:
-        if self.cost <= 0:
-            raise InputError("cost must be above 0")
+    __post_init__ = check_fields
 
     def fit(self, rows: NDArray, labels: NDArray[np.int64], start: NDArray | None = None) -> Solution[Linear]:
+        """Fit to `rows` with these `labels`, from the duals `start` if there are any."""
         return fit_svms(rows, labels, self.cost, start, distances=self.distances)
 
 
 @dataclass(frozen=True)
 class PolynomialSvm:
-    cost: float = 1.0
-    distances: bool = False
-    samples: int = 8000  # the Gram matrix takes 4 × this² bytes, so larger labels are thinned to fit
+    """A support vector machine with a quadratic kernel for each class. `cost` and `distances` are as in `LinearSvm`."""
 
-    def __post_init__(self) -> None:
-        if self.cost <= 0 or self.samples < 2:
-            raise InputError("cost must be above 0, and samples 2 or more")
+    cost: Positive = 1.0
+    distances: bool = False
+    samples: Annotated[int, Within(2)] = (
+        8000  # the Gram matrix takes 4 × this² bytes, so larger labels are thinned to fit
+    )
+
+    __post_init__ = check_fields
 
     def fit(self, rows: NDArray, labels: NDArray[np.int64], start: NDArray | None = None) -> Solution[Polynomial]:
-        kept, duals = thinned(labels, self.samples), np.zeros((labels.max() + 1, len(rows)), np.float32)
-        own = np.ascontiguousarray((duals if start is None else start)[:, kept])
-        classifier, lengths = fit_polynomials(rows[kept], labels[kept], self.cost, own)
+        """Fit to `rows` with these `labels`, from the duals `start` if there are any."""
+        chosen, duals = thinned(labels, self.samples), np.zeros((labels.max() + 1, len(rows)), np.float32)
+        own = np.ascontiguousarray((duals if start is None else start)[:, chosen])
+        classifier, lengths = fit_polynomials(rows[chosen], labels[chosen], self.cost, own)
         if self.distances:
             lengths = np.maximum(lengths, np.float32(1e-12))
             classifier = replace(classifier, coefficients=classifier.coefficients / lengths[:, None])
-        duals[:, kept] = own
+        duals[:, chosen] = own
         return Solution(classifier, duals)
 
 

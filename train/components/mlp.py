@@ -2,13 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.errors import InputError
 from facewright.core.jit import kernel
+from facewright.core.limits import Count, Within
 from facewright.core.streams import stream
+from facewright.core.validation import check_fields
 from facewright.models.components.linear import Linear
 from facewright.models.components.mlp import Mlp
 
@@ -22,18 +24,20 @@ _MIN_STEPS = 150
 
 @dataclass(frozen=True)
 class MlpTrainer:
-    """Minimises the one-against-all logistic loss of the sum over components, by Adam."""
+    """Minimises the one-against-all logistic loss of the sum over components, by Adam.
+
+    It makes `epochs` passes over the samples, with a weight decay of `decay`.
+    """
 
     width: int  # units to a component; 0 leaves the hierarchy linear
-    epochs: int
-    knock_out: float  # the chance that a component is left out of a sample's sum
-    decay: float
+    epochs: Count
+    knock_out: Annotated[float, Within(0, 0.99)]  # the chance that a component is left out of a sample's sum
+    decay: Annotated[float, Within(0)]
 
-    def __post_init__(self) -> None:
-        if self.epochs < 1 or not 0 <= self.knock_out < 1 or self.decay < 0:
-            raise InputError("epochs must be above 0, knock_out from 0 to below 1, and decay 0 or more")
+    __post_init__ = check_fields
 
     def fit(self, cut: Cutter, labels: NDArray[np.int64]) -> list[Mlp]:
+        """One MLP for each component. `cut` gives each one's rows for some samples, and `labels` are of all samples."""
         rng, classes = stream("units"), int(labels.max()) + 1
         learners = [_Learner(rows, self.width, classes, rng) for rows in cut(rng.permutation(len(labels))[:1000])]
         steps = max(self.epochs * len(labels) // _BATCH, _MIN_STEPS)

@@ -18,7 +18,10 @@ F = np.float32
 def fit_polynomials(
     rows: NDArray, labels: NDArray[np.int64], cost: float, duals: NDArray[np.float32]
 ) -> tuple[Polynomial, NDArray[np.float32]]:
-    """One SVM for each label from 0 up, and the (K,) lengths of their normals. It updates the (K, N) `duals`."""
+    """One SVM for each of the `labels` from 0 up, and the (K,) lengths of their normals.
+
+    `rows` are (N, D), `cost` is C, and the (K, N) `duals` are the start and are updated in place.
+    """
     rows = rows.reshape(len(rows), -1)
     mean = rows.mean(axis=0).astype(F)
     standard = rows.astype(F) - mean

@@ -12,9 +12,10 @@ F = np.float32
 
 
 def fit_ridge(rows: NDArray, labels: NDArray[np.int64], damping: float, background_weight: float) -> Linear:
-    """Aims at 1 for each label from 0 up, and −1 for all other rows. Each class weighs the same, whatever its size.
+    """Fit `rows` to give 1 for their own one of the `labels` from 0 up, and −1 for all others.
 
-    The mean of the background, if there is any, gives exactly −1, and `damping` is a share of its mean variance.
+    Each class weighs the same, whatever its size, and the background weighs as `background_weight` classes. The mean of
+    the background, if there is any, gives exactly −1, and `damping` is a share of its mean variance.
     """
     rows, background = rows.reshape(len(rows), -1), labels == BACKGROUND
     classes = np.arange(labels.max() + 1)

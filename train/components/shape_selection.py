@@ -14,7 +14,7 @@ from facewright.train.components.svm import BACKGROUND, INTERCEPT
 
 @dataclass(frozen=True, eq=False)
 class ShapeScore:
-    """A shape's error, and its loss, which settles ties."""
+    """A `component`'s `error`, its `loss`, which settles ties, and the `duals` from which the next fit starts."""
 
     component: Component
     error: float
@@ -23,7 +23,10 @@ class ShapeScore:
 
 
 class CrossValidation:
-    """Cross-validation: fits a shape's SVMs on some windows, and counts their errors on those marked `testing`."""
+    """Scores a shape by fitting a `machine` to the `features` of some `windows`, and counting its errors on the rest.
+
+    `labels` are the windows' classes, and `testing` says which windows are held out.
+    """
 
     def __init__(
         self,
@@ -38,20 +41,23 @@ class CrossValidation:
         self.split, self.features, self.machine = int((~testing).sum()), features, machine
 
     def rows(self, component: Component) -> NDArray[np.uint8]:
+        """The `component`'s feature vector in each window, with the held-out windows last."""
         return component.cut(self.maps, self.features, component.corners(self.maps, self.features, self.points))
 
     def __call__(self, component: Component, start: NDArray[np.float32] | None) -> ShapeScore:
+        """Score a `component`, fitting from the duals `start` of a similar one."""
         rows = self.rows(component)
         solution = self.machine.fit(rows[: self.split], self.labels[: self.split], start)
-        return replace(self.mark(component, solution.classifier(rows[self.split :])), duals=solution.duals)
+        return replace(self.score_outputs(component, solution.classifier(rows[self.split :])), duals=solution.duals)
 
-    def mark(self, component: Component, outputs: NDArray) -> ShapeScore:
+    def score_outputs(self, component: Component, outputs: NDArray) -> ShapeScore:
+        """Score a `component` by its classifiers' (N, K) `outputs` on the held-out windows."""
         truth = self.labels[self.split :]
-        guesses = outputs.argmax(axis=1)
+        predictions = outputs.argmax(axis=1)
         if (truth == BACKGROUND).any():
-            guesses[outputs.max(axis=1) < 0] = BACKGROUND
+            predictions[outputs.max(axis=1) < 0] = BACKGROUND
         losses = np.maximum(1 - _margins(outputs, truth), 0) ** 2
-        return ShapeScore(component, float(np.mean(guesses != truth)), float(np.mean(losses)))
+        return ShapeScore(component, float(np.mean(predictions != truth)), float(np.mean(losses)))
 
 
 class ErrorBound(CrossValidation):

@@ -23,6 +23,8 @@ Fitted = TypeVar("Fitted", covariant=True)
 
 @dataclass(frozen=True, eq=False)
 class Solution(Generic[Fitted]):
+    """A fitted `classifier`, and the `duals` from which a similar problem can start."""
+
     classifier: Fitted
     duals: NDArray[np.float32]  # (K, N)
 
@@ -30,9 +32,10 @@ class Solution(Generic[Fitted]):
 def fit_svms(
     rows: NDArray, labels: NDArray[np.int64], cost: float, start: NDArray | None = None, *, distances: bool = False
 ) -> Solution[Linear]:
-    """One SVM for each label from 0 up, against all other rows. `start` is the duals of a similar problem.
+    """One SVM for each of the `labels` from 0 up, against all other `rows`. `cost` is C.
 
-    With `distances`, outputs are distances from the hyperplanes, among the scaled rows.
+    `start` is the duals of a similar problem. With `distances`, outputs are distances from the hyperplanes, among the
+    scaled rows.
     """
     rows = np.ascontiguousarray(rows).reshape(len(rows), -1)
     mean, lengths = _moments(rows)

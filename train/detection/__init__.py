@@ -1,1 +1,1 @@
-"""Finding faces."""
+"""Training the component detector."""

@@ -8,7 +8,10 @@ from facewright.models.components.linear import Linear
 
 
 def fit_aligner(maps: NDArray[np.integer], codes: NDArray[np.float32], damping: float) -> Linear:
-    """Ridge regression from (N, ...) features to `Shapes.encode`'s codes. `damping` is in mean squared lengths."""
+    """Ridge regression from (N, ...) feature `maps` to (N, C) `codes`.
+
+    `damping` is a multiple of the rows' mean squared length, once they are centred.
+    """
     rows = maps.astype(np.float32, order="C").reshape(len(maps), -1)
     spread = float(rows[:: len(rows) // 500 + 1].var(axis=0).sum()) + 1
     ridge = Ridge(damping * spread, copy_X=False, solver="cholesky").fit(rows, codes)

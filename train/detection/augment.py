@@ -1,12 +1,14 @@
 """The random changes that the component detector's training images get, which the renderer does not make."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from facewright.core.limits import Positive, Share, Within
 from facewright.media.augment import photometric
 from facewright.media.augment.geometric import resize
 from facewright.media.augment.occlusion import cover, replicate_border
@@ -18,20 +20,20 @@ from facewright.train.detection.tiles import TILE
 class Augmenter:
     """Changes a face's tile. `conf/detector/default.yaml` explains each setting."""
 
-    texture: float
-    shade: float
-    harsh: float
-    patch: float
-    mask: float
-    cut: float
-    shrink: float
-    sketch: float
-    wear: float
-    smallest_px: float
-    stretch: float
+    texture: Share
+    shade: Share
+    harsh: Share
+    patch: Share
+    mask: Share
+    cut: Share
+    shrink: Share
+    sketch: Share
+    wear: Share
+    smallest_px: Positive
+    stretch: Annotated[float, Within(0)]
 
     def __call__(self, rng: Generator, tile: Grey, textures: NDArray[np.uint8]) -> tuple[Grey, NDArray[np.float64]]:
-        """The changed tile, and its scale in x and y. `textures` are tile-sized non-faces."""
+        """The `tile` after changes drawn from `rng`, and its scale in x and y. `textures` are tile-sized non-faces."""
         side, box = TILE.side_px, TILE.box_px
         image = tile
         if rng.random() < self.harsh:
@@ -58,7 +60,7 @@ class Augmenter:
 
 
 def random_camera(rng: Generator, image: Grey, face_px: float) -> Grey:
-    """A random tone curve, then perhaps blur or sharpening, noise, a printer's screen, few grey levels and JPEG.
+    """Give an `image` a tone curve from `rng`, then perhaps blur, noise, a printer's screen, few levels and JPEG.
 
     The blur leaves a face of `face_px` recognisable.
     """
@@ -81,7 +83,10 @@ def random_camera(rng: Generator, image: Grey, face_px: float) -> Grey:
 
 
 def random_patch(rng: Generator, image: Grey, box_px: float, textures: NDArray[np.uint8]) -> Grey:
-    """Cover any part of the face whose box of `box_px` is in the middle of a square image, with one of `textures`."""
+    """Cover a part of the face, chosen by `rng`, with one of the `textures`.
+
+    The face's box of `box_px` is in the middle of the square `image`.
+    """
     size = box_px * rng.uniform(0.1, 0.45, 2)
     return cover(image, (len(image) - size) / 2 + box_px * rng.uniform(-0.5, 0.5, 2), size, _fill(rng, textures))
 
@@ -94,7 +99,7 @@ def random_mask(rng: Generator, image: Grey, box_px: float, textures: NDArray[np
 
 
 def random_border(rng: Generator, image: Grey, box_share: float) -> Grey:
-    """End the image on one side or all four, close to a face whose box is `box_share` of its side."""
+    """End the `image` on one side or all four, as `rng` decides, close to a face that is `box_share` of its side."""
     tight = rng.random() < 0.5
     sides = np.ones(4) if tight else np.eye(4)[rng.integers(4)]
     reaches = 1 - 2 * (rng.uniform(0.24, 0.33, 4) if tight else rng.uniform(0.2, 0.38))  # in boxes, from the middle

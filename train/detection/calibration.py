@@ -15,9 +15,10 @@ _MIN_SLOPE = 0.05
 
 
 def calibrated(cascade: Cascade, negatives: Negatives, images: int, jobs: int | None) -> Cascade:
-    """The cascade with each view's score 0 at one false alarm to a scanned megapixel of unseen non-faces.
+    """The `cascade` with each view's score 0 at one false alarm per scanned megapixel of unseen non-faces.
 
-    The unit comes from an exponential tail fitted to the worst false alarms, which reaches rates too low to count.
+    It searches this many `images` of the `negatives`, in `jobs` threads. The unit comes from an exponential tail fitted
+    to the worst false alarms, which reaches rates too low to count.
     """
     mined = mine(cascade, negatives, "calibration", images, _RANKS[1], jobs)
     views = []
@@ -33,13 +34,13 @@ def calibrated(cascade: Cascade, negatives: Negatives, images: int, jobs: int | 
 
 
 def at_rates(cascade: Cascade, rates: Mapping[tuple[float, float], float]) -> Cascade:
-    """A calibrated cascade with score 0 moved to other rates of false alarms, by each view's range of yaw."""
+    """A calibrated `cascade` with score 0 moved to other `rates` of false alarms, given by each view's yaws."""
     views = (replace(v, zero=v.zero - float(np.log10(rates[v.yaw_deg])) / _DECADES * v.unit) for v in cascade.views)
     return replace(cascade, views=tuple(views))
 
 
 def with_leeway(cascade: Cascade, templates: float, proposal_filter: float, gate: float) -> Cascade:
-    """The cascade with the thresholds of its early stages lowered by so much.
+    """The `cascade` with the thresholds of its `templates`, `proposal_filter` and `gate` lowered by so much.
 
     Only the first view's gate is lowered: the others need higher scores to count as faces, and each costs time.
     """

@@ -3,13 +3,16 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial, reduce
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Count, Positive, Within
 from facewright.core.streams import stream
 from facewright.core.threads import in_threads, progress
+from facewright.core.validation import check_fields
 from facewright.models.cascade.convnet.layer import Layer
 from facewright.models.cascade.convnet.network import INPUT_CHANNELS, Network
 from facewright.models.cascade.convnet.product import BLOCK
@@ -29,31 +32,34 @@ _PLAIN_RATE = 0.15  # of the biases and the head, beside the filters'
 
 @dataclass(frozen=True)
 class NetworkTrainer:
-    """Filters follow their orthogonalised momentum (Jordan and others' Muon), and the rest a scaled one."""
+    """Fits `layers` in `steps` of gradient descent, at a learning `rate` and with a weight `decay`.
 
-    layers: tuple[tuple[int, int, int], ...]  # side, stride and channels
-    steps: int
-    rate: float
-    decay: float
+    Filters follow their orthogonalised momentum (Jordan and others' Muon), and the rest a scaled one.
+    """
+
+    layers: tuple[tuple[Count, Count, Count], ...]  # side, stride and channels
+    steps: Annotated[int, Within(0)]
+    rate: Positive
+    decay: Annotated[float, Within(0)]
 
     def __post_init__(self) -> None:
-        if not self.layers or any(min(layer) < 1 or layer[2] % BLOCK for layer in self.layers):
+        check_fields(self)
+        if any(channels % BLOCK for _, _, channels in self.layers):
             raise InputError(f"each layer is [side,stride,channels], with channels a multiple of {BLOCK}")
-        if self.rate <= 0 or self.steps < 0 or self.decay < 0:
-            raise InputError("rate must be above 0, and steps and decay 0 or more")
 
-    def across(self, side_px: int) -> int:
-        """The side of the last maps."""
+    def output_side(self, side_px: int) -> int:
+        """The side of the last layer's maps, for windows of `side_px`."""
         for side, stride, _ in self.layers:
             side_px = (side_px - side) // stride + 1
         return side_px
 
     def fit(self, examples: Examples, side_px: int, outputs: int, jobs: int | None) -> Network:
+        """Fit a network with this many `outputs` to `examples`, which are windows of `side_px`, in `jobs` threads."""
         rng, depths = stream("network"), [INPUT_CHANNELS, *(channels for _, _, channels in self.layers)]
         shapes = [(channels, side**2 * depth) for (side, _, channels), depth in zip(self.layers, depths, strict=False)]
         weights = [
             *(_Filters(rng.normal(0, (2 / shape[1]) ** 0.5, shape), self.decay) for shape in shapes),
-            _Weights(np.zeros((outputs, self.across(side_px) ** 2 * depths[-1])), 0),
+            _Weights(np.zeros((outputs, self.output_side(side_px) ** 2 * depths[-1])), 0),
         ]
         biases = [_Weights(np.zeros(len(own.values)), 0) for own in weights]
 

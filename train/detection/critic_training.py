@@ -11,7 +11,9 @@ from numpy.typing import NDArray
 from scipy.special import expit
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Count, Share
 from facewright.core.streams import stream
+from facewright.core.validation import check_fields
 from facewright.media.augment.photometric import gaussian_noise, tone_curve
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.critic import CODE_UNITS, Critic
@@ -26,39 +28,43 @@ from facewright.train.detection.procedural import Grey
 from facewright.train.detection.tiles import TILE
 
 log = logging.getLogger(__name__)
-_FACES, _ALARMS, _ASTRAY = 15, 14, 3  # in a batch
+_FACES, _ALARMS, _MISALIGNED = 15, 14, 3  # in a batch
 _ERROR = 0.05  # how far off the cascade's boxes are, as a share of their size
 _SMOOTHING = 0.005  # of the labels, which bounds the log odds
 _SHAPE_WEIGHT = 4
 # False alarms are kept at the faces' scale and with room to spare, or blur and borders would give them away.
-_KEPT = Window(100, TILE.box_px)
+_ALARM_WINDOW = Window(100, TILE.box_px)
 
 
 @dataclass(frozen=True)
 class CriticTrainer:
-    """`conf/detector/default.yaml` explains each setting."""
+    """The settings of the critic's training, which `conf/detector/default.yaml` explains."""
 
     window: Window
-    images: int
-    cover: float
+    images: Count
+    cover: Share
     network: NetworkTrainer
 
     def __post_init__(self) -> None:
-        if self.images < 1 or not 0 <= self.cover <= 1 or self.network.across(self.window.side_px) < 1:
-            raise InputError("images must be above 0, cover from 0 to 1, and the window large enough for the layers")
+        check_fields(self)
+        if self.network.output_side(self.window.side_px) < 1:
+            raise InputError("the window is too small for the layers")
 
     def fit(self, cascade: Cascade, faces: Positives, negatives: Negatives, jobs: int | None) -> Critic:
-        alarms = FalseAlarms.join(mine(cascade, negatives, "critic", self.images, 15 * self.images, jobs, _KEPT).alarms)
+        """Fit a critic to tell `faces` from the `cascade`'s false alarms on the `negatives`, in `jobs` threads."""
+        alarms = FalseAlarms.join(
+            mine(cascade, negatives, "critic", self.images, 15 * self.images, jobs, _ALARM_WINDOW).alarms
+        )
         if not len(alarms):
             raise InputError(f"detector.critic.images={self.images}: no false alarm was found to learn from; raise it")
         log.info("  fitting on %d faces and %d non-faces", len(faces), len(alarms))
         chances = np.cumsum(np.exp(1.5 * np.minimum(alarms.scores, -0.5)), dtype=float)  # more of the harder ones
-        lesson = _Lesson(self, faces, alarms.windows, chances / chances[-1], negatives.seed)
-        return Critic(self.window, self.network.fit(lesson.batch, self.window.side_px, 1 + len(CODE_UNITS), jobs))
+        sampler = _BatchSampler(self, faces, alarms.windows, chances / chances[-1], negatives.seed)
+        return Critic(self.window, self.network.fit(sampler.batch, self.window.side_px, 1 + len(CODE_UNITS), jobs))
 
 
 @dataclass(frozen=True, eq=False)
-class _Lesson:
+class _BatchSampler:
     trainer: CriticTrainer
     faces: Positives
     alarms: NDArray[np.uint8]  # (N, S, S)
@@ -71,20 +77,20 @@ class _Lesson:
         images, shapes = [Pyramid(self.faces.images[index].image) for index in chosen], self.faces.shapes[chosen]
         faces = Positives(images, shapes, shapes.poses[:, 0] < rng.normal(0, 15, _FACES))
         frames = faces.frames(rng, _ERROR * rng.uniform(0.2, 1.5, _FACES))
-        astray = window.cut(images[:_ASTRAY], _astray(rng, frames[:_ASTRAY]))
-        windows = np.concatenate([faces.cut(window, frames), self._alarms(rng), astray])
-        spoilt = np.array([self._spoilt(rng, image) for image in windows])
-        return spoilt, partial(_slopes, faces.codes(frames) / CODE_UNITS)
+        misaligned = window.cut(images[:_MISALIGNED], _misaligned(rng, frames[:_MISALIGNED]))
+        windows = np.concatenate([faces.cut(window, frames), self._alarms(rng), misaligned])
+        augmented = np.array([self._augmented(rng, image) for image in windows])
+        return augmented, partial(_slopes, faces.codes(frames) / CODE_UNITS)
 
     def _alarms(self, rng: Generator) -> NDArray[np.uint8]:
-        noise, box_px = rng.normal(0, 0.03, (4, _ALARMS)), _KEPT.box_px
-        centres = _KEPT.side_px / 2 + box_px * noise[:2].T
+        noise, box_px = rng.normal(0, 0.03, (4, _ALARMS)), _ALARM_WINDOW.box_px
+        centres = _ALARM_WINDOW.side_px / 2 + box_px * noise[:2].T
         frames = Frames(centres, box_px * np.exp(2 * noise[2]), 2 * noise[3], rng.random(_ALARMS) < 0.3)
         chosen = np.searchsorted(self.chances, rng.random(_ALARMS))
         return self.trainer.window.cut([Pyramid(self.alarms[index]) for index in chosen], frames)
 
-    def _spoilt(self, rng: Generator, image: Grey) -> Grey:
-        """Faces and non-faces are spoilt alike, or the network takes the change itself for a sign of a face."""
+    def _augmented(self, rng: Generator, image: Grey) -> Grey:
+        """Faces and non-faces are changed alike, or the network takes the change itself for a sign of a face."""
         window, (cover, low, cut, tone, grain) = self.trainer.window, rng.random(5)
         if cover < self.trainer.cover:
             texture = self.alarms[rng.integers(len(self.alarms))]
@@ -101,7 +107,7 @@ class _Lesson:
         return image
 
 
-def _astray(rng: Generator, frames: Frames) -> Frames:
+def _misaligned(rng: Generator, frames: Frames) -> Frames:
     """Frames that show the faces upturned, or one part of them: non-faces in the very same style."""
     turned, way = rng.random(len(frames)) < 0.55, rng.uniform(0, 2 * np.pi, len(frames))
     shifts = frames.sizes * np.where(turned, 0.05, rng.uniform(0.3, 0.55, len(frames)))

@@ -23,9 +23,22 @@ from facewright.train.stages import Stages, key_of
 
 @dataclass(frozen=True, eq=False)
 class DetectorPlan:
+    """All the settings that make a detector.
+
+    Attributes:
+        negatives: Where the non-faces come from.
+        trainer: Fits the scanner and the views.
+        false_alarms: For each view, the rate per megapixel at a score of 0.
+        leeway: How much the early thresholds are lowered, as `with_leeway` takes it.
+        points: Fits the refiner.
+        critic: Fits the critic, if its network has any steps.
+        critic_weight: The critic's share of a face's score.
+        critic_zero: The critic's log odds at a score of 0.
+    """
+
     negatives: NegativeSources
     trainer: DetectorTrainer
-    false_alarms: dict[tuple[float, float], float]  # to a megapixel at a score of 0, by view
+    false_alarms: dict[tuple[float, float], float]
     leeway: tuple[float, float, float]
     points: PointRefiner
     critic: CriticTrainer
@@ -35,13 +48,16 @@ class DetectorPlan:
     def run(
         self, faces: RenderedDataset | StoredDataset, photos: list[Grey], stages: Stages, jobs: int | None
     ) -> tuple[Detector, tuple[tuple[Growth, ...], ...], str]:
-        """The detector, how its components grew, and the key of all that it depends on."""
+        """The detector, how its components grew, and the key of all that it depends on.
+
+        It learns from rendered `faces` and from `photos` without any, in `jobs` threads, and `stages` caches each step.
+        """
         trainer = self.trainer
 
         @cache
         def training_data() -> tuple[Positives, Negatives]:
             tiles = stages.run("faces", key_of(faces.fingerprint), Tiles, lambda: collect_tiles(faces, jobs))
-            negatives = self.negatives.supply(photos, tiles)
+            negatives = self.negatives.sampler(photos, tiles)
             return Positives.of(tiles, trainer.copies, trainer.augment, negatives, jobs), negatives
 
         def fit_points() -> Refiner:

@@ -16,16 +16,20 @@ from facewright.train.detection.negatives import Negatives
 
 @dataclass(frozen=True, eq=False)
 class FalseAlarms(Columns):
+    """The `windows` of non-faces that the cascade took for faces, and their `scores`."""
+
     windows: NDArray[np.uint8]  # (N, S, S)
     scores: NDArray[np.float32]  # (N,)
 
     def top(self, count: int) -> "FalseAlarms":
-        """The highest, in their first order, so that those from one image stay together."""
+        """The `count` highest, in their first order, so that those from one image stay together."""
         return self[np.sort(np.argsort(-self.scores, kind="stable")[:count])]
 
 
 @dataclass(frozen=True, eq=False)
 class MinedNegatives:
+    """The false `alarms` of one search, and the `megapixels` that it scanned."""
+
     alarms: list[FalseAlarms]  # for each view
     megapixels: float
 
@@ -39,7 +43,17 @@ def mine(
     jobs: int | None,
     window: Window | None = None,
 ) -> MinedNegatives:
-    """Each view's `keep` worst false alarms in a fresh series of images, as the cascade saw them or in a `window`."""
+    """Search non-faces for each view's worst false alarms.
+
+    Args:
+        cascade: What searches, as far as its hierarchy.
+        negatives: The source of the images.
+        purpose: Names the series of images, so that each search sees new ones.
+        images: How many to search.
+        keep: How many false alarms to return for each view.
+        jobs: The number of threads.
+        window: How to cut them out; by default, as the cascade did.
+    """
     side = (window or cascade.window).side_px
     empty = FalseAlarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
 

@@ -10,6 +10,7 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from facewright.core.files import digest
+from facewright.core.limits import Share
 from facewright.core.streams import stream
 from facewright.media.augment.photometric import to_bytes
 from facewright.media.images import read_grey
@@ -27,6 +28,8 @@ _PHOTO_PIXELS = 400e6  # the user's photos are shrunk to fit in this many bytes
 
 @dataclass(frozen=True, eq=False)
 class Negative:
+    """An `image` in which to look for false alarms of `min_face` pixels or more."""
+
     image: Pyramid
     min_face: float
     faces: NDArray[np.float64]  # (F, 3) the x, y and size of the upright faces that it does hold
@@ -37,17 +40,18 @@ class Negative:
         return self.image.image.size * (BOX_PX / self.min_face) ** 2 / 1e6
 
     def is_background(self, centres: NDArray, sizes: NDArray) -> NDArray[np.bool_]:
-        """Which boxes are well off every face, in place or in size."""
+        """Which boxes, with these `centres` and `sizes`, are well off every face in place or in size."""
         near = np.linalg.norm(centres[:, None] - self.faces[:, :2], axis=2) < 0.45 * self.faces[:, 2]
         return ~(near & (np.abs(np.log(sizes[:, None] / self.faces[:, 2])) < 0.6)).any(axis=1)
 
 
 @dataclass(frozen=True, eq=False)
 class Negatives:
-    """Procedural images, photos of scenery, and mosaics of renders.
+    """Draws procedural images, `photos` of scenery, and mosaics of the rendered `tiles`, all from one `seed`.
 
-    In the mosaics, upturned faces and the parts of upright ones are non-faces in the renderer's own style,
-    so that the style itself tells a classifier nothing.
+    `render_share` of the images are mosaics, and `photo_share` of the other images' layers are photos. In the mosaics,
+    upturned faces and the parts of upright ones are non-faces in the renderer's own style, so that the style itself
+    tells a classifier nothing.
     """
 
     photos: Sequence[Grey]
@@ -67,14 +71,14 @@ class Negatives:
         return Negative(Pyramid(random_camera(rng, image, 1.3 * min_face)), min_face, faces)
 
     def windows(self, purpose: str, index: int, window: Window, count: int) -> NDArray[np.uint8]:
-        """Up to `count` non-face windows from random places in one image."""
+        """Up to `count` non-faces, each cut as a `window` at a random place in `draw(purpose, index)`."""
         negative, rng = self.draw(purpose, index), stream(f"windows for {purpose}", self.seed, index)
         sizes = negative.min_face * 2 ** rng.uniform(0, 2, count)
         frames = Frames(rng.uniform(0, SIDE, (count, 2)), sizes, np.zeros(count), np.zeros(count, bool))
         return window.cut(negative.image, frames[negative.is_background(frames.centres, frames.sizes)])
 
     def scenery(self, rng: Generator) -> Grey:
-        """A (SIDE, SIDE) image with no face at all."""
+        """A (SIDE, SIDE) image with no face at all, drawn from `rng`."""
         image = self._layer(rng)
         if rng.random() < 0.5:
             shown = procedural.fractal(rng, SIDE, int(rng.integers(3, 16)), 0.4) > 0
@@ -122,18 +126,20 @@ def _mosaic(rng: Generator, renders: Tiles) -> tuple[Grey, NDArray[np.float64]]:
 
 @dataclass(frozen=True)
 class NegativeSources:
-    """All that `Negatives` depend on, but the renders."""
+    """All that `Negatives` depend on but the renders. The fields are theirs, with paths for the `photos`."""
 
     photos: tuple[Path, ...]
-    photo_share: float
-    render_share: float
+    photo_share: Share
+    render_share: Share
     seed: int
 
     @property
     def fingerprint(self) -> str:
+        """A text that changes whenever a setting or a photo's contents do."""
         return repr((digest(self.photos), self.photo_share, self.render_share, self.seed))
 
     def read_photos(self) -> list[Grey]:
+        """The photos in grey, shrunk so that all of them fit in memory."""
         most = min(_PHOTO_PIXELS / max(len(self.photos), 1), 2e6)
         photos: list[NDArray] = []
         for photo in map(read_grey, self.photos):
@@ -141,5 +147,6 @@ class NegativeSources:
             photos.append(np.asarray(cv2.resize(photo, size.tolist(), interpolation=cv2.INTER_AREA)))
         return photos
 
-    def supply(self, photos: Sequence[Grey], tiles: Tiles | None = None) -> Negatives:
+    def sampler(self, photos: Sequence[Grey], tiles: Tiles | None = None) -> Negatives:
+        """The `Negatives` that draw from these `photos`, and from rendered `tiles` if there are any."""
         return Negatives(photos, tiles, self.photo_share, self.render_share, self.seed)

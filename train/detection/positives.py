@@ -23,13 +23,18 @@ _RUN = 500
 
 @dataclass(frozen=True, eq=False)
 class Positives:
+    """Training faces: their `images`, one for each, and their true `shapes`."""
+
     images: list[Pyramid]
     shapes: LandmarkShapes
     mirrored: NDArray[np.bool_]  # (N,) whether its windows are cut mirrored
 
     @classmethod
     def of(cls, tiles: Tiles, copies: int, augment: Augmenter, negatives: Negatives, jobs: int | None) -> Self:
-        """`copies` versions of each tile, next to each other."""
+        """Make `copies` versions of each of the `tiles` by `augment`, next to each other, in `jobs` threads.
+
+        The textures and the seed come from the `negatives`.
+        """
         sources = np.repeat(np.arange(len(tiles.images)), copies)
 
         def texture(index: int) -> NDArray:
@@ -51,7 +56,7 @@ class Positives:
         return len(self.images)
 
     def facing(self, yaw_deg: tuple[float, float], rng: Generator, most: int) -> Self:
-        """At most `most` of the faces whose yaw, as it is or mirrored, is in a range."""
+        """At `most` so many of the faces, chosen by `rng`, whose yaw is within `yaw_deg` as it is or mirrored."""
         yaws = self.shapes.poses[:, 0]
         plain, flipped = ((yaw_deg[0] <= sign * yaws) & (sign * yaws <= yaw_deg[1]) for sign in (1, -1))
         chosen = np.sort(rng.permutation(np.flatnonzero(plain | flipped))[:most])
@@ -59,9 +64,9 @@ class Positives:
         return type(self)([self.images[i] for i in chosen], self.shapes[chosen], mirrored[chosen])
 
     def frames(self, rng: Generator, error: float | NDArray, roll_deg: float | NDArray = 0.0) -> Frames:
-        """Frames in which the faces appear rolled, and are off centre by about `error` of their size.
+        """Frames in which the faces appear rolled by `roll_deg`, and are off centre by about `error` of their size.
 
-        Scale and angle are off by as much as moves the face's edge that far.
+        The errors are drawn from `rng`. Scale and angle are off by as much as moves the face's edge that far.
         """
         true = self.shapes.frames(self.mirrored)
         noise = rng.standard_normal((4, len(self))) * error
@@ -71,8 +76,9 @@ class Positives:
         )
 
     def codes(self, frames: Frames) -> NDArray[np.float32]:
-        """What an aligner should give for windows at these frames. It has no use for the landmarks."""
+        """What an aligner should give for windows at these `frames`. It has no use for the landmarks."""
         return Shapes.encode(self.shapes, frames)
 
     def cut(self, window: Window, frames: Frames) -> NDArray[np.uint8]:
+        """Each face as a `window` at its own one of the `frames`."""
         return window.cut(self.images, frames)

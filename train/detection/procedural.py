@@ -1,4 +1,7 @@
-"""Grey images with no face in them, drawn from nothing."""
+"""Grey images with no face in them, drawn from nothing.
+
+Throughout, `rng` is the source of randomness, and `side` is the square image's side in pixels.
+"""
 
 import string
 from collections.abc import Callable
@@ -28,7 +31,7 @@ def fractal(rng: Generator, side: int, coarsest: int = 3, fade: float = 0.6) -> 
 
 
 def bend(rng: Generator, image: NDArray, amount_px: float) -> NDArray:
-    """A square image, pushed about by a smooth random field."""
+    """A square `image`, pushed about by a smooth random field of about `amount_px`."""
     side = len(image)
     y, x = np.indices((side, side), np.float32)
     dx, dy = (fractal(rng, side, int(rng.integers(3, 10)), 0.3) * np.float32(amount_px) for _ in range(2))
@@ -126,7 +129,7 @@ def paint(rng: Generator, side: int) -> Grey:
 
 
 def mirror_strips(rng: Generator, image: Grey) -> Grey:
-    """Symmetry makes chance patterns look like faces."""
+    """The `image` as strips beside their mirror images, since symmetry makes chance patterns look like faces."""
     width = int(rng.integers(12, 48))
     strips = [image[:, x : x + width] for x in range(0, image.shape[1], 2 * width)]
     return np.hstack([half for strip in strips for half in (strip, strip[:, ::-1])])[:, : image.shape[1]]

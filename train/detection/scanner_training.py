@@ -8,8 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Count, Positive
 from facewright.core.streams import stream
 from facewright.core.threads import in_threads
+from facewright.core.validation import check_fields
 from facewright.models.cascade.pyramid import Window
 from facewright.models.cascade.scanner import BOX_PX, CELLS, Peaks, Scanner, ScanTemplate
 from facewright.models.components.features import Gradients
@@ -38,26 +40,28 @@ class _TemplateFaces:
 
 @dataclass(frozen=True)
 class ScannerTrainer:
-    """One template for each view and roll. `conf/detector/default.yaml` explains each setting."""
+    """Fits one template for each view and roll. `conf/detector/default.yaml` explains each setting."""
 
     features: Gradients
     rolls_deg: tuple[float, ...]
-    faces: int
-    cost: float
+    faces: Count
+    cost: Positive
     rounds: int
-    images: int
-    mixtures: int
+    images: Count
+    mixtures: Count
     sieve: MlpTrainer
-    peaks: float
-    proposals: float
+    peaks: Positive
+    proposals: Positive
 
     def __post_init__(self) -> None:
-        if min(self.faces, self.cost, self.images, self.mixtures, self.sieve.width, self.peaks, self.proposals) <= 0:
-            raise InputError("faces, cost, images, mixtures, sieve.width, peaks and proposals must be above 0")
+        check_fields(self)
+        if not self.sieve.width:
+            raise InputError("sieve.width must be above 0")
 
     def fit(
         self, positives: Positives, negatives: Negatives, views_deg: Sequence[tuple[float, float]], jobs: int | None
     ) -> Scanner:
+        """Fit a scanner to `positives` and `negatives`, for the ranges of yaw `views_deg`, in `jobs` threads."""
         kinds = [(yaw_deg, roll_deg) for yaw_deg in views_deg for roll_deg in self.rolls_deg]
         faces = list(in_threads(partial(self._faces, positives, negatives.seed), kinds, jobs, "templates"))
         easy = np.concatenate(list(in_threads(partial(self._at_random, negatives), range(self.images // 3 + 1), jobs)))

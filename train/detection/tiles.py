@@ -20,13 +20,15 @@ _MIN_FACE_PX = 10
 
 @dataclass(frozen=True, eq=False)
 class Tiles:
+    """Upright grey `images` of faces at one scale, and the faces' true `shapes`."""
+
     images: NDArray[np.uint8]  # (N, 112, 112)
     shapes: LandmarkShapes  # in the tiles' pixels
     alone: NDArray[np.bool_]  # (N,) whether the render held no other face
 
 
 def collect_tiles(dataset: Sequence[Sample], jobs: int | None) -> Tiles:
-    """Every face of a dataset that is large enough, and shows at least three of its points."""
+    """Cut out, in `jobs` workers, every face of a `dataset` that is large enough and shows three of its points."""
     parts = [part for part in map_samples(_tiles_of, dataset, jobs, "faces") if len(part.images)]
     if not parts:
         raise InputError(f"none of the {len(dataset)} training images shows a face of {_MIN_FACE_PX} pixels or more")

@@ -3,14 +3,17 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Count, Positive, Share, Within
 from facewright.core.parallel import cores
 from facewright.core.streams import stream
 from facewright.core.threads import in_threads
+from facewright.core.validation import check_fields
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.pyramid import Window
 from facewright.models.cascade.stages import default_stages
@@ -40,7 +43,7 @@ _MIN_FACES = 30  # a view with fewer is left out
 
 @dataclass(frozen=True, eq=False)
 class ViewExamples:
-    """What one view learns from."""
+    """What the view of `yaw_deg` learns from, `faces` and `non_faces`, and the `aligner` that it already has."""
 
     yaw_deg: tuple[float, float]
     aligner: Linear
@@ -48,7 +51,7 @@ class ViewExamples:
     non_faces: NDArray[np.uint8]  # (N, S, S), the latest found last
 
     def labelled(self, skip: int = 0) -> tuple[Windows, NDArray[np.int64]]:
-        """Windows and labels, without the first `skip` non-faces."""
+        """The windows and their labels, without the first `skip` non-faces."""
         others = self.non_faces[skip:]
         points = np.broadcast_to(self.faces.points.mean(axis=0), (len(others), *self.faces.points.shape[1:]))
         labels = np.repeat([0, BACKGROUND], [len(self.faces), len(others)])
@@ -57,44 +60,43 @@ class ViewExamples:
 
 @dataclass(frozen=True, eq=False)
 class DetectorFit:
+    """A calibrated `cascade` that has no critic or refiner yet."""
+
     cascade: Cascade
     growths: tuple[tuple[Growth, ...], ...]  # how each view's components grew
 
 
 @dataclass(frozen=True)
 class DetectorTrainer:
-    """`conf/detector/default.yaml` explains each setting."""
+    """Fits the scanner and the views. `conf/detector/default.yaml` explains each setting."""
 
     views_deg: tuple[tuple[float, float], ...]
     window: Window
     features: Features
-    copies: int
-    faces: int
-    jitter: float
-    cost: float
-    search: float
-    knock_out: float
+    copies: Count
+    faces: Annotated[int, Within(_MIN_FACES)]
+    jitter: Annotated[float, Within(0)]
+    cost: Positive
+    search: Share
+    knock_out: Annotated[float, Within(0, 0.99)]
     floor: float
     gate: float
     rounds: int
     component_rounds: int
-    images: int
-    keep: int
+    images: Count
+    keep: Count
     augment: Augmenter
     scanner: ScannerTrainer
     grow: Grower
     units: MlpTrainer
 
     def __post_init__(self) -> None:
-        if not 0 <= self.search <= 1 or not 0 <= self.knock_out < 1 or self.jitter < 0:
-            raise InputError("search and knock_out are shares from 0 to 1, and jitter is 0 or more")
+        check_fields(self)
         if not all(low < high for low, high in self.views_deg) or list(self.views_deg) != sorted(self.views_deg):
             raise InputError("views_deg must be ranges [low,high], in rising order")
-        if min(self.copies, self.images, self.keep, self.cost) <= 0 or self.faces < _MIN_FACES:
-            raise InputError(f"copies, images, keep and cost must be above 0, and faces {_MIN_FACES} or more")
 
     def fit(self, positives: Positives, negatives: Negatives, jobs: int | None = None) -> DetectorFit:
-        """`positives` are the renders after `copies` and `augment`."""
+        """Fit to `positives`, the renders after `copies` and `augment`, and to `negatives`, in `jobs` threads."""
         rng = stream("views", negatives.seed)
         views = [yaw_deg for yaw_deg in self.views_deg if len(positives.facing(yaw_deg, rng, _MIN_FACES)) == _MIN_FACES]
         if not views:
@@ -130,7 +132,10 @@ class DetectorTrainer:
     def view_examples(
         self, positives: Positives, negatives: Negatives, views: Sequence[tuple[float, float]], jobs: int | None
     ) -> list[ViewExamples]:
-        """Each view's aligner and faces, and some easy non-faces to start from."""
+        """For each of the `views`, fit an aligner and cut windows from the `positives`, in `jobs` threads.
+
+        All start with the same easy non-faces from the `negatives`.
+        """
         count = self.keep // 200 + 2
         easy = in_threads(lambda i: negatives.windows("first views", i, self.window, 100), range(count), jobs)
         non_faces = np.concatenate(list(easy))
@@ -148,7 +153,8 @@ class DetectorTrainer:
 
         return list(in_threads(prepare, views, jobs, "aligners"))
 
-    def fit_view(self, own: ViewExamples, components: Sequence[Component], jobs: int | None) -> ViewClassifier:
+    def fit_view(self, examples: ViewExamples, components: Sequence[Component], jobs: int | None) -> ViewClassifier:
+        """Fit one view to its `examples`, with the global component and these `components`, in `jobs` threads."""
         hierarchy: Hierarchy = (
             ComponentClassifier(
                 components,
@@ -160,7 +166,9 @@ class DetectorTrainer:
                 units=self.units if components else None,
                 n_jobs=jobs,
             )
-            .fit(*own.labelled())
+            .fit(*examples.labelled())
             .hierarchy_
         )
-        return ViewClassifier(own.yaw_deg, own.faces.points.mean(axis=0), own.aligner, hierarchy, self.gate)
+        return ViewClassifier(
+            examples.yaw_deg, examples.faces.points.mean(axis=0), examples.aligner, hierarchy, self.gate
+        )

@@ -139,7 +139,7 @@ def scenery(context: StudyContext, count: int, testing: bool) -> list[NDArray[np
     procedural.
     """
     sources = context.data.negatives
-    negatives = sources.supply([] if testing else sources.read_photos())
+    negatives = sources.sampler([] if testing else sources.read_photos())
     purpose, seed = ("testing", context.data.test_seed) if testing else ("training", sources.seed)
 
     def draw(index: int) -> NDArray[np.uint8]:

@@ -25,11 +25,12 @@ _SIDE_PX = 256
 
 
 def component_name(component: Component) -> str:
+    """The name of a `component`'s reference point, or "global" for the whole window."""
     return "global" if component.point is None else POINT_NAMES[component.point]
 
 
 def detector_parts(cascade: Cascade, growths: Sequence[Sequence[Growth]] = ()) -> list[Parts]:
-    """One exhibit for each view."""
+    """One exhibit for each view of a `cascade`, with its components' `growths` if they are known."""
     exhibits = []
     for number, view in enumerate(cascade.views):
         face, _ = _face(cascade.window, sum(view.yaw_deg) / 2)
@@ -40,6 +41,7 @@ def detector_parts(cascade: Cascade, growths: Sequence[Sequence[Growth]] = ()) -
 
 
 def identifier_parts(identifier: Identifier, growths: Sequence[Growth] = ()) -> Parts:
+    """The exhibit of an `identifier`'s components, with their `growths` if they are known."""
     face, points = _face(identifier.window, 0)
     parts = _parts(identifier.hierarchy, identifier.window, points, growths)
     return Parts("Identifier", face, parts, _note(parts, identifier.names[0]))
@@ -83,18 +85,18 @@ def _parts(
 
 def _face(window: Window, yaw_deg: float) -> tuple[Picture, np.ndarray]:
     """The average built-in head as a window holds it, and its (14, 2) points there."""
-    studio, points = _sitter()
-    shot = studio.picture(Pose(yaw_deg), 2 * _SIDE_PX)
-    size = BOX_PER_EYE_DISTANCE * np.linalg.norm(np.subtract(*studio.picture(Pose(), 2 * _SIDE_PX).pixels(points[:2])))
-    shapes = Shapes(shot.pixels(points)[None], np.array([size]), np.zeros((1, 3)))
+    viewer, points = _average_head()
+    render = viewer.picture(Pose(yaw_deg), 2 * _SIDE_PX)
+    size = BOX_PER_EYE_DISTANCE * np.linalg.norm(np.subtract(*viewer.picture(Pose(), 2 * _SIDE_PX).pixels(points[:2])))
+    shapes = Shapes(render.pixels(points)[None], np.array([size]), np.zeros((1, 3)))
     large, frames = Window(_SIDE_PX, window.box_px * _SIDE_PX / window.side_px), shapes.frames()
-    image = np.dstack([large.cut(Pyramid(plane.copy()), frames)[0] for plane in shot.image().transpose(2, 0, 1)])
+    image = np.dstack([large.cut(Pyramid(plane.copy()), frames)[0] for plane in render.image().transpose(2, 0, 1)])
     picture = Picture(data_url(image, side_px=_SIDE_PX), (0, 0, window.side_px, window.side_px))
     return picture, window.locate(frames, shapes.points)[0]
 
 
 @cache
-def _sitter() -> tuple[MeshViewer, np.ndarray]:
+def _average_head() -> tuple[MeshViewer, np.ndarray]:
     head = BuiltinPopulation().head(0, Look(detail_px=384, shape=Shape(spread=0)))
     points = head.points.locate(head.mesh.vertices).astype(float)
     return MeshViewer.facing(head.mesh, points), points

@@ -9,7 +9,7 @@ _GLYPH_PX = 11
 
 
 def weights_picture(weights: NDArray[np.float32], features: Features) -> NDArray[np.uint8]:
-    """A grey image of (h, w, channels) weights.
+    """A grey image of (h, w, channels) `weights` on these `features`.
 
     Weights on pixels are mid-grey at 0. On gradients, each cell shows the edges that count for the class.
     """

@@ -1,4 +1,4 @@
-"""A network's opinion of what the cascade has found."""
+"""A convolutional network that scores the cascade's candidates again."""
 
 from dataclasses import dataclass
 
@@ -16,7 +16,10 @@ CODE_UNITS = np.array([0.05] * (CODE_SIZE - 4) + [0.07, 0.2, 0.2, 0.15], np.floa
 @stored("critic", "window", "network", "weight", "zero", "odds_per_score", "frontal_deg")
 @dataclass(frozen=True, eq=False)
 class Critic:
-    """It reads pixels where the hierarchy reads cells, so the two are seldom fooled by the same thing."""
+    """Scores and realigns a candidate from its `window`.
+
+    It reads pixels where the hierarchy reads feature cells, so the two are seldom fooled by the same thing.
+    """
 
     window: Window
     network: Network  # gives the log odds of a face, and then its code
@@ -26,7 +29,10 @@ class Critic:
     frontal_deg: float = 15  # within this yaw, the network knows a face either way round
 
     def predict(self, image: Pyramid, shapes: Shapes, *, flip: bool = False) -> tuple[NDArray[np.float32], Shapes]:
-        """(N,) scores, and better shapes. With `flip`, faces that predict ahead are seen the other way round."""
+        """The (N,) scores of the `shapes` in an `image`, and better aligned shapes.
+
+        With `flip`, frontal faces are mirrored first.
+        """
         yaws_deg = shapes.poses[:, 0]
         frames = shapes.frames((yaws_deg < 0) ^ (flip & (np.abs(yaws_deg) < self.frontal_deg)))
         outputs = self.network(self.window.cut(image, frames))

@@ -30,24 +30,37 @@ SHIPPED = Path(str(files("facewright.assets") / "detector.npz"))
 @stored("detector", "cascade")
 @dataclass(frozen=True, eq=False)
 class Detector:
-    """Finds faces: `Detector.load().detect(read_image("photo.jpg"))`. One detector can serve many threads."""
+    """Finds faces and places their landmarks: `Detector.load().detect(read_image("photo.jpg"))`.
+
+    It is a `FaceDetector` and a `LandmarkModel`, and one detector can serve many threads.
+
+    Attributes:
+        cascade: Its stages and their classifiers.
+    """
 
     cascade: Cascade
 
     @classmethod
     def load(cls, path: Path | str | None = None) -> Self:
-        """A saved detector, or by default the one that comes with Facewright."""
+        """Read the detector at `path`, or by default the one that comes with Facewright."""
         return archive.load(cls, Path(path or SHIPPED))
 
     def save(self, path: Path | str) -> None:
+        """Write the detector to `path`, in place of any file there."""
         archive.save(self, Path(path))
 
     def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
-        """The faces in an (H, W, 3) RGB or (H, W) grey image, best first. `min_face` is the box's side in pixels."""
+        """The faces in an `image`, best first.
+
+        Args:
+            image: An (H, W, 3) RGB or (H, W) grey array of `uint8`.
+            min_face: The side in pixels of the smallest box to look for.
+            threshold: The lowest score to report.
+        """
         return self.find(Pyramid(grey(image)), min_face, threshold)[0]
 
     def find(self, image: Pyramid, min_face: float, threshold: float) -> tuple[list[Face], Shapes]:
-        """`detect`, with the same faces as arrays too."""
+        """As `detect`, for an `image` that is already a pyramid. The faces are returned as `Shapes` too."""
         if not min_face >= SMALLEST_FACE_PX:
             raise InputError(f"the smallest face must be at least {SMALLEST_FACE_PX} pixels, not {min_face:g}")
         found = Candidates.join(self.cascade.run(image, min_face, threshold))
@@ -90,7 +103,7 @@ class Detector:
 
 
 def landmark_detector(path: Path | str | None) -> Detector:
-    """A detector that finds landmarks: by default the shipped one."""
+    """Read the detector at `path`, by default the shipped one, and refuse it if it places no landmarks."""
     detector = Detector.load(path)
     if not detector.has_landmarks:
         raise InputError(f"{path}: this detector has learned no landmarks, since its heads had none")

@@ -15,7 +15,7 @@ _MAX_SIDE = 32000  # OpenCV warps no larger source
 
 
 class Pyramid:
-    """A grey image and its halvings, which are made when first needed."""
+    """An (H, W) grey `image` and its halvings, which are made when first needed."""
 
     __slots__ = ("_levels",)
 
@@ -24,9 +24,11 @@ class Pyramid:
 
     @property
     def image(self) -> NDArray[np.uint8]:
+        """The image at its full size."""
         return self._levels[0]
 
     def level(self, halvings: int) -> NDArray[np.uint8]:
+        """The image after this many `halvings` of its width and height."""
         if halvings not in self._levels:
             above = self.level(halvings - 1)
             small = min(above.shape) < 2
@@ -34,7 +36,10 @@ class Pyramid:
         return self._levels[halvings]
 
     def warp(self, halvings: int, matrix: NDArray[np.float64], out: NDArray[np.uint8]) -> None:
-        """Fill `out` as `samplings` describes. Beyond the image, its border repeats."""
+        """Fill `out` from the level and with the matrix that `samplings` gives as `halvings` and `matrix`.
+
+        Beyond the image, its border repeats.
+        """
         source = self.level(halvings)
         if max(source.shape) > _MAX_SIDE:
             start = np.clip(matrix[:, 2] - _MAX_SIDE / 2, 0, np.array(source.shape[::-1]) - 1).astype(int)
@@ -47,7 +52,10 @@ class Pyramid:
 
 @kernel
 def samplings(steps: NDArray[np.float64], centres: NDArray[np.float64], side_px: int) -> tuple[NDArray, NDArray]:
-    """Pyramid levels and OpenCV's (N, 2, 3) matrices, from windows' (N, 2, 2) pixel axes and (N, 2) centres."""
+    """The pyramid levels and OpenCV's (N, 2, 3) matrices that cut N windows of `side_px`.
+
+    `steps` are the (N, 2, 2) moves in the image for one pixel across and down, and `centres` are (N, 2).
+    """
     halvings, matrices = np.zeros(len(steps), np.int64), np.empty((len(steps), 2, 3))
     for n in range(len(steps)):
         across, down, shrink = steps[n, 0], steps[n, 1], 1.0
@@ -75,7 +83,7 @@ class Window:
             )
 
     def cut(self, images: Pyramid | list[Pyramid], frames: Frames) -> NDArray[np.uint8]:
-        """(N, S, S) windows, all from one image or each from its own."""
+        """The (N, S, S) windows at the `frames`. `images` is one image for all of them, or a list with one for each."""
         out = np.empty((len(frames), self.side_px, self.side_px), np.uint8)
         centres = np.array(frames.centres, np.float64, order="C")
         halvings, matrices = samplings(frames.axes / self.box_px, centres, self.side_px)
@@ -84,5 +92,5 @@ class Window:
         return out
 
     def locate(self, frames: Frames, points: NDArray) -> NDArray[np.float32]:
-        """Where an image's (N, 14, 2) reference points fall in the windows."""
+        """Where an image's (N, 14, 2) reference `points` fall in the windows that are cut at the `frames`."""
         return (frames.from_image(points) * self.box_px + self.side_px / 2).astype(np.float32)

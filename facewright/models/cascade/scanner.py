@@ -28,7 +28,7 @@ _NEIGHBOURS = np.ones((3, 3), np.uint8)
 @stored("scan_template", "classifier", "proposal_filter", "aligner", "two_sided")
 @dataclass(frozen=True, eq=False)
 class ScanTemplate:
-    """A face seen from one range of directions."""
+    """The scanner's classifiers for faces with one range of yaw and one roll."""
 
     classifier: Linear  # (1, D)
     proposal_filter: Mlp  # a more exact score for the windows that the classifier passes
@@ -62,7 +62,10 @@ class Peaks(Columns):
 )
 @dataclass(frozen=True, eq=False)
 class Scanner:
-    """The slide itself reads only a few mixtures of the channels, from which the rest can nearly be told."""
+    """Slides `templates` over an image's `features`.
+
+    For speed it reads only a few mixtures of the channels: `mix` makes them, and `unmix` nearly restores the channels.
+    """
 
     features: Gradients
     templates: tuple[ScanTemplate, ...]
@@ -81,6 +84,7 @@ class Scanner:
             raise ValueError(f"{self.levels_per_octave} levels to an octave")
 
     def align(self, peaks: Peaks) -> Shapes:
+        """The shapes that the templates' aligners predict for the `peaks`."""
         codes = np.empty((len(peaks), CODE_SIZE), np.float32)
         for index in np.unique(peaks.templates):
             own = peaks.templates == index
@@ -88,7 +92,7 @@ class Scanner:
         return Shapes.decode(Frames(peaks.centres, peaks.sizes, np.zeros(len(peaks)), peaks.mirrored), codes)
 
     def filter_scores(self, peaks: Peaks) -> NDArray[np.float32]:
-        """(N,) outputs of each peak's own proposal_filter."""
+        """The (N,) outputs of the proposal filters, each for its own template's `peaks`."""
         outputs = np.empty(len(peaks), np.float32)
         for index in np.unique(peaks.templates):
             own = peaks.templates == index
@@ -96,7 +100,7 @@ class Scanner:
         return outputs
 
     def peaks(self, image: Pyramid, min_face: float) -> Iterator[Peaks]:
-        """Batches of peaks above the threshold, for faces from `min_face` pixels to a little more than the image."""
+        """Batches of the peaks above the threshold in an `image`, for faces of `min_face` pixels or more."""
         batch: list[Peaks] = []
         extent = np.array(image.image.shape[::-1])
         size = min_face * 2 ** (0.5 / self.levels_per_octave)

@@ -8,9 +8,10 @@ from facewright.models.cascade.frames import Shapes
 
 
 def non_maximum_suppression(shapes: Shapes, scores: NDArray, overlap: float, *, nested: bool) -> NDArray[np.int64]:
-    """The indices, best first, of the boxes that no better one overlaps by more than a share of their area.
+    """The indices, best first, of the `shapes` that no box with higher `scores` overlaps too much.
 
-    With `nested` the share is of the smaller box, so that a box inside another counts as a repeat of it.
+    `overlap` is the share of the larger box's area that two may have in common. With `nested` the share is of the
+    smaller box, so that a box inside another counts as a repeat of it.
     """
     order = np.argsort(-scores, kind="stable")
     return order[_survivors(shapes.centres[order], shapes.sizes[order], overlap, nested)]

@@ -13,7 +13,10 @@ U = np.uint64  # Numba skips its check for negative indices on unsigned ones
 
 @kernel
 def describe(images: NDArray[np.uint8], orientations: int, ridges: int, floor: float, out: NDArray[np.uint8]) -> None:
-    """Fill (N, H / 4, W / 4, C) with the cells of (N, H, W) images."""
+    """Fill the (N, H / 4, W / 4, C) `out` with the cells of (N, H, W) `images`.
+
+    `Gradients` explains `orientations`, `ridges` and `floor`.
+    """
     height, width = out.shape[1], out.shape[2]
     tone = np.empty((height * 4 + 2, width * 4 + 2), F)
     half = np.empty((height * 2 + 2 * ridges, width * 2 + 2 * ridges), F)

@@ -17,7 +17,7 @@ F = np.float32
 @stored("mean")
 @dataclass(frozen=True)
 class Mean:
-    """The mean output."""
+    """The mean of the components' outputs."""
 
     def __call__(self, outputs: NDArray[np.float32]) -> NDArray[np.float32]:
         return outputs.mean(axis=-1)
@@ -63,7 +63,10 @@ def _log_softmax(outputs: NDArray[np.float32]) -> NDArray[np.float32]:
 @stored("geometric", "linear", "expected", "signed")
 @dataclass(frozen=True, eq=False)
 class Geometric:
-    """A fitted linear function of the components' outputs, then their offsets from where they are expected."""
+    """A `linear` function of the components' outputs and of their offsets from the `expected` corners.
+
+    Unless it is `signed`, it reads only the offsets' sizes.
+    """
 
     linear: Linear  # (1, 3E)
     expected: NDArray[np.float32]  # (E, 2)
@@ -76,5 +79,6 @@ class Geometric:
 
 
 def position_offsets(corners: NDArray[np.int64], expected: NDArray[np.float32], signed: bool) -> NDArray[np.float32]:
+    """The (N, 2E) offsets of (N, E, 2) `corners` from the `expected` ones, or their sizes if not `signed`."""
     offsets = (corners.astype(F) - expected).reshape(len(corners), expected.size)
     return offsets if signed else np.abs(offsets)

@@ -17,7 +17,7 @@ SIDES = ("left", "right", "up", "down")
 @stored("component", "point", "left", "right", "up", "down")
 @dataclass(frozen=True)
 class Component:
-    """How many pixels the rectangle reaches from its point, to the image's left and right, up and down."""
+    """A rectangle that reaches so many pixels `left`, `right`, `up` and `down` in the image from its `point`."""
 
     point: int | None  # an index into the reference points; None is the window's centre, for the global component
     left: int
@@ -26,13 +26,13 @@ class Component:
     down: int
 
     def size(self, maps: NDArray[np.uint8], features: Features) -> tuple[int, int]:
-        """Its width and height in cells."""
+        """Its width and height, in the cells of `maps` of these `features`."""
         step = features.step_px
         width, height = int((self.left + self.right) / step + 0.5), int((self.up + self.down) / step + 0.5)
         return min(max(width, 1), maps.shape[2]), min(max(height, 1), maps.shape[1])
 
     def corners(self, maps: NDArray[np.uint8], features: Features, points: NDArray) -> NDArray[np.int64]:
-        """The (N, 2) top-left cells of the rectangles at (N, P, 2) points, kept inside the maps."""
+        """The (N, 2) top-left cells of the rectangles at (N, P, 2) `points`, within `maps` of these `features`."""
         extent = np.array(maps.shape[2:0:-1])
         anchors = (
             np.tile(extent * features.step_px / 2, (len(maps), 1)) if self.point is None else points[:, self.point]
@@ -41,7 +41,7 @@ class Component:
         return np.clip(corners, 0, extent - self.size(maps, features))
 
     def cut(self, maps: NDArray[np.uint8], features: Features, corners: NDArray[np.int64]) -> NDArray[np.uint8]:
-        """(N, D) feature vectors, one from each of (N, h, w, C) maps."""
+        """The (N, D) vectors at the `corners`, one from each of the (N, h, w, C) `maps` of these `features`."""
         width, height = self.size(maps, features)
         if (height, width) == maps.shape[1:3] and not features.equalised:
             return maps.reshape(len(maps), height * width * features.channels)
@@ -52,7 +52,10 @@ class Component:
     def search(
         self, maps: NDArray[np.uint8], features: Features, classifier: Linear, region: NDArray[np.int64]
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """A classifier's (N, K) highest outputs over a (2, 2) first and last corner, and its first class's corners."""
+        """Slide a `classifier` over `maps` of these `features`, between the first and last corner of a (2, 2) `region`.
+
+        Return its (N, K) highest outputs, and the (N, 2) corners at which its first class had them.
+        """
         width, height = self.size(maps, features)
         left, top, right, bottom = region.ravel().tolist()
         fits = 0 <= left <= right <= maps.shape[2] - width and 0 <= top <= bottom <= maps.shape[1] - height

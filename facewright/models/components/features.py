@@ -23,7 +23,7 @@ class Grey:
     channels: ClassVar[int] = 1
 
     def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """(N, H, W, 1) from (N, H, W)."""
+        """The (N, H, W, 1) maps of (N, H, W) `images`."""
         return np.ascontiguousarray(images)[..., None]
 
 
@@ -50,10 +50,11 @@ class Gradients:
 
     @property
     def channels(self) -> int:
+        """The number of values in a cell."""
         return self.orientations * 3 // 2 + 8 * self.ridges + 3
 
     def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """(N, H / 4, W / 4, channels) from (N, H, W)."""
+        """The (N, H / 4, W / 4, channels) maps of (N, H, W) `images`."""
         count, height, width = images.shape
         out = np.empty((count, height // self.step_px, width // self.step_px, self.channels), np.uint8)
         images = np.ascontiguousarray(images)
@@ -65,11 +66,12 @@ class Gradients:
         return out
 
     def mirror(self, maps: NDArray) -> NDArray:
-        """What (..., h, w, channels) maps, or weights on them, become when the image is mirrored."""
+        """What (..., h, w, channels) `maps`, or weights on them, become when the image is mirrored."""
         return maps[..., ::-1, self.mirrored_channels]
 
     @cached_property
     def mirrored_channels(self) -> NDArray[np.int64]:
+        """For each channel, the one that it becomes when the image is mirrored."""
         half, first = self.orientations // 2, self.orientations + 8 * self.ridges
         order = np.arange(self.channels)
         order[: self.orientations] = (half - np.arange(self.orientations)) % self.orientations
@@ -82,7 +84,7 @@ class Gradients:
 @stored("light_proof", "orientations", "ridges", "floor")
 @dataclass(frozen=True)
 class LightProof:
-    """Cells of two pictures that change little with the light, as `Gradients` makes them.
+    """Cells of two pictures that change little with the light. The parameters are those of `Gradients`.
 
     Signed edges come from the image's logarithm, where detail in a shadow counts as much as detail in the light. More
     edges, and the ridges, come from the fine detail of that, brought to the same contrast everywhere.
@@ -100,10 +102,11 @@ class LightProof:
 
     @property
     def channels(self) -> int:
+        """The number of values in a cell."""
         return 2 * self.orientations + 8 * self.ridges
 
     def maps(self, images: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """(N, H / 4, W / 4, channels) from (N, H, W)."""
+        """The (N, H / 4, W / 4, channels) maps of (N, H, W) `images`."""
         logs, details = np.empty((2, *images.shape), np.uint8)
         for image, log, detail in zip(images, logs, details, strict=True):
             log[:], detail[:] = cv2.LUT(image, _LOG_BYTES), _fine_detail(image)

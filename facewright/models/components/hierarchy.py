@@ -18,7 +18,7 @@ from facewright.models.stored import stored
 @stored("expert", "component", "classifier", "region")
 @dataclass(frozen=True, eq=False)
 class Expert:
-    """A component and its classifiers, one for each class."""
+    """A `component` and its `classifier`, which has one output for each class."""
 
     component: Component
     classifier: Linear | Polynomial
@@ -27,7 +27,10 @@ class Expert:
     def locate(
         self, maps: NDArray[np.uint8], features: Features, points: NDArray
     ) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """The (N, K) outputs, and the (N, 2) corners that gave them."""
+        """The (N, K) outputs on `maps` of these `features`, and the (N, 2) corners that gave them.
+
+        Without a search region, the component is cut at the windows' (N, P, 2) `points`.
+        """
         if self.region is None:
             corners = self.component.corners(maps, features, points)
             return self.classifier(self.component.cut(maps, features, corners)), corners
@@ -39,14 +42,14 @@ class Expert:
 def stacked(
     components: Sequence[Component], maps: NDArray[np.uint8], features: Features, points: NDArray
 ) -> NDArray[np.uint8]:
-    """(N, D): all the components' features, side by side."""
+    """The (N, D) vectors of all `components` side by side, cut at the `points` from `maps` of these `features`."""
     return np.hstack([each.cut(maps, features, each.corners(maps, features, points)) for each in components])
 
 
 @stored("stack", "components", "classifier")
 @dataclass(frozen=True, eq=False)
 class Stack:
-    """One classifier on stacked components, in place of both layers."""
+    """One `classifier` on the features of all the `components` side by side, in place of both layers."""
 
     components: tuple[Component, ...]
     classifier: Linear | Polynomial
@@ -66,12 +69,16 @@ class Hierarchy:
 
     @property
     def components(self) -> tuple[Component, ...]:
+        """The rectangles that it reads, in the order of its outputs."""
         if isinstance(self.combiner, Stack):
             return self.combiner.components
         return tuple(expert.component for expert in self.experts)
 
     def outputs(self, maps: NDArray[np.uint8], points: NDArray) -> tuple[NDArray[np.float32], NDArray[np.int64]]:
-        """The first layer's (N, K, E) outputs, and the (N, E, 2) corners that gave them. A stack has one output."""
+        """The first layer's (N, K, E) outputs, and the (N, E, 2) corners that gave them.
+
+        `maps` and `points` are as for `scores`. A stack has one output.
+        """
         if isinstance(self.combiner, Stack):
             rows = stacked(self.components, maps, self.features, points)
             return self.combiner.classifier(rows)[..., None], np.zeros((len(maps), 1, 2), np.int64)
@@ -79,7 +86,7 @@ class Hierarchy:
         return np.stack(outputs, axis=-1), np.stack(corners, axis=1)
 
     def combine(self, outputs: NDArray[np.float32], corners: NDArray[np.int64]) -> NDArray[np.float32]:
-        """The combiner's (N, K) scores, without the mlp."""
+        """The combiner's (N, K) scores for the first layer's `outputs` and `corners`, without the MLPs."""
         if isinstance(self.combiner, Stack):
             return outputs[..., 0]
         outputs = np.maximum(outputs, self.floor)
@@ -88,7 +95,7 @@ class Hierarchy:
         return self.combiner(outputs, corners) if isinstance(self.combiner, Geometric) else self.combiner(outputs)
 
     def scores(self, maps: NDArray[np.uint8], points: NDArray) -> NDArray[np.float32]:
-        """(N, K) scores of (N, h, w, C) maps with (N, P, 2) points."""
+        """The (N, K) scores of N windows, from their (N, h, w, C) feature `maps` and (N, P, 2) `points`."""
         outputs, corners = self.outputs(maps, points)
         scores = self.combine(outputs, corners)
         for index, (mlp, expert) in enumerate(zip(self.mlps, self.experts, strict=False)):

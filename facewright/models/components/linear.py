@@ -13,6 +13,8 @@ _BLOCK = 1 << 18  # values that are converted to floats at a time
 @stored("linear", "weights", "bias")
 @dataclass(frozen=True, eq=False)
 class Linear:
+    """A function from D values to K: their product with `weights`, plus a `bias`."""
+
     weights: NDArray[np.float32]  # (K, D)
     bias: NDArray[np.float32]  # (K,)
 
@@ -21,7 +23,7 @@ class Linear:
             raise ValueError(f"weights of shape {self.weights.shape} do not go with a bias of shape {self.bias.shape}")
 
     def __call__(self, rows: NDArray) -> NDArray[np.float32]:
-        """(N, K) from (N, ...) rows of D values each."""
+        """The (N, K) outputs for (N, ...) `rows` of D values each."""
         size = self.weights.shape[1]
         step = max(_BLOCK // size, 64)
         if len(rows) > step:

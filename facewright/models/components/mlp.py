@@ -1,7 +1,7 @@
-"""Rectified units on each component, which tell apart what a single hyperplane cannot.
+"""A small network for each component, which tells apart what a single hyperplane cannot.
 
-A component's SVM must accept open and shut mouths, bare eyes and spectacles with one template. Its units can each
-take one look. All components' units are fitted together, with components knocked out at random.
+A component's SVM must accept open and shut mouths, or bare eyes and spectacles, with one template. Each hidden unit of
+a network can take one of those appearances.
 """
 
 from dataclasses import dataclass
@@ -16,9 +16,11 @@ from facewright.models.stored import stored
 @stored("mlp", "hidden", "output")
 @dataclass(frozen=True, eq=False)
 class Mlp:
+    """A multilayer perceptron: a `hidden` layer, a ReLU, and an `output` layer."""
+
     hidden: Linear  # (H, D)
     output: Linear  # (K, H)
 
     def __call__(self, rows: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """The component's (N, K) share of the log odds of each class."""
+        """The component's (N, K) share of the log odds of each class, for its (N, D) `rows`."""
         return self.output(np.maximum(self.hidden(rows), 0))

@@ -15,7 +15,7 @@ F = np.float32
 @stored("polynomial", "supports", "mean", "scale", "coefficients")
 @dataclass(frozen=True, eq=False)
 class Polynomial:
-    """Fitted SVMs that share their support vectors."""
+    """SVMs that share their `supports`. Rows lose the `mean` and are multiplied by `scale` before the kernel."""
 
     supports: NDArray  # (M, D) as they were cut
     mean: NDArray[np.float32]  # (D,)
@@ -27,7 +27,7 @@ class Polynomial:
             raise ValueError(f"supports of shape {self.supports.shape} do not go with their mean and coefficients")
 
     def __call__(self, rows: NDArray) -> NDArray[np.float32]:
-        """(N, K) from (N, ...) rows of D values each."""
+        """The (N, K) outputs for (N, ...) `rows` of D values each."""
         if len(rows) > _BLOCK:
             return np.concatenate([self(rows[start : start + _BLOCK]) for start in range(0, len(rows), _BLOCK)])
         rows = (rows.reshape(len(rows), len(self.mean)).astype(F) - self.mean) * F(self.scale)
@@ -39,5 +39,6 @@ class Polynomial:
 
 
 def quadratic_kernel(products: NDArray[np.float32]) -> NDArray[np.float32]:
+    """Turn dot `products` into the kernel's values, (1 + x · y)², in place."""
     products += 1
     return np.square(products, out=products)

@@ -16,7 +16,7 @@ _UNROLL = 4
 
 
 def slide(images: NDArray[np.uint8], weights: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(N, H − h + 1, W − w + 1) products of (h, w) weights with what `Component.cut` gives at each corner."""
+    """The (N, H − h + 1, W − w + 1) products of (h, w) `weights` with each equalised patch of the `images`."""
     (count, image_height, image_width), (height, width) = images.shape, weights.shape
     if height > image_height or width > image_width:
         raise ValueError(f"weights of shape {weights.shape} do not fit in images of shape {images.shape[1:]}")

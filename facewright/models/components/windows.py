@@ -11,13 +11,14 @@ from facewright.core.face_points import MIRRORED_POINTS
 
 @dataclass(frozen=True, eq=False)
 class Windows:
-    """It slices like an array, so that scikit-learn's model selection can split it."""
+    """Square `images` and their `points`. It slices like an array, so scikit-learn can split it."""
 
     images: NDArray[np.uint8]  # (N, S, S)
     points: NDArray[np.float32]  # (N, P, 2) pixels; for a non-face, where a face would have them
 
     @property
     def shape(self) -> tuple[int, ...]:
+        """The shape of the images."""
         return self.images.shape
 
     def __len__(self) -> int:
@@ -35,4 +36,5 @@ class Windows:
 
     @classmethod
     def join(cls, parts: list[Self]) -> Self:
+        """The windows of all the `parts`, in order."""
         return cls(np.concatenate([part.images for part in parts]), np.concatenate([part.points for part in parts]))

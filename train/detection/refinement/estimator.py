@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import pairwise
-from typing import Self
+from typing import Annotated, Self
 
 import numpy as np
 from numpy.random import Generator
@@ -11,8 +11,10 @@ from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from facewright.core.errors import InputError
+from facewright.core.limits import Count, Positive, Within
 from facewright.core.streams import stream
 from facewright.core.threads import in_threads
+from facewright.core.validation import check_fields
 from facewright.models.cascade.frames import Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
@@ -23,7 +25,7 @@ from facewright.train.detection.refinement.point_groups import PointGroup, face_
 from facewright.train.detection.refinement.regression_training import RegressionTrainer
 
 _MIN_FACES = 30
-_OVERLAP_DEG = 10  # how far beyond its own range of yaw a step learns
+_OVERLAP_DEG = 10  # how far beyond its own range of yaw a regression learns
 _JITTER = 0.2  # of the first error; it stands in for how much worse each stage does on faces that it has not seen
 _LEAST_DETAIL = 0.3  # a face that is enlarged more than this for a stage after the second is left out of it
 _RUN = 2048
@@ -31,16 +33,14 @@ _RUN = 2048
 
 @dataclass(frozen=True)
 class StageSchedule:
-    """A run of stages that differ only in how large they see the face."""
+    """A run of stages that differ only in how large they see the face: its box is one of `boxes_px` in each."""
 
-    boxes_px: tuple[int, ...]
-    probes: int  # spots at which each stage reads the features
-    rank: int  # independent ways in which it can change a shape
-    damping: float  # of the ridge regressions
+    boxes_px: tuple[Annotated[int, Within(16, 160)], ...]
+    probes: Count  # spots at which each stage reads the features
+    rank: Count  # independent ways in which it can change a shape
+    damping: Positive  # of the ridge regressions
 
-    def __post_init__(self) -> None:
-        if not all(16 <= box <= 160 for box in self.boxes_px) or min(self.probes, self.rank, self.damping) <= 0:
-            raise InputError("boxes_px must be from 16 to 160, and probes, rank and damping above 0")
+    __post_init__ = check_fields
 
 
 _WHOLE, _PARTS, _FEATURES = (
@@ -52,24 +52,32 @@ _WHOLE, _PARTS, _FEATURES = (
 
 @dataclass(eq=False)
 class PointRefiner(BaseEstimator):
-    """From rough shapes to the 14 points, the 68 landmarks and the pose.
+    """Learns to go from rough shapes to the 14 points, the 68 landmarks and the pose.
 
-    `whole` stages move the whole face, and then `parts` stages move each of its parts alone. Each stage has a step
-    for each range of yaw between `borders_deg`, which learns from at most `faces` faces. `error` is how far off the
-    rough shapes are, as a share of the box. What is learned is `refiner_`, which needs no scikit-learn.
+    What is learned is `refiner_`, which needs no scikit-learn.
+
+    Attributes:
+        whole: The first stages, which move the whole face.
+        parts: The later stages, which move each of its parts alone.
+        features: What the regressions read.
+        borders_deg: The borders between ranges of yaw, each of which has its own regression in every stage.
+        faces: The most faces that a regression learns from.
+        error: How far off the rough shapes are, as a share of the box.
+        seed: The seed of those errors.
+        n_jobs: The number of threads; by default, one for each core.
     """
 
     whole: StageSchedule = _WHOLE
     parts: StageSchedule = _PARTS
     features: Gradients = _FEATURES
     borders_deg: tuple[float, ...] = (22, 55)
-    faces: int = 8000
-    error: float = 0.05
+    faces: Annotated[int, Within(_MIN_FACES)] = 8000
+    error: Annotated[float, Within(0)] = 0.05
     seed: int = 0
     n_jobs: int | None = None
 
     def fit(self, images: list[Pyramid], truth: LandmarkShapes) -> Self:
-        """Each face has an image of its own, which should be augmented already."""
+        """Learn from the `truth` about faces that each have their own one of the `images`, already augmented."""
         if len(images) != len(truth):
             raise ValueError(f"{len(images)} images do not go with {len(truth)} faces")
         if min(len(truth), self.faces) < _MIN_FACES:
@@ -86,19 +94,23 @@ class PointRefiner(BaseEstimator):
             if refiner.stages:
                 faces = self._advance(refiner.stages[-1], images, faces)
                 faces = disturbed(faces, rng, _JITTER * self.error / number)
-            steps = self._steps(trainer, parts, pick(images, usable), faces[usable], truth[usable])
+            regressions = self._regressions(trainer, parts, pick(images, usable), faces[usable], truth[usable])
             refiner = replace(
-                refiner, stages=(*refiner.stages, RegressionStage(tuple(self.borders_deg), steps, smallest_px))
+                refiner, stages=(*refiner.stages, RegressionStage(tuple(self.borders_deg), regressions, smallest_px))
             )
         self.refiner_ = refiner
         return self
 
     def predict(self, images: Images, rough: Shapes) -> LandmarkShapes:
+        """Refine the `rough` shapes. `images` is one image for all of them, or a list with one for each."""
         check_is_fitted(self)
         return self.refiner_(images, rough)
 
     def score(self, images: Images, truth: LandmarkShapes) -> float:
-        """Minus the reference points' mean error as a share of the box, from starts that are off by `error`."""
+        """Minus the points' mean distance from the `truth` in the `images`, as a share of the box.
+
+        The starts are off by `error`.
+        """
         found = self.predict(images, disturbed(truth, stream("refiner's test", self.seed), self.error))
         return -float((np.linalg.norm(found.points - truth.points, axis=2) / truth.sizes[:, None]).mean())
 
@@ -109,7 +121,7 @@ class PointRefiner(BaseEstimator):
             for box_px in stages.boxes_px
         ]
 
-    def _steps(
+    def _regressions(
         self,
         trainer: RegressionTrainer,
         parts: list[PointGroup],
@@ -138,7 +150,7 @@ class PointRefiner(BaseEstimator):
 
 
 def disturbed(faces: LandmarkShapes, rng: Generator, error: float) -> LandmarkShapes:
-    """The faces, off centre by about `error` of their size, and as far off in scale, angle and yaw."""
+    """The `faces`, moved by `rng` about `error` of their size off centre, and as far in scale, angle and yaw."""
     true = faces.frames()
     x, y, scale, angle, yaw = rng.standard_normal((5, len(faces))) * error * rng.uniform(0.2, 1.4, len(faces))
     centres = true.centres + np.column_stack([x, y]) * true.sizes[:, None]

@@ -1,4 +1,4 @@
-"""Fitting one step of the refiner."""
+"""Fitting one regression of the refiner."""
 
 import math
 from collections.abc import Sequence
@@ -17,11 +17,13 @@ from facewright.train.detection.aligning import fit_aligner
 from facewright.train.detection.refinement.point_groups import PointGroup
 
 _POSITION_GAIN, _POSE_GAIN = 1500, 450  # bring a code's values to about the spread of the features
-_USUAL = 90  # the percentile to which larger errors are cut down, so that lost faces do not steer the rest
+_CLIP_PERCENTILE = 90  # the percentile to which larger errors are cut down, so that lost faces do not steer the rest
 
 
 @dataclass(frozen=True)
 class RegressionTrainer:
+    """Fits a regression on the `features` of faces whose box is `box_px`. `StageSchedule` explains the rest."""
+
     features: Gradients
     box_px: int
     probes: int
@@ -31,7 +33,10 @@ class RegressionTrainer:
     def fit(
         self, parts: Sequence[PointGroup], images: list[Pyramid], frames: Frames, codes: NDArray, targets: NDArray
     ) -> Regression:
-        """The step that best takes (N, C) codes to their targets, each part by a regression of its own."""
+        """The regression that best takes (N, C) `codes` in these `frames` of the `images` to their `targets`.
+
+        Each of the `parts` is fitted on its own.
+        """
         mean_px = codes[:, :-4].mean(axis=0).reshape(-1, 2) * self.box_px
         probes = [part.probes(mean_px, math.ceil(part.share * self.probes), self.features.step_px) for part in parts]
         positions, offsets = (np.concatenate(column) for column in zip(*probes, strict=True))
@@ -56,13 +61,13 @@ class RegressionTrainer:
     ) -> tuple[NDArray[np.float32], ...]:
         """(R, D) weights on the features, (R, C) on the code, (R, C) moves, and the (1, C) mean move."""
         identity, count = np.eye(codes.shape[1], dtype=np.float32), len(part.positions)
-        places, pose = identity[:-4].reshape(-1, 2, len(identity))[part.positions], identity[-4:][: 4 * part.posed]
+        places, pose = identity[:-4].reshape(-1, 2, len(identity))[part.positions], identity[-4:][: 4 * part.gives_pose]
         reading = np.vstack([(places - places.mean(axis=0)).reshape(2 * count, -1) * _POSITION_GAIN, pose * _POSE_GAIN])
         weighing = np.vstack([(places * part.weights[:, None, None]).reshape(2 * count, -1), pose])
 
         wanted = errors @ weighing.T
         lengths = np.linalg.norm(wanted, axis=1, keepdims=True) + np.float32(1e-9)
-        wanted *= np.minimum(1, np.percentile(lengths, _USUAL) / lengths)
+        wanted *= np.minimum(1, np.percentile(lengths, _CLIP_PERCENTILE) / lengths)
         rows = np.concatenate([features[:, own], np.rint(codes @ reading.T)], axis=1, dtype=np.int16, casting="unsafe")
         full, mean = fit_aligner(rows, wanted, self.damping), wanted.mean(axis=0, keepdims=True)
         basis = np.linalg.svd(full(rows[:2000]) - mean, full_matrices=False)[2][: math.ceil(part.share * self.rank)]

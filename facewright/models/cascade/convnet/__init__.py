@@ -1,1 +1,1 @@
-"""A small convolutional network, and how it learns."""
+"""The critic's small convolutional network."""

@@ -16,6 +16,8 @@ Maps = NDArray[np.float32]  # (N, S, S, C)
 @stored("convolution", "filters", "side", "stride")
 @dataclass(frozen=True, eq=False)
 class Layer:
+    """A convolution by square `filters` of this `side`, moved by `stride`, and then a ReLU."""
+
     filters: Linear  # (channels out, side × side × channels in)
     side: int
     stride: int
@@ -38,6 +40,7 @@ class Layer:
         return np.ascontiguousarray(self.filters.weights.T)
 
     def patch_offsets(self, maps: Maps) -> tuple[Offsets, Offsets]:
+        """Where each patch starts in the flattened `maps`, and where its values lie from there."""
         if maps.shape[1] < self.side or self.side**2 * maps.shape[3] != self.filters.weights.shape[1]:
             raise ValueError(f"filters of shape {self.filters.weights.shape} do not fit maps of shape {maps.shape}")
         return _patches(maps.shape, self.side, self.stride)
@@ -55,4 +58,5 @@ def _patches(shape: tuple[int, ...], side: int, stride: int) -> tuple[Offsets, O
 
 @lru_cache(512)
 def matrix_offsets(rows: int, columns: int) -> tuple[Offsets, Offsets]:
+    """The offsets of the `rows` and the `columns` of a flattened matrix, as `add_product` takes them."""
     return np.arange(0, rows * columns, columns, dtype=np.uint32), np.arange(columns, dtype=np.uint32)

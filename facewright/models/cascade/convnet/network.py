@@ -20,16 +20,18 @@ F = np.float32
 @stored("convnet", "layers", "head")
 @dataclass(frozen=True, eq=False)
 class Network:
+    """Convolutional `layers`, and a linear `head` on the last one's maps."""
+
     layers: tuple[Layer, ...]
     head: Linear
 
     def __call__(self, windows: NDArray[np.uint8]) -> NDArray[np.float32]:
-        """(N, K) outputs for (N, S, S) windows."""
+        """The (N, K) outputs for (N, S, S) `windows`."""
         starts = range(0, max(len(windows), 1), CHUNK)
         return np.concatenate([self.head(self.maps(windows[start : start + CHUNK])[-1]) for start in starts])
 
     def maps(self, windows: NDArray[np.uint8]) -> list[Maps]:
-        """The first layer's input, and every layer's output."""
+        """The first layer's input and every layer's output, for (N, S, S) `windows`."""
         maps = [_normalised(windows, _LOGS)]
         for layer in self.layers:
             maps.append(layer(maps[-1]))

@@ -19,7 +19,7 @@ _BATCH = 64
 @stored("regression", "features", "weights", "prior", "moves")
 @dataclass(frozen=True, eq=False)
 class Regression:
-    """One regression, of low rank. A code is a shape as `LandmarkShapes.encode` gives it."""
+    """A low-rank regression from `features` to a better code, which is a shape as `LandmarkShapes` encodes it."""
 
     features: ShapeIndexedFeatures
     weights: NDArray[np.int8]  # (R, D) from the features to R moves
@@ -27,6 +27,7 @@ class Regression:
     moves: Linear  # from those to the change in the code
 
     def __call__(self, images: Images, frames: Frames, codes: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Better codes for the faces in the `images` that now have these `codes` in these `frames`."""
         return codes + self.moves(self._projection(self.features(images, frames, codes)) + self.prior(codes))
 
     @cached_property
@@ -37,7 +38,10 @@ class Regression:
 @stored("regression_stage", "borders_deg", "regressions", "smallest_px")
 @dataclass(frozen=True, eq=False)
 class RegressionStage:
-    """A step for each range of yaw. Faces that look to the left are mirrored first."""
+    """One of the `regressions` for each range of yaw between `borders_deg`.
+
+    Faces that look to the left are mirrored first.
+    """
 
     borders_deg: tuple[float, ...]
     regressions: tuple[Regression, ...]
@@ -46,7 +50,7 @@ class RegressionStage:
     def __call__(
         self, images: Images, frames: Frames, codes: NDArray[np.float32], flipped: NDArray[np.bool_]
     ) -> tuple[Frames, NDArray[np.float32]]:
-        """New frames and better codes. Those of the `flipped` faces that look ahead are seen the other way round."""
+        """New `frames` and better `codes` for faces in the `images`. The `flipped` ones are mirrored if frontal."""
         yaws_deg = np.degrees(codes[:, -3]) * frames.signs
         views = np.searchsorted(self.borders_deg, np.abs(yaws_deg))
         frames, codes = reframed(frames, codes, (yaws_deg < 0) ^ (flipped & (views == 0)))
@@ -60,7 +64,7 @@ class RegressionStage:
 @stored("refiner", "means", "stages")
 @dataclass(frozen=True, eq=False)
 class Refiner:
-    """What `PointRefiner` learns. One refiner can serve many threads."""
+    """The `stages` of regressions that `PointRefiner` learns. One refiner can serve many threads."""
 
     means: NDArray[np.float32]  # (Y, C) the mean code at yaws evenly spaced from 0 to 90°
     stages: tuple[RegressionStage, ...]
@@ -71,12 +75,13 @@ class Refiner:
 
     @property
     def has_landmarks(self) -> bool:
+        """Whether it places the 68 landmarks as well as the 14 points."""
         return self.means.shape[1] > CODE_SIZE
 
     def __call__(self, images: Images, rough: Shapes) -> LandmarkShapes:
-        """Of the rough shapes, only the boxes, their angles and the yaws matter.
+        """Refine the `rough` shapes of faces in the `images`. Only their boxes, angles and yaws matter.
 
-        Each face is refined twice, the second time mirrored if it looks ahead, and the results are averaged.
+        Each face is refined twice, the second time mirrored if it is frontal, and the results are averaged.
         """
         if len(rough) > _BATCH:
             batches = np.split(np.arange(len(rough)), range(_BATCH, len(rough), _BATCH))
@@ -91,6 +96,6 @@ class Refiner:
         return LandmarkShapes(*((column[::2] + column[1::2]) / 2 for column in columns))
 
     def start(self, rough: Shapes) -> tuple[Frames, NDArray[np.float32]]:
-        """The rough shapes' frames, and the codes of mean faces."""
+        """The frames of the `rough` shapes, and the codes of the mean faces with the same yaws."""
         nearest = np.rint(np.minimum(np.abs(rough.poses[:, 0]), 90) / 90 * (len(self.means) - 1)).astype(int)
         return rough.frames(), self.means[nearest]

@@ -16,7 +16,7 @@ CODE_SIZES = tuple(2 * len(order) + 4 for order in _MIRRORED)  # without and wit
 
 
 def reframed(frames: Frames, codes: NDArray[np.float32], mirrored: NDArray[np.bool_]) -> tuple[Frames, NDArray]:
-    """The shapes' own `frames(mirrored)`, and their codes in those.
+    """For shapes that have these `codes` in these `frames`: their own `frames(mirrored)`, and their codes there.
 
     Decoding and encoding gives the same, but for one face it takes as long as all the rest of a stage.
     """

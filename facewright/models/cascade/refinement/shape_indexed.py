@@ -1,4 +1,4 @@
-"""What a stage of the refiner sees of a face: the cells around some of its points, wherever those lie for now."""
+"""Shape-indexed features: the cells around the present estimates of a face's points."""
 
 from dataclasses import dataclass
 from typing import TypeVar, cast
@@ -21,13 +21,15 @@ _BATCH = 64
 @stored("shape_indexed_features", "window", "features", "probes", "offsets")
 @dataclass(frozen=True, eq=False)
 class ShapeIndexedFeatures:
+    """Reads the `features` of a face's `window` at probes, which are spots that move with the face's points."""
+
     window: Window
     features: Gradients
     probes: NDArray[np.int64]  # (K,) the position in a code that each probe moves with
     offsets: NDArray[np.float32]  # (K, 2) from there, in the window's pixels
 
     def __call__(self, images: Images, frames: Frames, codes: NDArray) -> NDArray[np.uint8]:
-        """(N, K × channels) features."""
+        """The (N, K × channels) features of the faces in the `images` that have these `codes` in these `frames`."""
         pixels = codes.reshape(len(codes), -1, 2)[:, self.probes] * self.window.box_px + self.offsets
         cells = ((pixels + self.window.side_px / 2) / self.features.step_px - 0.5).astype(F, order="C")
         out = np.empty((len(codes), len(self.probes), self.features.channels), np.uint8)
@@ -39,7 +41,7 @@ class ShapeIndexedFeatures:
 
 
 def pick(images: SomeImages, indices: NDArray[np.int64]) -> SomeImages:
-    """The images of some of the faces."""
+    """The `images` of the faces at these `indices`."""
     return images if isinstance(images, Pyramid) else cast(SomeImages, [images[index] for index in indices.tolist()])
 
 
