@@ -8,6 +8,6 @@ shape: {age: 18..75}
 glasses: {dark: 0.1}
 expression: {strength: 0..0.8, smile: 0..1@60%, mouth_open: 0..0.7@30%, blink: 0..1@6%}
 pose: {yaw_deg: 0+-25, pitch_deg: 0+-9}
-camera: {width: 128, height: 128, face_size: 0.45..0.52, shift_x: 0+-0.02, shift_y: 0.06+-0.015}
+camera: {width: 128, height: 128, face_size: 0.42..0.48, shift_x: 0+-0.02, shift_y: 0.07+-0.012}
 occluders: {chance: 0.05}
 labels: {weights: false}

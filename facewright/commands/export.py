@@ -6,7 +6,9 @@ from facewright.commands.arguments import command_parser
 
 EXAMPLES = """examples:
   facewright export faces --format coco --out faces-coco
-  facewright export faces --format dlib --points 68-outline --out faces-dlib"""
+  facewright export faces --format dlib --points 68-outline --out faces-dlib
+  facewright export crowds --format yolo --box face_box --out crowds-yolo
+  facewright export people --format aligned --out crops   # 112 x 112 crops by person, and pairs.txt as in LFW"""
 
 
 def main(argv: list[str]) -> int:
@@ -15,7 +17,7 @@ def main(argv: list[str]) -> int:
         "export", "Write a rendered dataset in another tool's format, linking its images where possible.", EXAMPLES
     )
     parser.add_argument("dataset", type=Path, metavar="DATASET", help="a folder that `facewright render` wrote")
-    parser.add_argument("--format", required=True, choices=("coco", "yolo", "dlib", "webdataset"))
+    parser.add_argument("--format", required=True, choices=("coco", "yolo", "dlib", "webdataset", "aligned"))
     parser.add_argument("--out", required=True, type=Path, metavar="DIR", help="a new or empty folder")
     parser.add_argument(
         "--points",
@@ -24,10 +26,16 @@ def main(argv: list[str]) -> int:
         help="the 14 reference points with any that were added (default) or without, or the 68 landmarks with the "
         "jaw on the skin or along the outline; webdataset keeps every label",
     )
+    parser.add_argument(
+        "--box",
+        default="box",
+        choices=("box", "face_box"),
+        help="the square box, whose size does not change with the pose (default), or the tight one of WIDER FACE",
+    )
     arguments = parser.parse_args(argv)
 
     from facewright.synth.dataset.export import export  # after parsing, so that --help is quick
 
-    export(arguments.dataset, arguments.format, arguments.out, arguments.points)
+    export(arguments.dataset, arguments.format, arguments.out, arguments.points, arguments.box)
     print(arguments.out)
     return 0

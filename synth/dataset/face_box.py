@@ -16,6 +16,7 @@ from facewright.synth.render.raster import F32, Triangles, rasterise
 from facewright.synth.scene.shot import PosedHead
 
 MOST_TURN_DEG = 110  # a face that is turned further than this from the camera cannot be seen
+MOST_HIDDEN = 0.95  # nor can one of which a larger share is hidden
 _EAR_DEG, _EAR_M = 76, 0.074  # where the ears begin on the mean head: around its axis, and from its midline
 _CHIN_M, _JAW_SLOPE = -0.116, 0.45  # the plane under its jaw: the height below the eyes, and the rise to the back
 _CELL_DEG, _CELL_M = 6, 0.009  # a face is sampled once in each such cell of a cylinder around it
@@ -27,8 +28,8 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     """Return the labels `face_box` and `hidden` of a `posed` head in a `world`.
 
     The box runs from chin to hairline and from ear to ear, includes what is covered, and is clipped to the image.
-    It is None, with a share of 1, for a face that is turned away or of which nothing shows. Anything but the head's
-    own mesh can hide a face, also its hair, hat and glasses.
+    It is None for a face of which more than `MOST_HIDDEN` is hidden. A face that is turned away is wholly hidden.
+    Anything but the head's own mesh can hide a face, also its hair, hat and glasses.
     """
     mesh, transform, camera = posed.head.mesh, posed.camera_from_head, world.camera
     (x, y, z), (nx, ny, nz) = transform.translation.tolist(), transform.rotation[:, 2].tolist()
@@ -48,7 +49,7 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     left, top = round(max(left, 0.0), 2), round(max(top, 0.0), 2)
     width, height = round(min(right, camera.width) - left, 2), round(min(bottom, camera.height) - top, 2)
     hidden = round(1 - shown, 3)
-    return ([left, top, width, height], hidden) if hidden < 1 and min(width, height) > 0 else (None, 1.0)
+    return [left, top, width, height] if hidden <= MOST_HIDDEN and min(width, height) > 0 else None, hidden
 
 
 def _face_vertices(on_mean: NDArray[np.float32], posed: PosedHead) -> NDArray[np.intp]:

@@ -11,14 +11,15 @@ from facewright.core.limits import Share, Within
 from facewright.synth.heads.head import Head
 from facewright.synth.render.camera import Camera
 
-_TRIES = 6  # sizes and places that a person of a scattered crowd may try
+_TRIES = 12  # sizes and places that a person of a scattered crowd may try
 _EDGE_CHANCE = 0.15  # that such a person may stand so far out that most of the face is cut off
-_MOST_AREA = 2.0  # that a crowd would have if all were as large as its largest face, in squares on the shorter side
+_MOST_AREA = 1.5  # that a crowd would have if all were as large as its largest face, in squares on the shorter side
 _BOX_M = 0.15  # the side of a typical face's box
 _HEAD_DEPTH_M = 0.25  # heads that overlap in the image pass through each other unless they are this far apart
 # The head, then the body: the half width, the top and the bottom, in boxes from the centre of the face's box.
 _SILHOUETTE = (0.6, -0.95, 0.7), (1.5, 1.0, 10.0)
 _BODY_END_M, _FLOOR_M = -0.9, -1.6  # heights in head axes
+_FEET_M = np.array([0.27, 0, 0.12])  # the width and the depth of a body at the floor
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,7 @@ def scattered_cells(
         for size_share, across, down, edge in tries:
             box_px = face_size(size_share) * side
             margin = (-0.2 if edge < _EDGE_CHANCE else 0.4) * min(box_px, side)
+            down **= 1 / (1 + (crowd.faces - 1) * box_px / side)  # near people stand low, or they would hide the rest
             x, y = margin + across * (camera.width - 2 * margin), margin + down * (camera.height - 2 * margin)
             cell = CrowdCell(x, y, camera.width, camera.height, box_px=box_px)
             excess = max(_overlap(cell, cells, camera) - crowd.overlap, 0)
@@ -112,11 +114,13 @@ def scattered_cells(
 
 def full_length(head: Head) -> Head:
     """Return the `head` with its body, if it has one, drawn out to the floor, so that a far person stands on it."""
-    if head.torso is None:
+    on_mean = head.mesh.canonical
+    if head.torso is None or on_mean is None or not len(end := np.flatnonzero(on_mean[:, 1] < _BODY_END_M)):
         return head
     vertices = head.mesh.vertices.copy()
-    heights = vertices[:, 1]
-    heights[heights < _BODY_END_M] = _FLOOR_M
+    low, high = on_mean[end].min(axis=0), on_mean[end].max(axis=0)
+    middle = (low + high) / 2
+    vertices[end] = (on_mean[end] - middle) * _FEET_M / (high - low + 1e-6) + (0, _FLOOR_M, middle[2])
     return replace(head, mesh=replace(head.mesh, vertices=vertices))
 
 

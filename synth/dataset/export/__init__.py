@@ -1,9 +1,11 @@
 """Stored datasets in other tools' formats."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from pathlib import Path
 
 from facewright.core.errors import InputError
+from facewright.synth.dataset.export.aligned import write_aligned
 from facewright.synth.dataset.export.coco import write_coco
 from facewright.synth.dataset.export.dlib_xml import write_dlib
 from facewright.synth.dataset.export.folder import new_folder
@@ -17,12 +19,23 @@ FORMATS: dict[str, Callable[[Mapping[str, StoredDataset], KeypointScheme, Path],
     "yolo": write_yolo,
     "dlib": write_dlib,
     "webdataset": write_shards,
+    "aligned": write_aligned,
 }
+BOXES = ("box", "face_box")
 
 
-def export(dataset: Path | str, format: str, out: Path | str, points: str = "named") -> None:
-    """Write a dataset's splits into the new or empty folder `out`. `points` is `named` or a key of `SCHEMES`."""
-    for name, value, known in (("format", format, FORMATS), ("points", points, ("named", *SCHEMES))):
+def export(dataset: Path | str, format: str, out: Path | str, points: str = "named", box: str = "box") -> None:
+    """Write a dataset in another tool's format.
+
+    Args:
+        dataset: A folder that `facewright render` wrote. All its splits are exported.
+        format: `coco`, `yolo`, `dlib`, `webdataset`, or `aligned` for recognition's crops and verification pairs.
+        out: A new or empty folder.
+        points: The keypoints: `named` (the 14 and any that were added), `14`, `68` or `68-outline`.
+        box: The label that gives each face's box: the square `box`, or the tight `face_box`.
+    """
+    choices = ("format", format, FORMATS), ("points", points, ("named", *SCHEMES)), ("box", box, BOXES)
+    for name, value, known in choices:
         if value not in known:
             raise InputError(f"{name} {value!r}: choose one of {', '.join(map(repr, known))}")
     splits = open_splits(Path(dataset))
@@ -30,4 +43,4 @@ def export(dataset: Path | str, format: str, out: Path | str, points: str = "nam
         raise InputError(f"{out}: lies inside the dataset; choose a folder outside it")
     with new_folder(Path(out)) as folder:
         scheme = SCHEMES.get(points) or named_points(record for split in splits.values() for record in split.records())
-        FORMATS[format](splits, scheme, folder)
+        FORMATS[format](splits, replace(scheme, is_tight=box == "face_box"), folder)

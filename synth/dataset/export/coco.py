@@ -17,6 +17,7 @@ from facewright.synth.dataset.stored import StoredDataset
 
 
 def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
+    """Write the `splits` into `folder` as COCO keypoints, with the keypoints and the box of a `scheme`."""
     skeleton = [(one + 1, other + 1) for one, other in scheme.links]
     category = {"id": 1, "name": "face", "supercategory": "face", "keypoints": scheme.names, "skeleton": skeleton}
     (folder / "annotations").mkdir()
@@ -37,6 +38,7 @@ def _annotations(dataset: StoredDataset, scheme: KeypointScheme) -> Iterator[dic
     ids = count(1)  # pycocotools takes an id of 0 for "no match"
     for image_id, record in enumerate(dataset.records(), 1):
         for face in scheme.faces(record):
+            labels: Mapping[str, Any] = face.labels
             left, top, right, bottom = face.box_in_image
             keypoints = [
                 (round(x - 0.5, 3), round(y - 0.5, 3), FLAGS[state]) if FLAGS[state] else (0, 0, 0)
@@ -51,7 +53,7 @@ def _annotations(dataset: StoredDataset, scheme: KeypointScheme) -> Iterator[dic
                 "area": round((right - left) * (bottom - top), 3),
                 "keypoints": [value for keypoint in keypoints for value in keypoint],
                 "num_keypoints": sum(flag > 0 for _, _, flag in keypoints),
-                **{key: face.labels[key] for key in ("head", "yaw_deg", "pitch_deg", "roll_deg")},
+                **{key: labels[key] for key in ("head", "yaw_deg", "pitch_deg", "roll_deg", "hidden") if key in labels},
             }
 
 

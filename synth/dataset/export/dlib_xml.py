@@ -18,6 +18,7 @@ NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def write_dlib(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
+    """Write the `splits` into `folder` as dlib's XML, with the keypoints and the box of a `scheme`."""
     # dlib orders parts by name, so names start with their number.
     digits = max(len(str(len(scheme.names))), 2)
     parts = [name if scheme.sources else f"{index:0{digits}d}_{_text(name)}" for index, name in enumerate(scheme.names)]
@@ -37,11 +38,11 @@ def _box(face: KeypointFace, parts: list[str]) -> Iterator[str]:
     left, top, right, bottom = face.box
     width, height = max(round(right - left), 1), max(round(bottom - top), 1)
     states = {state for _, _, state in face.keypoints}
-    marks = {
-        "truncated": face.box != face.box_in_image,
+    attributes = {
+        "truncated": face.is_truncated,
         "occluded": "occluded" in states,
     }
-    flags = "".join(f' {mark}="1"' for mark, on in marks.items() if on)
+    flags = "".join(f' {name}="1"' for name, on in attributes.items() if on)
     yield f' <box top="{round(top)}" left="{round(left)}" width="{width}" height="{height}"{flags}>\n'
     yield f"  <label>{_text(face.labels['head'])}</label>\n"
     for part, (x, y, state) in zip(parts, face.keypoints, strict=True):

@@ -21,7 +21,7 @@ UNFINISHED = ".unfinished-export"
 
 @contextmanager
 def new_folder(out: Path) -> Iterator[Path]:
-    """A new hidden folder to write in, whose contents move up into `out` only once they are whole."""
+    """Yield a new hidden folder to write in, whose contents move up into `out` only once they are whole."""
     _leftovers(out)
     with locked(out):
         leftovers = _leftovers(out)
@@ -63,12 +63,12 @@ def _starts_with(whole: Path, start: Path) -> bool:
 
 
 def records(split: str, dataset: StoredDataset) -> Iterator[dict[str, Any]]:
-    """The dataset's records, with a progress bar."""
+    """Yield the `dataset`'s records, with a progress bar that is titled `split`."""
     yield from tqdm(dataset.records(), split, dataset.manifest["count"], unit=" images", disable=None)
 
 
 def link_images(split: str, dataset: StoredDataset, folder: Path) -> Iterator[tuple[PurePosixPath, dict[str, Any]]]:
-    """Hard-link each image into `folder`, or copy it where that fails, and give its path there with its record."""
+    """Link or copy each image of a `split`'s `dataset` into `folder`, and yield its path there with its record."""
     for index, record in enumerate(records(split, dataset)):
         source = dataset.image_file(record)
         name = PurePosixPath("images", split, f"{index // 1000:03d}", f"{index:06d}{source.suffix}")

@@ -17,31 +17,61 @@ FLAGS = {LACKING: 0, "outside": 0, "self": 1, "occluded": 1, "visible": 2}  # CO
 
 @dataclass(frozen=True)
 class KeypointFace:
-    """In our pixels, where (0, 0) is the image's top-left corner."""
+    """One face, in pixels from the image's top-left corner.
+
+    Attributes:
+        labels: All its labels.
+        box: The chosen box, which may reach outside the image.
+        box_in_image: That box, clipped to the image.
+        is_truncated: Whether the image's edge cuts the box.
+        keypoints: Each keypoint's x, y and visibility.
+    """
 
     labels: FaceLabels
     box: Box
     box_in_image: Box
-    keypoints: list[tuple[float, float, str]]  # x, y, visibility
+    is_truncated: bool
+    keypoints: list[tuple[float, float, str]]
 
 
 @dataclass(frozen=True)
 class KeypointScheme:
-    """A choice of keypoints."""
+    """A choice of keypoints and of a box.
+
+    Attributes:
+        names: The keypoints' names, in order.
+        mirrored: For each keypoint, the one that takes its place in a mirrored image.
+        links: The pairs to draw lines between.
+        sources: Lists in the labels, each of which replaces the start of the last. Named points have none.
+        is_tight: Whether the box is `face_box` rather than `box`.
+    """
 
     names: tuple[str, ...]
-    mirrored: tuple[int, ...]  # for each keypoint, the one that takes its place in a mirrored image
-    links: tuple[tuple[int, int], ...] = ()  # pairs to draw lines between
-    sources: tuple[str, ...] = ()  # lists in the labels, each replacing the start of the last; none for named points
+    mirrored: tuple[int, ...]
+    links: tuple[tuple[int, int], ...] = ()
+    sources: tuple[str, ...] = ()
+    is_tight: bool = False
 
     def faces(self, record: Mapping[str, Any]) -> Iterator[KeypointFace]:
-        """The faces that show at least one of their reference points."""
+        """Yield the faces of a `record` that have a `face_box`, or with the square box those that show a point."""
         width, height = record["camera"]["width"], record["camera"]["height"]
         for labels in record["faces"]:
-            x, y, across, down = labels["box"]
+            if (written := self._box(labels)) is None:
+                continue
+            x, y, across, down = written
+            box = x, y, x + across, y + down
             inside = max(x, 0), max(y, 0), min(x + across, width), min(y + down, height)
-            if any(labels["visible"].values()) and inside[0] < inside[2] and inside[1] < inside[3]:
-                yield KeypointFace(labels, (x, y, x + across, y + down), inside, self._keypoints(labels))
+            touches_edge = min(x, y, width - box[2], height - box[3]) < 0.01  # a tight box has been clipped already
+            if inside[0] < inside[2] and inside[1] < inside[3]:
+                is_truncated = touches_edge if self.is_tight else box != inside
+                yield KeypointFace(labels, box, inside, is_truncated, self._keypoints(labels))
+
+    def _box(self, face: Mapping[str, Any]) -> list[float] | None:
+        if not self.is_tight:
+            return face["box"] if any(face["visible"].values()) else None
+        if "face_box" not in face:
+            raise InputError("this dataset's faces have no face_box; export their box, or render the dataset anew")
+        return face["face_box"]
 
     def _keypoints(self, face: Mapping[str, Any]) -> list[tuple[float, float, str]]:
         if not self.sources:
@@ -61,7 +91,7 @@ _LINKS = tuple(pair for line in LANDMARK_LINES for pair in pairwise(line))
 
 
 def named_points(records: Iterable[Mapping[str, Any]]) -> KeypointScheme:
-    """The 14 reference points, then any that a config or a sidecar added. One with no twin mirrors to itself."""
+    """Return the 14 reference points, then any others in the `records`. One with no twin mirrors to itself."""
     found = (name for record in records for face in record["faces"] for name in face["points"])
     places = {name: place for place, name in enumerate(dict.fromkeys(chain(POINT_NAMES, found)))}
     return KeypointScheme(

@@ -22,6 +22,7 @@ SAMPLES_PER_SHARD = 1000
 
 
 def write_shards(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
+    """Write the `splits` into `folder` as WebDataset shards. They keep every label, whatever the `scheme`."""
     for split, dataset in splits.items():
         rest = enumerate(records(split, dataset))
         for shard, first in enumerate(rest):

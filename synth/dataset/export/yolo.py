@@ -15,6 +15,7 @@ from facewright.synth.dataset.stored import StoredDataset
 
 
 def write_yolo(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
+    """Write the `splits` into `folder` as YOLO pose, with the keypoints and the box of a `scheme`."""
     for split, dataset in splits.items():
         for name, record in link_images(split, dataset, folder):
             width, height = record["camera"]["width"], record["camera"]["height"]
