@@ -12,6 +12,7 @@ from facewright.cli import main
 from facewright.config.compose import compose
 from facewright.config.training import build_plan
 from facewright.media.images import grey, write_image
+from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.components.windows import Windows
 from facewright.models.identification.calibration import Calibration
@@ -62,26 +63,34 @@ def command(folder):
 
 @pytest.fixture(scope="module")
 def probes(enrolled):
-    """Windows of six people in turn, of whom the first three are enrolled."""
-    identifier, parts = facewright.Identifier.load(enrolled / "team.npz"), []
-    for sample in facewright.faces(*SCENE, "pose.yaw_deg=-35..35", "count=60"):
-        image = Pyramid(grey(sample["image"]))
-        parts.append(face_windows(image, identifier.detector.find(image, 40, -1)[1][:1], identifier.window))
-    return Windows.join(parts)
+    """Windows of the enrolled in turn, 30 lit as in their photos and 30 in any light, and 90 of 45 strangers."""
+    identifier = facewright.Identifier.load(enrolled / "team.npz")
+
+    def windows(*overrides):
+        parts = []
+        for sample in facewright.faces(*SCENE, "pose.yaw_deg=-35..35", *overrides):
+            faces = identifier.detector.detect(sample["image"], min_face=80, threshold=-1)[:1]
+            parts.append(face_windows(Pyramid(grey(sample["image"])), Shapes.of_faces(faces), identifier.window))
+        return Windows.join(parts)
+
+    known, alike = ("heads.count=3", "count=30"), ("light=plain", "effects=none", "expression=none")
+    strangers = [windows("heads.seed=10", "heads.count=45", "count=45", *look) for look in (alike, ())]
+    return windows(*known, *alike), windows(*known), Windows.join(strangers)
 
 
-def assert_knows_only_the_enrolled(identifier, probes, right=28, named=4):
-    scores, people = identifier.scores(probes), np.arange(60) % 6
-    best, known = np.array(identifier.names)[scores.argmax(axis=1)], people < 3
-    hits = best[known] == np.array(NAMES)[people[known]]
-    assert hits.sum() >= right
-    assert (hits & (scores[known].max(axis=1) >= 0)).sum() >= named
-    assert scores[~known].max() < 0
+def assert_knows_only_the_enrolled(identifier, probes, intruders=0):
+    """Nearly all faces rank first, and get their name in the photos' light. At most `intruders` strangers get one."""
+    alike, varied, strangers = map(identifier.scores, probes)
+    scores = np.concatenate([alike, varied])
+    hits = np.array(identifier.names)[scores.argmax(axis=1)] == np.tile(NAMES, 20)
+    assert hits.sum() >= 57
+    assert (hits[:30] & (alike.max(axis=1) >= 0)).sum() >= 27
+    assert len(strangers) == 90 and (strangers.max(axis=1) >= 0).sum() <= intruders
 
 
 def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
     identifier = facewright.Identifier.load(enrolled / "team.npz")
-    assert_knows_only_the_enrolled(identifier, probes, named=8)
+    assert_knows_only_the_enrolled(identifier, probes)
     for photo in enrolled.glob("people/*/*"):
         assert identifier.identify(facewright.read_image(photo))[0].name == photo.parent.name
 
@@ -97,11 +106,13 @@ def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
         ("polynomialsvm", "stacked"),
     ],
 )
-def test_every_machine_and_combiner_keeps_strangers_out(folder, probes, monkeypatch, machine, combiner):
+def test_every_machine_and_combiner_names_at_most_one_stranger_in_ninety(
+    folder, probes, monkeypatch, machine, combiner
+):
     monkeypatch.delattr(WindowSampler, "_cut_windows")  # nothing is rendered again
     choices = f"--set=identifier.machine.kind={machine}", f"--set=identifier.combiner.kind={combiner}"
     assert main([*command(folder), *choices]) == 0
-    assert_knows_only_the_enrolled(facewright.Identifier.load(folder / "team.npz"), probes, right=26)
+    assert_knows_only_the_enrolled(facewright.Identifier.load(folder / "team.npz"), probes, intruders=1)
 
 
 def test_components_can_be_grown_on_the_gallery(folder, probes):
@@ -127,7 +138,7 @@ def test_train_learns_from_the_same_folders(folder, probes, caplog):
     plan.identifier.check()
     assert "broken.jpg: not an image" in caplog.text
     identifier = plan.identifier.run(facewright.Detector.load(), "", Stages(folder), 1)[0]
-    assert_knows_only_the_enrolled(identifier, probes, right=26)
+    assert_knows_only_the_enrolled(identifier, probes)
     tests = plan.test.people[:6]
     names = [identifier.identify(sample["image"])[0].candidates[0].name for sample in tests]
     assert names == [sample["faces"][0]["head"] for sample in tests] == 2 * sorted(NAMES)
@@ -315,3 +326,14 @@ def test_enrolled_photos_count_in_no_figure(folder, refusal, capsys):
     metrics = json.loads((folder / "scores/metrics.json").read_bytes())
     assert (len(metrics["enrolled"]), metrics["identification"]["faces"], metrics["detection"]["images"]) == (7, 1, 1)
     assert "small.jpg: the identifier was enrolled from" in capsys.readouterr().err
+
+
+def test_identify_names_the_enrolled_and_none_of_forty_strangers(enrolled, tmp_path, capsys):
+    plain = *SCENE, "pose.yaw_deg=-30..30", "light=plain", "effects=none", "expression=none"
+    known = facewright.faces(*plain, "heads.count=3", "count=21")
+    for number, sample in enumerate([*known, *facewright.faces(*plain, "heads.seed=11", "heads.count=40", "count=40")]):
+        write_image(tmp_path / f"{number:02}.jpg", sample["image"])
+    assert main(["identify", str(enrolled / "team.npz"), str(tmp_path), "--json", "--min-face", "80"]) == 0
+    names = [json.loads(line)["faces"][0]["name"] for line in capsys.readouterr().out.splitlines()]
+    assert sum(name == true for name, true in zip(names, 7 * NAMES, strict=False)) >= 19
+    assert names[21:] == [None] * 40

@@ -21,11 +21,13 @@ PLAIN = [f"{group}=none" for group in ("hair", "glasses", "hats", "occluders", "
 PHOTOS = [*PLAIN, "pose=frontal", "pose.yaw_deg=[0,45,-85]", "camera.width=360", "camera.height=420", "camera=fixed"]
 
 
-def sitting_of(sample, image=None):
+def face_crop_of(sample, image=None):
     face = sample["faces"][0]
-    marks = np.array([*face["points"].values(), *face["outline"], *face["landmarks"][17:]])
-    marks += np.random.default_rng(0).normal(0, 1.5, marks.shape)
-    return FaceCrop.cut(sample["image"] if image is None else image, marks, face["box"][2], Pose(face["yaw_deg"] + 6))
+    keypoints = np.array([*face["points"].values(), *face["outline"], *face["landmarks"][17:]])
+    keypoints += np.random.default_rng(0).normal(0, 1.5, keypoints.shape)
+    return FaceCrop.cut(
+        sample["image"] if image is None else image, keypoints, face["box"][2], Pose(face["yaw_deg"] + 6)
+    )
 
 
 def test_the_slopes_are_those_of_the_projection():
@@ -43,7 +45,7 @@ def test_the_fit_is_much_nearer_to_the_true_shape_than_the_mean_head_is():
     model, dataset, errors = face_model(), facewright.faces(*PHOTOS, "heads.count=3"), []
     for person in range(3):
         true = model.spots.locate(dataset.cast.head(dataset.scene, person, 0).mesh.vertices)
-        fitted = HeadFit.fit([sitting_of(sample) for sample in dataset[3 * person : 3 * person + 3]]).head("")
+        fitted = HeadFit.fit([face_crop_of(sample) for sample in dataset[3 * person : 3 * person + 3]]).head("")
         shapes = (model.spots.locate(vertices) for vertices in (fitted.mesh.vertices, model.vertices.mean))
         errors.append([trimesh.registration.procrustes(shape, true)[2] ** 0.5 for shape in shapes])
     fit, mean = np.mean(errors, axis=0)
@@ -54,7 +56,7 @@ def test_no_background_reaches_the_texture():
     face_crops = []
     for sample in facewright.faces(*PHOTOS, "labels.maps=[depth]", "light=plain"):
         face_crops.append(
-            sitting_of(sample, np.where(sample["depth"][..., None] > 0, sample["image"], np.uint8([0, 255, 0])))
+            face_crop_of(sample, np.where(sample["depth"][..., None] > 0, sample["image"], np.uint8([0, 255, 0])))
         )
     texture = HeadFit.fit(face_crops).head("").mesh.materials[0].texture.astype(int)
     assert (texture[..., 1] - texture[..., 0]).max() < 20
@@ -62,7 +64,7 @@ def test_no_background_reaches_the_texture():
 
 def test_side_light_is_taken_out_of_the_texture():
     sample = facewright.faces(*PHOTOS, "light=plain", "light.azimuth_deg=60", "light.shadows=false")[0]
-    head = HeadFit.fit([sitting_of(sample)]).head("")
+    head = HeadFit.fit([face_crop_of(sample)]).head("")
     lit, shaded = (
         sample["image"][int(y), int(x), 0]
         for x, y in map(sample["faces"][0]["points"].get, ("left_cheek", "right_cheek"))

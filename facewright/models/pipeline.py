@@ -77,7 +77,7 @@ class AbsentModel:
 
     def _refuse(self, role: str) -> NoReturn:
         raise InputError(
-            f"the identifier was enrolled with a {self.name} object, which its file cannot hold; "
+            f"the identifier was enrolled with an object of the class {self.name}, which its file cannot hold; "
             f"give one again, as in load_identifier(path, {role}=...)"
         )
 

@@ -93,7 +93,7 @@ def test_refusals(trained, dataset, coco, tmp_path, refusal):
         "not a COCO file": [f"data={trained / 'detector.npz'}"],
         "not a Facewright model": [f"data={dataset}", f"model={coco}"],
         "choose split= from train": [f"data={dataset}", "split=test"],
-        "at least 8": [f"data={dataset}", "min_face=2"],
+        "min_face=2: expected a number from 8": [f"data={dataset}", "min_face=2"],
         "expected a number": [f"data={dataset}", "threshold=high"],
         "holds no images": [f"data={tmp_path / 'set'}"],
         "one folder down": [f"data={tmp_path / 'set'}", identifier],
@@ -103,9 +103,9 @@ def test_refusals(trained, dataset, coco, tmp_path, refusal):
     assert not (tmp_path / "out").exists()
 
     (tmp_path / "out").mkdir()
-    kept = shutil.copy(trained / "metrics.json", tmp_path / "out/metrics.json").read_bytes()
+    earlier = shutil.copy(trained / "metrics.json", tmp_path / "out/metrics.json").read_bytes()
     assert "holds other work" in refusal("evaluate", out, f"data={dataset}")
-    assert (tmp_path / "out/metrics.json").read_bytes() == kept
+    assert (tmp_path / "out/metrics.json").read_bytes() == earlier
 
 
 def test_a_damaged_image_of_a_dataset_is_reported_and_the_rest_count(dataset, tmp_path):

@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from facewright.core.face_points import POINT_NAMES
 from facewright.models.pipeline import without_refinement
 from facewright.models.protocols import FaceDetector
-from facewright.synth.heads.alignment import Similarity, fault_in, head_from_file
+from facewright.synth.heads.alignment import Similarity, head_from_file, layout_problem
 from facewright.synth.heads.attach import anchor
-from facewright.synth.heads.registration import Registration, mean_marks, mean_points
+from facewright.synth.heads.registration import Registration, mean_keypoints, mean_points
 from facewright.synth.render.mesh import Mesh
 from facewright.train.annotation.close_views import MeshAnnotation, measure_face, seen_from_front
 from facewright.train.annotation.search import FaceOnMesh, face_candidates
@@ -63,9 +63,9 @@ def _verified(mesh: Mesh, candidate: FaceOnMesh, detector: FaceDetector) -> Mesh
 def _is_a_face(found: MeshAnnotation) -> bool:
     """Whether the surface has a face's shape there: a picture of one, or a pattern that fools the detector, has not."""
     landed = anchor(found.mesh.vertices, found.mesh.triangles, found.keypoints[_FIRM]).locate(found.mesh.vertices)
-    if fault_in(landed[: len(POINT_NAMES)], mean_points()):
+    if layout_problem(landed[: len(POINT_NAMES)], mean_points()):
         return False
-    own, mean = _relief(Similarity.fit(landed, mean_marks()[_FIRM])(landed)), _relief(mean_marks()[_FIRM])
+    own, mean = _relief(Similarity.fit(landed, mean_keypoints()[_FIRM])(landed)), _relief(mean_keypoints()[_FIRM])
     return bool(own @ mean > _MIN_RELIEF * (mean @ mean))
 
 
@@ -81,6 +81,6 @@ def _on_surface(found: MeshAnnotation) -> MeshAnnotation:
     mesh, to_head = found.mesh, head_from_file(found.points, mean_points())
     vertices, keypoints = to_head(mesh.vertices).astype(np.float32), to_head(found.keypoints)
     keypoints = anchor(vertices, mesh.triangles, keypoints).locate(vertices)
-    jaw = Registration.fit(vertices, mesh.triangles, keypoints[_FIRM], mean_marks()[_FIRM]).landmarks()[: len(_JAW)]
+    jaw = Registration.fit(vertices, mesh.triangles, keypoints[_FIRM], mean_keypoints()[_FIRM]).landmarks()[: len(_JAW)]
     keypoints[_JAW] = anchor(vertices, mesh.triangles, jaw).locate(vertices)
     return replace(found, keypoints=to_head.inverse(keypoints))

@@ -6,6 +6,7 @@ import os
 import re
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -152,8 +153,9 @@ def _out_of_reach(person: Person, cache: Cache, name: str, key: str) -> list[Pat
     photos: list[Path] = []
     for entry in cache.entries(name):
         if entry.key != key:
-            earlier = cache.get(name, entry.key, PersonWindows)
-            known = earlier.photos if earlier else None  # an older release's result may not say
+            known = None  # another release's result may not say which photos it had
+            with suppress(InputError):
+                known = archive.load(PersonWindows, entry.path).photos
             photos += person.photos if known is None else [person.folder / each for each in known]
     return [photo for photo in photos if is_out_of_reach(photo)]
 
