@@ -71,7 +71,7 @@ def convert(kind: Any, value: object) -> Any:
         if value is None or isinstance(value, list | tuple | Mapping):
             raise InvalidValue(f"expected a {'path' if kind is Path else 'name'}")
         return kind(str(value))
-    schema, is_number, expected = _schema_of(kind)
+    schema, is_number, expected = _schema_of(kind)  # type: ignore[arg-type]  # a type is hashable
     try:
         return msgspec.convert(value, schema, strict=not is_number)
     except msgspec.ValidationError:

@@ -12,6 +12,7 @@ import yaml
 
 import facewright
 from facewright.cli import main
+from facewright.commands.train import plan_training
 from facewright.config.compose import compose
 from facewright.config.hydra_command import HydraCommand
 from facewright.config.sweeps import comparison
@@ -187,7 +188,7 @@ def test_the_test_scene_stays_fixed():
 def test_a_papers_test_scenes_stay_fixed():
     changes = "seed=5", "light.ambient=0.1", "effects.noise=9", "shape.spread=0.3"
     first, second, third = (
-        build_plan(compose("train", ["experiment=huang2002", *overrides])).study.data
+        plan_training(compose("train", ["experiment=huang2002", *overrides])).study.data
         for overrides in ((), changes, ["test.effects.noise=9"])
     )
     assert first.scenes["directed"].fingerprint != second.scenes["directed"].fingerprint
