@@ -20,12 +20,11 @@ from facewright.core.ledger import LEDGER, Ledger
 from facewright.core.version import code_digest
 from facewright.media.images import write_image
 from facewright.media.png_digest import encode_png, is_unchanged
-from facewright.train import stages
 from facewright.train.stages import Stages, key_of
 
 KILLED = """
 import os, pathlib, sys
-from facewright.synth import drafts, files
+from facewright.core import drafts, files
 if sys.argv[2] == "named":
     drafts._open_nameless = lambda folder: None
 with files.replacing(pathlib.Path(sys.argv[1])) as file:
@@ -123,7 +122,7 @@ def test_a_stage_does_not_outlive_its_code_and_spares_other_files(tmp_path, monk
     assert (run("old"), run("new")) == ("old", "old")
     (first,) = tmp_path.iterdir()
     users = {"faces.backup.npz": first.read_bytes(), f"faces.{'0' * 20}.npz": first.read_bytes() + b"note"}
-    monkeypatch.setattr(stages, "code_digest", lambda: "changed")
+    monkeypatch.setattr("facewright.core.cache.code_digest", lambda: "changed")
     users[f"faces.{key_of('settings')}.npz"] = b"damaged"
     for name, data in users.items():
         (tmp_path / name).write_bytes(data)
