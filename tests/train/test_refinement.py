@@ -12,6 +12,7 @@ from facewright.config.compose import compose
 from facewright.config.scenes import build_dataset
 from facewright.core.errors import InputError
 from facewright.core.face_points import MIRRORED_LANDMARKS, MIRRORED_POINTS
+from facewright.core.validation import validate
 from facewright.models import archive
 from facewright.models.cascade.frames import Frames
 from facewright.models.cascade.pyramid import Pyramid
@@ -125,4 +126,4 @@ def test_bad_settings_are_refused(renders):
     with pytest.raises(InputError, match="borders_deg"):
         clone(SMALL).set_params(borders_deg=(50, 20)).fit(images, truth)
     with pytest.raises(InputError, match="boxes_px"):
-        StageSchedule((4,), 10, 10, 1)
+        validate(StageSchedule, "whole", {"boxes_px": [4], "probes": 10, "rank": 10, "damping": 1})

@@ -14,7 +14,6 @@ from facewright.core.errors import InputError
 from facewright.core.limits import Count, Positive, Within
 from facewright.core.streams import stream
 from facewright.core.threads import in_threads
-from facewright.core.validation import check_fields
 from facewright.models.cascade.frames import Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
@@ -39,8 +38,6 @@ class StageSchedule:
     probes: Count  # spots at which each stage reads the features
     rank: Count  # independent ways in which it can change a shape
     damping: Positive  # of the ridge regressions
-
-    __post_init__ = check_fields
 
 
 _WHOLE, _PARTS, _FEATURES = (
