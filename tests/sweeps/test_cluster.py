@@ -156,7 +156,7 @@ def test_a_worker_of_another_version_is_refused(address, tmp_path, refusal):
 
 
 def test_a_worker_with_other_code_is_refused(address, tmp_path, refusal):
-    (tmp_path / "other.py").write_text("from facewright.synth import version\nversion.code_digest = lambda: 'other'")
+    (tmp_path / "other.py").write_text("from facewright.core import version\nversion.code_digest = lambda: 'other'")
     with worker(address, tmp_path, "--preload", "other.py"):
         assert "other Facewright code" in refusal("render", f"out={tmp_path / 'set'}", f"cluster={address}")
     assert not (tmp_path / "set").exists()
