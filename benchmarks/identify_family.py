@@ -68,7 +68,7 @@ def write(family: Family, overrides: tuple[str, ...], folder: Path) -> list[Path
     dataset: RenderedDataset = facewright.faces(*SCENE, "facial_hair=none", f"heads.count={family.size}", *overrides)
     dataset, paths = replace(dataset, cast=replace(dataset.cast, population=family)), []
     for index in range(len(dataset)):
-        paths.append(folder / str(dataset.sweep.slot(index).person) / f"{index}.png")
+        paths.append(folder / str(dataset.sweep.position(index).person) / f"{index}.png")
         paths[-1].parent.mkdir(parents=True, exist_ok=True)
         write_image(paths[-1], dataset[index]["image"])
     return paths

@@ -16,6 +16,6 @@ def checksum(data: bytes) -> str:
 
 
 def recorded_checksum(checksums: Mapping[str, str], file_name: str) -> str:
-    """What a manifest's `checksums` hold for a file. They join one folder's checksums in the order of its numbers."""
+    """Return what a manifest's `checksums` hold for `file_name`. Each folder's are joined in the files' order."""
     folder, index = place_of(file_name) or ("", 0)
     return checksums.get(folder, "")[index * _DIGITS : (index + 1) * _DIGITS] or UNKNOWN

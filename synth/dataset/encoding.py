@@ -22,9 +22,11 @@ class Encoding:
     quality: int = 95
 
     def suffix(self, name: str) -> str:
+        """Return the suffix of the file for the sample's key `name`."""
         return ".tiff" if name == "depth" else ".jpg" if name == "image" and self.format == "jpeg" else ".png"
 
     def encode(self, name: str, pixels: NDArray) -> bytes:
+        """Return the contents of the file for the `pixels` of the sample's key `name`."""
         suffix = self.suffix(name)
         if suffix == ".png":
             return _png(np.rint(32768 + 32767 * pixels.clip(-1, 1)).astype(">u2") if name in _SIGNED else pixels)

@@ -26,6 +26,14 @@ _PIXEL_DIGITS, _METRE_DIGITS = 4, 7
 
 @dataclass(frozen=True)
 class Labeller:
+    """Computes the labels that a dataset asks for.
+
+    Attributes:
+        landmarks: Whether faces get the 68 landmarks and the outline.
+        weights: Whether they get the weights of their identity and expression.
+        maps: The per-pixel labels, among `MAP_NAMES`.
+    """
+
     landmarks: bool = True
     weights: bool = True
     maps: tuple[str, ...] = ()
@@ -35,9 +43,11 @@ class Labeller:
             raise InputError(f"labels.maps: there is no {unknown[0]}; choose from {', '.join(MAP_NAMES)}")
 
     def faces(self, shot: Shot) -> list[FaceLabels]:
+        """Return the labels of each face in a `shot`."""
         return [self._face(shot.world, posed) for posed in shot.heads]
 
     def pixel_maps(self, shot: Shot) -> dict[str, NDArray]:
+        """Return the per-pixel labels of a `shot`, by name."""
         if not self.maps:
             return {}
         maps = None if self.maps == ("instances",) else PixelMaps(shot.world)

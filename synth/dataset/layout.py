@@ -14,7 +14,7 @@ def folder_of(name: str) -> str:
 
 
 def file_name_of(name: str, index: int, suffix: str) -> str:
-    """Where sample `index` keeps its `image`, or the per-pixel label of that `name`."""
+    """Return the name, with its `suffix`, of sample `index`'s `image` or per-pixel label of that `name`."""
     return f"{folder_of(name)}/{index // 1000:03d}/{index:06d}{suffix}"
 
 

@@ -16,6 +16,8 @@ SPLITS = ("train", "validation", "test")
 
 
 class Manifest(TypedDict):
+    """The contents of `manifest.json`."""
+
     format: str
     format_version: int
     complete: bool
@@ -30,6 +32,7 @@ class Manifest(TypedDict):
 
 
 def read_manifest(folder: Path) -> Manifest:
+    """Read and check the manifest of the dataset in `folder`."""
     path = folder / NAME
     if not path.is_file():
         raise InputError(
@@ -57,6 +60,7 @@ def read_manifest(folder: Path) -> Manifest:
 
 
 def write_manifest(folder: Path, manifest: Manifest) -> None:
+    """Replace the `manifest` in `folder`, whole or not at all."""
     (folder / DRAFT).write_bytes(orjson.dumps(manifest, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE))
     (folder / DRAFT).replace(folder / NAME)
 

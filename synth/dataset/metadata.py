@@ -12,13 +12,15 @@ from facewright.core.errors import InputError
 _FACE_KEYS = {"head", "yaw_deg", "pitch_deg", "roll_deg", "box", "translation", "points", "visible", "visibility"}
 
 
-class Line(NamedTuple):
+class MetadataLine(NamedTuple):
+    """A line of `metadata.jsonl`: its `number`, its `offset` in bytes, and its `text`."""
+
     number: int  # from 1, as editors count
     offset: int
     text: bytes
 
 
-def read_lines(path: Path) -> Iterator[Line]:
+def read_lines(path: Path) -> Iterator[MetadataLine]:
     """The lines of the file at `path` that are not blank."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file; run the dataset's render command again")
@@ -26,11 +28,11 @@ def read_lines(path: Path) -> Iterator[Line]:
         offset = file.seek(len(codecs.BOM_UTF8) if file.read(3) == codecs.BOM_UTF8 else 0)
         for number, text in enumerate(file, 1):
             if not text.isspace():
-                yield Line(number, offset, text)
+                yield MetadataLine(number, offset, text)
             offset += len(text)
 
 
-def read_records(path: Path) -> Iterator[tuple[Line, dict[str, Any]]]:
+def read_records(path: Path) -> Iterator[tuple[MetadataLine, dict[str, Any]]]:
     """Each line of the file at `path` with its record. No image may be listed twice."""
     first: dict[str, int] = {}
     for line in read_lines(path):

@@ -18,10 +18,10 @@ from numpy.typing import NDArray
 
 from facewright.core.files import replacing
 from facewright.core.streams import stream
+from facewright.synth.dataset.distributions import BINS, distributions
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
 from facewright.synth.dataset.layout import METADATA, PREVIEW
 from facewright.synth.dataset.metadata import map_files
-from facewright.synth.dataset.spread import BINS, spreads
 from facewright.synth.dataset.stored import StoredDataset
 
 log = logging.getLogger(__name__)
@@ -33,7 +33,7 @@ LARGEST_PX = 320
 
 
 def write_preview(dataset: StoredDataset) -> None:
-    """Write `preview.html`, which needs no other file, into the dataset's folder. The cost does not grow with it.
+    """Write `preview.html`, which needs no other file, into the `dataset`'s folder, at a cost that is bounded.
 
     A page that has been edited stays as it is.
     """
@@ -50,8 +50,8 @@ def write_preview(dataset: StoredDataset) -> None:
     ).render(
         count=dataset.manifest["count"],
         counted=len(records),
-        samples=[_pictured(dataset, record, record in with_maps) for record in shown],
-        spreads=spreads(records),
+        samples=[_with_data_urls(dataset, record, record in with_maps) for record in shown],
+        distributions=distributions(records),
         config=yaml.safe_dump(dataset.manifest["config"], sort_keys=False, allow_unicode=True),
         landmark_lines=LANDMARK_LINES,
         bins=BINS,
@@ -86,7 +86,7 @@ def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
     return [orjson.loads(line) for line in lines.values() if line.strip()]
 
 
-def _pictured(dataset: StoredDataset, record: dict[str, Any], with_maps: bool) -> dict[str, Any]:
+def _with_data_urls(dataset: StoredDataset, record: dict[str, Any], with_maps: bool) -> dict[str, Any]:
     """The record, with its pixels as data URLs."""
     maps = map_files(record) if with_maps else {}
     sample: Mapping[str, Any] = dataset.sample(

@@ -31,6 +31,15 @@ class RenderedDataset(Samples):
     """Sample `i` depends only on the fields and on `i`. It pickles small, so it suits a DataLoader's workers.
 
     Neighbouring samples share a head, and in a grid a view too, so reading in order is quickest.
+
+    Attributes:
+        scene: The parameters that are drawn from.
+        cast: The people who appear.
+        sweep: Which person and grid cell each sample gets.
+        labeller: Which labels it has.
+        photos: What backgrounds of the kind `folder` are cut from.
+        renderer: The back end that draws it.
+        split: Which of `SPLITS` this is. Each has draws of its own.
     """
 
     scene: Scene
@@ -45,10 +54,11 @@ class RenderedDataset(Samples):
         return self.sweep.size
 
     def at(self, index: int) -> Sample:
-        slot = self.sweep.slot(index)
-        shot, faces, maps = self._shot(slot._replace(image_cell=0))
-        keys = (*self._seed, slot.view, slot.image_cell)
-        drawn = self.scene.draw("image", slot.image_cell, *keys)
+        """Render sample `index`."""
+        position = self.sweep.position(index)
+        shot, faces, maps = self._shot(position._replace(image_cell=0))
+        keys = (*self._seed, position.view, position.image_cell)
+        drawn = self.scene.draw("image", position.image_cell, *keys)
         lights, effects, camera = drawn["light"].lights(stream("lamps", *keys)), drawn["effects"], shot.world.camera
         image = rasterize(self.renderer, shot.world).shade(*effects.expose(lights, shot.background))
         sample = {
@@ -108,8 +118,8 @@ class RenderedDataset(Samples):
         """The last view's shot and labels. Faces are kept as JSON, so that each sample gets a copy of its own."""
 
         @lru_cache(maxsize=1)
-        def labelled(slot: SweepPosition) -> tuple[Shot, bytes, dict[str, NDArray]]:
-            shot = compose_shot(self.scene, self.cast, slot, self._seed, self._head, self.photos)
+        def labelled(position: SweepPosition) -> tuple[Shot, bytes, dict[str, NDArray]]:
+            shot = compose_shot(self.scene, self.cast, position, self._seed, self._head, self.photos)
             return shot, orjson.dumps(self.labeller.faces(shot)), self.labeller.pixel_maps(shot)
 
         return labelled

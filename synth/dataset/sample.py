@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 
 class FaceLabels(TypedDict):
+    """The labels of one face. Positions in the image are pixels from its top-left corner."""
+
     head: str
     yaw_deg: float
     pitch_deg: float
@@ -33,12 +35,16 @@ class FaceLabels(TypedDict):
 
 
 class CameraLabels(TypedDict):
+    """The camera's 3 × 3 `matrix` as OpenCV has it, and the image's `width` and `height`."""
+
     matrix: list[list[float]]
     width: int
     height: int
 
 
 class Labels(TypedDict):
+    """All the labels of an image that are not per pixel."""
+
     camera: CameraLabels
     lights: list[dict[str, Any]]  # the fields of `Light`, the key light first
     effects: dict[str, float]
@@ -46,6 +52,8 @@ class Labels(TypedDict):
 
 
 class Sample(Labels):
+    """An image with its labels, and the per-pixel ones that `labels.maps` asked for."""
+
     image: NDArray[np.uint8]  # (H, W, 3) sRGB, or (H, W) grey
     depth: NotRequired[NDArray[np.float32]]  # (H, W) camera z in metres
     normals: NotRequired[NDArray[np.float32]]  # (H, W, 3) in camera axes
@@ -60,7 +68,7 @@ class Samples(Sequence[Sample]):
 
     @abstractmethod
     def at(self, index: int) -> Sample:
-        """For an index from 0 to below the length."""
+        """Return the sample at an `index` from 0 to below the length."""
 
     @overload
     def __getitem__(self, index: int) -> Sample: ...

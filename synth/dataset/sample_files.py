@@ -19,11 +19,11 @@ from facewright.synth.dataset.huggingface import structure_of
 from facewright.synth.dataset.layout import METADATA, file_name_of, folder_of, place_of
 from facewright.synth.dataset.rendered import RenderedDataset
 
-_REVISITED_PER_TASK = 256
+_SAMPLES_PER_TASK = 256
 
 
 @dataclass
-class Written:
+class WrittenSamples:
     """What is left to record of some samples whose files have been written."""
 
     lines: list[bytes] = field(default_factory=list)
@@ -45,6 +45,7 @@ class SampleFiles:
 
     @property
     def folders(self) -> list[str]:
+        """The folders that those files are in."""
         return [folder_of(key) for key in self.keys]
 
     def names(self, index: int) -> dict[str, str]:
@@ -52,7 +53,7 @@ class SampleFiles:
         return {key: file_name_of(key, index, self.encoding.suffix(key)) for key in self.keys}
 
     def index_of(self, file_name: str) -> int | None:
-        """The sample, if any, that has a file of this name."""
+        """Return the index of the sample, if any, that has a file called `file_name`."""
         place = place_of(file_name)
         return place[1] if place and file_name in self.names(place[1]).values() else None
 
@@ -71,11 +72,11 @@ class SampleFiles:
         listed = {"file_name" if key == "image" else f"{key}_file_name": name for key, name in names.items()}
         return listed | sample, contents
 
-    def write(self, work: Path, indices: range) -> Written:
+    def write(self, work: Path, indices: range) -> WrittenSamples:
         """Write the files of the samples at `indices` into `work`."""
         if not (work / METADATA).exists():  # or a cluster's worker would write to a folder of its own
             raise InputError(f"{work.parent}: a worker cannot see this folder")
-        written = Written()
+        written = WrittenSamples()
         for index in indices:
             record, contents = self.render(index)
             for name, data in contents.items():
@@ -85,7 +86,7 @@ class SampleFiles:
             written.structures.add(structure_of(record))
         return written
 
-    def revisit(
+    def render_again(
         self, action: Callable[[Path, bytes], None], folder: Path, names: Mapping[int, list[str]], jobs: int | None
     ) -> dict[str, str]:
         """Call `action` with the path in `folder` and the rendered contents of each of the samples' files in `names`.
@@ -93,11 +94,13 @@ class SampleFiles:
         Returns the checksums of those contents. `jobs` is the number of workers, if there is work for several.
         """
         samples = list(names.items())
-        tasks = [samples[start : start + _REVISITED_PER_TASK] for start in range(0, len(samples), _REVISITED_PER_TASK)]
-        results = ordered_map(partial(self._revisit, action, folder.resolve()), tasks, jobs if len(tasks) > 1 else 1)
+        tasks = [samples[start : start + _SAMPLES_PER_TASK] for start in range(0, len(samples), _SAMPLES_PER_TASK)]
+        results = ordered_map(
+            partial(self._render_again, action, folder.resolve()), tasks, jobs if len(tasks) > 1 else 1
+        )
         return {name: value for result in results for name, value in result.items()}
 
-    def _revisit(
+    def _render_again(
         self, action: Callable[[Path, bytes], None], folder: Path, samples: list[tuple[int, list[str]]]
     ) -> dict[str, str]:
         checksums = {}
@@ -120,7 +123,7 @@ def is_rendering(path: Path, data: bytes) -> bool:
     return pixels is not None and np.array_equal(pixels, decode("image", data))  # type: ignore[arg-type]
 
 
-def require_room(path: Path, data: bytes) -> None:
+def require_no_loss(path: Path, data: bytes) -> None:
     """Refuse if the rendered file `data` cannot stand at `path` without loss."""
     if os.path.lexists(path) and not is_rendering(path, data):
         cause = "Facewright did not write this file, or it has changed" if path.exists() else "the link leads nowhere"
@@ -136,7 +139,7 @@ def put(path: Path, data: bytes) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             path.write_bytes(data)
         return
-    require_room(path, data)
+    require_no_loss(path, data)
     if len(held := path.read_bytes()) < len(data) and data.startswith(held):
         with replacing(path) as whole:
             whole.write(data)

@@ -15,7 +15,7 @@ from facewright.synth.dataset.checksums import UNKNOWN, checksum, recorded_check
 from facewright.synth.dataset.encoding import decode
 from facewright.synth.dataset.layout import METADATA
 from facewright.synth.dataset.manifest import Manifest, read_manifest
-from facewright.synth.dataset.metadata import Line, files_in, labels_in, parse_record, read_records
+from facewright.synth.dataset.metadata import MetadataLine, files_in, labels_in, parse_record, read_records
 from facewright.synth.dataset.sample import Sample, Samples
 
 log = logging.getLogger(__name__)
@@ -26,7 +26,7 @@ class MissingFileError(InputError, FileNotFoundError):
 
 
 class StoredDataset(Samples):
-    """One folder of images. A dataset with splits has one of these for each: see `open_splits`."""
+    """The images in one `folder`. A dataset with splits has one of these for each: see `open_splits`."""
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
@@ -39,6 +39,7 @@ class StoredDataset(Samples):
         return len(self._offsets)
 
     def at(self, index: int) -> Sample:
+        """Read sample `index`."""
         with (self.folder / METADATA).open("rb") as lines:
             lines.seek(self._offsets[index])
             return self.sample(parse_record(lines.readline(), lines.name))
@@ -90,7 +91,7 @@ class StoredDataset(Samples):
     def _offsets(self) -> NDArray[np.int64]:
         return np.fromiter((line.offset for line, _ in self._lines()), np.int64)
 
-    def _lines(self) -> Iterator[tuple[Line, dict[str, Any]]]:
+    def _lines(self) -> Iterator[tuple[MetadataLine, dict[str, Any]]]:
         count, expected = 0, self.manifest["count"]
         for line in read_records(self.folder / METADATA):
             count += 1
@@ -113,7 +114,7 @@ def require_size(path: Path, pixels: NDArray, record: Mapping[str, Any]) -> None
 
 
 def open_splits(folder: Path | str) -> dict[str, StoredDataset]:
-    """Each split by name. A dataset without splits is all `train`."""
+    """Open each split of the dataset in `folder`, by name. A dataset without splits is all `train`."""
     splits = _whole_manifest(Path(folder))["splits"]
     return {name: StoredDataset(Path(folder, name)) for name in splits} or {"train": StoredDataset(folder)}
 

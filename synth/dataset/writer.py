@@ -21,6 +21,7 @@ from facewright.core.version import VERSION, code_digest
 from facewright.synth.dataset import manifest as manifests
 from facewright.synth.dataset.checksums import UNKNOWN
 from facewright.synth.dataset.encoding import Encoding
+from facewright.synth.dataset.folder_status import FolderStatus, examine_folder
 from facewright.synth.dataset.huggingface import update_archives
 from facewright.synth.dataset.layout import METADATA, PREVIEW, folder_of
 from facewright.synth.dataset.manifest import Manifest, differences, read_manifest, write_manifest
@@ -29,7 +30,6 @@ from facewright.synth.dataset.preview import is_unedited, write_preview
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample_files import SampleFiles, put
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.synth.dataset.survey import Survey, survey_folder
 from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
 from facewright.synth.render.cpu import CpuBackend
 
@@ -42,12 +42,23 @@ _TASKS_IN_PROCESS = 3  # so few are done before workers could have started
 
 @dataclass(frozen=True)
 class DatasetWriter:
-    config: Mapping[str, Any]  # for the manifest; a folder is only continued with the same one, `count` aside
+    """Writes rendered datasets to folders.
+
+    Attributes:
+        config: The settings for the manifest. A folder is only continued with the same ones, `count` aside.
+        encoding: How the images are stored.
+        jobs: The number of worker processes, or None for one on each core.
+    """
+
+    config: Mapping[str, Any]
     encoding: Encoding = Encoding()
     jobs: int | None = None
 
     def write(self, dataset: RenderedDataset, folder: Path, shares: Mapping[str, float] | None = None) -> int:
-        """Returns the number of images. With `shares`, each split is a dataset in a sub-folder of its own."""
+        """Write a `dataset` to `folder`, and return the number of images.
+
+        With `shares`, each split is a dataset in a sub-folder of its own.
+        """
         splits = dataset.splits(shares) if shares else {}
         if empty := [name for name, split in splits.items() if not len(split)]:
             raise InputError(f"count={len(dataset)} leaves no image for the {empty[0]} split")
@@ -57,22 +68,22 @@ class DatasetWriter:
             earlier = _claim(folder, whole, locks) if splits else None
             if splits and not earlier:
                 _mark_unfinished(folder, whole, None)
-            # Every split is surveyed before any is changed, so that a refusal leaves a whole dataset whole.
-            surveys = {}
+            # Every split is examined before any is changed, so that a refusal leaves a whole dataset whole.
+            statuses = {}
             for place, part in parts.items():
                 own = _claim(place, self._manifest(part, len(part), []), locks)
                 drop_cut_line(place)
                 reveal(place)
-                surveys[place] = own, survey_folder(SampleFiles(part, self.encoding), place, own, self.jobs)
+                statuses[place] = own, examine_folder(SampleFiles(part, self.encoding), place, own, self.jobs)
             is_growing = not (earlier and earlier["complete"] and earlier["count"] == whole["count"])
             if earlier and is_growing:
                 _mark_unfinished(folder, whole, earlier)
             for place, part in parts.items():
-                self._complete(SampleFiles(part, self.encoding), place, *surveys[place])
+                self._complete(SampleFiles(part, self.encoding), place, *statuses[place])
             if splits and is_growing:
                 write_manifest(folder, earlier | whole if earlier else whole)
-            is_all_new = not any(survey.offsets for _, survey in surveys.values())
-            structures = {structure for _, survey in surveys.values() for structure in survey.structures}
+            is_all_new = not any(status.offsets for _, status in statuses.values())
+            structures = {structure for _, status in statuses.values() for structure in status.structures}
             update_archives(folder, is_uniform=is_all_new and len(structures) == 1)
         return whole["count"]
 
@@ -90,36 +101,36 @@ class DatasetWriter:
             config=dict(self.config),
         )
 
-    def _complete(self, files: SampleFiles, folder: Path, earlier: Manifest | None, survey: Survey) -> None:
-        """Do in `folder` what the `survey` found to be needed."""
+    def _complete(self, files: SampleFiles, folder: Path, earlier: Manifest | None, status: FolderStatus) -> None:
+        """Do in `folder` what the `status` found to be needed."""
         count = len(files.dataset)
-        if survey.unlisted or survey.broken or not (earlier and earlier["complete"]):
+        if status.unlisted or status.broken or not (earlier and earlier["complete"]):
             manifest = self._manifest(files.dataset, count, [])
             _mark_unfinished(folder, manifest, earlier)
             if is_unedited(folder / PREVIEW):
                 (folder / PREVIEW).unlink()
-            _repair(files, folder, survey, self.jobs)
+            _repair(files, folder, status, self.jobs)
             work = hide(folder, [METADATA, *files.folders])
-            self._append(files, work, survey, folder.name)
+            self._append(files, work, status, folder.name)
             reveal(folder)
-            _put_in_order(folder / METADATA, [index for index in survey.offsets if index < count], survey.unlisted)
-            if earlier and (restored := [index for index in survey.unlisted if index < earlier["count"]]):
+            _put_in_order(folder / METADATA, [index for index in status.offsets if index < count], status.unlisted)
+            if earlier and (restored := [index for index in status.unlisted if index < earlier["count"]]):
                 name = files.names(restored[0])["image"]
                 log.warning(
                     "%s: missing lines are restored: %d, from that of %s", folder / METADATA, len(restored), name
                 )
             names = [files.names(index) for index in range(count)]
             manifest["checksums"] = {
-                folder_of(key): "".join(survey.checksums.get(own[key], UNKNOWN) for own in names) for key in files.keys
+                folder_of(key): "".join(status.checksums.get(own[key], UNKNOWN) for own in names) for key in files.keys
             }
             write_manifest(folder, earlier | manifest if earlier else manifest)
         elif os.path.lexists(folder / PREVIEW):
             return
         write_preview(StoredDataset(folder))
 
-    def _append(self, files: SampleFiles, work: Path, survey: Survey, title: str) -> None:
+    def _append(self, files: SampleFiles, work: Path, status: FolderStatus, title: str) -> None:
         """A line is appended only after its files are written, so the whole lines say where to resume."""
-        dataset, left = files.dataset, len(survey.unlisted)
+        dataset, left = files.dataset, len(status.unlisted)
         step = max(2 * _TASK_PIXELS // (_IMAGE_PIXELS + dataset.pixels), 1)
         is_short = left <= _TASKS_IN_PROCESS * step and dataset.renderer == CpuBackend()
         jobs = 1 if is_short and self.jobs is None else self.jobs
@@ -132,11 +143,11 @@ class DatasetWriter:
                 metadata.seek(-1, os.SEEK_END)
                 metadata.write(b"" if metadata.read(1) == b"\n" else b"\n")
             write = partial(files.write, work.resolve())
-            for written in ordered_map(write, _runs(survey.unlisted, step), jobs, portable=True):
+            for written in ordered_map(write, _runs(status.unlisted, step), jobs, portable=True):
                 metadata.writelines(written.lines)
                 metadata.flush()
-                survey.checksums |= written.checksums
-                survey.structures |= written.structures
+                status.checksums |= written.checksums
+                status.structures |= written.structures
                 progress.update(len(written.lines))
 
 
@@ -166,30 +177,30 @@ def _mark_unfinished(folder: Path, manifest: Manifest, earlier: Manifest | None)
     write_manifest(folder, unfinished | {"complete": False, "count": earlier["count"] if earlier else 0})
 
 
-def _repair(files: SampleFiles, folder: Path, survey: Survey, jobs: int | None) -> None:
+def _repair(files: SampleFiles, folder: Path, status: FolderStatus, jobs: int | None) -> None:
     """Render broken files again, and remove what an interrupted run wrote beyond the count."""
     count, metadata = len(files.dataset), folder / METADATA
-    broken = {index: names for index, names in survey.broken.items() if index < count}
-    if repaired := files.revisit(put, folder, broken, jobs):
-        survey.checksums.update(repaired)
+    broken = {index: names for index, names in status.broken.items() if index < count}
+    if repaired := files.render_again(put, folder, broken, jobs):
+        status.checksums.update(repaired)
         log.warning("%s: missing or cut files are rendered again: %d, from %s", folder, len(repaired), min(repaired))
 
     # Lines go into a copy of a linked file, which a backup or another dataset may share.
     is_shared = metadata.exists() and (metadata.is_symlink() or metadata.stat().st_nlink > 1)
-    if (is_shared and survey.unlisted) or any(index >= count for index in survey.offsets):
-        _rewrite(metadata, [offset for index, offset in survey.offsets.items() if index < count])
-    for path in survey.surplus:
+    if (is_shared and status.unlisted) or any(index >= count for index in status.offsets):
+        _rewrite(metadata, [offset for index, offset in status.offsets.items() if index < count])
+    for path in status.surplus:
         path.unlink()
-    for parent in {path.parent for path in survey.surplus}:
+    for parent in {path.parent for path in status.surplus}:
         with suppress(OSError):  # it holds other files
             parent.rmdir()
 
 
-def _put_in_order(metadata: Path, kept: list[int], appended: list[int]) -> None:
+def _put_in_order(metadata: Path, listed: list[int], appended: list[int]) -> None:
     """Move appended lines that fill gaps to their places. The lines that were there keep their order."""
-    if kept and appended and appended[0] < max(kept):
-        lines = list(zip(kept + appended, (line.offset for line in read_lines(metadata)), strict=True))
-        _rewrite(metadata, [offset for _, offset in heapq.merge(lines[: len(kept)], lines[len(kept) :])])
+    if listed and appended and appended[0] < max(listed):
+        lines = list(zip(listed + appended, (line.offset for line in read_lines(metadata)), strict=True))
+        _rewrite(metadata, [offset for _, offset in heapq.merge(lines[: len(listed)], lines[len(listed) :])])
 
 
 def _rewrite(metadata: Path, offsets: Iterable[int]) -> None:

@@ -22,6 +22,8 @@ from facewright.synth.render.mesh import Mesh
 
 
 class Tissue(IntEnum):
+    """What a triangle of a head is made of."""
+
     SKIN = 0
     EYE = 1  # the outer surface of an eyeball
     TEETH = 2  # with the gums
@@ -30,13 +32,17 @@ class Tissue(IntEnum):
 
 @dataclass(frozen=True, eq=False)
 class Anatomy:
+    """A topology whose triangles have known tissues, so that any head that has it can be given a look."""
+
     triangles: NDArray[np.int32]  # (T, 3) counter-clockwise from outside
     tissues: NDArray[np.int32]  # (T,) values of `Tissue`
     canonical: NDArray[np.float32]  # (V, 3) the topology laid onto the built-in mean head
     known_openness: NDArray[np.float32] | None = None  # (V,) measured on `canonical` if not given
 
     def dress(self, vertices: NDArray[np.float32], look: Look) -> tuple[Mesh, tuple[Mesh, ...]]:
-        """The textured mesh of one head, given in head axes, and its attire."""
+        """Return the textured mesh of a head with these `vertices` in head axes, and its `look`'s hair, hat and
+        glasses.
+        """
         style = Style.of(look)
         teeth = organs.teeth_material(int(look.random("teeth").integers(4)))
         materials = skin_material(look, style), *organs.eye_materials(look), teeth, organs.MOUTH
@@ -45,9 +51,9 @@ class Anatomy:
             vertices, self.triangles, self.uvs, materials, self._material_ids, colors, self._openness, self.canonical
         )
 
-        worn = [hair_mesh(look, style)] if style.hair_has_body else []
-        worn += [hat_mesh(look)] if style.hat else []
-        attire = tuple(replace(item, vertices=self._carry(item.vertices, vertices)) for item in worn)
+        on_mean = [hair_mesh(look, style)] if style.hair_has_body else []
+        on_mean += [hat_mesh(look)] if style.hat else []
+        attire = tuple(replace(item, vertices=self._carry(item.vertices, vertices)) for item in on_mean)
         if style.glasses:
             attire += glasses_meshes(look, style.sunglasses, self._carry(FITTING_POINTS_M.astype(np.float32), vertices))
         return mesh, attire
@@ -91,6 +97,7 @@ class Anatomy:
 
     @cached_property
     def uvs(self) -> NDArray[np.float32]:
+        """The (T, 3, 2) texture coordinates of the triangles' corners."""
         corners = self.canonical[self.triangles]
         uvs = chart.corner_uvs(corners)
         for eye in (self._material_ids == 1, self._material_ids == 2):

@@ -17,7 +17,7 @@ _SAMPLES = 4096  # triangles that say how far up and down a position's search mu
 
 
 def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positions: ArrayLike) -> Anchors:
-    """The nearest spot on the surface to each of (N, 3) positions."""
+    """Return the nearest spot to each of (N, 3) `positions` on the surface of these `vertices` and `triangles`."""
     corners = vertices[triangles.T]  # (3, T, 3)
     centres = corners.mean(axis=0)
     radii = np.sqrt(np.square(corners - centres).sum(axis=2).max(axis=0))
@@ -37,7 +37,7 @@ def anchor(vertices: NDArray[np.floating], triangles: NDArray[np.int32], positio
 
 
 def with_points(head: Head, points: Mapping[str, ArrayLike]) -> Head:
-    """The head with more named points, each given as [x, y, z] on the mean head. A name that it has already stays."""
+    """Return the `head` with more named `points`, each [x, y, z] on the mean head. A name that it has already stays."""
     names = tuple(name for name in points if name not in head.point_names)
     if not names:
         return head

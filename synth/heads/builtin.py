@@ -18,13 +18,17 @@ from facewright.synth.heads.template import AGES, ASSET, template
 
 @dataclass(frozen=True)
 class BuiltinPopulation:
+    """The people of the built-in morphable head, who never run out."""
+
     size: None = None
 
     @property
     def fingerprint(self) -> str:
+        """A digest of the head's file."""
         return digest([Path(str(ASSET))])
 
     def head(self, index: int, look: Look) -> Head:
+        """Build person `index` from their `look`."""
         mean, shape = template(), look.shape
         features = shape.spread * look.random("shape").standard_normal(len(mean.features)).clip(-2.7, 2.7)
         sexes = np.array([1 - shape.sex, shape.sex])
@@ -61,13 +65,14 @@ def _ancestry(shape: Shape) -> NDArray[np.float64]:
 def _traits(look: Look) -> dict[str, float]:
     shares = dict(zip(("african", "asian", "european"), _ancestry(look.shape).tolist(), strict=True))
     style = Style.of(look)
-    worn = {
+    accessories = {
         name: float(getattr(style, name)) for name in ("hair", "facial_hair", "makeup", "glasses", "sunglasses", "hat")
     }
-    return asdict(look.shape) | shares | {"skin_tone": look.skin.tone} | worn
+    return asdict(look.shape) | shares | {"skin_tone": look.skin.tone} | accessories
 
 
 @cache
 def anatomy() -> Anatomy:
+    """Return the anatomy of the built-in head."""
     mean = template()
     return Anatomy(mean.triangles, mean.tissues, mean.vertices, mean.openness)

@@ -25,7 +25,7 @@ _LEAST_BLINK_M = 0.001  # a shape that moves a lid's landmarks less than this ca
 
 
 def gaze_rotation(weights: Mapping[str, float], side: str) -> NDArray[np.float64]:
-    """In head axes, the turn that the `weights` of `GAZE_SHAPES` ask of the eye on one of the `SIDES`.
+    """Return the turn, in head axes, that the `weights` of `GAZE_SHAPES` ask of the eye on one `side`.
 
     It takes the line of sight from z to (sin yaw cos pitch, sin pitch, cos yaw cos pitch).
     """
@@ -65,7 +65,7 @@ def close_lids(
     share: float,
     lift_m: float,
 ) -> None:
-    """Take a `share` off the gap between the lids on one of the `SIDES`, in place, and part lids that have crossed.
+    """Take a `share` off the gap between the lids on one `side`, in place, and part lids that have crossed.
 
     The `blink` shape's (V, 3) offsets are modelled on one face with no other expression, so they overshoot on a
     narrower eye and fall short on a wider one. They are scaled to the gap between the lids' `landmarks` on these

@@ -9,7 +9,9 @@ from facewright.core.jit import kernel
 
 
 def morphed(vertices: NDArray[np.float32], terms: Iterable[tuple[float, NDArray[np.float32]]]) -> NDArray[np.float32]:
-    """A copy of (V, 3) vertices plus each weight times its offsets, summed in an order that no BLAS can change."""
+    """Return (V, 3) `vertices` plus each of the `terms`' weight times its offsets, in an order that BLAS cannot
+    change.
+    """
     total = vertices.copy()
     for weight, offsets in terms:
         if weight:

@@ -12,7 +12,10 @@ REACH_M = 0.3  # from the origin; vertices further out count as open
 
 
 def openness(vertices: NDArray[np.float32], triangles: NDArray[np.int32], directions: int = 48) -> NDArray[np.float32]:
-    """(V,) the cosine-weighted share of its surroundings that each vertex of a head sees."""
+    """Return the cosine-weighted share of its surroundings that each of a head's `vertices` sees.
+
+    Its `triangles` are drawn from so many `directions` to find out.
+    """
     size = padded(round(2 * REACH_M / TEXEL_M))
     normals, nearest = vertex_normals(vertices, triangles), np.empty((size, size), np.float32)
     faces = Triangles.both_sides(triangles)

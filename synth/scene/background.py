@@ -20,17 +20,18 @@ from facewright.synth.scene.patterns import clutter
 
 @dataclass(frozen=True)
 class BackgroundPhotos:
-    """The user's pictures to cut backgrounds from."""
+    """The user's photos to cut backgrounds from: their `paths`, and a `fingerprint` of their contents."""
 
     paths: tuple[str, ...] = ()
     fingerprint: str = ""
 
     @classmethod
     def of(cls, paths: Sequence[Path]) -> Self:
-        """From photos that are known to be readable."""
+        """Take the photos at `paths`, which are known to be readable."""
         return cls(tuple(str(path.resolve()) for path in paths), digest(paths))
 
     def crop(self, camera: Camera, rng: np.random.Generator) -> NDArray[np.uint8]:
+        """Return a part of one photo, both drawn by `rng`, at the size of the `camera`'s image."""
         size = camera.width, camera.height
         photo = _shrunk(self.paths[rng.integers(len(self.paths))], self.fingerprint, 2 * max(size))
         scale = min(photo.shape[1] / camera.width, photo.shape[0] / camera.height) * rng.uniform(0.5, 1)
@@ -41,10 +42,13 @@ class BackgroundPhotos:
 
 @dataclass(frozen=True)
 class Background:
+    """The `kind` of background, and the grey `level` of a plain one."""
+
     kind: Literal["procedural", "plain", "folder"] = "plain"
     level: Share = 0.5
 
     def image(self, camera: Camera, photos: BackgroundPhotos, rng: np.random.Generator) -> NDArray[np.uint8]:
+        """Return a background for the `camera`, drawn by `rng`. The kind `folder` cuts it from `photos`."""
         if self.kind == "plain":
             return np.full((camera.height, camera.width, 3), round(255 * self.level), np.uint8)
         return photos.crop(camera, rng) if self.kind == "folder" else clutter(rng, camera.height, camera.width)

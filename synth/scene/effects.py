@@ -16,6 +16,8 @@ from facewright.synth.render.light import Light
 
 @dataclass(frozen=True)
 class Effects:
+    """The `effects` keys of one image. `conf/scene.yaml` gives the meaning of each field."""
+
     exposure_ev: Annotated[float, Within(-10, 10)] = 0.0
     white_balance: Annotated[float, Within(-1, 1)] = 0.0
     blur_px: Annotated[float, Within(-100, 50)] = 0.0
@@ -24,7 +26,10 @@ class Effects:
     jpeg_quality: Annotated[int, Within(1, 100)] = 100
 
     def expose(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> tuple[list[Light], NDArray[np.uint8]]:
-        """Exposure and white balance scale linear light before it clips, so they act on what is to be rendered."""
+        """Return the `lights` and the `background` with exposure and white balance applied.
+
+        Both scale linear light before it clips, so they act on what is to be rendered, and not on the image.
+        """
         if self.exposure_ev == self.white_balance == 0:
             return list(lights), background
         red, green, blue = gains = [2 ** (self.exposure_ev + warmth * self.white_balance) for warmth in (1, 0, -1)]
@@ -36,7 +41,7 @@ class Effects:
         return exposed, np.asarray(cv2.LUT(background, table[None]), np.uint8)
 
     def degrade(self, image: NDArray, rng: np.random.Generator) -> NDArray[np.uint8]:
-        """Blur, low resolution, noise and JPEG, in that order, on a colour or grey image."""
+        """Apply blur, low resolution, noise from `rng` and JPEG, in that order, to a colour or grey `image`."""
         if self.blur_px > 0.25:  # less would change no pixel
             image = gaussian_blur(image, self.blur_px)
         if self.resolution < 1:

@@ -34,6 +34,8 @@ Gaze = Annotated[float, Within(-GAZE_PER_WEIGHT_DEG, GAZE_PER_WEIGHT_DEG)]
 
 @dataclass(frozen=True)
 class Expression:
+    """The `expression` keys of one face. `conf/scene.yaml` gives the meaning of each field."""
+
     strength: Share = 0.0  # of one mood drawn at random: a frown, surprise, a pout and so on
     smile: Amount = 0.0
     mouth_open: Amount = 0.0
@@ -42,9 +44,9 @@ class Expression:
     gaze_pitch_deg: Gaze = 0.0  # up
 
     def weights(self, rng: np.random.Generator) -> dict[str, float]:
-        """The shapes whose weight is above 0."""
-        mood, teeth, lopsided = rng.random(3).tolist()
-        smile, lean = max(self.smile, 0), 0.3 * (lopsided - 0.5)
+        """Return the weights above 0, by ARKit name. `rng` draws the mood, the teeth shown and the asymmetry."""
+        mood, teeth, asymmetry = rng.random(3).tolist()
+        smile, lean = max(self.smile, 0), 0.3 * (asymmetry - 0.5)
         weights: dict[str, float] = defaultdict(float)
         blend = (
             (_MOODS[int(mood * len(_MOODS))], self.strength * (1 - 0.7 * smile)),

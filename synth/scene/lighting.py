@@ -13,6 +13,8 @@ Intensity = Annotated[float, Within(0, 100)]
 
 @dataclass(frozen=True)
 class Lighting:
+    """The `light` keys of one image. `conf/scene.yaml` gives the meaning of each field."""
+
     kind: Literal["directional", "point"] = "directional"
     azimuth_deg: Angle = 0.0
     elevation_deg: Annotated[float, Within(-90, 90)] = 0.0
@@ -27,7 +29,7 @@ class Lighting:
     extra_shadows: bool = False
 
     def lights(self, rng: np.random.Generator) -> list[Light]:
-        """The key light, the ambient light, the sky, then the extra lights."""
+        """Return the key light, the ambient light, the sky, then the extra lights. `rng` tints and aims them."""
         key, ambient, sky, *extras = rng.uniform(-1, 1, (3 + self.extra_count, 5)).tolist()
         return [
             Light(

@@ -20,11 +20,13 @@ _CLEARANCE_M = 0.11  # in front of the face's centre
 
 @dataclass(frozen=True)
 class Occluders:
+    """The `chance` that something covers part of a face, and its `size` as a share of the face's box."""
+
     chance: Share = 0.0
     size: Annotated[float, Within(0.01, 2)] = 0.3
 
-    def before(self, camera_from_head: Transform, rng: np.random.Generator) -> list[PlacedMesh]:
-        """With the set chance, a patterned ball, block or rod that covers part of this head's face."""
+    def meshes(self, camera_from_head: Transform, rng: np.random.Generator) -> list[PlacedMesh]:
+        """With the set chance, return a ball, block or rod, drawn by `rng`, before the face at `camera_from_head`."""
         if rng.random() >= self.chance:
             return []
         target = camera_from_head(_FACE_M) + np.array([*rng.uniform(-0.3, 0.3, 2) * _BOX_M, 0])

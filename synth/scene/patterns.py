@@ -8,7 +8,7 @@ _MOST_DRAWN_PX = 192  # a larger picture is enlarged from this, as if it were ou
 
 
 def clutter(rng: np.random.Generator, height: int, width: int) -> NDArray[np.uint8]:
-    """(height, width, 3) soft washes of colour behind panels, discs, poles and stripes."""
+    """Return an RGB picture of `height` by `width`, in which `rng` draws shapes and stripes over soft washes."""
     scale = min(_MOST_DRAWN_PX / max(height, width), 1)
     size = np.array([max(round(width * scale), 1), max(round(height * scale), 1)])
     level, contrast, saturation, busy, blur, coarse = rng.random(6).tolist()

@@ -30,7 +30,7 @@ class Redraw:
 
     @classmethod
     def parse(cls, look: Sequence[str], every: int, age_years: float) -> Self:
-        """Read the keys of `redraw`. In `look`, a single key wins over its group, and either may have a chance."""
+        """Read the keys `look`, `every` and `age_years` of `redraw`. In `look`, a single key wins over its group."""
         chances: dict[str, float] = {}
         for written in sorted(look, key=lambda entry: "." in entry.partition("@")[0]):
             try:

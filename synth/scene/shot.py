@@ -89,7 +89,7 @@ def compose_shot(
         head = pose.bend(full_length(head) if is_scattered else head)
         heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire)]
-        meshes += own["occluders"].before(camera_from_head, stream("occluder", *keys, k))
+        meshes += own["occluders"].meshes(camera_from_head, stream("occluder", *keys, k))
     focus = np.mean([posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])], axis=0)
     background = shared["background"].image(camera, photos, stream("backdrop", *keys))
     world = World(camera, tuple(meshes), focus, shared["camera"].antialias)

@@ -13,7 +13,7 @@ _FEW_PEOPLE = 16  # so few that all their heads stay in memory
 
 
 class SweepPosition(NamedTuple):
-    """One sample's place in a sweep."""
+    """One sample's place in a sweep: its person, and its cell in the grid of each level."""
 
     person: int  # counted within the sweep's own people
     look_cell: int
@@ -27,11 +27,18 @@ class SweepPosition(NamedTuple):
 class Sweep:
     """A grid of people × looks × views × images, or random draws when it has no axis but people.
 
-    Slots do not depend on how large `count` is, so a larger one extends a sweep.
+    Positions do not depend on how large `count` is, so a larger one extends a sweep.
+
+    Attributes:
+        cells: The grid sizes of the groups that are drawn for each head, each view and each image.
+        people: How many there are, or None if they never run out.
+        images_per_head: How many random draws in a row show one person.
+        count: The number of samples, or None for the whole grid.
+        seed: The seed of the draws, and of the order in which a count takes the cells.
     """
 
-    cells: tuple[int, int, int]  # of the groups drawn for each head, each view and each image
-    people: int | None  # None if they never run out
+    cells: tuple[int, int, int]
+    people: int | None
     images_per_head: int
     count: int | None
     seed: int
@@ -44,6 +51,7 @@ class Sweep:
 
     @property
     def is_grid(self) -> bool:
+        """Whether any parameter has several steps."""
         return math.prod(self.cells) > 1
 
     @property
@@ -53,11 +61,13 @@ class Sweep:
 
     @property
     def size(self) -> int:
+        """The number of samples."""
         if self.count is not None:
             return self.count
         return (self.people or 1) * math.prod(self.cells) if self.is_grid else RANDOM_COUNT
 
-    def slot(self, index: int) -> SweepPosition:
+    def position(self, index: int) -> SweepPosition:
+        """Return the position of sample `index`."""
         if not self.is_grid:
             return self._random_position(index)
         (looks, views, images), people = self.cells, self.people or 1
@@ -71,7 +81,7 @@ class Sweep:
         return SweepPosition(person if self.people else lap, look_cell, view_cell, image_cell, view, view)
 
     def _random_position(self, index: int) -> SweepPosition:
-        """Runs of one head save building it again. With a set cast they start short, so that all appear early."""
+        """Runs of one head save building it again. With a limited cast they start short, so that all appear early."""
         if self.people is None:
             person, appearance = divmod(index, self.images_per_head)
             return SweepPosition(person, 0, 0, 0, index, appearance)
@@ -87,8 +97,9 @@ class Sweep:
 class StrangerSweep(Sweep):
     """A new person every few images, even on a grid, which otherwise shows one person in all its cells."""
 
-    def slot(self, index: int) -> SweepPosition:
-        return super().slot(index)._replace(person=index // self.images_per_head, view=index)
+    def position(self, index: int) -> SweepPosition:
+        """Return the position of sample `index`."""
+        return super().position(index)._replace(person=index // self.images_per_head, view=index)
 
 
 def _shuffled(index: int, size: int, *keys: int) -> int:

@@ -12,7 +12,7 @@ from PIL import Image
 
 from facewright.cli import main
 from facewright.synth.dataset import preview
-from facewright.synth.dataset.spread import spreads
+from facewright.synth.dataset.distributions import distributions
 from facewright.synth.dataset.stored import StoredDataset
 
 
@@ -81,8 +81,8 @@ def test_the_page_needs_no_other_file_and_never_changes(dataset):
     assert {path: path.read_bytes() for path in dataset.folder.glob("*.*")} == before
 
 
-def test_spreads(dataset):
-    found = spreads(dataset.records())
+def test_distributions(dataset):
+    found = distributions(dataset.records())
     yaw = found["Pose"]["yaw_deg"]
     assert (yaw.low, yaw.mean, yaw.high, yaw.heights[0], yaw.heights[-1], sum(yaw.heights)) == (0, 35, 70, 1, 1, 2)
     assert (found["Camera"]["width"], found["Lights"]["key kind"]) == ("72", "directional")

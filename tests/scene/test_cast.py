@@ -29,7 +29,7 @@ def test_a_crowd_stays_for_as_many_images_as_one_head_does():
     assert not set(first) & set(third)
 
 
-def test_a_set_cast_appears_equally_often_and_once_in_an_image():
+def test_a_limited_cast_appears_equally_often_and_once_in_an_image():
     images = crowds("count=7", "heads.count=7", "crowd.faces=3")
     assert {len(set(crowd)) for crowd in images} == {3}
     assert list(Counter(head for crowd in images for head in crowd).values()) == [3] * 7

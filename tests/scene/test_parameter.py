@@ -55,3 +55,39 @@ def test_normal_draws_stay_within_the_limits(share):
 def test_refusals_name_the_key_and_the_cause(written, cause):
     with pytest.raises(InputError, match=rf"pose\.yaw_deg=.*{cause}"):
         parse_parameter("pose.yaw_deg", written, Angle)
+
+
+@given(st.floats(1e-9, 1 - 1e-9))
+@pytest.mark.parametrize(("plain", "signed"), [("0..1@10%", "-9..1"), ("0..4@4/7", "-3..4"), ("0..1@100%", "0..1")])
+def test_a_chance_gives_the_values_of_a_range_that_starts_below_zero(plain, signed, share):
+    value, expected = (parse_parameter("k", written, Angle).quantile(share) for written in (plain, signed))
+    assert value == pytest.approx(max(expected, 0), abs=1e-9)
+
+
+def test_constants_normal_draws_and_switches_take_a_chance():
+    shares = [(k + 0.5) / 100 for k in range(100)]
+    assert [parse_parameter("k", "3@25%", Count).quantile(share) for share in shares] == [0] * 75 + [3] * 25
+    assert [parse_parameter("k", "true@1/5", bool).quantile(share) for share in shares] == [False] * 80 + [True] * 20
+    assert {parse_parameter("k", "3@0%", Count).quantile(share) for share in shares} == {0}
+    assert parse_parameter("k", "-50+-5@50%", Angle).quantile(0.75) == pytest.approx(-50)
+
+
+def test_a_logarithmic_range_makes_each_doubling_equally_likely():
+    parameter = parse_parameter("k", "2..32/log", Angle)
+    assert [parameter.quantile(k / 4) for k in range(5)] == pytest.approx([2, 4, 8, 16, 32])
+    assert {parse_parameter("k", "1..3/log", Count).quantile(k / 20) for k in range(20)} == {1, 2, 3}
+
+
+@pytest.mark.parametrize(
+    ("written", "cause"),
+    [
+        ("1..2@10", "write a chance"),
+        ("1..2@101%", "write a chance"),
+        ("1..2@0/0", "write a chance"),
+        ("1..9/2@10%", "steps of a grid"),
+        ("1..2@10%", "cannot be 0"),
+    ],
+)
+def test_a_bad_chance_is_refused(written, cause):
+    with pytest.raises(InputError, match=f"k=.*{cause}"):
+        parse_parameter("k", written, Annotated[float, Within(1, 9)])

@@ -29,6 +29,7 @@ class Region:
 
     @classmethod
     def of(cls, field: NDArray[np.floating], reach: float = 0.0) -> Self:
+        """Crop a whole texture's `field` to where it lies above `-reach`."""
         left, top, width, height = cv2.boundingRect((field > -reach).view(np.uint8))
         return cls(np.ascontiguousarray(field[top : top + height, left : left + width], F32), top, left)
 
@@ -47,13 +48,22 @@ class Brush:
 
 
 class Canvas:
+    """A square texture in the making.
+
+    Args:
+        color: The sRGB colour, from 0 to 255, that it starts with.
+        shine: The share of the material's specular strength that it starts with.
+        parts: Each texel's label. It sets the size, and is copied.
+        rng: Draws the piece of grain that each layer takes.
+    """
+
     def __init__(self, color: ArrayLike, shine: float, parts: NDArray[np.uint8], rng: np.random.Generator) -> None:
         self.parts, self._rng, size = parts.copy(), rng, len(parts)
         self._planes = np.empty((4, size, size), F32)
         self._planes[:3], self._planes[3] = np.reshape(color, (3, 1, 1)), 255 * shine
 
     def paint(self, region: Region, color: ArrayLike, opacity: float, brush: Brush) -> None:
-        """Lay an sRGB colour, from 0 to 255, over a region."""
+        """Lay an sRGB `color`, from 0 to 255, over a `region` with a `brush`, at an `opacity`."""
         size = len(self.parts)
         down, across = self._rng.random(2) * size / 2  # drawn even if unused, so one layer does not move the next
         if opacity <= 0:
@@ -78,7 +88,7 @@ class Canvas:
 
 
 def smooth_noise(rng: np.random.Generator, shape: tuple[int, int], sigmas: tuple[float, float]) -> NDArray[np.float32]:
-    """Gaussian-blurred noise of unit variance; `sigmas` is across, then down."""
+    """Draw Gaussian-blurred noise of a `shape` from `rng`, with unit variance. `sigmas` is across, then down."""
     noise = cv2.GaussianBlur(rng.random(shape, F32) - F32(0.5), (0, 0), sigmaX=sigmas[0], sigmaY=sigmas[1])
     return noise / noise.std()
 

@@ -11,20 +11,22 @@ _HALF_TURN = np.arctan(np.pi)
 
 
 def azimuth_of(points: NDArray[np.floating]) -> NDArray[np.floating]:
-    """Radians around the axis, from the nose towards the face's left."""
+    """Return the radians of (..., 3) `points` around the axis, from the nose towards the face's left."""
     return np.arctan2(points[..., 0], points[..., 2] - AXIS_Z_M)
 
 
 def column_of(azimuth: ArrayLike) -> NDArray[np.floating]:
+    """Return the texture's u, from 0 to 1, at an `azimuth` in radians."""
     return 0.5 + 0.5 * np.arctan(azimuth) / _HALF_TURN
 
 
 def row_of(height: ArrayLike) -> NDArray[np.floating]:
+    """Return the texture's v, from 0 to 1, at a `height` in metres."""
     return np.interp(np.asarray(height), _HEIGHTS_M, _ROWS)
 
 
 def corner_uvs(corners: NDArray[np.floating]) -> NDArray[np.float32]:
-    """(T, 3, 2) texture coordinates of (T, 3, 3) corners. Triangles across the seam at the back reach past 1."""
+    """Return the (T, 3, 2) texture coordinates of (T, 3, 3) `corners`. Those across the seam reach past 1."""
     u = column_of(azimuth_of(corners))
     u += u.max(1, keepdims=True) - u > 0.5
     # The throat lies behind the chin, so it is moved down the chart, or it would wear the same beard.
@@ -34,7 +36,10 @@ def corner_uvs(corners: NDArray[np.floating]) -> NDArray[np.float32]:
 
 
 def outermost(corners: NDArray[np.floating], size: int) -> tuple[NDArray[np.float32], NDArray[np.int32]]:
-    """At each texel, the distance from the axis of the outermost of (T, 3, 3) triangles, or 0, and its index."""
+    """Find the outermost triangle, given their (T, 3, 3) `corners`, at each texel of a texture of `size`.
+
+    Returns its distance from the axis, which is 0 where there is none, and its index.
+    """
     radius = np.hypot(corners[..., 0], corners[..., 2] - AXIS_Z_M)
     screen = np.vstack([corner_uvs(corners).reshape(-1, 2).T * size, radius.ravel()]).astype(np.float32, "C")
     radii, ids = np.empty((size, 2 * size), np.float32), np.zeros((size, 2 * size), np.int32)

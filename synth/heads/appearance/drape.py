@@ -16,7 +16,7 @@ _BROW_M = 0.03  # about where the skull stops curving in
 def drape(
     azimuth: NDArray[np.floating], height: NDArray[np.floating], lift: NDArray[np.floating]
 ) -> NDArray[np.floating]:
-    """(rows, columns, 3) points at these azimuths and heights, raised `lift` metres off the surface."""
+    """Return (rows, columns, 3) points at each `azimuth` and `height`, raised `lift` metres off the surface."""
     azimuth, height = np.broadcast_arrays((azimuth + np.pi) % (2 * np.pi) - np.pi, height)
     radii = _radii()
     u, v = (np.asarray(at * len(radii) - 0.5, np.float32) for at in (chart.column_of(azimuth), chart.row_of(height)))
@@ -27,7 +27,7 @@ def drape(
 
 
 def down_to(ends: NDArray[np.floating], rows: int) -> NDArray[np.floating]:
-    """(rows, columns) heights from the crown to each column's end, about evenly spaced along the surface."""
+    """Return so many `rows` of heights from the crown to the columns' `ends`, evenly spaced along the surface."""
     dome = CROWN_M - _BROW_M
     quarter = dome * np.pi / 2
     lengths = np.where(

@@ -9,8 +9,11 @@ from facewright.synth.heads.look import Look
 
 
 def lash_lines(canonical: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(5, V) from 0 to 1: the upper lashes, their wing past the outer corner, the lower lashes, the lower lid's
-    pale rim above those, and the pale inner corner."""
+    """Return (5, V) weights from 0 to 1 for vertices at `canonical` places on the mean head.
+
+    The rows are the upper lashes, their wing past the outer corner, the lower lashes, the lower lid's pale rim above
+    those, and the pale inner corner.
+    """
     x, y, z = 1000 * canonical.T
     side = np.abs(x)
     above, below = y - np.interp(side, *UPPER_LID), np.interp(side, *LOWER_LID) - y
@@ -26,7 +29,7 @@ def lash_lines(canonical: NDArray[np.float32]) -> NDArray[np.float32]:
 
 
 def lash_shades(lines: NDArray[np.float32], look: Look, style: Style) -> NDArray[np.float32]:
-    """(V, 1) factors on the skin's colour."""
+    """Return (V, 1) factors on the skin's colour, which darken the `lines` by a `look` and its `style`'s make-up."""
     darkness = look.random("lashes").uniform((0.75, 0, 0.05, -0.6, -0.9), (1, 0.8, 0.5, 0.2, 0))
     darkness += style.makeup * np.array([0.5, 0.6, 0.4, 0.3, 0])
     return np.maximum(1 - np.einsum("k,kv->v", darkness.astype(np.float32), lines), np.float32(0.03))[:, None]

@@ -16,7 +16,7 @@ MOUTH = Material(np.full((1, 1, 3), (132, 56, 58), np.uint8), Part.MOUTH, specul
 
 
 def eye_materials(look: Look) -> tuple[Material, Material]:
-    """The right eye's and the left's."""
+    """Return the materials of a `look`'s right eye and left eye."""
     rng = look.random("eyes")
     radius, rays = _polar(look.detail_px // 4, 0.4 * int(rng.integers(1, 5)))
     iris, iris_mm, pupil_mm = palette.iris_color(look, rng), rng.uniform(5.6, 6.4), rng.uniform(1.5, 2.6)

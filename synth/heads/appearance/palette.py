@@ -16,13 +16,14 @@ _IRIS = (98, 130, 156), (104, 122, 124), (98, 108, 70), (104, 72, 40), (66, 42, 
 
 
 def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
-    """The colour `at` of the way, from 0 to 1, along equally spaced stops."""
+    """Return the colour `at` a share of the way, from 0 to 1, along equally spaced `stops`."""
     place = min(max(at, 0), 1) * (len(stops) - 1)
     index = min(int(place), len(stops) - 2)
     return np.array(stops[index]) * (index + 1 - place) + np.array(stops[index + 1]) * (place - index)
 
 
 def skin_color(look: Look) -> Color:
+    """Return the colour of a `look`'s skin."""
     return ramp(_SKIN, look.skin.tone) * (1 + (look.skin.redness - 0.5) * np.array([0.02, -0.05, 0.03]))
 
 
@@ -38,9 +39,11 @@ def hair_color(look: Look, darkness: float | None = None) -> Color:
 
 
 def iris_color(look: Look, rng: np.random.Generator) -> Color:
+    """Draw the colour of a `look`'s irises from `rng`. Darker skin tends to darker eyes."""
     return ramp(_IRIS, rng.random() * 0.8 + 0.7 * look.skin.tone)
 
 
 def cloth_color(rng: np.random.Generator) -> Color:
+    """Draw the colour of a garment from `rng`. Most are dull or dark."""
     hue, saturation, value = rng.random(3)
     return 255 * np.array(colorsys.hsv_to_rgb(hue, 0.8 * saturation**2, 0.1 + 0.8 * value**1.5))

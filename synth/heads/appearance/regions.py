@@ -29,7 +29,7 @@ _MOUTH_Y = -68
 
 
 class Regions:
-    """The regions of a square texture. Each is worked out when it is first painted."""
+    """The regions of a square texture whose side is `size`. Each is worked out when it is first painted."""
 
     def __init__(self, size: int) -> None:
         azimuth, height = chart.texel_centres(size)
@@ -47,49 +47,60 @@ class Regions:
 
     @cached_property
     def everywhere(self) -> Region:
+        """The whole texture."""
         return Region(np.zeros(self.side.shape, np.float32), 0, 0)
 
     @cached_property
     def cheeks(self) -> Region:
+        """The cheeks, where blush shows."""
         return Region.of(self._oval(42, -33, 30, 28))
 
     @cached_property
     def nose(self) -> Region:
+        """The tip and the wings of the nose."""
         return Region.of(self._oval(0, -35, 24, 22))
 
     @cached_property
     def nostrils(self) -> Region:
+        """The openings of the nose."""
         return Region.of(self._oval(9, -44, 6.5, 3.6))
 
     @cached_property
     def ears(self) -> Region:
+        """Both ears."""
         return Region.of(
             np.minimum(np.abs(self.x) - 74, 12 * (1 - np.hypot((self.turn - 86) / 17, (self.y + 20) / 33))), 2
         )
 
     @cached_property
     def oily(self) -> Region:
+        """The forehead and the nose, which shine the most."""
         return Region.of(np.maximum(self._oval(0, 35, 60, 35), self._oval(0, -20, 18, 40)))
 
     @cached_property
     def sunny(self) -> Region:
+        """The nose and the upper cheeks, where freckles are."""
         return Region.of(self._oval(15, -18, 60, 42), 0.3)
 
     @cached_property
     def sockets(self) -> Region:
+        """The hollows around the eyes."""
         return Region.of(self._oval(28, -1, 25, 19))
 
     @cached_property
     def lids(self) -> Region:
+        """The upper lids, where eyeshadow goes."""
         return Region.of(self._oval(34, 5.5, 20, 9.5))
 
     @cached_property
     def creases(self) -> Region:
+        """The fold above each upper lid."""
         fold = np.abs(self.y - self._along(UPPER_LID) - 3.6)
         return Region.of(np.minimum(1 - fold / 1.8, (13 - np.abs(self.side - 32)) / 4))
 
     @cached_property
     def wrinkles(self) -> Region:
+        """Lines on the forehead, between the brows, and beside and below the eyes."""
         side, y = self.side, self.y
         forehead = np.cos((y - 0.0022 * side**2 + np.sin(self.x / 9)) / 1.45) * np.clip(
             2 * self._oval(0, 41, 58, 17), 0, 1
@@ -107,6 +118,7 @@ class Regions:
 
     @cached_property
     def lips(self) -> Region:
+        """Both lips."""
         return Region.of(
             np.minimum(
                 np.minimum(self._along(_UPPER_LIP) - self.y, self.y - self._along(_LOWER_LIP)), 25.5 - self.side
@@ -116,12 +128,14 @@ class Regions:
 
     @cached_property
     def upper_lip(self) -> Region:
+        """The upper lip alone."""
         return Region.of(
             np.minimum(np.minimum(self._along(_UPPER_LIP) - self.y, self.y - _MOUTH_Y), 25.5 - self.side), 2
         )
 
     @cached_property
     def mouth_line(self) -> Region:
+        """The line where the lips meet."""
         return Region.of(np.minimum(1 - np.abs(self.y - _MOUTH_Y + 0.2) / 2.0, (27.5 - self.side) / 3))
 
     @cached_property
@@ -137,21 +151,25 @@ class Regions:
 
     @cached_property
     def moustache(self) -> Region:
+        """The skin between the nose and the mouth."""
         top = self._along(((0, 12, 22, 30, 36), (-48, -47, -51, -60, -76)))
         return Region.of(np.minimum(np.minimum(top - self.y, self.y + 72), self._outside_lips + 1.5), 4)
 
     @cached_property
     def goatee(self) -> Region:
+        """The chin."""
         return Region.of(np.minimum(np.minimum(22 * self._oval(0, -90, 34, 27), -66 - self.y), self._outside_lips), 4)
 
     @cached_property
     def beard(self) -> Region:
+        """The chin, the jaw and the lower cheeks."""
         top = self._along(((0, 26, 36, 52, 64, 70), (-66, -60, -58, -48, -28, 0)))
         back = np.interp(self.y, (-122, -112, -90, -60, 0), (-10, 32, 62, 76, 72)) - self.turn
         return Region.of(np.minimum(np.minimum(top - self.y, back), self._outside_lips), 6)
 
     @cached_property
     def scalp(self) -> Region:
+        """All that lies above the hairline."""
         turn = self.turn[0]
         edge = np.interp(turn, *HAIRLINE)
         slope = np.gradient(edge) / np.maximum(np.abs(np.gradient(turn)), 0.1) / 1.5
@@ -187,4 +205,5 @@ class Regions:
 
 @cache
 def regions(size: int) -> Regions:
+    """Return the regions of a texture whose side is `size`, which all heads share."""
     return Regions(size)

@@ -11,7 +11,7 @@ from facewright.synth.render.mesh import Material, Mesh
 
 @cache
 def sheet_topology(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    """The triangles and corner UVs of a grid whose last column joins its first."""
+    """Return the triangles and corner UVs of a grid of `rows` by `columns`, whose last column joins its first."""
     row, column = np.indices((rows - 1, columns)).reshape(2, -1, 1, 1)
     row, column = row + np.array([(0, 1, 1), (0, 1, 0)]), column + np.array([(0, 0, 1), (0, 1, 1)])
     uvs = np.stack([column / columns, row / (rows - 1)], -1)
@@ -21,7 +21,7 @@ def sheet_topology(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[
 def sheets(
     grids: Sequence[NDArray[np.floating]], material: Material, colors: NDArray[np.floating] | None = None
 ) -> Mesh:
-    """One mesh of (rows, columns, 3) grids. `colors` is one linear colour, or one for each point."""
+    """Join (rows, columns, 3) `grids` in one mesh of a `material`. `colors` is one linear colour, or one a point."""
     vertices = np.concatenate([grid.reshape(-1, 3) for grid in grids], dtype=np.float32)
     firsts = np.cumsum([0, *(grid.size // 3 for grid in grids[:-1])]).tolist()
     topologies = [sheet_topology(*grid.shape[:2]) for grid in grids]
@@ -37,5 +37,5 @@ def sheets(
 
 
 def plain(color: Sequence[float] | NDArray[np.floating]) -> NDArray[np.uint8]:
-    """A texture of one sRGB colour."""
+    """Return a texture of one sRGB `color`."""
     return np.array(color).astype(np.uint8).reshape(1, 1, 3)

@@ -85,7 +85,9 @@ def _hair(canvas: Canvas, where: Regions, look: Look, style: Style) -> None:
         canvas.paint(region, (color + dark) / 2, 1.1 * style.facial_hair * is_grown, whiskers)
 
     scalp = Brush(7, 5 - style.recession_mm, "upright", 1.3, 0.12, 0.1, Part.HAIR)
-    canvas.paint(where.scalp, palette.hair_color(look) * 0.85, style.hair * (1.1 if style.hair_has_body else 0.7), scalp)
+    canvas.paint(
+        where.scalp, palette.hair_color(look) * 0.85, style.hair * (1.1 if style.hair_has_body else 0.7), scalp
+    )
 
 
 def _clothes(canvas: Canvas, where: Regions, rng: np.random.Generator) -> None:

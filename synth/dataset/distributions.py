@@ -1,4 +1,4 @@
-"""How each parameter is spread over a dataset's records."""
+"""The distribution of each parameter over a dataset's records."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
@@ -13,14 +13,16 @@ GROUPS = ("Pose", "Camera", "Lights", "Effects", "Traits", "Expression")
 
 @dataclass(frozen=True)
 class Histogram:
+    """The distribution of a number, from its `low` to its `high` value, with its `mean`."""
+
     low: float
     high: float
     mean: float
     heights: list[float]  # of `BINS` bars from `low` to `high`, the tallest being 1
 
 
-def spreads(records: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Histogram | str]]:
-    """By group and name: a histogram for a number that varies, and words for anything else."""
+def distributions(records: Iterable[Mapping[str, Any]]) -> dict[str, dict[str, Histogram | str]]:
+    """Summarise the `records` by group and name: a histogram for a number that varies, and words for the rest."""
     groups: dict[str, dict[str, list[Any]]] = {group: defaultdict(list) for group in GROUPS}
     for record in records:
         for group, parameters in _parameters(record):
@@ -44,6 +46,7 @@ def _parameters(record: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, A
         yield "Pose", {name: face[name] for name in ("yaw_deg", "pitch_deg", "roll_deg")}
         yield "Pose", {"points visible": sum(face["visible"].values())}
         yield "Camera", {"box side": side, "box centre x": x + side / 2, "box centre y": y + side / 2}
+        yield "Pose", {"share hidden": face["hidden"]} if "hidden" in face else {}
         yield "Camera", {"depth_m": face["translation"][2]}
         yield "Traits", face.get("traits") or {}
         yield "Expression", face.get("expression") or {}
