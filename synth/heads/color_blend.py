@@ -14,12 +14,14 @@ _NEGLIGIBLE = 0.05  # of the largest share
 
 
 class ColorBlend:
+    """Mixes the textures and vertex colours of the `examples`, which are meshes of one topology."""
+
     def __init__(self, examples: Sequence[Mesh]) -> None:
         self.examples = examples
         self._layouts = np.array([zlib.crc32(mesh.uvs.data, len(mesh.materials)) for mesh in examples])
 
     def blend(self, shares: NDArray[np.float64]) -> Mesh:
-        """The example with the largest share, its colours mixed with those of the others that have its UV layout."""
+        """The example with the largest of the `shares`, its colours mixed with those of the others of its UV layout."""
         lead = int(shares.argmax())
         chosen = np.flatnonzero((shares >= _NEGLIGIBLE * shares[lead]) & (self._layouts == self._layouts[lead]))
         meshes, shares = [self.examples[index] for index in chosen.tolist()], shares[chosen] / shares[chosen].sum()
@@ -32,7 +34,7 @@ class ColorBlend:
 
 
 def shrunk(material: Material, side: int) -> Material:
-    """The material with a texture of at most `side` pixels each way."""
+    """The `material` with a texture of at most `side` pixels each way."""
     height, width = material.texture.shape[:2]
     if max(height, width) <= side:
         return material

@@ -17,7 +17,7 @@ from facewright.synth.heads.look import Look
 from facewright.synth.heads.model_preset import Layout, Preset
 from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.readers.formats import linked_files
-from facewright.synth.heads.scans import Finder, MeshPopulation, NoSidecarError, source_files
+from facewright.synth.heads.scans import MeshPopulation, NoSidecarError, SidecarFinder, source_files
 from facewright.synth.heads.shape_model import ShapeModel, from_examples, from_layout
 from facewright.synth.heads.sidecar import Sidecar
 
@@ -26,11 +26,14 @@ _MAX_MODELS = 3  # kept by a process: training may draw on one each for heads, p
 
 
 class MorphablePopulation:
-    """With no preset, every mesh in the folder is an example of a person. `MeshPopulation` explains `finder`."""
+    """People drawn from the linear model in the folder at `path`, which is laid out as `preset` says.
+
+    With no preset, every mesh in the folder is an example of a person. `MeshPopulation` explains `finder`.
+    """
 
     size = None
 
-    def __init__(self, path: Path | str, preset: Preset | None = None, finder: Finder | None = None) -> None:
+    def __init__(self, path: Path | str, preset: Preset | None = None, finder: SidecarFinder | None = None) -> None:
         self.found: dict[str, Sidecar] = {}
         self._build: Callable[[], ShapeModel]
         if preset is None:
@@ -48,9 +51,10 @@ class MorphablePopulation:
             files = [mean, *linked_files(mean)] if preset.landmarks else source_files(mean, mean)
             self.fingerprint = digest(files + layout.shapes(), repr(preset), *layout.expressions)
             self._build = partial(from_layout, layout)
-        self._model()  # so that any fault shows before rendering starts
+        self._model()  # so that any error shows before rendering starts
 
     def head(self, index: int, look: Look) -> Head:
+        """Person number `index`, whose shape and colours are drawn as `look` says."""
         model = self._model()
         draws = look.random("shape").standard_normal(len(model.identities)).clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
         identity = (look.shape.spread * draws).astype(np.float32)
@@ -61,9 +65,9 @@ class MorphablePopulation:
             mesh, attire = model.appearance.dress(vertices, look)
             traits = {"skin_tone": look.skin.tone}
             return replace(head, mesh=mesh, attire=attire, torso=model.appearance.torso, traits=traits)
-        # Colours lean towards the examples that the shape does, but unlike it they never go beyond them.
-        leanings = identity[: len(model.appearance.examples)].astype(np.float64)
-        mesh = model.appearance.blend(np.exp(1.5 * (leanings - leanings.max())))
+        # Colours favour the same examples as the shape does, but they are only interpolated.
+        coefficients = identity[: len(model.appearance.examples)].astype(np.float64)
+        mesh = model.appearance.blend(np.exp(1.5 * (coefficients - coefficients.max())))
         return replace(head, mesh=replace(mesh, vertices=vertices))
 
     @cached(LRUCache(_MAX_MODELS), lambda self: self.fingerprint, condition=Condition())

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
-from facewright.synth.heads.alignment import MAX_MISFIT_M, fault_in, head_from_file, misfits
+from facewright.synth.heads.alignment import MAX_RESIDUAL_M, head_from_file, layout_problem, residuals
 from facewright.synth.heads.attach import anchor
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.points import Anchors
@@ -26,28 +26,32 @@ MAX_GAP_M = 0.012  # between a point and the surface; the centre of an eye with 
 
 
 def check_points(points: NDArray[np.float64], source: Path | str) -> None:
-    """Refuse reference points that cannot be a face's."""
-    if fault := fault_in(points[: len(POINT_NAMES)], mean_points()):
-        raise InputError(f"{source}: {fault}")
+    """Refuse reference `points` that cannot be a face's. The error names them as coming from `source`."""
+    if problem := layout_problem(points[: len(POINT_NAMES)], mean_points()):
+        raise InputError(f"{source}: {problem}")
 
 
 def texture_for(mesh: Path, sidecar: Sidecar) -> TextureFile | None:
-    """The image that a sidecar gives a mesh. A mesh that only borrows the sidecar keeps any texture of its own."""
+    """The image that `sidecar` gives the file at `mesh`. One that shares another's sidecar keeps its own texture."""
     if sidecar.texture is None:
         return None
     name = sidecar.texture.replace("{stem}", mesh.stem)
-    personal = name != sidecar.texture
-    path = locate(mesh if personal else sidecar.path, name)
+    per_mesh = name != sidecar.texture
+    path = locate(mesh if per_mesh else sidecar.path, name)
     if path is None:
         raise InputError(f"{sidecar.path}: its texture {name} is missing")
-    return TextureFile(path, bool(sidecar.flip_texture), fallback=not personal and sidecar.path != sidecar_path(mesh))
+    return TextureFile(path, bool(sidecar.flip_texture), fallback=not per_mesh and sidecar.path != sidecar_path(mesh))
 
 
-def load_scan(name: str, path: Path, sidecar: Sidecar, lender: Head | None = None) -> Head | None:
-    """A mesh file as a head, by its own sidecar or by that of `lender`. None if it lacks the lender's topology."""
+def load_scan(name: str, path: Path, sidecar: Sidecar, annotated: Head | None = None) -> Head | None:
+    """The mesh file at `path` as a head called `name`.
+
+    `sidecar` is the mesh's own, or else that of the head `annotated`, whose points are then transferred to it.
+    The result is None if those two have different topologies.
+    """
     texture = texture_for(path, sidecar)
     file = load_mesh(path, texture)
-    head = marked_head(name, file, sidecar) if lender is None else borrowing_head(name, file.mesh, lender)
+    head = annotated_head(name, file, sidecar) if annotated is None else transfer_points(name, file.mesh, annotated)
     undecided = sidecar.flip_texture is None and is_gltf(path)
     if head and texture and undecided and is_upside_down(head):
         materials = load_mesh(path, replace(texture, flipped=True)).mesh.materials
@@ -55,8 +59,8 @@ def load_scan(name: str, path: Path, sidecar: Sidecar, lender: Head | None = Non
     return head
 
 
-def marked_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
-    """A mesh in its file's coordinates, as the head that its own sidecar describes.
+def annotated_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
+    """The mesh in `file` as a head called `name`, with the points of its own `sidecar`.
 
     The built-in head is registered to it, which gives it the dense correspondence and any landmarks that it lacks.
     """
@@ -84,7 +88,7 @@ def marked_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
         landmarks = on_surface([f"landmark {index}" for index in range(68)], sidecar.landmarks)
     head = in_head_axes(Head(name, mesh, points, sidecar.names, landmarks))
     vertices = head.mesh.vertices
-    registration = Registration.fit(vertices, mesh.triangles, *marks_of(head))
+    registration = Registration.fit(vertices, mesh.triangles, *keypoints_of(head))
     if landmarks is None:
         landmarks = anchor(vertices, mesh.triangles, registration.landmarks())
     canonical = registration.canonical(vertices)
@@ -92,28 +96,30 @@ def marked_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
     return replace(head, mesh=replace(head.mesh, canonical=canonical), landmarks=landmarks, jaw_paths=jaw_paths)
 
 
-def borrowing_head(name: str, mesh: Mesh, lender: Head) -> Head | None:
-    """A mesh with the points of a head that has its topology, or None if the topologies differ."""
-    ours = corresponding_vertices(lender.mesh.triangles, mesh.triangles)
-    theirs = corresponding_vertices(mesh.triangles, lender.mesh.triangles)
-    if ours is None or theirs is None or lender.mesh.canonical is None:
+def transfer_points(name: str, mesh: Mesh, annotated: Head) -> Head | None:
+    """The `mesh` as a head called `name` with the points of `annotated`, or None if their topologies differ."""
+    ours = corresponding_vertices(annotated.mesh.triangles, mesh.triangles)
+    theirs = corresponding_vertices(mesh.triangles, annotated.mesh.triangles)
+    if ours is None or theirs is None or annotated.mesh.canonical is None:
         return None
-    points = replace(lender.points, corners=ours[lender.points.corners])
-    landmarks, jaw_paths = (a and replace(a, corners=ours[a.corners]) for a in (lender.landmarks, lender.jaw_paths))
-    check_points(points.locate(mesh.vertices), f"{name}, with the points of {lender.name}")
-    mesh = replace(mesh, canonical=lender.mesh.canonical[theirs])
-    return in_head_axes(Head(name, mesh, points, lender.point_names, landmarks, jaw_paths))
+    points = replace(annotated.points, corners=ours[annotated.points.corners])
+    landmarks, jaw_paths = (
+        a and replace(a, corners=ours[a.corners]) for a in (annotated.landmarks, annotated.jaw_paths)
+    )
+    check_points(points.locate(mesh.vertices), f"{name}, with the points of {annotated.name}")
+    mesh = replace(mesh, canonical=annotated.mesh.canonical[theirs])
+    return in_head_axes(Head(name, mesh, points, annotated.point_names, landmarks, jaw_paths))
 
 
 def in_head_axes(head: Head) -> Head:
-    """Turn, scale and shift a head so that its reference points lie as the mean head's do."""
+    """Rotate, scale and translate `head` so that its reference points lie as the mean head's do."""
     points = head.points.locate(head.mesh.vertices)[: len(POINT_NAMES)]
     vertices = head_from_file(points, mean_points())(head.mesh.vertices).astype(np.float32)
     return replace(head, mesh=replace(head.mesh, vertices=vertices))
 
 
-def marks_of(head: Head) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """A head's reference points and any landmarks, and where the mean head has them."""
+def keypoints_of(head: Head) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The reference points and any landmarks of `head`, and where the mean head has them."""
     ours, mean = head.points.locate(head.mesh.vertices)[: len(POINT_NAMES)], mean_points()
     if head.landmarks is None:
         return ours, mean
@@ -121,9 +127,9 @@ def marks_of(head: Head) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 
 def check_landmarks(landmarks: NDArray[np.float64], source: Path | str) -> None:
-    """Refuse landmarks that are in some other order than iBUG's."""
+    """Refuse `landmarks` that are not in iBUG's order. The error names them as coming from `source`."""
     if not np.ptp(landmarks, axis=0).any():
         raise InputError(f"{source}: the landmarks are all at the same spot")
-    errors = misfits(landmarks, mean_landmarks())[17:]  # people disagree about where the jaw's are
-    if not errors.max() < MAX_MISFIT_M:
+    errors = residuals(landmarks, mean_landmarks())[17:]  # people disagree about where the jaw's are
+    if not errors.max() < MAX_RESIDUAL_M:
         raise InputError(f"{source}: the landmarks are not in iBUG order; see number {17 + errors.argmax()}, from 0")

@@ -27,14 +27,14 @@ from facewright.synth.heads.topology import corresponding_vertices
 
 log = logging.getLogger(__name__)
 
-PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that their faults show at once
+PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that their errors show at once
 CACHE_BYTES = 600_000_000  # of heads kept by a process
 
-Finder = Callable[[Path], Sidecar]  # works out the sidecar of a mesh
+SidecarFinder = Callable[[Path], Sidecar]  # finds the sidecar of the mesh at a path
 
 
 def _cached_bytes(head: Head) -> int:
-    """With normals and mipmaps. A head that is over the budget is kept all the same, alone."""
+    """The memory that a head takes with its normals and mipmaps. One that is over the budget is cached alone."""
     mesh = head.mesh
     textures = sum(material.texture.nbytes for material in set(mesh.materials))
     return min(3 * mesh.vertices.nbytes + mesh.triangles.nbytes + mesh.uvs.nbytes + 3 * textures, CACHE_BYTES)
@@ -45,23 +45,29 @@ class NoSidecarError(InputError):
 
 
 class MeshPopulation:
-    """A mesh file, or all those in and below a folder. One with no sidecar borrows from one of the same topology.
+    """The heads in the mesh file at `path`, or in all those in and below a folder there.
 
-    For those that cannot, `finder` is asked, and its answers are kept in `found` by the heads' names.
+    A mesh with no sidecar shares that of a mesh of the same topology. Failing that, `finder` is asked for one.
+
+    Attributes:
+        paths: The mesh files, sorted.
+        found: The sidecars that `finder` gave, by the heads' names.
+        files: Every file that the heads depend on.
+        fingerprint: A digest of those files and of the heads' names.
     """
 
-    def __init__(self, path: Path | str, finder: Finder | None = None) -> None:
+    def __init__(self, path: Path | str, finder: SidecarFinder | None = None) -> None:
         path = Path(path).absolute()
         self.paths = find_meshes(path)
         neighbours = self.paths if path.is_dir() else [p for p in path.parent.glob("[!.]*") if _is_mesh(p)]
-        self._lenders = sorted(mesh for mesh in neighbours if sidecar_path(mesh).is_file())
+        self._annotated = sorted(mesh for mesh in neighbours if sidecar_path(mesh).is_file())
         self._names = dict(zip(self.paths, _unique_names(self.paths, path), strict=True))
         self._found: dict[Path, Sidecar] = {}
-        self._borrowed: dict[Path, Path] = {}  # lenders, where the topologies have been compared already
+        self._shared: dict[Path, Path] = {}  # whose sidecar a mesh shares, where that is known already
         if finder is not None:
             self._find_missing(finder)
         self.found = {self._names[mesh]: sidecar for mesh, sidecar in self._found.items()}
-        if not self._lenders and not self._found and not sidecar_path(self.paths[0]).is_file():
+        if not self._annotated and not self._found and not sidecar_path(self.paths[0]).is_file():
             raise NoSidecarError(
                 f"{self.paths[0]}: its sidecar {sidecar_path(self.paths[0]).name} is missing; it gives the 14 "
                 'reference points in the mesh\'s own coordinates, as {"points": {"right_eye": [x, y, z], ...}}'
@@ -73,9 +79,11 @@ class MeshPopulation:
 
     @property
     def size(self) -> int:
+        """The number of people."""
         return len(self.paths)
 
     def head(self, index: int, look: Look) -> Head:
+        """The head in mesh number `index`. Surfaces that have no colour take the skin tone of `look`."""
         head = self.scan(self.paths[index])
         if UNCOLORED not in head.mesh.materials:
             return head
@@ -85,63 +93,65 @@ class MeshPopulation:
 
     @cached(LRUCache(CACHE_BYTES, _cached_bytes), lambda self, path: (self.fingerprint, path), condition=Condition())
     def scan(self, path: Path) -> Head:
-        """The head in one of `paths`, with only the colours that its files give it."""
+        """The head in the file at `path`, with only the colours that its files give it."""
         name = self._names.get(path, path.stem)
-        for marked in self._marked_for(path):
-            lender = None if marked == path else self.scan(marked)
-            if head := load_scan(name, path, self._sidecar(marked), lender):
+        for annotated in self._sidecar_owners(path):
+            source = None if annotated == path else self.scan(annotated)
+            if head := load_scan(name, path, self._sidecar(annotated), source):
                 return head
         raise InputError(f"{path}: it has no {sidecar_path(path).name}, and no mesh with a sidecar has its topology")
 
-    def _find_missing(self, finder: Finder) -> None:
+    def _find_missing(self, finder: SidecarFinder) -> None:
         bare = [path for path in self.paths if not sidecar_path(path).is_file()]
-        topologies = {lender: load_triangles(lender) for lender in self._lenders} if bare else {}
+        topologies = {source: load_triangles(source) for source in self._annotated} if bare else {}
         for path in bare:
             triangles = load_triangles(path)
-            alike = [lender for lender, theirs in topologies.items() if corresponding_vertices(theirs, triangles) is not None]
+            alike = [
+                source for source, theirs in topologies.items() if corresponding_vertices(theirs, triangles) is not None
+            ]
             if alike:
-                self._borrowed[path] = min(alike, key=lambda lender: lender.parent != path.parent)
+                self._shared[path] = min(alike, key=lambda source: source.parent != path.parent)
             else:
                 self._found[path], topologies[path] = finder(path), triangles
 
-    def _sidecar(self, marked: Path) -> Sidecar:
-        return self._found.get(marked) or read_sidecar(sidecar_path(marked))
+    def _sidecar(self, annotated: Path) -> Sidecar:
+        return self._found.get(annotated) or read_sidecar(sidecar_path(annotated))
 
     def _preload(self) -> None:
-        """Load the first few meshes, and the first that borrows a sidecar, which may just have been left out."""
+        """Load the first few meshes, and the first that has no sidecar, since the user may have forgotten it."""
         totals = accumulate(path.stat().st_size for path in self.paths)
         few = [path for path, total in zip(self.paths, totals, strict=True) if total <= PRELOAD_BYTES]
         for path in few + [path for path in self.paths if not sidecar_path(path).is_file()][:1]:
             self.scan(path)
 
-    def _marked_for(self, path: Path) -> list[Path]:
+    def _sidecar_owners(self, path: Path) -> list[Path]:
         """The meshes whose sidecar this one might use, the likeliest first."""
         if path in self._found or sidecar_path(path).is_file():
             return [path]
-        if path in self._borrowed:
-            return [self._borrowed[path]]
-        return sorted(self._lenders, key=lambda lender: lender.parent != path.parent)
+        if path in self._shared:
+            return [self._shared[path]]
+        return sorted(self._annotated, key=lambda source: source.parent != path.parent)
 
     def _checked_files(self) -> list[Path]:
-        """Every file that the heads depend on. Whatever faults show without parsing a mesh are reported together."""
+        """Every file that the heads depend on. Whatever errors show without parsing a mesh are reported together."""
         files: list[Path] = []
-        faults: list[str] = []
-        uses = {path: self._marked_for(path)[0] for path in self.paths}
-        if any(path != marked for path, marked in uses.items()):
-            uses |= {lender: lender for lender in self._lenders}
-        for path, marked in uses.items():
+        errors: list[str] = []
+        uses = {path: self._sidecar_owners(path)[0] for path in self.paths}
+        if any(path != annotated for path, annotated in uses.items()):
+            uses |= {source: source for source in self._annotated}
+        for path, annotated in uses.items():
             try:
-                files += [path, *linked_files(path)] if marked in self._found else source_files(path, marked)
+                files += [path, *linked_files(path)] if annotated in self._found else source_files(path, annotated)
             except InputError as error:
-                faults.append(str(error))
-        faults = list(dict.fromkeys(faults))
-        if faults:
-            raise InputError("\n".join(faults[:10]) + (f"\n... and {len(faults) - 10} more" * (len(faults) > 10)))
+                errors.append(str(error))
+        errors = list(dict.fromkeys(errors))
+        if errors:
+            raise InputError("\n".join(errors[:10]) + (f"\n... and {len(errors) - 10} more" * (len(errors) > 10)))
         return files
 
 
 def find_meshes(path: Path) -> list[Path]:
-    """A mesh file, or all those in and below a folder."""
+    """The mesh file at `path`, or all those in and below a folder there."""
     if not path.is_dir():
         check_mesh_file(path)
         return [path]
@@ -161,10 +171,10 @@ def _is_mesh(path: Path) -> bool:
     return path.suffix.lower() in MESH_SUFFIXES
 
 
-def source_files(path: Path, marked: Path) -> list[Path]:
-    """The files that a mesh is read from, when it uses the sidecar of `marked`."""
-    sidecar = read_sidecar(sidecar_path(marked))
-    if path == marked:
+def source_files(path: Path, annotated: Path) -> list[Path]:
+    """The files that the mesh at `path` is read from, when it uses the sidecar of the mesh at `annotated`."""
+    sidecar = read_sidecar(sidecar_path(annotated))
+    if path == annotated:
         check_points(sidecar.points, sidecar.path)
     texture = texture_for(path, sidecar)
     files = [path, sidecar.path, *linked_files(path, colors=texture is None or texture.fallback)]

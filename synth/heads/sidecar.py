@@ -21,14 +21,23 @@ _KEYS = ("points", "landmarks", "texture", "flip_texture")
 
 @dataclass(frozen=True, eq=False)
 class Sidecar:
-    """Positions are in the mesh file's own coordinates."""
+    """The annotation of a mesh. Positions are in the mesh file's own coordinates.
+
+    Attributes:
+        path: The sidecar's file.
+        names: The names of the 14 reference points, and then of any others.
+        points: The (N, 3) positions that go with `names`.
+        landmarks: The (68, 3) landmarks in iBUG order, if they are given.
+        texture: An image for the mesh, relative to the sidecar. `{stem}` stands for each mesh's own stem.
+        flip_texture: Whether that image is upside down, if the user says.
+    """
 
     path: Path
-    names: tuple[str, ...]  # the 14 reference points, then any others
-    points: NDArray[np.float64]  # (N, 3)
-    landmarks: NDArray[np.float64] | None = None  # (68, 3) in iBUG order
-    texture: str | None = None  # relative to the sidecar; `{stem}` stands for each mesh's own
-    flip_texture: bool | None = None  # whether that image is upside down, if the user says
+    names: tuple[str, ...]
+    points: NDArray[np.float64]
+    landmarks: NDArray[np.float64] | None = None
+    texture: str | None = None
+    flip_texture: bool | None = None
 
     def relative_to(self, origin: NDArray[np.float64]) -> "Sidecar":
         """The sidecar with its positions measured from the (3,) `origin`."""
@@ -49,10 +58,12 @@ class Sidecar:
 
 
 def sidecar_path(mesh: Path) -> Path:
+    """Where the sidecar of the file at `mesh` belongs."""
     return mesh.with_suffix(SUFFIX)
 
 
 def read_sidecar(path: Path) -> Sidecar:
+    """Read the sidecar at `path`. An error names the entry or the line that is wrong."""
     try:
         return _parse(path, json.loads(path.read_bytes(), object_pairs_hook=_without_repeats))
     except OSError as error:
@@ -65,14 +76,14 @@ def read_sidecar(path: Path) -> Sidecar:
 
 
 def _parse(path: Path, document: Any) -> Sidecar:
-    fields = _respelt(document, _KEYS) if isinstance(document, dict) else {}
+    fields = _with_known_spellings(document, _KEYS) if isinstance(document, dict) else {}
     for key in fields.keys() - _KEYS:
         for meant in get_close_matches(key, set(_KEYS) - fields.keys(), 1, 0.85):
             raise ValueError(f'unknown key "{key}"; did you mean "{meant}"?')
     if not isinstance(fields.get("points"), dict):
         raise ValueError('it must look like {"points": {"right_eye": [x, y, z], ...}}')
 
-    points = _respelt(fields["points"], POINT_NAMES)
+    points = _with_known_spellings(fields["points"], POINT_NAMES)
     extra = [name for name in points if name not in POINT_NAMES]
     missing = [
         name + "".join(f' (is it "{typed}"?)' for typed in get_close_matches(name, extra, 1, 0.75))
@@ -96,7 +107,7 @@ def _parse(path: Path, document: Any) -> Sidecar:
     return Sidecar(path, names, positions, landmarks, texture or None, flip)
 
 
-def _respelt(fields: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
+def _with_known_spellings(fields: dict[str, Any], known: Collection[str]) -> dict[str, Any]:
     """The fields, with keys such as `Right Eye` and `rightEye` spelt as the known key that they mean."""
     spellings = {key.replace("_", ""): key for key in known}
     return _without_repeats([(spellings.get(re.sub(r"[\W_]", "", k.lower()), k), v) for k, v in fields.items()])

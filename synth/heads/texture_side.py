@@ -14,7 +14,7 @@ _SAMPLES = 8  # triangles around each point
 
 
 def is_upside_down(head: Head) -> bool:
-    """Whether turning the texture over would clearly put darker colour on the brows and redder colour on the lips."""
+    """Whether flipping the texture of `head` would clearly make its brows darker and its lips redder."""
     mesh = head.mesh
     centres = mesh.vertices[mesh.triangles].mean(axis=1)
     points = dict(zip(head.point_names, head.points.locate(mesh.vertices), strict=True))

@@ -16,8 +16,8 @@ _CLEAR_MAJORITY = 0.75  # of a surface's triangles, whose winding is then taken 
 def face_outwards(mesh: Mesh) -> Mesh:
     """The welded `mesh`, with each triangle wound as its neighbours are and each connected surface the right way out.
 
-    A surface that is closed, or has no clear winding, goes by the sign of its own volume. The others may be hollows such as
-    a mouth, so they are only ever turned all together.
+    A surface that is closed, or has no clear winding, goes by the sign of its own volume. The others may be hollows
+    such as a mouth, so they are only ever turned all together.
     """
     first, second, agree = _neighbours(mesh.triangles, len(mesh.vertices))
     surfaces, turned = _consistent(len(mesh.triangles), first, second, agree)

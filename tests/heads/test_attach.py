@@ -16,7 +16,7 @@ from facewright.synth.heads.template import template
 
 @settings(max_examples=30, derandomize=True, deadline=None)
 @given(seed=st.integers(0, 2**32 - 1), unit=st.sampled_from([1e-4, 1.0, 1e4]))
-def test_anchors_are_the_nearest_spots_in_any_unit(seed, unit):
+def test_anchors_are_the_nearest_points_in_any_unit(seed, unit):
     rng = np.random.default_rng(seed)
     vertices, positions = rng.normal(size=(30, 3)), rng.normal(size=(8, 3))
     triangles = np.arange(30, dtype=np.int32).reshape(-1, 3)

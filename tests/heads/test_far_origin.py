@@ -33,7 +33,7 @@ def write(head_files, name, vertices):
 
 
 @pytest.mark.parametrize("suffix", [".obj", ".ply", ".stl"])
-def test_a_scan_and_one_that_borrows_its_sidecar(head_files, suffix):
+def test_a_scan_and_one_that_shares_its_sidecar(head_files, suffix):
     write(head_files, f"a{suffix}", MEAN.vertices + SURVEY)
     write(head_files, f"b{suffix}", MEAN.vertices + np.zeros(3))
     head_files.sidecar("a", MEAN.vertices + SURVEY, landmarks=MEAN.landmarks.locate(MEAN.vertices) + SURVEY)

@@ -84,13 +84,13 @@ def test_vertex_colours_are_blended(head_files):
     assert population.head(0, AVERAGE).mesh.colors[0] == pytest.approx([0.5, 0, 0.5])
 
 
-def test_bare_examples_are_dressed(head_files):
+def test_bare_examples_get_procedural_skin_and_hair(head_files):
     population = MorphablePopulation(write_examples(head_files, ".ply", [None, None]))
     light, dark = (population.head(0, Look(skin=Skin(tone))).mesh.materials[0].texture for tone in (0, 1))
     assert light.mean() > dark.mean() + 30
 
 
-def test_a_preset_gives_shapes_expressions_marks_and_appearance(kit):
+def test_a_preset_gives_shapes_expressions_points_and_appearance(kit):
     population = MorphablePopulation(kit, PRESET)
     mean = population.head(0, replace(AVERAGE, hair=Hair(chance=1, length=0.6)))
     assert mean.points.locate(mean.mesh.vertices) == pytest.approx(mean_points(), abs=0.006)  # brows are coarse

@@ -66,7 +66,7 @@ def test_a_sidecar_of_14_points_is_enough_for_landmarks(head_files):
     assert head.jaw_paths is not None
 
 
-def test_unrelated_scans_make_a_morphable_model(head_files):
+def test_scans_of_several_topologies_make_a_morphable_model(head_files):
     people = {"a": person(6, build=0, sex=0), "b": person(6, build=1, sex=1)}
     for (name, vertices), behind_m in zip(people.items(), (-1, -0.12), strict=True):
         scanned(vertices, behind_m).export(head_files.folder / f"{name}.ply")

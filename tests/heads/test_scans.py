@@ -15,7 +15,7 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES, mirrored_name
 from facewright.media.images import write_image
 from facewright.synth.heads import scans
-from facewright.synth.heads.alignment import fault_in
+from facewright.synth.heads.alignment import layout_problem
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape, Skin
 from facewright.synth.heads.registration import mean_landmarks, mean_points
@@ -77,13 +77,13 @@ def test_one_sidecar_serves_a_topology_however_it_was_welded(head_files):
     head_files.mesh("a.ply", other * 1000)
     head_files.mesh("b.ply")
     head_files.sidecar("b")
-    borrower, lender = heads_in(head_files.folder)
-    assert len(borrower.mesh.vertices) < len(lender.mesh.vertices)
-    assert borrower.points.locate(borrower.mesh.canonical) == pytest.approx(mean_points(), abs=0.001)
-    assert points_of(heads_in(head_files.folder / "a.ply")[0]) == pytest.approx(points_of(borrower))
+    sharing, annotated = heads_in(head_files.folder)
+    assert len(sharing.mesh.vertices) < len(annotated.mesh.vertices)
+    assert sharing.points.locate(sharing.mesh.canonical) == pytest.approx(mean_points(), abs=0.001)
+    assert points_of(heads_in(head_files.folder / "a.ply")[0]) == pytest.approx(points_of(sharing))
 
     head_files.sidecar("a", other * 1000)
-    assert points_of(borrower) == pytest.approx(points_of(heads_in(head_files.folder)[0]), abs=0.002)
+    assert points_of(sharing) == pytest.approx(points_of(heads_in(head_files.folder)[0]), abs=0.002)
 
 
 def test_another_topology_needs_its_own_sidecar(head_files, monkeypatch):
@@ -173,11 +173,11 @@ def test_a_wrong_sidecar_is_refused(head_files, fields, cause):
 def test_unusual_faces_pass_and_their_mirror_images_do_not(seed, age):
     points = template().points.locate(person(seed, age=age, spread=1.3))
     points += np.random.default_rng(seed).normal(0, 0.002, points.shape)  # an unsteady hand
-    assert fault_in(points, mean_points()) is None
-    assert "swapped" in fault_in(points * [-1, 1, 1], mean_points())
+    assert layout_problem(points, mean_points()) is None
+    assert "swapped" in layout_problem(points * [-1, 1, 1], mean_points())
 
 
-def test_the_faults_of_a_folder_are_reported_together(head_files):
+def test_the_errors_of_a_folder_are_reported_together(head_files):
     with pytest.raises(InputError, match="holds no mesh"):
         MeshPopulation(head_files.folder)
     for stem in "ab":

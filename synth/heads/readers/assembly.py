@@ -60,13 +60,13 @@ def _subset(piece: Piece, rows: NDArray[np.int64]) -> Piece:
     lowest = triangles.min()
     used = np.zeros(triangles.max() + 1 - lowest, bool)
     used[triangles - lowest] = True
-    kept = lowest + np.flatnonzero(used)
+    numbers = lowest + np.flatnonzero(used)
     return replace(
         piece,
-        vertices=piece.vertices[kept],
+        vertices=piece.vertices[numbers],
         triangles=(np.cumsum(used, dtype=np.int32) - 1)[triangles - lowest],
         uvs=None if piece.uvs is None else piece.uvs[rows],
-        colors=None if piece.colors is None else piece.colors[kept],
+        colors=None if piece.colors is None else piece.colors[numbers],
         face_colors=None if piece.face_colors is None else piece.face_colors[rows],
     )
 

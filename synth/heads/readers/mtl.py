@@ -20,23 +20,32 @@ _MAP_OPTION = re.compile(
 
 
 @dataclass(frozen=True)
-class TextureMap:
-    """A statement such as `map_Kd -s 2 2 skin.jpg`."""
+class MapStatement:
+    """A statement such as `map_Kd -s 2 2 skin.jpg`.
+
+    Attributes:
+        name: The image's name as it is written.
+        path: The image's file, or None if that is missing.
+        scale: The factors on u and v.
+        offset: What is added to u and v once they are scaled.
+        levels: A base and a gain for the image's values.
+        clamped: Whether the image's edge goes on in place of its repeats.
+    """
 
     name: str
-    path: Path | None  # None if the image is missing
-    scale: tuple[float, ...]  # of u and v
-    offset: tuple[float, ...]  # added to u and v once they are scaled
-    levels: tuple[float, ...]  # a base and a gain for the image's values
-    clamped: bool  # whether the image's edge goes on in place of its repeats
+    path: Path | None
+    scale: tuple[float, ...]
+    offset: tuple[float, ...]
+    levels: tuple[float, ...]
+    clamped: bool
 
 
 @dataclass(frozen=True)
 class MtlMaterial:
-    """What a library says of a material's colour."""
+    """What a library says of a material's look: its diffuse `color` and its `texture`, where it has them."""
 
     color: tuple[int, ...] | None = None  # 8-bit sRGB
-    texture: TextureMap | None = None
+    texture: MapStatement | None = None
 
 
 def find_materials(
@@ -61,6 +70,8 @@ def find_materials(
     if required and any(unknown):
         for name in (name for name, path in libraries.items() if path is None):
             raise missing_color_file(mesh, "material library", name)
+        for path in (path for path in paths if not path.stat().st_size):
+            raise InputError(f"{mesh}: its material library {path.name} is empty; export it again")
     if len(set(defined.values())) == 1:
         return dict.fromkeys(names, *set(defined.values())), paths
     if found:  # beside faces that do have a material, those with no `usemtl` are meant to have none
@@ -113,7 +124,7 @@ def _material(entries: dict[str, str], library: Path, mesh: Path) -> MtlMaterial
     return MtlMaterial(color, next((each for each in others if each.path), None))
 
 
-def _texture_map(statement: str, library: Path, mesh: Path) -> TextureMap:
+def _texture_map(statement: str, library: Path, mesh: Path) -> MapStatement:
     options = {(a or c).lower(): (b or d).lower().split() for a, b, c, d in _MAP_OPTION.findall(statement)}
 
     def pair(option: str, *defaults: float) -> tuple[float, ...]:
@@ -123,6 +134,6 @@ def _texture_map(statement: str, library: Path, mesh: Path) -> TextureMap:
     name = _MAP_OPTION.sub("", statement).strip()
     places = (locate(beside, spelling) for spelling in (name, _uncommented(name)) for beside in (library, mesh))
     clamped = options.get("clamp") in (["on"], ["1"])
-    return TextureMap(
+    return MapStatement(
         name, next(filter(None, places), None), pair("s", 1, 1), pair("o", 0, 0), pair("mm", 0, 1), clamped
     )

@@ -17,7 +17,7 @@ USEMTL = re.compile(r"\n *usemtl(?!\S)(.*)")
 
 
 @dataclass(frozen=True, eq=False)
-class Faces:
+class ObjFaces:
     """Polygons, with their corners end to end and every index counted from 0."""
 
     sizes: NDArray[np.int64]  # (F,)
@@ -45,7 +45,7 @@ def read_uvs(text: str, path: Path) -> NDArray[np.float64]:
     return np.nan_to_num(_table(text, "vt", 1, 2, path), posinf=0, neginf=0)
 
 
-def read_faces(text: str, path: Path) -> Faces:
+def read_faces(text: str, path: Path) -> ObjFaces:
     """The faces in the `text` of the file at `path`. Their indices are not checked against the vertices."""
     parts = USEMTL.split(text)
     runs = [(name.strip(), _arguments(part, "f")) for name, part in zip(["", *parts[1::2]], parts[::2], strict=True)]
@@ -73,7 +73,7 @@ def read_faces(text: str, path: Path) -> Faces:
             before = np.cumsum(keywords == keyword)[keywords == "f"].repeat(sizes)
             backwards = relative < 0
             relative[backwards] += before[backwards] + 1
-    return Faces(sizes, vertex_numbers - 1, uv_numbers - 1, materials, list(names))
+    return ObjFaces(sizes, vertex_numbers - 1, uv_numbers - 1, materials, list(names))
 
 
 def _arguments(text: str, keyword: str) -> list[str]:

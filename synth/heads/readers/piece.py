@@ -10,13 +10,24 @@ from facewright.synth.render.mesh import Material
 
 @dataclass(frozen=True, eq=False)
 class Piece:
-    """The triangles of a mesh file that share one material, in the file's world coordinates."""
+    """The triangles of a mesh file that share one material, in the file's world coordinates.
 
-    vertices: NDArray[np.float64]  # (V, 3); double precision, because a survey's coordinates are far from the origin
-    triangles: NDArray[np.int32]  # (T, 3)
-    material: Material | None = None  # None if the file gives no colour but that of `colors`
-    has_image: bool = False  # whether the material's texture is an image that the file holds or names
-    uvs: NDArray[np.floating] | None = None  # (T, 3, 2), with (0, 0) at the image's top-left corner
-    colors: NDArray[np.float32] | None = None  # (V, 3) linear factors on the material
+    Attributes:
+        vertices: (V, 3) positions, in double precision because a survey's coordinates are far from the origin.
+        triangles: (T, 3) indices into `vertices`.
+        material: The texture or plain colour, or None if the file gives neither.
+        has_image: Whether the material's texture is an image, and not a plain colour.
+        uvs: (T, 3, 2) texture coordinates, with (0, 0) at the image's top-left corner.
+        colors: (V, 3) linear factors on the material.
+        material_name: The file's name for the material.
+        face_colors: (T, 3) sRGB colours, which count only if there is no `material` and there are no `colors`.
+    """
+
+    vertices: NDArray[np.float64]
+    triangles: NDArray[np.int32]
+    material: Material | None = None
+    has_image: bool = False
+    uvs: NDArray[np.floating] | None = None
+    colors: NDArray[np.float32] | None = None
     material_name: str = ""
-    face_colors: NDArray[np.uint8] | None = None  # (T, 3) sRGB, for a piece with no `material` and no `colors`
+    face_colors: NDArray[np.uint8] | None = None

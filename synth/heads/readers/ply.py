@@ -12,7 +12,7 @@ from facewright.synth.heads.readers.assembly import check_indices, from_the_top,
 from facewright.synth.heads.readers.limits import check_triangle_count
 from facewright.synth.heads.readers.links import check_textures, locate, missing_color_file
 from facewright.synth.heads.readers.piece import Piece
-from facewright.synth.heads.readers.ply_elements import Element, Header, read_elements, read_header
+from facewright.synth.heads.readers.ply_elements import PlyElement, PlyHeader, read_elements, read_header
 from facewright.synth.heads.readers.polygons import positions_in_runs, triangle_counts, triangulate
 from facewright.synth.heads.readers.textures import read_texture
 from facewright.synth.render.mesh import Material
@@ -27,7 +27,7 @@ _COLOR_NAMES = [
 ]
 _UV_NAMES = [("s", "t"), ("u", "v"), ("texture_u", "texture_v"), ("texture_s", "texture_t")]
 _INDEX_NAMES = ("vertex_indices", "vertex_index")
-_ABSENT = Element(0)
+_ABSENT = PlyElement(0)
 
 
 def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
@@ -79,7 +79,7 @@ def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
     return textures
 
 
-def _textures(path: Path, header: Header, required: bool) -> list[Path]:
+def _textures(path: Path, header: PlyHeader, required: bool) -> list[Path]:
     vertex, face = (header.elements.get(name, _ABSENT).properties for name in ("vertex", "face"))
     if "texcoord" not in face and not any(u in vertex for u, _ in _UV_NAMES):
         return []
@@ -94,7 +94,7 @@ def _textures(path: Path, header: Header, required: bool) -> list[Path]:
     return found
 
 
-def _columns(element: Element, choices: list) -> NDArray | None:
+def _columns(element: PlyElement, choices: list) -> NDArray | None:
     """The first of these choices of properties that the element has all of, side by side."""
     for names in choices:
         if element.count and all(name in element.values and name not in element.lengths for name in names):
@@ -102,14 +102,14 @@ def _columns(element: Element, choices: list) -> NDArray | None:
     return None
 
 
-def _positions(vertex: Element, path: Path) -> NDArray[np.float64]:
+def _positions(vertex: PlyElement, path: Path) -> NDArray[np.float64]:
     positions = _columns(vertex, [("x", "y", "z")])
     if positions is None:
         raise InputError(f"{path}: it has no vertices with x, y and z")
     return positions.astype(np.float64)
 
 
-def _polygons(element: Element, path: Path) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _polygons(element: PlyElement, path: Path) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """The vertex numbers of all corners end to end, and how many each polygon has."""
     for name in _INDEX_NAMES:
         if name in element.lengths:
@@ -119,7 +119,7 @@ def _polygons(element: Element, path: Path) -> tuple[NDArray[np.int64], NDArray[
     return np.empty(0, np.int64), np.empty(0, np.int64)
 
 
-def _strips(element: Element, path: Path) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+def _strips(element: PlyElement, path: Path) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """What `_polygons` gives, from triangle strips that -1 separates."""
     indices, lengths = _polygons(element, path)
     indices = np.insert(indices, np.cumsum(lengths), -1)
@@ -129,7 +129,9 @@ def _strips(element: Element, path: Path) -> tuple[NDArray[np.int64], NDArray[np
     return indices[np.column_stack([lasts - 2 + odd, lasts - 1 - odd, lasts])].ravel(), np.full(len(lasts), 3)
 
 
-def _corner_uvs(elements: dict[str, Element], indices: NDArray[np.int64], sizes: NDArray[np.int64]) -> NDArray | None:
+def _corner_uvs(
+    elements: dict[str, PlyElement], indices: NDArray[np.int64], sizes: NDArray[np.int64]
+) -> NDArray | None:
     """(C, 2), with NaN for the corners of faces that have none."""
     face = elements.get("face", _ABSENT)
     if face.count and "texcoord" in face.lengths:
@@ -141,7 +143,7 @@ def _corner_uvs(elements: dict[str, Element], indices: NDArray[np.int64], sizes:
     return None if at_vertices is None else at_vertices[indices]
 
 
-def _colors(element: Element) -> NDArray[np.float64] | None:
+def _colors(element: PlyElement) -> NDArray[np.float64] | None:
     """(N, 3) sRGB from 0 to 1."""
     for names in _COLOR_NAMES:
         if (values := _columns(element, [names])) is not None:

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,40 +13,42 @@ from facewright.core.jit import kernel
 from facewright.synth.heads.readers.polygons import positions_in_runs
 from facewright.synth.heads.readers.text import parse_numbers
 
+_ByteOrder = Literal["=", "<", ">"]
+
 _MAX_HEADER_BYTES = 1 << 20
-_BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
+_BYTE_ORDERS: dict[str, _ByteOrder] = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 _C_TYPES = {"char": "i1", "uchar": "u1", "short": "i2", "ushort": "u2", "int": "i4", "uint": "u4", "float": "f4"}
 
 
 @dataclass(frozen=True)
-class Property:
-    """A column of an element."""
+class PlyProperty:
+    """A column of an element: numbers of one `dtype`, or lists of them if there is a `length_dtype`."""
 
     dtype: np.dtype
     length_dtype: np.dtype | None = None  # None unless each row has a list
 
 
 @dataclass(frozen=True, eq=False)
-class Element:
-    """A table, whose columns `read_elements` fills in."""
+class PlyElement:
+    """A table of `count` rows and of `properties`, whose `values` and `lengths` are filled in by `read_elements`."""
 
     count: int
-    properties: dict[str, Property] = field(default_factory=dict)
+    properties: dict[str, PlyProperty] = field(default_factory=dict)
     values: dict[str, NDArray] = field(default_factory=dict)  # for lists, all the rows' end to end
     lengths: dict[str, NDArray[np.int64]] = field(default_factory=dict)  # of each row's list
 
 
 @dataclass(frozen=True, eq=False)
-class Header:
-    """Elements' and properties' names are in lower case."""
+class PlyHeader:
+    """A header of `size` bytes: the body's `encoding`, the `comments`, and the `elements` by lower-case name."""
 
     encoding: str
     comments: list[str]
-    elements: dict[str, Element]
+    elements: dict[str, PlyElement]
     size: int  # in bytes
 
 
-def read_header(path: Path) -> Header:
+def read_header(path: Path) -> PlyHeader:
     """The header of the PLY file at `path`."""
     with path.open("rb") as file:
         start = file.read(_MAX_HEADER_BYTES)
@@ -53,7 +56,8 @@ def read_header(path: Path) -> Header:
     lines = start[: end.start() if end else 0].decode("utf-8-sig", "surrogateescape").strip().splitlines()
     if not end or not lines or lines[0].strip().lower() != "ply":
         raise InputError(f"{path}: not PLY, or its header is damaged")
-    encoding, comments, elements, properties = "", [], {}, {}
+    encoding, comments, elements = "", [], {}
+    properties: dict[str, PlyProperty] = {}
     for line in lines[1:]:
         try:
             match line.lower().split():
@@ -62,19 +66,19 @@ def read_header(path: Path) -> Header:
                 case ["comment" | "obj_info", _, *_]:
                     comments.append(line.split(maxsplit=1)[1].strip())
                 case ["element", name, count] if encoding and count.isdecimal():
-                    elements[name] = Element(int(count), properties := {})
+                    elements[name] = PlyElement(int(count), properties := {})
                 case ["property", "list", length, item, name] if elements and name not in properties:
-                    properties[name] = Property(_dtype(item, order), _dtype(length, order))
+                    properties[name] = PlyProperty(_dtype(item, order), _dtype(length, order))
                 case ["property", item, name] if elements and name not in properties:
-                    properties[name] = Property(_dtype(item, order))
+                    properties[name] = PlyProperty(_dtype(item, order))
                 case ["element" | "property", *_]:
                     raise KeyError(line)
         except (KeyError, TypeError) as error:
             raise InputError(f"{path}: its header is damaged, at `{line.strip()[:80]}`") from error
-    return Header(encoding, comments, elements, end.end())
+    return PlyHeader(encoding, comments, elements, end.end())
 
 
-def read_elements(path: Path, header: Header) -> dict[str, Element]:
+def read_elements(path: Path, header: PlyHeader) -> dict[str, PlyElement]:
     """The elements of the `header` with their values, from the file at `path`. Text gives doubles for every type."""
     body, is_text = memoryview(path.read_bytes())[header.size :], header.encoding == "ascii"
     data = parse_numbers(bytes(body).rstrip(b"\0\x1a"), np.float64, path) if is_text else np.frombuffer(body, np.uint8)
@@ -113,7 +117,7 @@ def read_elements(path: Path, header: Header) -> dict[str, Element]:
     return header.elements
 
 
-def _dtype(name: str, byte_order: str) -> np.dtype:
+def _dtype(name: str, byte_order: _ByteOrder) -> np.dtype:
     dtype = np.dtype(_C_TYPES.get(name, name))  # NumPy knows `double`, `uint8`, `float32` and so on
     if dtype.kind not in "iuf":
         raise TypeError(name)

@@ -257,7 +257,7 @@ def test_a_texture_that_is_no_image_is_refused(tmp_path):
 def test_too_many_triangles_are_refused_before_they_are_parsed(tmp_path, monkeypatch, suffix):
     trimesh.creation.box().export(tmp_path / f"a.{suffix}")
     monkeypatch.setattr(limits, "MAX_TRIANGLES", 11)
-    for parser in ("obj_geometry.read_vertices", "ply.read_elements", "gltf.Painter"):
+    for parser in ("obj_geometry.read_vertices", "ply.read_elements", "gltf.MaterialBuilder"):
         monkeypatch.delattr(f"facewright.synth.heads.readers.{parser}")
     with pytest.raises(InputError, match="12 triangles are over the limit"):
         load_mesh(tmp_path / f"a.{suffix}")

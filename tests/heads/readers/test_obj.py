@@ -69,6 +69,11 @@ def test_map_options(read, options, expected):
     assert [color_at(mesh, x, 0.8) for x in (0.1, 0.4, 0.6, 0.9)] == expected
 
 
+def test_an_empty_library_is_refused(read):
+    with pytest.raises(InputError, match=r"library a\.mtl is empty"):
+        read("mtllib a.mtl\n" + MAPPED, a="")
+
+
 def test_faces_without_uvs_leave_the_others_their_texture(read):
     mesh = read(f"mtllib a.mtl\n{MAPPED}v 2 0 0\nv 3 0 0\nv 3 1 0\nf 5 6 7\n", a=SKIN + "Kd 0 .2 1\n")
     assert_shows_picture(mesh)

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.synth.heads.readers.gltf.accessors import Primitive
-from facewright.synth.heads.readers.gltf.document import Document, is_external
-from facewright.synth.heads.readers.gltf.materials import Shading
-from facewright.synth.heads.readers.gltf.nodes import Scene
-from facewright.synth.heads.readers.gltf.painter import Painter
+from facewright.synth.heads.readers.gltf.document import GltfDocument, is_external
+from facewright.synth.heads.readers.gltf.material_builder import MaterialBuilder
+from facewright.synth.heads.readers.gltf.materials import GltfMaterial
+from facewright.synth.heads.readers.gltf.nodes import GltfScene
 from facewright.synth.heads.readers.limits import check_triangle_count
 from facewright.synth.heads.readers.links import check_textures
 from facewright.synth.heads.readers.piece import Piece
@@ -27,16 +27,16 @@ def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
     Without `colors`, no image is needed or decoded, and a surface that is only partly transparent stays whole.
     """
     with _refusing_damage(path):
-        scene = Scene(Document.read(path))
+        scene = GltfScene(GltfDocument.read(path))
         scene.document.external_buffers()
         surfaces = _surfaces(scene)
         check_triangle_count(sum(scene.instance_count(node) * p.triangle_count for node, p, _ in surfaces), path)
-        painter = Painter(scene.document, colors)
+        builder = MaterialBuilder(scene.document, colors)
         pieces = []
-        for node, primitive, shading in surfaces:
+        for node, primitive, material in surfaces:
             for vertices, mirrored in scene.place(node, primitive):
                 bare = Piece(vertices, primitive.triangles[:, ::-1] if mirrored else primitive.triangles)
-                piece = painter.paint(bare, shading, partial(scene.morphed, node, primitive))
+                piece = builder.apply(bare, material, partial(scene.morphed, node, primitive))
                 if len(piece.triangles):
                     pieces.append(_without_spare_vertices(piece))
         if not pieces and any(primitive.triangle_count for _, primitive in scene.primitives):
@@ -47,7 +47,7 @@ def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
 def read_vertices(path: Path) -> NDArray[np.float64]:
     """Only the (V, 3) vertices of the default scene of the file at `path`, primitive by primitive."""
     with _refusing_damage(path):
-        scene = Scene(Document.read(path))
+        scene = GltfScene(GltfDocument.read(path))
         filled = [(node, primitive) for node, primitive in scene.primitives if primitive.vertex_count]
         scene.document.check_count(sum(scene.instance_count(node) * p.vertex_count for node, p in filled))
         placed = [vertices for node, primitive in filled for vertices, _ in scene.place(node, primitive)]
@@ -60,29 +60,29 @@ def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
     A missing one is an error.
     """
     with _refusing_damage(path):
-        document = Document.read(path)
+        document = GltfDocument.read(path)
         buffers, textures = document.external_buffers(), []
-        for _, _, shading in _surfaces(Scene(document)) if colors else []:
-            maps = (shading.color_map, shading.added_map, shading.alpha_map)
+        for _, _, material in _surfaces(GltfScene(document)) if colors else []:
+            maps = (material.color_map, material.added_map, material.alpha_map)
             images = [texture_map.image_entry(document) for texture_map in maps if texture_map]
             textures += [document.linked_file(image, "texture") for image in images if is_external(image)]
     check_textures(dict.fromkeys(textures))
     return list(dict.fromkeys([*buffers, *textures]))
 
 
-def _surfaces(scene: Scene) -> list[tuple[int, Primitive, Shading]]:
+def _surfaces(scene: GltfScene) -> list[tuple[int, Primitive, GltfMaterial]]:
     """The node, primitive and material of all that has triangles and is not wholly transparent."""
-    found = [(node, p, Shading.read(scene.document, p.entry.get("material"))) for node, p in scene.primitives]
-    return [(node, p, shading) for node, p, shading in found if p.triangle_count and not shading.is_invisible]
+    found = [(node, p, GltfMaterial.read(scene.document, p.entry.get("material"))) for node, p in scene.primitives]
+    return [(node, p, material) for node, p, material in found if p.triangle_count and not material.is_invisible]
 
 
 def _without_spare_vertices(piece: Piece) -> Piece:
     """Many small primitives may index one long array, and a copy of it for each would exhaust the memory."""
     if len(piece.vertices) <= max(30 * len(piece.triangles), 100_000):
         return piece
-    used, triangles = np.unique(piece.triangles, return_inverse=True)
+    used, numbers = np.unique(piece.triangles, return_inverse=True)
     colors = None if piece.colors is None else piece.colors[used]
-    triangles = triangles.reshape(-1, 3).astype(np.int32)
+    triangles = numbers.reshape(-1, 3).astype(np.int32)
     return replace(piece, vertices=piece.vertices[used], triangles=triangles, colors=colors)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.synth.heads.readers.gltf.document import Document, Json, extension
+from facewright.synth.heads.readers.gltf.document import GltfDocument, Json, extension
 from facewright.synth.heads.readers.limits import check_triangle_count
 
 _COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5124: "<i4", 5125: "<u4", 5126: "<f4"}
@@ -16,7 +16,7 @@ _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 _TRIANGLES, _STRIP, _FAN = 4, 5, 6  # the lower modes are points and lines
 
 
-def read_accessor(document: Document, index: int) -> NDArray[Any]:
+def read_accessor(document: GltfDocument, index: int) -> NDArray[Any]:
     """The (count, width) values of accessor `index` of `document`, with normalised integers as fractions."""
     accessor = document.item("accessors", index)
     shape, component = (accessor["count"], _WIDTHS[accessor["type"]]), accessor["componentType"]
@@ -32,7 +32,7 @@ def read_accessor(document: Document, index: int) -> NDArray[Any]:
     return _normalized(values, accessor)
 
 
-def _stored(document: Document, place: Json, shape: tuple[int, int], component: int) -> NDArray[Any]:
+def _stored(document: GltfDocument, place: Json, shape: tuple[int, int], component: int) -> NDArray[Any]:
     dtype = np.dtype(_COMPONENT_TYPES[component])
     stride = document.item("bufferViews", place["bufferView"]).get("byteStride") or shape[1] * dtype.itemsize
     data = np.frombuffer(document.view(place["bufferView"]), np.uint8)
@@ -51,9 +51,9 @@ def _normalized(values: NDArray[Any], accessor: Json) -> NDArray[Any]:
 
 @dataclass(frozen=True, eq=False)
 class Primitive:
-    """One entry of a mesh's "primitives", whether its data is plain or compressed with Draco."""
+    """One `entry` of the "primitives" of a mesh in `document`, whether its data is plain or compressed with Draco."""
 
-    document: Document
+    document: GltfDocument
     entry: Json
 
     @property

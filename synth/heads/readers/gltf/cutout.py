@@ -26,19 +26,19 @@ def cut_out(piece: Piece, is_opaque: Opacity) -> Piece:
     """`piece` where `is_opaque` holds. Triangles that the edge crosses are split, with new vertices after the old."""
     sources = np.arange(len(piece.triangles))
     corners = np.broadcast_to(np.eye(3), (len(sources), 3, 3))  # each part's corners as weights on its source's
-    kept = []
+    opaque_parts = []
     for splits in range(_MAX_SPLITS + 1):
         coverage = sum(is_opaque(sources, sample @ corners).astype(np.uint8) for sample in _SAMPLES) / len(_SAMPLES)
         crossed = (coverage > 0) & (coverage < 1)
         last = splits == _MAX_SPLITS or not 0 < 4 * np.sum(crossed) <= _MAX_PARTS
         opaque = coverage >= (0.5 if last else 1)
-        kept.append((sources[opaque], corners[opaque]))
+        opaque_parts.append((sources[opaque], corners[opaque]))
         if last:
             break
         sources, corners = sources[crossed].repeat(4), (_QUARTERS @ corners[crossed, None]).reshape(-1, 3, 3)
 
-    whole = kept[0][0]
-    sources, corners = (np.concatenate(arrays)[len(whole) :] for arrays in zip(*kept, strict=True))
+    whole = opaque_parts[0][0]
+    sources, corners = (np.concatenate(arrays)[len(whole) :] for arrays in zip(*opaque_parts, strict=True))
 
     def extended(values: NDArray[np.floating]) -> NDArray:
         added = (corners @ values[piece.triangles[sources]]).reshape(-1, 3)

@@ -43,8 +43,11 @@ def is_external(item: Json) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Document:
-    """A parsed .gltf or .glb file. Its methods raise ValueError or LookupError where the file is damaged."""
+class GltfDocument:
+    """The glTF file at `path`: its JSON `tree`, and its `binary_chunk` if it is a GLB.
+
+    The methods raise ValueError or LookupError where the file is damaged.
+    """
 
     path: Path
     tree: Json

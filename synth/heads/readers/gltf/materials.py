@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.synth.heads.readers.gltf.document import KTX2, Document, Json, extension
+from facewright.synth.heads.readers.gltf.document import KTX2, GltfDocument, Json, extension
 from facewright.synth.heads.readers.gltf.wrapping import Wrap
 
 _NEAREST = 9728
@@ -18,14 +18,14 @@ _NEAREST = 9728
 class TextureMap:
     """One use of an image by a material."""
 
-    image: int | None  # None if it comes only in a form that is not read
-    uv_attribute: str
+    image: int | None  # its index, or None if it comes only in a form that is not read
+    uv_attribute: str  # such as TEXCOORD_0
     uv_transform: tuple[float, ...]  # the rows of a 2 × 3 matrix
     wraps: tuple[Wrap, Wrap]  # along u and v
     nearest: bool  # whether texels are shown as sharp squares
 
     @classmethod
-    def read(cls, document: Document, reference: Json | None) -> Self | None:
+    def read(cls, document: GltfDocument, reference: Json | None) -> Self | None:
         """The map that a material of `document` gives by `reference`, or None if that leads to no image."""
         if reference is None:
             return None
@@ -51,7 +51,7 @@ class TextureMap:
         matrix = np.reshape(self.uv_transform, (2, 3))
         return np.nan_to_num(uvs @ matrix[:, :2].T + matrix[:, 2], copy=False, posinf=0, neginf=0)
 
-    def image_entry(self, document: Document) -> Json:
+    def image_entry(self, document: GltfDocument) -> Json:
         """The map's entry in the "images" of `document`."""
         if self.image is None:
             names = [name for name in document.tree.get("extensionsUsed", []) if "_texture_" in name]
@@ -64,19 +64,19 @@ class TextureMap:
 
 
 @dataclass(frozen=True)
-class Shading:
+class GltfMaterial:
     """The parts of a material that decide a surface's colour. Factors are linear."""
 
-    name: str
+    name: str  # as in the file
     base: tuple[float, ...] | None  # None if the file gives no factor
     base_map: TextureMap | None
-    emissive: tuple[float, ...]
+    emissive: tuple[float, ...]  # the factor times its strength
     emissive_map: TextureMap | None
-    alpha: float
+    alpha: float  # the factor on the alpha of the image and of the vertices
     alpha_cutoff: float  # the surface is left out where its alpha is lower; 0 if it is opaque
 
     @classmethod
-    def read(cls, document: Document, index: int | None) -> Self:
+    def read(cls, document: GltfDocument, index: int | None) -> Self:
         """Material `index` of `document`, or the default material for None."""
         material = {} if index is None else document.item("materials", index)
         if diffuse := extension(material, "KHR_materials_pbrSpecularGlossiness"):

@@ -11,16 +11,16 @@ from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 
 from facewright.synth.heads.readers.gltf.accessors import Primitive, read_accessor
-from facewright.synth.heads.readers.gltf.document import Document, Json, extension
+from facewright.synth.heads.readers.gltf.document import GltfDocument, Json, extension
 
 _IDENTITY = {"translation": (0, 0, 0), "rotation": (0, 0, 0, 1), "scale": (1, 1, 1)}
 
 
 @dataclass(frozen=True, eq=False)
-class Scene:
+class GltfScene:
     """The default scene of `document`, in the pose that its nodes have before any animation."""
 
-    document: Document
+    document: GltfDocument
 
     @cached_property
     def primitives(self) -> list[tuple[int, Primitive]]:
@@ -87,7 +87,7 @@ class Scene:
         """The attribute `name` of `primitive` plus its morph targets, at the weights of node `index` or of its mesh."""
         values = primitive.attribute(name)
         node = self.document.item("nodes", index)
-        weights = node.get("weights", self.document.item("meshes", node["mesh"]).get("weights", []))
+        weights = node.get("weights") or self.document.item("meshes", node["mesh"]).get("weights", [])
         for weight, target in zip(weights, primitive.entry.get("targets", []), strict=False):
             if values is not None and weight and name in target:
                 values = values + np.float64(weight) * read_accessor(self.document, target[name])

@@ -28,8 +28,8 @@ def wrapped_texels(coordinates: NDArray[np.floating], size: int, wrap: Wrap) -> 
 
 
 @dataclass(frozen=True)
-class Padding:
-    """The texels to add along one axis of a texture, so that repeating it shows what its own wrap mode would."""
+class TexturePadding:
+    """The texels to add `before` and `after` an axis of `size` texels, so that repeating it shows what `wrap` would."""
 
     size: int
     wrap: Wrap

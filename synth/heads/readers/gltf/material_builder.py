@@ -14,9 +14,9 @@ from facewright.core.errors import InputError
 from facewright.media.color import LINEAR_FROM_BYTE, encode
 from facewright.media.images import open_image
 from facewright.synth.heads.readers.gltf.cutout import cut_out
-from facewright.synth.heads.readers.gltf.document import Document, is_external
-from facewright.synth.heads.readers.gltf.materials import Shading, TextureMap
-from facewright.synth.heads.readers.gltf.wrapping import Padding, wrapped_texels
+from facewright.synth.heads.readers.gltf.document import GltfDocument, is_external
+from facewright.synth.heads.readers.gltf.materials import GltfMaterial, TextureMap
+from facewright.synth.heads.readers.gltf.wrapping import TexturePadding, wrapped_texels
 from facewright.synth.heads.readers.piece import Piece
 from facewright.synth.heads.readers.textures import flat, texture_pixels, tinted
 from facewright.synth.render.mesh import Material
@@ -27,83 +27,83 @@ _SHARP_PX = 512  # a smaller texture whose texels are to be sharp squares is enl
 
 
 @dataclass(eq=False)
-class Painter:
+class MaterialBuilder:
     """Colours the pieces of `document`, and decodes each image once. Without `use_images` it decodes none."""
 
-    document: Document
+    document: GltfDocument
     use_images: bool
     _images: dict[int | None, tuple[NDArray[np.uint8], NDArray[np.uint8] | None]] = field(default_factory=dict)
-    _textures: dict[Shading, NDArray[np.uint8]] = field(default_factory=dict)
-    _materials: dict[tuple[Shading, Padding, Padding], Material] = field(default_factory=dict)
+    _textures: dict[GltfMaterial, NDArray[np.uint8]] = field(default_factory=dict)
+    _materials: dict[tuple[GltfMaterial, TexturePadding, TexturePadding], Material] = field(default_factory=dict)
 
-    def paint(self, piece: Piece, shading: Shading, attributes: Attributes) -> Piece:
-        """The bare `piece` with the material `shading` and the texture coordinates and colours in `attributes`."""
-        color_map, colors = shading.color_map, attributes("COLOR_0")
+    def apply(self, piece: Piece, material: GltfMaterial, attributes: Attributes) -> Piece:
+        """The bare `piece` with its `material` and the texture coordinates and colours in `attributes`."""
+        color_map, colors = material.color_map, attributes("COLOR_0")
         if colors is not None and colors.dtype.kind == "u":  # some programs do not mark them as normalised
             colors = colors / np.iinfo(colors.dtype).max
         elif colors is not None and np.isnan(colors).any():
             colors = np.nan_to_num(colors)
         uvs = _corner_uvs(piece, color_map, attributes)
-        piece = replace(piece, uvs=uvs, has_image=bool(color_map) and uvs is not None, material_name=shading.name)
-        if colors is not None and not shading.is_only_emissive:
+        piece = replace(piece, uvs=uvs, has_image=bool(color_map) and uvs is not None, material_name=material.name)
+        if colors is not None and not material.is_only_emissive:
             piece = replace(piece, colors=colors[:, [0, 1, 2]].clip(0, 1).astype(np.float32))
-        if self.use_images and shading.alpha_cutoff > 0:
-            piece = self._opaque_part(piece, shading, attributes, colors)
+        if self.use_images and material.alpha_cutoff > 0:
+            piece = self._opaque_part(piece, material, attributes, colors)
 
         if color_map is None or piece.uvs is None:
-            if shading.base is None:
+            if material.base is None:
                 return piece
-            return replace(piece, material=flat(encode(np.add(shading.base, 0 if color_map else shading.emissive))))
+            return replace(piece, material=flat(encode(np.add(material.base, 0 if color_map else material.emissive))))
         if not self.use_images:
             return piece
-        if shading not in self._textures:
-            self._textures[shading] = self._texture(shading, color_map)
-        pixels, u, v = self._textures[shading], piece.uvs[..., 0], piece.uvs[..., 1]
-        across = Padding.of(u, pixels.shape[1], color_map.wraps[0])
-        down = Padding.of(v, pixels.shape[0], color_map.wraps[1])
-        if (shading, across, down) not in self._materials:
-            self._materials[shading, across, down] = Material(down.padded(across.padded(pixels, 1), 0))
+        if material not in self._textures:
+            self._textures[material] = self._texture(material, color_map)
+        pixels, u, v = self._textures[material], piece.uvs[..., 0], piece.uvs[..., 1]
+        across = TexturePadding.of(u, pixels.shape[1], color_map.wraps[0])
+        down = TexturePadding.of(v, pixels.shape[0], color_map.wraps[1])
+        if (material, across, down) not in self._materials:
+            self._materials[material, across, down] = Material(down.padded(across.padded(pixels, 1), 0))
         uvs = np.stack([across.moved(u), down.moved(v)], axis=-1, dtype=np.float32)
-        return replace(piece, material=self._materials[shading, across, down], uvs=uvs)
+        return replace(piece, material=self._materials[material, across, down], uvs=uvs)
 
-    def _texture(self, shading: Shading, color_map: TextureMap) -> NDArray[np.uint8]:
+    def _texture(self, material: GltfMaterial, color_map: TextureMap) -> NDArray[np.uint8]:
         """The base colour plus the emission, as one image."""
-        pixels, base = self._image(color_map)[0], shading.base or (1.0, 1.0, 1.0)
-        if shading.is_only_emissive:
-            pixels = tinted(pixels, shading.emissive)
-        elif not any(shading.emissive) or (shading.emissive_map and not shading.added_map):
+        pixels, base = self._image(color_map)[0], material.base or (1.0, 1.0, 1.0)
+        if material.is_only_emissive:
+            pixels = tinted(pixels, material.emissive)
+        elif not any(material.emissive) or (material.emissive_map and not material.added_map):
             pixels = tinted(pixels, base)
         else:
-            layers = [self._image(one)[0] if one else _WHITE for one in (shading.base_map, shading.added_map)]
+            layers = [self._image(one)[0] if one else _WHITE for one in (material.base_map, material.added_map)]
             size = np.max([layer.shape[1::-1] for layer in layers], axis=0).tolist()
-            lit, glowing = (LINEAR_FROM_BYTE[cv2.resize(layer, size)] for layer in layers)
+            lit, glowing = (LINEAR_FROM_BYTE[np.asarray(cv2.resize(layer, size), np.uint8)] for layer in layers)
             # A scan's image is often in both slots at full strength, and the plain sum would bleach it.
-            total = lit * np.float32(base) + glowing * np.float32(shading.emissive)
+            total = lit * np.array(base, np.float32) + glowing * np.array(material.emissive, np.float32)
             pixels = encode(np.minimum(total, np.maximum(lit, glowing)))
         if color_map.nearest and (times := _SHARP_PX // max(pixels.shape)) > 1:
             pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
         return pixels
 
     def _opaque_part(
-        self, piece: Piece, shading: Shading, attributes: Attributes, colors: NDArray[Any] | None
+        self, piece: Piece, material: GltfMaterial, attributes: Attributes, colors: NDArray[Any] | None
     ) -> Piece:
-        alpha_map = shading.alpha_map
+        alpha_map = material.alpha_map
         uvs = _corner_uvs(piece, alpha_map, attributes)
         image = self._image(alpha_map)[1] if alpha_map and uvs is not None else None
         corners = colors[piece.triangles, 3] if colors is not None and colors.shape[1] == 4 else None
         lowest = (1 if image is None else image.min() / 255) * (1 if corners is None else corners.min(initial=1))
-        if shading.alpha * lowest >= shading.alpha_cutoff:
+        if material.alpha * lowest >= material.alpha_cutoff:
             return piece
 
         def is_opaque(triangles: NDArray[np.int64], weights: NDArray[np.float64]) -> NDArray[np.bool_]:
-            alpha = np.full(len(triangles), shading.alpha, np.float64)
+            alpha = np.full(len(triangles), material.alpha, np.float64)
             if corners is not None:
                 alpha *= np.vecdot(weights, corners[triangles]).round(6)
             if alpha_map and image is not None and uvs is not None:
                 u, v = np.einsum("nc,nca->an", weights, uvs[triangles])
                 rows = wrapped_texels(v, image.shape[0], alpha_map.wraps[1])
                 alpha *= image[rows, wrapped_texels(u, image.shape[1], alpha_map.wraps[0])] / 255
-            return alpha >= shading.alpha_cutoff
+            return alpha >= material.alpha_cutoff
 
         return cut_out(piece, is_opaque)
 
