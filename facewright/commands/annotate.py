@@ -25,7 +25,7 @@ def main(argv: list[str]) -> int:
         "Writes its sidecar, and beside that a picture to check it by.",
         EXAMPLES,
     )
-    parser.add_argument("mesh", type=Path, metavar="MESH", help="an OBJ, PLY, GLB, glTF or STL file")
+    parser.add_argument("mesh", type=Path, metavar="MESH", help="an OBJ, PLY, GLB, glTF, VRM or STL file")
     parser.add_argument("--texture", type=Path, metavar="FILE", help="an image that the mesh file does not name")
     parser.add_argument("--out", type=Path, metavar="FILE", help="a new file (default: <stem>.points.json beside MESH)")
     add_model_options(parser)
@@ -46,7 +46,7 @@ def annotate(
     """`facewright annotate`. Returns the files written: the sidecar, and the picture to check it by.
 
     Args:
-        mesh: An OBJ, PLY, GLB, glTF or STL file.
+        mesh: An OBJ, PLY, GLB, glTF, VRM or STL file.
         out: A new file for the sidecar; by default it goes beside the mesh.
         texture: An image that the mesh file does not name.
         detector: A model file or any `FaceDetector`; by default the one that comes with Facewright.
