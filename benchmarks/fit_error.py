@@ -15,7 +15,7 @@ from trimesh.registration import procrustes
 
 import facewright
 from facewright.media.images import write_image
-from facewright.models.cascade.detector import landmark_detector
+from facewright.models.loading import load_detector
 from facewright.synth.fitting.head_fit import HeadFit
 from facewright.synth.fitting.model import face_model
 from facewright.train.identification.photo_subjects import read_face_crop
@@ -30,7 +30,7 @@ def error_mm(vertices: NDArray[np.float32], true: NDArray[np.float32]) -> float:
 
 
 def main(people: int) -> None:
-    dataset, detector, rows = facewright.faces(*SCENE, *PLAIN, f"heads.count={people}"), landmark_detector(None), []
+    dataset, detector, rows = facewright.faces(*SCENE, *PLAIN, f"heads.count={people}"), load_detector(), []
     with tempfile.TemporaryDirectory() as folder:
         for person in range(people):
             face_crops, photo = [], Path(folder, "photo.png")

@@ -15,7 +15,7 @@ from facewright.config.compose import compose
 from facewright.config.scenes import build_dataset
 from facewright.core.face_points import POINT_NAMES
 from facewright.core.validation import validate
-from facewright.models.cascade.detector import landmark_detector
+from facewright.models.loading import load_detector
 from facewright.train.components.growing import Grower
 from facewright.train.identification.sampling import SamplingSettings, WindowSampler
 
@@ -27,9 +27,7 @@ def main(overrides: list[str]) -> None:
     sizes = f"heads.count={PEOPLE}", f"count={PEOPLE * RENDERS}", f"identifier.grow.samples={PEOPLE * RENDERS}"
     config = compose("enroll", [*BARE, *sizes, "identifier.grow.mirror=true", *overrides])
     scene, session = build_dataset(config), validate(SamplingSettings, "identifier", config["identifier"])
-    portraits = WindowSampler(landmark_detector(config["detector_path"]), scene, session).of_renders(
-        scene, None, "people"
-    )
+    portraits = WindowSampler(load_detector(config["detector_path"]), scene, session).of_renders(scene, None, "people")
     labels = np.unique(portraits.names, return_inverse=True)[1]
     growths = validate(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(portraits.windows, labels)
     print("components:")

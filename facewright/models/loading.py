@@ -41,7 +41,7 @@ def load_model(path: Path | str) -> Model:
             raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")
         model = _NETWORKS[kind](network.onnx)
         vars(model).update(vars(network))  # so that the session that read the header serves the model too
-        return model  # type: ignore[return-value]
+        return model
     if (name := archive.kind_in(path)) not in _ARCHIVES:
         raise InputError(f"{path}: Facewright wrote this file, but it holds no model")
     return archive.load(_ARCHIVES[name], path)

@@ -144,7 +144,7 @@ def test_a_landmark_model_that_gives_no_points_is_refused(portraits):
         def place_landmarks(self, image, faces):
             return list(faces)
 
-    with pytest.raises(InputError, match="Idle.place_landmarks must return"):
+    with pytest.raises(InputError, match=r"Idle\.place_landmarks must return"):
         facewright.load_detector(OpenCvDetector(), Idle()).detect(portraits[1][0])
 
 

@@ -109,16 +109,17 @@ def test_drawing_never_replaces_a_photo(tmp_path, refusal, portrait):
         assert main(["detect", str(tmp_path / "a.png"), "--draw", str(tmp_path / "new")]) == 0
 
 
-def test_identify_names_the_enrolled_and_no_stranger(trained, tmp_path, capsys):
-    test = build_plan(compose("train", ["experiment=quick"])).test
-    samples = [*test.people[:10], *test.strangers[:18:3]]
+def test_identify_names_the_enrolled_and_few_strangers(trained, tmp_path, capsys):
+    """The quick experiment sets its threshold to name a tenth of the strangers."""
+    test = build_plan(compose("train", ["experiment=quick", "test.count=180"])).test
+    samples = [*test.people[:60], *test.strangers[:60]]
     for number, sample in enumerate(samples):
-        write_image(tmp_path / f"{number:02}.png", sample["image"])
+        write_image(tmp_path / f"{number:03}.png", sample["image"])
     command = ["identify", str(trained / "identifier.npz"), str(tmp_path), "--json", "--threshold", "-1"]
     assert main(command) == 0
-    faces = [line["faces"][0] for line in lines(capsys)]
-    assert sum(face["name"] == s["faces"][0]["head"] for face, s in zip(faces[:10], samples, strict=False)) >= 6
-    assert sum(face["name"] is None for face in faces[10:]) >= 4
+    names = [line["faces"][0]["name"] if line["faces"] else None for line in lines(capsys)]
+    assert sum(name == sample["faces"][0]["head"] for name, sample in zip(names[:60], samples, strict=False)) >= 45
+    assert names[60:].count(None) >= 45
     assert main([*command, "--name-threshold", "-99"]) == 0
     assert all(f["name"] == f["candidates"][0]["name"] for line in lines(capsys) for f in line["faces"])
 

@@ -80,6 +80,11 @@ class Identifier:
     zero: float
     photos: PhotoHashes | None = None
 
+    @property
+    def needs_color(self) -> bool:
+        """Whether a grey image may give other results. That depends on the detector alone."""
+        return getattr(self.detector, "needs_color", True)
+
     @classmethod
     def load(cls, path: Path | str) -> Self:
         """Read the identifier in the file at `path`."""
