@@ -40,9 +40,7 @@ class Anatomy:
     known_openness: NDArray[np.float32] | None = None  # (V,) measured on `canonical` if not given
 
     def dress(self, vertices: NDArray[np.float32], look: Look) -> tuple[Mesh, tuple[Mesh, ...]]:
-        """Return the textured mesh of a head with these `vertices` in head axes, and its `look`'s hair, hat and
-        glasses.
-        """
+        """Return the textured mesh of `vertices` in head axes, and the hair, hat and glasses of their `look`."""
         style = Style.of(look)
         teeth = organs.teeth_material(int(look.random("teeth").integers(4)))
         materials = skin_material(look, style), *organs.eye_materials(look), teeth, organs.MOUTH

@@ -9,9 +9,7 @@ from facewright.core.jit import kernel
 
 
 def morphed(vertices: NDArray[np.float32], terms: Iterable[tuple[float, NDArray[np.float32]]]) -> NDArray[np.float32]:
-    """Return (V, 3) `vertices` plus each of the `terms`' weight times its offsets, in an order that BLAS cannot
-    change.
-    """
+    """Add to a copy of (V, 3) `vertices` the `terms`, each a weight and offsets, in an order that no BLAS changes."""
     total = vertices.copy()
     for weight, offsets in terms:
         if weight:

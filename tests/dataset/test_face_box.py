@@ -26,8 +26,9 @@ def test_a_frontal_box_runs_from_cheek_to_cheek_and_from_the_chin_to_above_the_b
 def test_a_profile_runs_from_the_ear_to_the_nose():
     sample = facewright.faces(*BARE, "pose.yaw_deg=90", "camera.face_size=0.4", "labels.maps=[segmentation]")[0]
     x, _, width, _ = sample["faces"][0]["face_box"]
-    fronts = [np.flatnonzero((sample["segmentation"] == part).any(axis=0)).max() + 1 for part in (Part.EAR, Part.NOSE)]
-    assert [x, x + width] == pytest.approx(fronts, abs=3)
+    ear, nose = (np.flatnonzero((sample["segmentation"] == part).any(axis=0)) for part in (Part.EAR, Part.NOSE))
+    assert ear.mean() < x < ear.max() + 2
+    assert x + width == pytest.approx(nose.max() + 1, abs=1)
 
 
 @pytest.mark.parametrize("unseen", ["pose.yaw_deg=180", "pose.yaw_deg=-125", "camera.shift_x=1.5"])

@@ -58,7 +58,7 @@ def test_labels_are_drawn_on_their_images(dataset):
     for image, sample in zip(page.find("image"), dataset, strict=True):
         assert np.abs(pixels(image["href"]) - sample["image"]).mean() < 4
     boxes = [[float(rect[key]) for key in ("x", "y", "width", "height")] for rect in page.find("rect")]
-    assert boxes == [face["box"] for face in faces]
+    assert boxes == [box for face in faces for box in (face["box"], face["face_box"]) if box]
     dots = [(float(dot["cx"]), float(dot["cy"]), dot["class"].split()[1]) for dot in page.find("circle")]
     assert dots == [(*xy, face["visibility"][name]) for face in faces for name, xy in face["points"].items()]
     jaw = [pair.split(",") for pair in page.find("polyline")[0]["points"].split()]

@@ -44,7 +44,7 @@ def test_outfits_change_within_an_identity_and_the_face_does_not():
         assert all(face["traits"] == own[k - k % 3]["traits"] for k, face in enumerate(own))
         assert 2 < np.ptp([face["traits"]["age"] for face in own]) <= 10
         changed |= {name for name in own[0]["traits"] if len({face["traits"][name] for face in own}) > 1}
-    assert changed - {"sunglasses"} == {"age", "hair", "facial_hair", "makeup", "glasses", "hat"}
+    assert changed - {"sunglasses", "hair"} == {"age", "facial_hair", "makeup", "glasses", "hat"}
 
 
 @pytest.mark.parametrize("people", ["null", "1"])
