@@ -12,7 +12,7 @@ from PIL import Image
 
 import facewright
 from facewright import InputError, StoredDataset
-from facewright.synth.dataset import sample_files, status, writer
+from facewright.synth.dataset import folder_status, sample_files, writer
 from facewright.synth.dataset.export import FORMATS, export
 from facewright.synth.dataset.export.folder import UNFINISHED
 from facewright.synth.dataset.rendered import RenderedDataset
@@ -255,7 +255,7 @@ def test_other_code_extends_a_dataset_only_if_it_draws_the_same(folder, clean, m
         manifest = json.loads((folder / "manifest.json").read_bytes())
         del manifest["code"], manifest["checksums"]
         (folder / "manifest.json").write_text(json.dumps(manifest))
-    for module in (status, writer):
+    for module in (folder_status, writer):
         monkeypatch.setattr(module, "code_digest", lambda: "other")
     if change is None:
         np.testing.assert_equal(list(render(folder, 8)), list(StoredDataset(clean[8])))
