@@ -35,7 +35,7 @@ examples:
   facewright render out=faces count=10000 camera.width=256 camera.height=256
   facewright render out=turn pose.yaw_deg=-90..90/15 light.azimuth_deg=-60..60/30
   facewright render out=mine heads=meshes heads.path=scans sweep=grid
-  facewright render out=bare hair=none glasses=none labels.maps=[depth,normals]
+  facewright render out=bare hair=none glasses=none 'labels.maps=[depth,normals]'
 """
 
 
