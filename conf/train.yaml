@@ -16,6 +16,7 @@ jobs: null  # one worker for each core
 cluster: null  # a Dask scheduler to render and grow components on, as tcp://HOST:8786
 study: null  # a paper's comparisons; its experiment sets this
 dataset: null  # a folder from `facewright render`, for the detector to learn from in place of new renders
+benchmark: null  # WIDER FACE or 300-W as downloaded, on which the detector is scored too
 
 count: 10000  # renders for the detector
 pose: {yaw_deg: 0+-45, pitch_deg: 0+-13}

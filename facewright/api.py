@@ -44,9 +44,9 @@ def render(out: Path | str, *overrides: str) -> dict[str, StoredDataset]:
 
 def train_models(out: Path | str, *overrides: str) -> dict[str, Any]:
     """`facewright train` to the folder `out`, with these `overrides`. Returns what it writes to `metrics.json`."""
-    from facewright.commands.train import train
+    from facewright.commands.train import config_name, train
 
-    train(compose("train", overrides), Path(out))
+    train(compose(config_name(overrides), overrides), Path(out))
     return _metrics(out)
 
 

@@ -2,16 +2,30 @@
 
 import json
 import time
+from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from facewright.core.folders import locked, require_vacant
 from facewright.core.ledger import ASIDE, Ledger
 from facewright.models.identification.identifier import Identifier
-from facewright.models.loading import LandmarkSource, Model, load_for_photos
+from facewright.models.loading import (
+    DetectorSource,
+    LandmarkSource,
+    Model,
+    load_detector,
+    load_for_photos,
+    load_identifier,
+    load_model,
+)
 from facewright.models.protocols import FaceDetector
+from facewright.synth.dataset import manifest
+from facewright.train.benchmarks.benchmark import Benchmark, TestedModels
+from facewright.train.benchmarks.layouts import read_benchmark
+from facewright.train.benchmarks.reporting import benchmark_report
 from facewright.train.evaluation.cases import Cases, PhotoCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
@@ -34,11 +48,24 @@ class EvaluationRun:
     threshold: float = 0
     name_threshold: float = 0
     landmarks: LandmarkSource = None
+    detector: DetectorSource = None  # for a model that finds no faces itself
 
-    def load(self) -> tuple[FaceDetector, Identifier | None, Cases]:
-        """Open the detector, the identifier if the model is one, and the labelled images."""
+    def load(self) -> Callable[[ConfigText, int | None], Report]:
+        """Open the models and the labelled images. Returns the test, which takes the settings and the jobs."""
+        if benchmark := self._benchmark():
+            model = load_model(self.model) if isinstance(self.model, Path) else self.model
+            models = TestedModels.around(model, self.detector, self.landmarks)
+            if (benchmark.tests == "embedding") != (models.embedder is not None):
+                needed = "an embedding network" if models.embedder is None else "a detector or a landmark model"
+                raise InputError(f"{self.data.path}: {benchmark.title} tests {needed}; give one with model=FILE")
+            return partial(
+                self._score, benchmark, replace(models, min_face=self.data.min_face, threshold=self.threshold)
+            )
         detector, identifier = load_for_photos(self.model, self.landmarks)
-        return detector, identifier, self.data.read(identifier.names if identifier else ())
+        if self.detector is not None:
+            identifier = identifier and load_identifier(identifier, self.detector)
+            detector = identifier.detector if identifier else load_detector(self.detector, self.landmarks or self.model)  # type: ignore[arg-type]
+        return partial(self._test, detector, identifier, self.data.read(identifier.names if identifier else ()))
 
     def run(self, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
         """Test the model with `jobs` workers, and write the report, which shows the `settings`, to `out`.
@@ -46,20 +73,38 @@ class EvaluationRun:
         That folder must be vacant, or hold an earlier evaluation.
         """
         require_vacant(out, *_earlier(out))
-        detector, identifier, cases = self.load()
+        test = self.load()
         with locked(out):
             require_vacant(out, *_earlier(out))
             Ledger(out).claim(out / name for name in FILES)
-            report = self._test(settings, detector, identifier, cases, jobs)
+            report = test(settings, jobs)
             report.write(out)
         return report
 
+    def _benchmark(self) -> Benchmark | None:
+        path = self.data.path
+        return read_benchmark(path, self.data.images) if path.exists() and not (path / manifest.NAME).exists() else None
+
+    @property
+    def _title(self) -> str:
+        return f"{'The shipped detector' if self.model is None else _short(self.model)} on {_short(self.data.path)}"
+
+    @property
+    def _sources(self) -> dict[str, str | None]:
+        others = {key: _name(each) for key in ("detector", "landmarks") if (each := getattr(self, key)) is not None}
+        return {"model": None if self.model is None else _name(self.model), **others, "data": str(self.data.path)}
+
+    def _score(self, benchmark: Benchmark, models: TestedModels, settings: ConfigText, jobs: int | None) -> Report:
+        start, result = time.perf_counter(), benchmark.score(models, jobs)
+        metrics = {**self._sources, "enrolled": [], "seconds": {"test": round(time.perf_counter() - start, 1)}}
+        return benchmark_report(self._title, settings, [(benchmark, result)], metrics)
+
     def _test(
         self,
-        settings: ConfigText,
         detector: FaceDetector,
         identifier: Identifier | None,
         cases: Cases,
+        settings: ConfigText,
         jobs: int | None,
     ) -> Report:
         start = time.perf_counter()
@@ -77,9 +122,7 @@ class EvaluationRun:
         if identifications and enrolled is None and isinstance(cases, PhotoCases):
             notes.append("This identifier does not know its enrolled photos, so any among these count; enrol again.")
         metrics: dict[str, Any] = {
-            "model": None if self.model is None else _name(self.model),
-            **({} if self.landmarks is None else {"landmarks": _name(self.landmarks)}),
-            "data": str(self.data.path),
+            **self._sources,
             "detection": detection_metrics(detections, self.threshold),
             **(
                 {"identification": identification_metrics(detections, identifications, self.name_threshold)}
@@ -97,8 +140,7 @@ class EvaluationRun:
             else None
         )
         components = model_exhibits(identifier or detector)
-        title = f"{'The shipped detector' if self.model is None else _short(self.model)} on {_short(self.data.path)}"
-        return Report(title, settings, metrics, faces, people, components, notes=notes)
+        return Report(self._title, settings, metrics, faces, people, components, notes=notes)
 
 
 def _earlier(out: Path) -> tuple[str, ...]:

@@ -14,6 +14,8 @@ from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
+from facewright.train.benchmarks.benchmark import Benchmark, TestedModels
+from facewright.train.benchmarks.reporting import with_benchmarks
 from facewright.train.components.growing import Growth
 from facewright.train.detection.detector_stages import DetectorPlan
 from facewright.train.detection.procedural import Grey
@@ -58,6 +60,7 @@ class TrainingPlan:
     detector: DetectorPlan
     identifier: IdentifierPlan
     study: Study | None = None
+    benchmark: Benchmark | None = None
 
 
 def run(plan: TrainingPlan, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
@@ -76,6 +79,9 @@ def run(plan: TrainingPlan, settings: ConfigText, out: Path, jobs: int | None = 
             ledger.claim(out / name for name in (DETECTOR, IDENTIFIER, *FILES))
             report = _run(plan, settings, photos, hashes, stages, ledger, jobs)
             report = replace(report, metrics={**report.metrics, "left_out": problems})
+            if plan.benchmark:
+                result = plan.benchmark.score(TestedModels.around(Detector.load(out / DETECTOR)), jobs)
+                report = with_benchmarks(report, [(plan.benchmark, result)])
             report.write(out)
     return report
 

@@ -19,8 +19,10 @@ usage: facewright evaluate data=PATH [KEY=VALUE ...] [-m] [--config]
 Score a detector, landmark model or identifier on labelled images. Writes metrics.json and report.html.
 
   data=PATH            a rendered dataset, a COCO file, or a folder with a folder of photos for each
-                       person; whoever is not enrolled in the identifier is a stranger
+                       person; whoever is not enrolled in the identifier is a stranger. Or a benchmark
+                       as downloaded: WIDER FACE, photos with 300-W's .pts files, or LFW's pairs.txt
   model=FILE           an .npz or .onnx file; by default, the detector that comes with Facewright
+  detector=FILE        finds the faces for a landmark network, an embedding network or an identifier
   landmarks=FILE       a landmark model, in place of the detector's own
   out=DIR jobs=N
   min_face=PX threshold=0 name_threshold=0     as in `detect` and `identify`
@@ -33,6 +35,7 @@ Score a detector, landmark model or identifier on labelled images. Writes metric
 examples:
   facewright evaluate out=scores data=photos/annotations.json
   facewright evaluate out=scores model=team.npz data=new-photos
+  facewright evaluate out=scores model=nets/embedding.onnx data=lfw/pairs.txt
   facewright evaluate -m out=compared model=a/detector.npz,b/detector.npz data=faces
 """
 
@@ -78,6 +81,7 @@ def _evaluation(config: Config, model: "Model | None" = None, landmarks: "Landma
         setting(float, "threshold"),
         setting(float, "name_threshold"),
         setting(Path | None, "landmarks") if landmarks is None else landmarks,
+        setting(Path | None, "detector"),
     )
 
 

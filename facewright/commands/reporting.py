@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from facewright.config.compose import Config, compose
+from facewright.config.compose import Composed, Config, compose, defaults_of
 from facewright.train.evaluation.exhibits import Table
 from facewright.train.evaluation.headlines import headlines
 from facewright.train.report.run import PAGE, ConfigText, Report
@@ -16,7 +16,12 @@ from facewright.train.report.text import as_text, cell_text
 def settings_of(name: str, config: Config) -> ConfigText:
     """The `config` of the command with this `name` as text, with what differs from that command's defaults."""
     whole = yaml.safe_dump(dict(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=64)
-    return ConfigText(whole, "\n".join(_changed(config | {"out": None}, compose(name))))
+    return ConfigText(
+        whole,
+        "\n".join(
+            _changed(config | {"out": None}, defaults_of(config) if isinstance(config, Composed) else compose(name))
+        ),
+    )
 
 
 def print_results(report: Report, out: Path) -> None:
@@ -25,7 +30,7 @@ def print_results(report: Report, out: Path) -> None:
         print(as_text(table), end="\n\n")
     print(report.summary)
     for figure in headlines(report.metrics):
-        print(f"  {figure.label:23} {cell_text(figure.estimate, figure.format)}")
+        print(f"  {figure.label:26} {cell_text(figure.estimate, figure.format)}")
     print(f"{out / PAGE} shows the rest. The ranges are 95% confidence intervals.")
 
 

@@ -1,12 +1,14 @@
 """The command `facewright train`."""
 
 import logging
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from facewright.config.compose import Config
 from facewright.config.hydra_command import HydraCommand
+from facewright.config.overrides import chooses_network
 from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
@@ -20,10 +22,14 @@ Train a face detector and a face identifier on renders, and test both on others.
 detector.npz, identifier.npz, metrics.json and report.html. Run again into the same
 folder, it repeats only the stages whose inputs have changed.
 
+With network=detector|landmarks|embedding, train that network instead, with PyTorch, and
+write DIR/<network>.onnx. The same command resumes a run that was interrupted.
+
   out=DIR count=N seed=0 jobs=N experiment=quick|release|heisele2007|huang2002
   heads=builtin|meshes|morphable heads.path=PATH            whom the detector learns from
   people=builtin|meshes|morphable|photos people.path=PATH   whom the identifier learns to name
   dataset=DIR          train the detector on an earlier `facewright render`
+  benchmark=PATH       also score on WIDER FACE, 300-W or LFW
   negatives.path=DIR   photos with no faces
   test.KEY=VALUE       any of render's keys, for the test scene; without `test.`, for training
   cluster=tcp://HOST:PORT   render and grow components on a Dask cluster
@@ -33,6 +39,7 @@ folder, it repeats only the stages whose inputs have changed.
 
 examples:
   facewright train out=models
+  facewright train out=nets network=landmarks experiment=quick
   facewright train out=team people=meshes people.path=scans
   facewright train out=grey detector.features.kind=grey test.pose.yaw_deg=-60..60
 """
@@ -42,7 +49,12 @@ def main(argv: list[str]) -> int:
     """Run the command with the arguments `argv`, and return its exit status."""
     logging.basicConfig(format="%(message)s")
     logging.getLogger("facewright").setLevel(logging.INFO)
-    return HydraCommand("train", USAGE, _check, _train_and_print).main(argv)
+    return HydraCommand(config_name(argv), USAGE, _check, _train_and_print).main(argv)
+
+
+def config_name(overrides: Sequence[str]) -> str:
+    """Return the name of the config that these `overrides` apply to: networks have one of their own."""
+    return "train_network" if chooses_network(overrides) else "train"
 
 
 def train(config: Config, out: Path) -> "Report":
@@ -51,12 +63,24 @@ def train(config: Config, out: Path) -> "Report":
     from facewright.config.workers import cluster_of, job_count
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.train.annotation.sidecars import keep_sidecars
-    from facewright.train.training_run import run
 
-    jobs, plan = job_count(config), plan_training(config)
-    with cluster_of(config):
-        report = run(plan, settings_of("train", config), out, jobs)
-    datasets = plan.training.people, plan.training.faces, plan.test.faces
+    jobs = job_count(config)
+    if "network" in config:
+        from facewright.config.networks import build_network_plan
+
+        network = build_network_plan(config)
+        from facewright.train.networks.run import run as run_network
+
+        with cluster_of(config):
+            report = run_network(network, settings_of("train_network", config), out, jobs)
+        datasets = [network.training, network.test]
+    else:
+        from facewright.train.training_run import run
+
+        plan = plan_training(config)
+        with cluster_of(config):
+            report = run(plan, settings_of("train", config), out, jobs)
+        datasets = [plan.training.people, plan.training.faces, plan.test.faces]
     keep_sidecars([each.cast.population for each in datasets if isinstance(each, RenderedDataset)], out)
     return report
 
@@ -74,10 +98,11 @@ def plan_training(config: Config) -> "TrainingPlan":
 
 
 def _check(config: Config) -> None:
+    from facewright.config.networks import build_network_plan
     from facewright.config.workers import job_count
 
     job_count(config)
-    plan_training(config)
+    (build_network_plan if "network" in config else plan_training)(config)
 
 
 def _train_and_print(config: Config, out: Path) -> None:
@@ -85,7 +110,7 @@ def _train_and_print(config: Config, out: Path) -> None:
 
     report = train(config, out)
     print_results(report, out)
-    if left_out := report.metrics["left_out"]:
+    if left_out := [*report.metrics.get("left_out", ()), *report.metrics.get("unreadable", ())]:
         raise InputError(
             "\n".join([*left_out, f"the models are written, but leave out {len(left_out):,} of the photos"])
         )

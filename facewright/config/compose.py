@@ -1,5 +1,6 @@
 """Composing a command's config with Hydra, from overrides to a plain dictionary."""
 
+import re
 import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,7 @@ class Composed(Config):
 
     name: str
     overrides: list[str]
+    folder: Path | None
 
 
 def compose(name: str, overrides: Sequence[str] = ()) -> Config:
@@ -38,11 +40,11 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
 
     from facewright.config.user_folder import OutlineSource, check_files, searching
 
-    with own_hydra() as hydra, explaining(overrides, lambda: compose(name)):
+    with own_hydra() as hydra, explaining(overrides, lambda: _defaults(name, overrides, folder)):
         composed = hydra.compose_config(name, overrides + searching(folder), RunMode.RUN)
         choices = {key.partition("@")[0] + f"/{option}" for key, option in composed.hydra.runtime.choices.items()}
         for choice in choices:
-            if name != "train" and choice.startswith("experiment/") and builtin_option(choice):
+            if not name.startswith("train") and choice.startswith("experiment/") and builtin_option(choice):
                 raise InputError(f"{choice.replace('/', '=')} is for `facewright train`")
         if folder is not None or (overrides and name != "render"):  # each of render's groups takes an option's name
             groups = {choice.rpartition("/")[0] for choice in choices}
@@ -54,7 +56,7 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
             for key, value, keys in replaced_groups(written, known):
                 raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
         config = Composed(plain(composed))
-    config.name, config.overrides = name, overrides
+    config.name, config.overrides, config.folder = name, overrides, folder
     return config
 
 
@@ -62,14 +64,28 @@ def chosen_by_user(config: Config) -> dict[str, Any]:
     """Return, by dotted key, the values of a `config` that the user typed or changed through an option or a file."""
     if not (isinstance(config, Composed) and config.overrides):
         return {}
-    typed, defaults = {word.lstrip("+").partition("=")[0] for word in config.overrides}, _defaults(config.name)
+    typed, defaults = (
+        {word.lstrip("+").partition("=")[0] for word in config.overrides},
+        dict(flattened(defaults_of(config))),
+    )
     values = {key: value for key, value in flattened(config) if not isinstance(value, dict)}
     return {key: value for key, value in values.items() if key in typed or value != defaults.get(key)}
 
 
+def defaults_of(config: Composed) -> Config:
+    """Return the config that the command of `config` has without the user's overrides."""
+    return _defaults(config.name, config.overrides, config.folder)
+
+
+def _defaults(name: str, overrides: Sequence[str], folder: Path | None) -> Config:
+    """Each network has defaults of its own."""
+    network = tuple(word for word in overrides if re.fullmatch(r"network=\w+", word))
+    return _composed_once(name, network, folder if network else None)
+
+
 @cache
-def _defaults(name: str) -> dict[str, Any]:
-    return dict(flattened(compose(name)))
+def _composed_once(name: str, overrides: tuple[str, ...], folder: Path | None) -> Config:
+    return compose_run(name, list(overrides), folder)
 
 
 def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:

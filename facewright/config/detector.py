@@ -78,7 +78,11 @@ def build_detector_plan(config: Config) -> DetectorPlan:
     )
 
 
+def faceless_photos(folder: Path | None) -> tuple[Path, ...]:
+    """Return the photos of the user's `folder` that show no face, and then those that come with Facewright."""
+    photos = [] if folder is None else photos_without_faces("negatives.path", folder, _SEARCH_SIDE_PX)
+    return *photos, *find_images(Path(str(files("facewright.assets") / "scenery")))
+
+
 def _negatives(settings: NegativeSettings, seed: int) -> NegativeSources:
-    photos = [] if settings.path is None else photos_without_faces("negatives.path", settings.path, _SEARCH_SIDE_PX)
-    scenery = find_images(Path(str(files("facewright.assets") / "scenery")))
-    return NegativeSources((*photos, *scenery), settings.photo_share, settings.render_share, seed)
+    return NegativeSources(faceless_photos(settings.path), settings.photo_share, settings.render_share, seed)

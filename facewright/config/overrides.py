@@ -10,7 +10,7 @@ from facewright.core.errors import InputError
 CONFIG_DIR = "config_dir"
 PRESETS = ("task", "sweep")  # groups whose options set keys all over a scene
 SUFFIXES = (".yaml", ".yml")
-_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data", "backgrounds")
+_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data", "backgrounds", "benchmark")
 
 
 def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], Path | None]:
@@ -19,6 +19,8 @@ def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], 
     With `swept`, they are those of a sweep, in which commas separate the values of several runs.
     """
     words = [str(word) for word in typed]
+    if chooses_network(words):  # what is quick for the component models means nothing to a network
+        words = [f"{word}_network" if word == "experiment=quick" else word for word in words]
     named = [word for word in words if word.startswith(f"{CONFIG_DIR}=")]
     if len(named) > 1:
         raise InputError(f"{' '.join(named)}: give one config folder")
@@ -27,6 +29,11 @@ def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], 
         raise InputError(f"{folder}: " + ("not a folder" if folder.exists() else "no such folder"))
     added = groups_in(folder) - builtin_groups() if folder else set()
     return [_spelled_out(word, added, swept) for word in words if word not in named], folder
+
+
+def chooses_network(typed: Sequence[str]) -> bool:
+    """Return whether the `typed` overrides of `facewright train` ask for a network."""
+    return any(str(word).startswith("network=") for word in typed)
 
 
 def builtin_groups() -> set[str]:

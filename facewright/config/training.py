@@ -16,6 +16,8 @@ from facewright.core.validation import validate
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset, open_splits
 from facewright.synth.scene.scene import GROUPS
+from facewright.train.benchmarks.benchmark import Benchmark
+from facewright.train.benchmarks.layouts import KINDS, read_benchmark
 from facewright.train.identification.identifier_stages import IdentifierPlan
 from facewright.train.identification.sampling import SamplingSettings
 from facewright.train.identification.training import IdentifierTrainer
@@ -81,14 +83,31 @@ def build_plan(config: Config) -> TrainingPlan:
     return TrainingPlan(
         training=Renders(_training_faces(config, settings.dataset), enrolled, strangers),
         test=Renders(
-            _starting_at(_TEST_HEADS, replace(test_faces, split="test")),
+            unseen(test_faces),
             replace(test_people, split="test"),
             _starting_at(_TEST_STRANGERS, replace(as_strangers(test_strangers), split="test")),
         ),
         detector=build_detector_plan(config),
         identifier=IdentifierPlan(enrolled, strangers, sampling, trainer),
         study=None,
+        benchmark=build_benchmark(config, "detector", "landmarks"),
     )
+
+
+def unseen(dataset: RenderedDataset) -> RenderedDataset:
+    """Return the `dataset` with draws that training never uses, and with other people if they are endless."""
+    return _starting_at(_TEST_HEADS, replace(dataset, split="test"))
+
+
+def build_benchmark(config: Config, *kinds: str) -> Benchmark | None:
+    """Read the benchmark that the `config` names, if it names one. It must test one of the `kinds` of model."""
+    if (path := validate(Path | None, "benchmark", config["benchmark"])) is None:
+        return None
+    if (benchmark := read_benchmark(path)) is None:
+        raise InputError(f"benchmark={path}: {f'expected {KINDS}' if path.exists() else 'no such file or folder'}")
+    if benchmark.tests not in kinds:
+        raise InputError(f"benchmark={path}: {benchmark.title} is for network={benchmark.tests}")
+    return benchmark
 
 
 def _training_faces(config: Config, dataset: Path | None) -> RenderedDataset | StoredDataset:

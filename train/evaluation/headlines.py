@@ -40,8 +40,34 @@ _FIGURES = {
     "identification.found": ("Faces located", ".1%", "The detector missed the rest, which count as errors"),
     "identification.reported": ("Faces reported", ".1%", "They pass the detector’s threshold; no other gets a name"),
 }
+_BOX_FIGURES = {
+    level + suffix: (f"AP, {level}{suffix.replace('_', ', ')}", ".3f", f"Average precision, with {boxes}")
+    for suffix, boxes in (("", "the boxes taken to the labels’ style"), ("_strict", "the boxes as they are"))
+    for level in ("easy", "medium", "hard", "all")
+}
+_LANDMARK_FIGURES = {
+    "error": ("error", ".2f", "Per cent of the distance between the eyes’ outer corners; a face costs 25 at most"),
+    "inner_error": ("inner error", ".2f", "The same without the jaw"),
+    "over_10": ("failures", ".1%", "Faces with an error over 10"),
+    "auc": ("AUC", ".3f", "The area under the cumulative curve, up to an error of 10"),
+}
+_PAIR_FIGURES = {"accuracy": ("accuracy", ".1%", "Pairs that are judged rightly")}
+_FIGURES |= {
+    f"{part}.{key}": (f"{title} {label}", form, meaning)
+    for part, title, figures in (
+        ("wider", "WIDER", _BOX_FIGURES),
+        ("300w", "300-W", _LANDMARK_FIGURES),
+        ("lfw", "LFW", _PAIR_FIGURES),
+        ("test_detection", "Renders’", _BOX_FIGURES),
+        ("test_landmarks", "Renders’", _LANDMARK_FIGURES),
+        ("test_verification", "Renders’", _PAIR_FIGURES),
+    )
+    for key, (label, form, meaning) in figures.items()
+}
 KEYS = tuple(_FIGURES)
 _HEADLINES = {
+    *(f"{part}.{level}" for part in ("wider", "test_detection") for level in ("easy", "medium", "hard", "all")),
+    *("300w.error", "test_landmarks.error", "lfw.accuracy", "test_verification.accuracy"),
     *(f"detection.{key}" for key in ("ap", "recall", "false_alarms_per_image", "point_error")),
     *(f"identification.{key}" for key in ("accuracy", "named_right", "strangers_named")),
 }

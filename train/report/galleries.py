@@ -1,7 +1,7 @@
 """Samples and failures, as pictures."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,7 +24,7 @@ def training_samples(title: str, dataset: Sequence[Sample], *, named: bool) -> G
     pictures = []
     for sample in (dataset[index] for index in _spread(len(dataset))):
         names = [face["head"] for face in sample["faces"][:1] if named]
-        pictures.append(replace(_cut(sample["image"], None), caption=names))
+        pictures.append(close_up(sample["image"], None, caption=names))
     return Gallery(title, pictures)
 
 
@@ -41,7 +41,7 @@ def tested_samples(title: str, test: Evaluated) -> Gallery:
         large = [row for row in rows if (box := detections.faces[row].found) and 5 * box[2] > max(image.shape)]
         captions = _caption(test, rows[0]) if test.identifications and len(rows) == 1 else [""]
         points = detections.points[places[large]].reshape(-1, 2).tolist()
-        pictures.append(replace(_cut(image, None, _LARGE_PX), caption=[*captions, source], boxes=boxes, points=points))
+        pictures.append(close_up(image, None, _LARGE_PX, caption=[*captions, source], boxes=boxes, points=points))
     note = "Green is a right answer, red a wrong or too weak one, and dashed yellow the label that it missed."
     return Gallery(title, pictures, note, large=any(2 * max(each.view) > _LARGE_PX for each in pictures))
 
@@ -60,7 +60,7 @@ def detection_failures(test: Evaluated) -> list[Gallery]:
     unseen = [face for face in missed if not face.found]
     worst = [unseen[index] for index in _spread(len(unseen))] + missed[len(unseen) :]
     return [
-        Gallery(_title(what, len(every)), [_close_up(test, each) for each in ranked[:_ROW]])
+        Gallery(_title(what, len(every)), [_outcome_picture(test, each) for each in ranked[:_ROW]])
         for what, every, ranked in (("Missed faces", missed, worst), ("False alarms", alarms, alarms))
         if every
     ]
@@ -75,7 +75,7 @@ def naming_failures(test: Evaluated) -> list[Gallery]:
     for title, chosen in (("Faces not recognised", wrong), ("Strangers who were named", named)):
         rows = np.flatnonzero(chosen)
         worst = rows[np.argsort(-identifications.scores[rows], kind="stable")][:_ROW].tolist()
-        if pictures := [_close_up(test, test.detections.faces[row], _caption(test, row)) for row in worst]:
+        if pictures := [_outcome_picture(test, test.detections.faces[row], _caption(test, row)) for row in worst]:
             galleries.append(Gallery(_title(title, len(rows)), pictures))
     return galleries
 
@@ -111,7 +111,7 @@ def _title(what: str, count: int) -> str:
     return f"{what}: the worst {_ROW} of {count:,}" if count > _ROW else f"{what}: {count}"
 
 
-def _close_up(test: Evaluated, face: Outcome, caption_lines: list[str] | None = None) -> Picture:
+def _outcome_picture(test: Evaluated, face: Outcome, caption_lines: list[str] | None = None) -> Picture:
     image, source = test.cases.picture(face.image)
     angles = {"yaw": face.yaw_deg, "light": face.light_deg}
     conditions = ", ".join(f"{name} {round(angle)}°" for name, angle in angles.items() if angle is not None)
@@ -121,7 +121,7 @@ def _close_up(test: Evaluated, face: Outcome, caption_lines: list[str] | None = 
         else [_score(face.score) if face.found else "not found"]
     )
     caption = [line for line in (*lines, conditions.replace("-", "−"), source) if line]
-    return replace(_cut(image, face.box or face.found), caption=caption, boxes=_overlays(face, False))
+    return close_up(image, face.box or face.found, caption=caption, boxes=_overlays(face, False))
 
 
 def _overlays(face: Outcome, right: bool) -> list[BoxOverlay]:
@@ -129,11 +129,12 @@ def _overlays(face: Outcome, right: bool) -> list[BoxOverlay]:
     return [BoxOverlay(box, kind) for box, kind in kinds if box and not (right and kind == "label")]
 
 
-def _cut(image: NDArray[np.uint8], around: Box | None, side_px: int = 192) -> Picture:
+def close_up(image: NDArray[np.uint8], around: Box | None, side_px: int = 192, **details: Any) -> Picture:
+    """The part of an `image` that is `around` a box, or all of it, at `side_px` at most, with other `details`."""
     size = np.array(image.shape[1::-1])
     start, extent = np.zeros(2, int), size
     if around:
         extent = np.minimum(max(round(_AROUND * max(around[2:])), 16), size)
         start = np.clip(np.add(around[:2], np.divide(around[2:], 2)) - extent / 2, 0, size - extent).astype(int)
     (x, y), (width, height) = start.tolist(), extent.tolist()
-    return Picture(data_url(image[y : y + height, x : x + width], side_px=side_px), (x, y, width, height))
+    return Picture(data_url(image[y : y + height, x : x + width], side_px=side_px), (x, y, width, height), **details)

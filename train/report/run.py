@@ -50,6 +50,7 @@ class Report:
         training: Samples of the training images.
         study: The sections of a paper's comparisons.
         notes: Sentences for the summary.
+        sections: Any others, such as those of benchmarks.
     """
 
     title: str
@@ -61,6 +62,7 @@ class Report:
     training: Sequence[Gallery] = ()
     study: Sequence[Section] = ()
     notes: Sequence[str] = ()
+    sections: Sequence[Section] = ()
 
     @property
     def summary(self) -> str:
@@ -94,6 +96,8 @@ class Report:
             sections.append(results.identification_section(metrics["identification"]))
             failures += galleries.naming_failures(self.people)
             samples.append(_tested("identifier", self.people))
+        sections += self.sections
+        failures = failures or [Gallery("", [], "None.")] * bool(self.faces)
         listings = [
             Listing(f"{counted(len(left_out), 'image')} {why}", "\n".join(left_out[:200]))
             for key, why in _LEFT_OUT.items()
@@ -104,7 +108,7 @@ class Report:
         changed = [Listing("What differs from the defaults", self.settings.changed)] if self.settings.changed else []
         return [
             *sections,
-            Section("Worst failures", galleries.KEY if failures else "", failures or [Gallery("", [], "None.")]),
+            Section("Worst failures", galleries.KEY * any(each.pictures for each in failures), failures),
             Section("Samples", "", samples),
             Section("Components", "", self.components),
             Section("Time", f"{sum(seconds.values()):,.1f} s in all.", [Times([*seconds.items(), *reused])]),

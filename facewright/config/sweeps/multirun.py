@@ -42,7 +42,7 @@ def run_sweep(command: HydraCommand, sweep: SweepSpace, out: Path) -> int:
         ledger.claim(out / name for name in comparison.FILES)
         for name in comparison.FILES:
             ledger.remove(out / name)
-        if command.name == "train":
+        if command.name.startswith("train"):
             stages.share_stages(out)
         work = _new_work_folder(out)
         try:

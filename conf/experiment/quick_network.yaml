@@ -1,0 +1,6 @@
+# @package _global_
+# What `experiment=quick` means for a network: a few minutes' training, which is enough to compare two datasets.
+count: ${network.quick.count}
+network:
+  samples: ${network.quick.samples}
+  batch: 64

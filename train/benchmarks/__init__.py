@@ -1,0 +1,1 @@
+"""The field's benchmarks for detection, landmarks and verification: their files and their metrics."""

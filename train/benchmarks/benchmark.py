@@ -1,0 +1,128 @@
+"""What all benchmarks share: their images, the models that they test, and the form of their results."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol, Self, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.errors import InputError
+from facewright.core.threads import in_threads
+from facewright.media.images import read_image
+from facewright.models.face import Face
+from facewright.models.identification.identifier import Identifier
+from facewright.models.loading import DetectorSource, LandmarkSource, load_detector
+from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
+from facewright.train.report.pictures import Gallery
+
+Result = TypeVar("Result")
+SHOWN = 8  # pictures in a gallery of failures
+
+
+@dataclass(frozen=True, eq=False)
+class BenchmarkImage:
+    """One image of a benchmark.
+
+    Attributes:
+        source: Its file, or its pixels.
+        title: What a report calls it.
+        face: Its face, if that is given to the model and need not be detected.
+    """
+
+    source: Path | NDArray[np.uint8]
+    title: str
+    face: Face | None = None
+
+    def read(self) -> NDArray[np.uint8]:
+        """Its pixels."""
+        return read_image(self.source) if isinstance(self.source, Path) else self.source
+
+
+@dataclass(frozen=True, eq=False)
+class TestedModels:
+    """The models under test, and how they are run.
+
+    Attributes:
+        detector: A `FaceDetector` that is also a `LandmarkModel`, as `load_detector` gives.
+        embedder: Only verification needs one.
+        min_face: The smallest box to look for; None leaves it to the benchmark.
+        threshold: The lowest score of a face, where the benchmark draws no curve over it.
+    """
+
+    detector: Any
+    embedder: Embedder | None = None
+    min_face: float | None = None
+    threshold: float = 0
+
+    @classmethod
+    def around(cls, model: object, detector: DetectorSource = None, landmarks: LandmarkSource = None) -> Self:
+        """A `model` of any kind, with a `detector` and `landmarks` for what it cannot do; by default the shipped ones."""
+        if isinstance(model, Embedder):
+            return cls(load_detector(detector, landmarks), model)
+        if isinstance(model, LandmarkModel) and not isinstance(model, FaceDetector):
+            return cls(load_detector(detector, model))
+        return cls(load_detector(model.detector if isinstance(model, Identifier) else model, landmarks))  # type: ignore[arg-type]
+
+    def faces(self, image: NDArray[np.uint8]) -> list[Face]:
+        """What `facewright detect` finds in the `image`."""
+        return self.detector.detect(image, min_face=self.min_face or 40, threshold=self.threshold)
+
+
+@dataclass(frozen=True, eq=False)
+class BenchmarkResult:
+    """How the models did.
+
+    Attributes:
+        metrics: The figures, with their `intervals`, as `metrics.json` keeps them.
+        summary: The same in a sentence or two.
+        exhibits: Charts for the report.
+        failures: Pictures of the worst cases.
+        unreadable: A message for each image that was left out.
+    """
+
+    metrics: Mapping[str, Any]
+    summary: str
+    exhibits: Sequence[object]
+    failures: Sequence[Gallery]
+    unreadable: Sequence[str]
+
+
+class Benchmark(Protocol):
+    """Labelled images, and the rule by which models are scored on them."""
+
+    tests: str  # the kind of model that it is for: "detector", "landmarks" or "embedding"
+
+    @property
+    def key(self) -> str:
+        """Its place in `metrics.json`."""
+
+    @property
+    def title(self) -> str:
+        """What a report calls it."""
+
+    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+        """Run the `models` on all images, on `jobs` threads."""
+
+
+def run_on(
+    images: Sequence[BenchmarkImage], function: Callable[[NDArray[np.uint8], Face | None], Result], jobs: int | None
+) -> tuple[dict[int, Result], list[str]]:
+    """A `function` of the pixels and the given face of each of the `images`, by index, on `jobs` threads.
+
+    Also returns a message for each image that cannot be read.
+    """
+
+    def attempt(image: BenchmarkImage) -> Result | InputError:
+        try:
+            pixels = image.read()
+        except InputError as error:
+            return error
+        return function(pixels, image.face)
+
+    results = dict(enumerate(in_threads(attempt, images, jobs, "testing")))
+    unreadable = [str(result) for result in results.values() if isinstance(result, InputError)]
+    if len(unreadable) == len(images):
+        raise InputError(f"no image can be read; {unreadable[0]}" if unreadable else "there is no image to test on")
+    return {index: result for index, result in results.items() if not isinstance(result, InputError)}, unreadable

@@ -1,0 +1,138 @@
+"""WIDER FACE's rule for detection (Yang and others, 2016): average precision at an overlap of 0.5, by difficulty."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.models.boxes import overlaps
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, TestedModels, run_on
+from facewright.train.evaluation.exhibits import Axis, Chart, Curve
+from facewright.train.evaluation.intervals import resampled
+from facewright.train.evaluation.rates import figures
+from facewright.train.report.galleries import close_up
+from facewright.train.report.pictures import Gallery, BoxOverlay
+
+_OVERLAP, _ROUGH_OVERLAP = 0.5, 0.35
+_MIN_FACE_PX, _LOWEST_SCORE = 12, -1
+
+
+@dataclass(frozen=True, eq=False)
+class LabelledBoxes:
+    """The faces of one image: their (N, 4) tight `boxes`, and for each level of difficulty which (N,) count in it."""
+
+    boxes: NDArray[np.float64]
+    levels: Mapping[str, NDArray[np.bool_]]
+
+
+@dataclass(frozen=True, eq=False)
+class _Matches:
+    """All detections, best first, and all labelled faces."""
+
+    scores: NDArray[np.float64]  # (D,)
+    images: NDArray[np.int64]  # (D,)
+    boxes: NDArray[np.float64]  # (D, 4)
+    faces: NDArray[np.int64]  # (D,) the labelled face that each overlaps, or −1
+    face_images: NDArray[np.int64]  # (F,)
+
+    def curve(self, counted: NDArray[np.bool_], weights: NDArray) -> tuple[NDArray, NDArray]:
+        """Recall and precision after each detection, with the images weighted. Other faces are neither right nor wrong."""
+        is_first = np.zeros(len(self.faces), bool)
+        is_first[np.unique(self.faces, return_index=True)[1]] = True
+        is_counted = np.append(counted, False)[self.faces]
+        hits, shown = (
+            np.cumsum(each * weights[self.images]) for each in (is_counted & is_first, is_counted | (self.faces < 0))
+        )
+        return hits / max(weights[self.face_images[counted]].sum(), 1e-12), hits / np.maximum(shown, 1e-12)
+
+    def average_precision(self, counted: NDArray[np.bool_], weights: NDArray) -> float:
+        recall, precision = self.curve(counted, weights)
+        return float(np.diff(recall, prepend=0) @ np.maximum.accumulate(precision[::-1])[::-1])
+
+
+@dataclass(frozen=True, eq=False)
+class DetectionBenchmark:
+    """A `Benchmark` of the `images` with these `labels`, whose first level holds the clearest faces.
+
+    Detectors draw boxes in their own styles, so one shift and stretch first takes all boxes to the labels' style. The
+    figures named `strict` are without it, as the benchmark's own program computes them.
+    """
+
+    tests = "detector"
+
+    key: str
+    title: str
+    images: Sequence[BenchmarkImage]
+    labels: Sequence[LabelledBoxes]
+
+    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+        """See `Benchmark.score`."""
+
+        def detect(image: NDArray[np.uint8], _: object) -> NDArray[np.float64]:
+            faces = models.detector.detect(image, min_face=models.min_face or _MIN_FACE_PX, threshold=_LOWEST_SCORE)
+            return np.array([(*(face.face_box or face.box), face.score) for face in faces]).reshape(-1, 5)
+
+        found, unreadable = run_on(self.images, detect, jobs)
+        levels = {name: np.concatenate([self.labels[n].levels[name] for n in found]) for name in self.labels[0].levels}
+        restyled, strict = self._matched(found, self._style(found)), self._matched(found, np.array([0, 0, 1, 1]))
+        everyone = np.arange(len(self.images))
+        estimates = {
+            name + suffix: resampled(lambda w, m=matches, c=counted: m.average_precision(c, w), everyone, counted.sum())  # type: ignore[misc]
+            for suffix, matches in (("", restyled), ("_strict", strict))
+            for name, counted in levels.items()
+            if counted.any()
+        }
+        curves = [Curve.of(name, *restyled.curve(counted, np.ones(len(everyone)))) for name, counted in levels.items()]
+        chart = Chart("Precision and recall", Axis("Recall", True, limits=(0, 1)), Axis("Precision", True), curves)
+        words = ", ".join(f"{estimates[name].value:.3f} ({name})" for name in levels if name in estimates)
+        return BenchmarkResult(
+            {"images": len(found), "faces": len(restyled.face_images), **figures(estimates)},
+            f"On {self.title}, the average precision is {words or 'unknown, since no face counts'}.",
+            [chart],
+            self._failures(
+                restyled, np.concatenate([self.labels[n].boxes for n in found]), next(iter(levels.values()))
+            ),
+            unreadable,
+        )
+
+    def _style(self, found: Mapping[int, NDArray]) -> NDArray[np.float64]:
+        """The median shift, in box sides, and stretch from the best detection on each clear face to its label."""
+        changes = []
+        for index, detections in found.items():
+            clear = self.labels[index].boxes[next(iter(self.labels[index].levels.values()))]
+            for true, near in zip(clear, overlaps(clear, detections[:, :4]) > _ROUGH_OVERLAP, strict=True):
+                for box in detections[near][:1]:
+                    changes.append([*((true[:2] - box[:2]) / box[2:4]), *(true[2:] / box[2:4])])
+        return np.median(changes or [[0, 0, 1, 1]], axis=0)
+
+    def _matched(self, found: Mapping[int, NDArray], style: NDArray) -> _Matches:
+        parts, face_images = [], list[int]()
+        for index, detections in found.items():
+            sizes, true = detections[:, 2:4], self.labels[index].boxes
+            boxes = np.hstack([detections[:, :2] + style[:2] * sizes, style[2:] * sizes])
+            shares = np.pad(overlaps(boxes, true), ((0, 0), (0, 1)))
+            faces = np.where(shares.max(axis=1) >= _OVERLAP, len(face_images) + shares.argmax(axis=1), -1)
+            parts.append((detections[:, 4], np.full(len(boxes), index), boxes, faces))
+            face_images += [index] * len(true)
+        scores, images, boxes, faces = map(np.concatenate, zip(*parts, strict=True))
+        order = np.lexsort((faces >= 0, -scores))  # on equal scores, false alarms come first
+        return _Matches(scores[order], images[order], boxes[order], faces[order], np.array(face_images, int))
+
+    def _failures(self, matches: _Matches, true_boxes: NDArray, clear: NDArray[np.bool_]) -> list[Gallery]:
+        def picture(index: int, box: NDArray, kind: str, verdict: str) -> object:
+            image, mark = self.images[index], BoxOverlay(tuple(box.tolist()), kind)
+            return close_up(image.read(), mark.box, caption=[verdict, image.title], boxes=[mark])
+
+        missed = np.setdiff1d(np.flatnonzero(clear), matches.faces[matches.scores >= 0])
+        shown = np.random.default_rng(0).permutation(missed)[:SHOWN]
+        alarms = np.flatnonzero(matches.faces < 0)[:SHOWN]
+        galleries = {
+            f"Clear faces that score below 0: {len(shown)} of {len(missed):,}": [
+                picture(matches.face_images[face], true_boxes[face], "label", "") for face in shown
+            ],
+            "The strongest false alarms": [
+                picture(matches.images[n], matches.boxes[n], "bad", f"score {matches.scores[n]:.2f}") for n in alarms
+            ],
+        }
+        return [Gallery(title, pictures) for title, pictures in galleries.items() if pictures]  # type: ignore[arg-type]

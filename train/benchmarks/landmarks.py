@@ -1,0 +1,75 @@
+"""300-W's rule for landmarks (Sagonas and others, 2013): the mean error, over the distance between the eyes' corners."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.models.face import Face
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, TestedModels, run_on
+from facewright.train.evaluation.exhibits import Axis, Chart, Curve
+from facewright.train.evaluation.intervals import average, share
+from facewright.train.evaluation.rates import figures
+from facewright.train.report.galleries import close_up
+from facewright.train.report.pictures import Gallery, Picture
+
+OUTER_CORNERS = 36, 45
+_JAW = 17
+_CAP, _FAILURE = 25, 10  # errors in per cent: the most that a face costs, even if it is missed, and a failure's
+
+
+@dataclass(frozen=True, eq=False)
+class LandmarkBenchmark:
+    """A `Benchmark` of one face in each of the `images`.
+
+    Attributes:
+        landmarks: (N, 68, 2) pixels, with the jaw on the face's outline.
+        units_px: (N,) the distances between the eyes' outer corners.
+    """
+
+    tests = "landmarks"
+
+    key: str
+    title: str
+    images: Sequence[BenchmarkImage]
+    landmarks: NDArray[np.float64]
+    units_px: NDArray[np.float64]
+
+    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+        """See `Benchmark.score`. Of an image's faces, the one nearest to the labels counts."""
+
+        def place(image: NDArray[np.uint8], given: Face | None) -> NDArray[np.float64]:
+            faces = models.detector.place_landmarks(image, [given]) if given else models.faces(image)
+            return np.array([face.outlined_landmarks for face in faces if face.landmarks]).reshape(-1, 68, 2)
+
+        found, unreadable = run_on(self.images, place, jobs)
+        distances, nearest = np.full((len(found), 68), np.inf), {}
+        for row, (index, faces) in enumerate(found.items()):
+            if len(faces):
+                each = 100 * np.linalg.norm(faces - self.landmarks[index], axis=2) / self.units_px[index]
+                best = each.mean(axis=1).argmin()
+                distances[row], nearest[index] = each[best], faces[best]
+        errors, inner = (np.minimum(own.mean(axis=1), _CAP) for own in (distances, distances[:, _JAW:]))
+        estimates = {
+            "error": average(errors),
+            "inner_error": average(inner),
+            "over_10": share(errors > _FAILURE),
+            "auc": average(np.maximum(1 - errors / _FAILURE, 0)),
+        }
+        curve = Curve.of("all 68", np.sort(errors), np.arange(1, len(errors) + 1) / len(errors))
+        chart = Chart("Cumulative error", Axis("Error, %", limits=(0, _FAILURE)), Axis("Faces", True), [curve])
+        worst = sorted(zip(errors.tolist(), found, strict=True), reverse=True)[:SHOWN]
+        return BenchmarkResult(
+            {"faces": len(found), "missed": len(found) - len(nearest), **figures(estimates)},
+            f"On {self.title}, the landmarks are off by {errors.mean():.2f}% of the distance between the eyes’ corners.",
+            [chart],
+            [Gallery("The largest landmark errors", [self._picture(n, nearest.get(n), error) for error, n in worst])],
+            unreadable,
+        )
+
+    def _picture(self, index: int, found: NDArray | None, error: float) -> Picture:
+        image, true = self.images[index], self.landmarks[index]
+        x, y, width, height = *true.min(axis=0).tolist(), *np.ptp(true, axis=0).tolist()
+        verdict, points = ("not found", []) if found is None else (f"error {error:.1f}%", found.tolist())
+        return close_up(image.read(), (x, y, width, height), caption=[verdict, image.title], points=points)

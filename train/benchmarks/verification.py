@@ -1,0 +1,98 @@
+"""LFW's rule for verification (Huang and others, 2007): each fold of pairs is judged at the other folds' best threshold."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.errors import InputError
+from facewright.models.face import Face
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, TestedModels, run_on
+from facewright.train.evaluation.exhibits import Axis, Chart, Curve
+from facewright.train.evaluation.intervals import share
+from facewright.train.evaluation.rates import figures
+from facewright.train.report.galleries import close_up
+from facewright.train.report.pictures import Gallery, Picture
+
+_PICTURE_PX = 128
+
+
+@dataclass(frozen=True, eq=False)
+class VerificationBenchmark:
+    """A `Benchmark` of pairs of `images`. In each image, the face nearest to the centre counts.
+
+    Attributes:
+        pairs: (P, 2) indices into `images`.
+        same: (P,) whether both show one person.
+        folds: (P,) the number of each pair's fold.
+    """
+
+    tests = "embedding"
+
+    key: str
+    title: str
+    images: Sequence[BenchmarkImage]
+    pairs: NDArray[np.int64]
+    same: NDArray[np.bool_]
+    folds: NDArray[np.int64]
+
+    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+        """See `Benchmark.score`. A pair with a face that is not found has a cosine of 0."""
+        embedder = models.embedder
+        assert embedder is not None
+
+        def embed(image: NDArray[np.uint8], given: Face | None) -> NDArray[np.float32] | None:
+            def off_centre(face: Face) -> float:
+                return float(np.linalg.norm(np.add(face.box[:2], np.subtract(face.box[2:], image.shape[1::-1]) / 2)))
+
+            face = given or min(models.faces(image), key=off_centre, default=None)
+            return embedder.embed(image, [face])[0] if face else None
+
+        vectors, unreadable = run_on(self.images, embed, jobs)
+        read = np.isin(self.pairs, list(vectors)).all(axis=1)
+        pairs, same, folds = self.pairs[read], self.same[read], self.folds[read]
+        if same.all() or not same.any():
+            raise InputError(f"{self.title}: it needs readable pairs of one person, and of two")
+        both = [(vectors[first], vectors[second]) for first, second in pairs]
+        cosines = np.array([0 if a is None or b is None else a @ b for a, b in both], float)
+        right = np.empty(len(pairs), bool)
+        for fold in np.unique(folds):
+            own = folds == fold
+            others = own if own.all() else ~own
+            right[own] = (cosines[own] > _best_threshold(cosines[others], same[others])) == same[own]
+        order = np.argsort(-cosines)
+        roc = Curve.of("ROC", np.cumsum(~same[order]) / (~same).sum(), np.cumsum(same[order]) / same.sum())
+        failures = {
+            "One person, but least alike": np.flatnonzero(same)[np.argsort(cosines[same])],
+            "Two people, but most alike": np.flatnonzero(~same)[np.argsort(-cosines[~same])],
+        }
+        return BenchmarkResult(
+            {
+                "pairs": len(pairs),
+                "missed": sum(vector is None for vector in vectors.values()),
+                "threshold": round(_best_threshold(cosines, same), 4),
+                **figures({"accuracy": share(right)}),
+            },
+            f"On {self.title}, {right.mean():.1%} of {len(pairs):,} pairs are judged rightly."
+            + " With one fold, the threshold is chosen on those same pairs, which flatters." * (len(set(folds)) == 1),
+            [Chart("Pairs taken for one person", Axis("Of two people", True, log=True), Axis("Of one", True), [roc])],
+            [
+                Gallery(title, [self._picture(pairs[n], cosines[n]) for n in rows[:SHOWN]])
+                for title, rows in failures.items()
+            ],
+            unreadable,
+        )
+
+    def _picture(self, pair: NDArray[np.int64], cosine: float) -> Picture:
+        images = [self.images[index] for index in pair]
+        halves = [cv2.resize(image.read(), (_PICTURE_PX,) * 2, interpolation=cv2.INTER_AREA) for image in images]
+        return close_up(
+            np.hstack(halves), None, 2 * _PICTURE_PX, caption=[f"cosine {cosine:.2f}", *(each.title for each in images)]
+        )
+
+
+def _best_threshold(cosines: NDArray[np.float64], same: NDArray[np.bool_]) -> float:
+    order = np.lexsort((same, cosines))
+    return float(cosines[order][np.cumsum(np.where(same[order], -1, 1)).argmax()])
