@@ -21,7 +21,7 @@ _KINDS = {
     "Layer": "convolution",
     "Network": "convnet",
 }  # any other class's kind is its name in lower case
-_RENAMED = {
+_RENAMED: dict[str, dict[str, str]] = {
     "Hierarchy": {"units": "mlps"},
     "Scanner": {"sieve_threshold": "filter_threshold"},
     "Stage": {"steps": "regressions"},
@@ -42,7 +42,8 @@ def upgrade(value: Any) -> Any:
     if not isinstance(value, dict) or "class" not in value:
         return value
     name = value["class"]
-    entries = {_RENAMED.get(name, {}).get(key, key): upgrade(item) for key, item in value.items() if key != "class"}
+    renamed = _RENAMED.get(name, {})
+    entries: Tree = {str(renamed.get(key, key)): upgrade(item) for key, item in value.items() if key != "class"}
     if name == "Detector":
         stages = _stages(entries.pop("critic", None), entries.pop("refiner", None))
         prior = _node("size_prior", per_octave=0.05, neutral_px=20, largest_px=160)

@@ -27,7 +27,8 @@ class Ridge:
     damping: Positive = 0.03  # as a share of the features' mean variance
     background_weight: Positive = 6.0  # the background counts as this many classes
 
-    __post_init__ = check_fields
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def fit(self, rows: NDArray, labels: NDArray[np.int64], start: NDArray | None = None) -> Solution[Linear]:
         """Fit to `rows` with these `labels`. It has no duals, so `start` is ignored."""
@@ -42,7 +43,8 @@ class LinearSvm:
     cost: Positive = 1.0  # C, for features of unit length
     distances: bool = False  # whether outputs are distances from the hyperplane, in those units
 
-    __post_init__ = check_fields
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def fit(self, rows: NDArray, labels: NDArray[np.int64], start: NDArray | None = None) -> Solution[Linear]:
         """Fit to `rows` with these `labels`, from the duals `start` if there are any."""
@@ -59,7 +61,8 @@ class PolynomialSvm:
         8000  # the Gram matrix takes 4 × this² bytes, so larger labels are thinned to fit
     )
 
-    __post_init__ = check_fields
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def fit(self, rows: NDArray, labels: NDArray[np.int64], start: NDArray | None = None) -> Solution[Polynomial]:
         """Fit to `rows` with these `labels`, from the duals `start` if there are any."""

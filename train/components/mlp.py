@@ -34,7 +34,8 @@ class MlpTrainer:
     knock_out: Annotated[float, Within(0, 0.99)]  # the chance that a component is left out of a sample's sum
     decay: Annotated[float, Within(0)]
 
-    __post_init__ = check_fields
+    def __post_init__(self) -> None:
+        check_fields(self)
 
     def fit(self, cut: Cutter, labels: NDArray[np.int64]) -> list[Mlp]:
         """One MLP for each component. `cut` gives each one's rows for some samples, and `labels` are of all samples."""

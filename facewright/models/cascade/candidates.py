@@ -19,7 +19,8 @@ class Candidates:
     @staticmethod
     def join(batches: Iterable["Candidates"]) -> "Candidates":
         """The shapes and scores of all the `batches`, of which there may be none."""
-        shapes, scores = [], [np.empty(0)]
+        shapes: list[Shapes] = []
+        scores: list[NDArray] = [np.empty(0)]
         for batch in batches:
             shapes.append(batch.shapes)
             scores.append(batch.scores)
