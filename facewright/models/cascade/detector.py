@@ -4,10 +4,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
@@ -39,6 +40,7 @@ class Detector:
     """
 
     cascade: Cascade
+    needs_color: ClassVar[bool] = False  # so that photos can be read in grey
 
     @classmethod
     def load(cls, path: Path | str | None = None) -> Self:
@@ -49,11 +51,11 @@ class Detector:
         """Write the detector to `path`, in place of any file there."""
         archive.save(self, Path(path))
 
-    def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
+    def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """The faces in an `image`, best first.
 
         Args:
-            image: An (H, W, 3) RGB or (H, W) grey array of `uint8`.
+            image: An (H, W, 3) RGB or (H, W) grey array of `uint8`, or a PIL image of any mode.
             min_face: The side in pixels of the smallest box to look for.
             threshold: The lowest score to report.
         """
@@ -100,14 +102,6 @@ class Detector:
         """A quicker detector that finds the same faces, with rougher points and no landmarks."""
         stages = tuple(stage for stage in self.cascade.stages if not isinstance(stage, RefinementStage))
         return replace(self, cascade=replace(self.cascade, stages=stages))
-
-
-def landmark_detector(path: Path | str | None) -> Detector:
-    """Read the detector at `path`, by default the shipped one, and refuse it if it places no landmarks."""
-    detector = Detector.load(path)
-    if not detector.has_landmarks:
-        raise InputError(f"{path}: this detector has learned no landmarks, since its heads had none")
-    return detector
 
 
 def _geometry(shapes: Shapes, index: int) -> dict[str, Any]:
