@@ -35,18 +35,18 @@ def test_the_slopes_are_those_of_the_projection():
     viewpoint = Viewpoint(Pose(30, 10, 5).rotation(np.array([0, 0, 1.0])), np.array([0.01, -0.02]), 1400, 2)
     weights, step = rng.normal(size=model.weight_count), 1e-3 * rng.normal(size=model.weight_count + 7)
     along = rng.normal(size=(82, 2))
-    moved = viewpoint.moved(step[-7:]).project(model.marks(weights + step[:-7])) - viewpoint.project(
-        model.marks(weights)
+    moved = viewpoint.moved(step[-7:]).project(model.keypoints(weights + step[:-7])) - viewpoint.project(
+        model.keypoints(weights)
     )
-    assert viewpoint.slopes(model.marks, weights, along) @ step == pytest.approx((moved * along).sum(1), abs=0.02)
+    assert viewpoint.jacobian(model.keypoints, weights, along) @ step == pytest.approx((moved * along).sum(1), abs=0.02)
 
 
 def test_the_fit_is_much_nearer_to_the_true_shape_than_the_mean_head_is():
     model, dataset, errors = face_model(), facewright.faces(*PHOTOS, "heads.count=3"), []
     for person in range(3):
-        true = model.spots.locate(dataset.cast.head(dataset.scene, person, 0).mesh.vertices)
+        true = model.samples.locate(dataset.cast.head(dataset.scene, person, 0).mesh.vertices)
         fitted = HeadFit.fit([face_crop_of(sample) for sample in dataset[3 * person : 3 * person + 3]]).head("")
-        shapes = (model.spots.locate(vertices) for vertices in (fitted.mesh.vertices, model.vertices.mean))
+        shapes = (model.samples.locate(vertices) for vertices in (fitted.mesh.vertices, model.vertices.mean))
         errors.append([trimesh.registration.procrustes(shape, true)[2] ** 0.5 for shape in shapes])
     fit, mean = np.mean(errors, axis=0)
     assert fit < 0.55 * mean

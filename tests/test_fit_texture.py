@@ -15,8 +15,8 @@ WALLS = {"green": GREEN, "blue": BLUE, "striped": np.where(np.arange(420)[:, Non
 
 def texture_of(sample, image):
     face = sample["faces"][0]
-    marks = np.array([*face["points"].values(), *face["outline"], *face["landmarks"][17:]])
-    head_fit = HeadFit.fit([FaceCrop.cut(image, marks, face["box"][2], Pose(face["yaw_deg"]))])
+    keypoints = np.array([*face["points"].values(), *face["outline"], *face["landmarks"][17:]])
+    head_fit = HeadFit.fit([FaceCrop.cut(image, keypoints, face["box"][2], Pose(face["yaw_deg"]))])
     return head_fit.head("").mesh.materials[0].texture.astype(int)
 
 

@@ -72,6 +72,6 @@ def fit(
     with one_thread():
         head_fit = HeadFit.fit([read_face_crop(Path(photo), model) for photo in photos])
         files = head_files(head_fit.head(out.stem), out)
-        files[picture] = cv2.imencode(".jpg", head_fit.sheet()[..., ::-1])[1].tobytes()
+        files[picture] = cv2.imencode(".jpg", head_fit.preview()[..., ::-1])[1].tobytes()
     create_together(files)
     return list(files)

@@ -1,1 +1,1 @@
-"""From photos with 2D marks to a textured head."""
+"""Fitting a textured 3D head to photos with 2D keypoints."""

@@ -15,28 +15,33 @@ _ODDS = 2  # how many times as common around the head as on it a colour of the b
 
 
 def backdrop(
-    face_crop: FaceCrop, covered: NDArray[np.bool_], pixels: NDArray[np.floating], trust: NDArray[np.floating]
+    face_crop: FaceCrop, covered: NDArray[np.bool_], pixels: NDArray[np.floating], confidence: NDArray[np.floating]
 ) -> NDArray[np.bool_]:
-    """A mask of the `sitting`: what has the colours of the head's surroundings and reaches in from them.
+    """A mask of the pixels that have the colours of the head's surroundings and are connected to them.
 
     A fitted jaw or ear is often a few millimetres wider than the real one, so no fixed margin keeps the wall out.
-    `covered` is where the fitted head is. The head's own colours are those at (N, M, 2) `pixels`, weighted by `trust`.
+
+    Args:
+        face_crop: The photo.
+        covered: A mask of the pixels that the fitted head covers.
+        pixels: (N, M, 2) positions in the photo from which the head's own colours are taken.
+        confidence: The (N, M) weight of each of those.
     """
     beyond_m, within_m = distance_px(~covered) / PX_PER_M, distance_px(covered) / PX_PER_M
     surround = face_crop.inside & (beyond_m > _SURROUND_M[0]) & (beyond_m < _SURROUND_M[1])
     bins = _bins(face_crop.image)
     around = _density(bins[surround])
-    own = _density(_bins(sample(face_crop.image, pixels)).ravel(), trust.ravel())
+    own = _density(_bins(sample(face_crop.image, pixels)).ravel(), confidence.ravel())
     near_outline = within_m < _MOST_OVERHANG_M
-    alike = (around > _ODDS * own)[bins] & near_outline
+    like_backdrop = (around > _ODDS * own)[bins] & near_outline
     # Hair also surrounds the head and reaches in, but above the nose it belongs in the texture.
-    upper = slice(max(int(face_crop.marks[POINT_NAMES.index("nose"), 1]), 0))
+    upper = slice(max(int(face_crop.keypoints[POINT_NAMES.index("nose"), 1]), 0))
     hair = _density(bins[upper][(face_crop.inside & near_outline & (within_m > _SCALP_M))[upper]])
-    alike[upper] &= (around > 2 * _ODDS * hair)[bins[upper]]
-    count, numbers = cv2.connectedComponents((alike | ~covered).view(np.uint8))
-    patches, reaches_in = np.asarray(numbers, np.int32), np.zeros(count, np.bool_)
-    reaches_in[patches[~covered]] = True
-    return reaches_in[patches] & alike
+    like_backdrop[upper] &= (around > 2 * _ODDS * hair)[bins[upper]]
+    count, numbers = cv2.connectedComponents((like_backdrop | ~covered).view(np.uint8))
+    components, reaches_in = np.asarray(numbers, np.int32), np.zeros(count, np.bool_)
+    reaches_in[components[~covered]] = True
+    return reaches_in[components] & like_backdrop
 
 
 def distance_px(mask: NDArray[np.bool_]) -> NDArray[np.float32]:

@@ -14,7 +14,7 @@ from facewright.synth.render.mesh import Mesh
 
 
 def head_files(head: Head, path: Path) -> dict[Path, bytes]:
-    """The contents of the GLB at `path` and of its sidecar."""
+    """The contents of the two files that store a `head`: the GLB at `path`, and its sidecar."""
     mesh = head.mesh
     scene = trimesh.Scene([_primitive(mesh, index) for index in range(len(mesh.materials))])
     landmarks = None if head.landmarks is None else head.landmarks.locate(mesh.vertices)

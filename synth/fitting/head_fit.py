@@ -21,44 +21,66 @@ from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.light import Light
 from facewright.synth.render.mesh import Material, Mesh
 
-_SHOWN = slice(48, 400)  # of a sitting's rows and columns
+_PREVIEW_CROP = slice(48, 400)  # of a face crop's rows and columns
 
 
 @dataclass(frozen=True, eq=False)
 class HeadFit:
-    guesses: tuple[PhotoFit, ...]  # one for each photo
+    """The shape and the texture that one person's photos give.
+
+    Attributes:
+        photo_fits: The shape, expression and viewpoint in each photo.
+        layers: The texture that each photo shows.
+    """
+
+    photo_fits: tuple[PhotoFit, ...]
     layers: tuple[TextureLayer, ...]
 
     @classmethod
     def fit(cls, face_crops: Sequence[FaceCrop]) -> Self:
-        guesses = fit_shape(face_crops)
-        return cls(tuple(guesses), tuple(layers(guesses)))
+        """Fit one head to all the `face_crops`, which must show the same person."""
+        photo_fits = fit_shape(face_crops)
+        return cls(tuple(photo_fits), tuple(layers(photo_fits)))
 
-    def head(self, name: str, favourite: int | None = None, mirrored: bool = False) -> Head:
-        """With no expression. The texture blends the photos; given a favourite, the others only fill its gaps."""
-        model, weights = self.guesses[0].model, self.guesses[0].weights.copy()
+    def head(self, name: str, main_photo: int | None = None, mirrored: bool = False) -> Head:
+        """The fitted head, with a neutral expression.
+
+        Args:
+            name: The head's name in labels.
+            main_photo: The index of the photo that gives the texture, so that the others only fill its gaps. By
+                default all photos are blended.
+            mirrored: Whether the texture is flipped from left to right.
+        """
+        model, weights = self.photo_fits[0].model, self.photo_fits[0].weights.copy()
         weights[model.identity_count :] = 0
-        texture = blend(self.layers, [1 if favourite in (None, k) else 0.003 for k in range(len(self.layers))])
+        texture = blend(self.layers, [1 if main_photo in (None, k) else 0.003 for k in range(len(self.layers))])
         return photo_head(name, model.vertices(weights), texture[:, ::-1].copy() if mirrored else texture)
 
-    def sheet(self) -> NDArray[np.uint8]:
-        """A row for each photo: the photo, the fitted shape over it, and the textured head alone."""
+    def preview(self) -> NDArray[np.uint8]:
+        """A picture with a row for each photo: the photo, the fitted shape over it, and the textured head alone."""
         texture, renderer, rows = blend(self.layers, [1] * len(self.layers)), CpuRenderer(), []
-        for guess in self.guesses:
-            photo = np.where(guess.face_crop.inside[..., None], guess.face_crop.image, np.uint8(200))
-            textured = photo_head("", guess.mesh.vertices, texture, centred=False).mesh
-            clay = renderer.view(guess.viewpoint.world(guess.mesh)).shade(
+        for photo_fit in self.photo_fits:
+            photo = np.where(photo_fit.face_crop.inside[..., None], photo_fit.face_crop.image, np.uint8(200))
+            textured = photo_head("", photo_fit.mesh.vertices, texture, centred=False).mesh
+            untextured = renderer.view(photo_fit.viewpoint.world(photo_fit.mesh)).shade(
                 [Light("directional", 0.9, elevation_deg=25)], photo
             )
-            alone = renderer.view(guess.viewpoint.world(textured)).shade(
+            alone = renderer.view(photo_fit.viewpoint.world(textured)).shade(
                 [Light("ambient", 1)], np.full_like(photo, 200)
             )
-            rows.append(np.hstack([image[_SHOWN, _SHOWN] for image in (photo, clay, alone)]))
+            rows.append(np.hstack([image[_PREVIEW_CROP, _PREVIEW_CROP] for image in (photo, untextured, alone)]))
         return np.vstack(rows)
 
 
 def photo_head(name: str, vertices: NDArray[np.float32], texture: NDArray[np.uint8], centred: bool = True) -> Head:
-    """The built-in topology with one texture over its skin and eyes."""
+    """A head of the built-in topology with one texture over its skin and eyes.
+
+    Args:
+        name: The head's name in labels.
+        vertices: Its (V, 3) shape.
+        texture: Its sRGB colours, in the built-in head's UV layout.
+        centred: Whether the origin is moved to the point between the eyes.
+    """
     mean, (uvs, material_ids) = template(), _layout()
     materials = Material(texture, specular=0.15, two_sided=False), organs.teeth_material(1), organs.MOUTH
     origin = mean.points.locate(vertices)[:2].mean(0).astype(np.float32) if centred else 0

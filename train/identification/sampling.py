@@ -130,7 +130,7 @@ class WindowSampler:
             for seed, ((k, sign), share) in enumerate(zip(views, shares / shares.sum(), strict=True)):
                 middle = min(max(sign * yaws[k], -_FURTHEST_DEG), _FURTHEST_DEG)
                 scene = self.scene.scene.having("pose", "yaw_deg", Normal(middle, spread, Within(-90, 90), False))
-                head = head_fit.head("", favourite=k, mirrored=sign < 0)
+                head = head_fit.head("", main_photo=k, mirrored=sign < 0)
                 parts.append(self._renders_of(head, scene, seed, max(round(share * self.settings.renders), 1)))
         return Windows.join(parts)
 
@@ -176,7 +176,7 @@ class WindowSampler:
         return image
 
     def _jittered(self, face_crop: FaceCrop, mirrored: bool) -> Windows:
-        image, points, rng = grey(face_crop.image), face_crop.marks[:14] - SIDE_PX / 2, stream("warp", mirrored)
+        image, points, rng = grey(face_crop.image), face_crop.keypoints[:14] - SIDE_PX / 2, stream("warp", mirrored)
         if mirrored:
             image, points = image[:, ::-1].copy(), points[MIRRORED_POINTS] * (-1, 1)
         count = self.settings.warps
