@@ -26,11 +26,12 @@ LOOPBACK: dict[str, Any] = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1
 
 
 def empty_task(dataset: object, line: bytes, number: int) -> list[bytes]:
+    """Task `number`, which receives a `dataset` as a real one does, and returns a `line` of labels for each image."""
     return [b"%d%s" % (index, line) for index in range(TASK_IMAGES)]
 
 
 def cost(client: Client, work: Callable[[], object]) -> list[float]:
-    """CPU seconds of this process, of the scheduler and of the worker."""
+    """The CPU-seconds that `work` takes in this process, and in the `client`'s scheduler and worker."""
 
     def clocks() -> list[float]:
         workers = sum(client.run(time.process_time).values())
@@ -42,6 +43,7 @@ def cost(client: Client, work: Callable[[], object]) -> list[float]:
 
 
 def main() -> None:
+    """Run the benchmark, and print the results."""
     with (
         tempfile.TemporaryDirectory() as scratch,
         SubprocessCluster(
@@ -56,14 +58,14 @@ def main() -> None:
         lines = sorted((folder / "set" / "metadata.jsonl").read_bytes().splitlines(), key=len)
         task = partial(empty_task, facewright.faces(), lines[count // 2])
 
-        def idle() -> None:
+        def run_empty_tasks() -> None:
             with (folder / "lines").open("wb") as file:
                 for result in ordered_map(task, range(EMPTY_TASKS), None, portable=True):
                     file.writelines(result)
                     file.flush()
 
         with on_cluster(address):
-            ours_s, scheduler_s, worker_s = (seconds / EMPTY_TASKS for seconds in cost(client, idle))
+            command_s, scheduler_s, worker_s = (seconds / EMPTY_TASKS for seconds in cost(client, run_empty_tasks))
 
     task_s, tasks = rendering_s / REAL_TASKS, IMAGES / TASK_IMAGES
     print_table(
@@ -75,7 +77,7 @@ def main() -> None:
                 ("Worker, in all", task_s, CORES),
                 ("Worker, overhead", worker_s, CORES),
                 ("Scheduler", scheduler_s, 1),
-                ("The command", ours_s, 1),
+                ("The command", command_s, 1),
             ]
         ],
     )

@@ -37,17 +37,20 @@ def _input(suffix: str = "") -> Callable[[Callable[[Path, int], object]], Callab
 
 @_input()
 def dataset(path: Path, images: int) -> None:
+    """Render a default dataset of so many `images` at `path`."""
     facewright.render(path, f"count={images}", SEED)
 
 
 @_input(".jpg")
 def photo(path: Path, pixels: int) -> None:
+    """Write at `path` a 4:3 photo of one face, with about so many `pixels`."""
     width = round((pixels * 4 / 3) ** 0.5)
     write_image(path, facewright.faces(*CLEAR, f"camera.width={width}", f"camera.height={width * 3 // 4}")[0]["image"])
 
 
 @_input()
 def album(path: Path, photos: int) -> None:
+    """Fill a folder at `path` with so many `photos`, each of up to three faces."""
     path.mkdir()
     scene = "camera.width=640", "camera.height=480", "crowd.faces=0..3", "camera.face_size=0.15..0.4", SEED
     for index, sample in enumerate(facewright.faces(f"count={photos}", *scene)):
@@ -56,6 +59,7 @@ def album(path: Path, photos: int) -> None:
 
 @_input(".mp4")
 def video(path: Path, frames: int) -> None:
+    """Write at `path` a video of so many `frames`, in which a face slides sideways."""
     image = facewright.read_image(photo(640 * 480))
     with path.open("wb") as file, writing_video(file, Fraction(25)) as write:
         for shift in range(frames):
@@ -64,6 +68,7 @@ def video(path: Path, frames: int) -> None:
 
 @_input()
 def people(path: Path, count: int) -> None:
+    """Fill a folder at `path` with two photos each of `count` people, as `enroll` takes them."""
     scene = f"heads.count={count}", "pose.yaw_deg=[0,35]", "camera.width=360", "camera.height=480"
     for index, sample in enumerate(facewright.faces(*CLEAR, *scene)):
         (person := path / sample["faces"][0]["head"]).mkdir(parents=True, exist_ok=True)
@@ -72,12 +77,13 @@ def people(path: Path, count: int) -> None:
 
 @_input(".npz")
 def gallery(path: Path, count: int) -> None:
+    """Write at `path` an identifier of `count` people."""
     facewright.enroll(people(count), path)
 
 
 @_input(".ply")
 def scan(path: Path, triangles: int) -> None:
-    """The mean head with its triangles split, and its sidecar."""
+    """Write at `path` the mean head, subdivided to about so many `triangles`, and its sidecar."""
     vertices, faces = template().vertices, template().triangles
     while (splits := min((triangles - len(faces)) // 3, len(faces))) > 0:
         vertices, faces, *_ = trimesh.remesh.subdivide(vertices, faces, np.arange(splits))

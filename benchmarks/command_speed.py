@@ -20,7 +20,16 @@ PHOTOS = "map(fw.read_image, sorted(Path('{}').glob('*.jpg')))"
 
 @dataclass(frozen=True)
 class Case:
-    """`{}` in the command and in its twin stands for the input, and `{gallery}` for an identifier."""
+    """One row of the table.
+
+    Attributes:
+        name: The row's title.
+        size: The size of the small input.
+        unit: What the size counts.
+        make: Makes an input of a given size.
+        command: The arguments of `facewright`. `{}` stands for the input, and `{gallery}` for an identifier.
+        twin: The Python call that does the same, with the same placeholders, or None if there is none.
+    """
 
     name: str
     size: int
@@ -31,6 +40,7 @@ class Case:
 
 
 def export_case(format: str) -> Case:
+    """The case that exports a dataset in this `format`."""
     command, twin = f"export {{}} --format {format} --out out", f"fw.export('{{}}', '{format}', 'out')"
     return Case(f"export, {format}", 300, "images", inputs.dataset, command, twin)
 
@@ -81,6 +91,8 @@ CASES = [
 
 
 def row(case: Case, options: argparse.Namespace) -> list[str]:
+    """Time a `case` at both sizes, as the command line's `options` say."""
+
     def seconds(text: str, size: int) -> float:
         filled = text.format(case.make(size), gallery=inputs.gallery(2) if "{gallery}" in text else None)
         if text == case.command:
@@ -104,6 +116,7 @@ def row(case: Case, options: argparse.Namespace) -> list[str]:
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("words", nargs="*", metavar="WORD")
     parser.add_argument("--cpu", action="store_true", help="give CPU-seconds, for a busy machine")

@@ -2,7 +2,7 @@
 
     python benchmarks/fit_error.py [PEOPLE]
 
-The error is the mean distance over the face after a similarity alignment. Marks come from the shipped detector.
+The error is the mean distance over the face after a similarity alignment. Keypoints come from the shipped detector.
 """
 
 import sys
@@ -25,11 +25,13 @@ PLAIN = "expression=none", "occluders=none", "hats=none", "glasses=none", "light
 
 
 def error_mm(vertices: NDArray[np.float32], true: NDArray[np.float32]) -> float:
-    spots, goal = (face_model().spots.locate(shape) for shape in (vertices, true))
-    return 1000 * float(np.linalg.norm(procrustes(spots, goal, reflection=False)[1] - goal, axis=1).mean())
+    """The mean distance over the face between a head's `vertices` and the `true` ones, once they are aligned."""
+    fitted, target = (face_model().samples.locate(shape) for shape in (vertices, true))
+    return 1000 * float(np.linalg.norm(procrustes(fitted, target, reflection=False)[1] - target, axis=1).mean())
 
 
 def main(people: int) -> None:
+    """Fit so many `people` from one, two and three photos each, and print the mean errors."""
     dataset, detector, rows = facewright.faces(*SCENE, *PLAIN, f"heads.count={people}"), load_detector(), []
     with tempfile.TemporaryDirectory() as folder:
         for person in range(people):

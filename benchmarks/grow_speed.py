@@ -31,7 +31,9 @@ from facewright.train.detection.tiles import collect_tiles
 FACES, NON_FACES, RENDERS = 6843, 13654, 2400
 
 
-class Refitter(CrossValidation):
+class LinearSvcValidation(CrossValidation):
+    """Scores each candidate shape by fitting scikit-learn's `LinearSVC` from scratch."""
+
     def __call__(self, component: Component, start: object) -> ShapeScore:
         rows = self.rows(component).astype(float)
         rows -= rows[: self.split].mean(axis=0)
@@ -42,6 +44,7 @@ class Refitter(CrossValidation):
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--components", type=int, default=14)
     parser.add_argument("--steps", type=int, default=26)
@@ -62,11 +65,11 @@ def main() -> None:
 
     grower, seconds = replace(plan.detector.trainer.grow, steps=options.steps), []
     chosen = np.linspace(0, 13, options.components).round().astype(int)
-    for name, kind in (("facewright", CrossValidation), ("LinearSVC", Refitter)):
-        judge = kind(windows, labels, held_out(labels, 3), grower.features, LinearSvm(grower.cost))
-        replace(grower, steps=0).grow(judge, 0)  # loads the compiled code
+    for name, kind in (("facewright", CrossValidation), ("LinearSVC", LinearSvcValidation)):
+        scorer = kind(windows, labels, held_out(labels, 3), grower.features, LinearSvm(grower.cost))
+        replace(grower, steps=0).grow(scorer, 0)  # loads the compiled code
         start = time.process_time()
-        errors = [min(growth.errors) for growth in in_threads(partial(grower.grow, judge), chosen, options.jobs, name)]
+        errors = [min(growth.errors) for growth in in_threads(partial(grower.grow, scorer), chosen, options.jobs, name)]
         seconds.append(time.process_time() - start)
         print(f"{name:10} {seconds[-1]:7.1f} s   errors in %:", *(f"{100 * error:.2f}" for error in errors), flush=True)
     print(f"{seconds[1] / seconds[0]:.1f} times as fast, on {len(faces)} faces and {len(others)} non-faces")

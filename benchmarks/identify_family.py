@@ -1,6 +1,6 @@
 """How `facewright enroll` does on families of look-alike built-in heads. Prints a Markdown table.
 
-    python benchmarks/identify_family.py [--families 3] [--sheet FILE] [--set KEY=VALUE]
+    python benchmarks/identify_family.py [--families 3] [--portraits FILE] [--set KEY=VALUE]
 
 A family has two parents and four children of 5 to 17. All share an ancestry, a skin tone and a hair colour. A child's
 facial features are the parents' mean plus chance, so that they correlate by 0.5 with a parent's or a sibling's.
@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from identify_accuracy import Probes, locate, outcomes
+from identify_accuracy import Probes, locate_probes, outcomes
 from numpy.typing import NDArray
 
 import facewright
@@ -34,25 +34,30 @@ PROBES = "pose.yaw_deg=-45..45", "seed=5", "heads.seed=0", f"count={40 * len(AGE
 
 
 @dataclass(frozen=True)
-class Inherited(Look):
-    """A look whose facial features are given."""
+class InheritedLook(Look):
+    """A look whose facial `features` are given instead of drawn at random."""
 
     features: tuple[float, ...] = ()
 
-    def random(self, name: str) -> Any:
-        return self if name == "shape" else super().random(name)
+    def random(self, name: str, group: str = "") -> Any:
+        """As `Look.random` for this `name` and `group`, but the look itself stands in for the shape's generator."""
+        return self if name == "shape" else super().random(name, group)
 
     def standard_normal(self, count: int) -> NDArray[np.float64]:
+        """The given features, in place of `count` random draws."""
         return np.array(self.features)
 
 
 @dataclass(frozen=True)
 class Family:
+    """A population of two parents and four children, seeded by the family's `number`."""
+
     number: int
     size = len(AGES)
     fingerprint = ""
 
     def head(self, index: int, look: Look) -> Head:
+        """The head of member `index`. Whatever the family does not share comes from `look`."""
         rng = stream("family", self.number)
         african, asian, european, tone, color = rng.random(5).tolist()
         features = rng.standard_normal((self.size, len(template().features)))
@@ -61,10 +66,11 @@ class Family:
         shared = {"shape": shape, "skin": replace(look.skin, tone=tone), "hair": replace(look.hair, color=color)}
         own: dict[str, Any] = {field.name: getattr(look, field.name) for field in fields(look)}
         own |= shared | {"seed": (self.number + 1, index)}
-        return BuiltinPopulation().head(index, Inherited(**own, features=tuple(features[index])))
+        return BuiltinPopulation().head(index, InheritedLook(**own, features=tuple(features[index])))
 
 
-def write(family: Family, overrides: tuple[str, ...], folder: Path) -> list[Path]:
+def write_photos(family: Family, overrides: tuple[str, ...], folder: Path) -> list[Path]:
+    """Render the `family` with these `overrides` into a subfolder of `folder` for each member. Returns the paths."""
     dataset: RenderedDataset = facewright.faces(*SCENE, "facial_hair=none", f"heads.count={family.size}", *overrides)
     dataset, paths = replace(dataset, cast=replace(dataset.cast, population=family)), []
     for index in range(len(dataset)):
@@ -75,10 +81,15 @@ def write(family: Family, overrides: tuple[str, ...], folder: Path) -> list[Path
 
 
 def measure(family: Family, work: Path, overrides: list[str]) -> tuple[NDArray, NDArray, NDArray[np.uint8]]:
-    """For each probe: its person's age and `outcomes`, and its best score when they are left out. Then portraits."""
-    photos = write(family, PHOTOS, work / "people")
+    """Enrol a `family` in the folder `work`, with these `overrides` for `facewright enroll`, and test it.
+
+    Returns:
+        For each probe, its person's age and its `outcomes`; for each probe, its best score when its person is left
+        out; and a row of the members' portraits.
+    """
+    photos = write_photos(family, PHOTOS, work / "people")
     whole = facewright.enroll(work / "people", work / "whole.npz", *overrides)[0]
-    probes: Probes = locate(write(family, PROBES, work / "probes"), whole, patched=False)
+    probes: Probes = locate_probes(write_photos(family, PROBES, work / "probes"), whole, patched=False)
     left_out = np.empty(len(probes.people))
     for name in whole.names:
         shutil.copytree(work / "whole.enrolled", work / f"{name}.enrolled")
@@ -94,18 +105,19 @@ def measure(family: Family, work: Path, overrides: list[str]) -> tuple[NDArray, 
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--families", type=int, default=3)
-    parser.add_argument("--sheet", type=Path, help="a picture to write, with a row for each family")
+    parser.add_argument("--portraits", type=Path, help="a picture to write_photos, with a row for each family")
     parser.add_argument("--set", dest="overrides", action="append", default=[], metavar="KEY=VALUE")
     options = parser.parse_args()
     results = []
     for number in range(options.families):
         with tempfile.TemporaryDirectory() as work:
             results.append(measure(Family(number), Path(work), options.overrides))
-    rows, left_out, sheet = (np.concatenate(parts) for parts in zip(*results, strict=True))
-    if options.sheet:
-        write_image(options.sheet, sheet)
+    rows, left_out, portraits = (np.concatenate(parts) for parts in zip(*results, strict=True))
+    if options.portraits:
+        write_image(options.portraits, portraits)
     right, named = rows[:, 2] > 0, rows[:, 3] >= 0
     print(
         "| Probes of | Count | Rank-1 | Named rightly | Named wrongly | Named when not enrolled |\n" + "|---" * 6 + "|"

@@ -3,7 +3,7 @@
     python benchmarks/identify_shapes.py [KEY=VALUE ...]
 
 The heads are rendered as `facewright enroll` renders people, and its keys apply. They share a skin tone and wear
-nothing, so that a component is judged by the face alone.
+nothing, so that a component is scored on the face alone.
 """
 
 import sys
@@ -24,12 +24,15 @@ BARE = "hair=none", "facial_hair=none", "glasses=none", "makeup=none", "skin=pla
 
 
 def main(overrides: list[str]) -> None:
+    """Grow the components with these `overrides` of `facewright enroll`'s keys, and print them."""
     sizes = f"heads.count={PEOPLE}", f"count={PEOPLE * RENDERS}", f"identifier.grow.samples={PEOPLE * RENDERS}"
     config = compose("enroll", [*BARE, *sizes, "identifier.grow.mirror=true", *overrides])
-    scene, session = build_dataset(config), validate(SamplingSettings, "identifier", config["identifier"])
-    portraits = WindowSampler(load_detector(config["detector_path"]), scene, session).of_renders(scene, None, "people")
-    labels = np.unique(portraits.names, return_inverse=True)[1]
-    growths = validate(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(portraits.windows, labels)
+    scene, settings = build_dataset(config), validate(SamplingSettings, "identifier", config["identifier"])
+    named_windows = WindowSampler(load_detector(config["detector_path"]), scene, settings).of_renders(
+        scene, None, "people"
+    )
+    labels = np.unique(named_windows.names, return_inverse=True)[1]
+    growths = validate(Grower, "identifier.grow", config["identifier"]["grow"]).grow_all(named_windows.windows, labels)
     print("components:")
     for name, growth in zip(POINT_NAMES, growths, strict=True):
         print(f"  - {list(astuple(growth.best)[1:])}  # {name}")

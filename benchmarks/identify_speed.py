@@ -27,6 +27,7 @@ from timing import FACEWRIGHT
 
 import facewright
 from facewright.media.images import grey, write_image
+from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.identification.identifier import Identifier, face_windows
 
@@ -35,13 +36,14 @@ PLAIN = "occluders=none", "hats=none", "glasses=none", "expression=none"
 
 
 def write_people(count: int, folder: Path) -> None:
+    """Render three photos each of `count` people, into subfolders of `folder`."""
     for index, sample in enumerate(facewright.faces(*PHOTOS, *PLAIN, f"heads.count={count}")):
         (folder / f"{index // 3:03}").mkdir(parents=True, exist_ok=True)
         write_image(folder / f"{index // 3:03}" / f"{index % 3}.jpg", sample["image"])
 
 
 def megabytes(pid: int) -> float:
-    """Of a process and its descendants."""
+    """The memory that the process `pid` and its descendants use now."""
     with suppress(OSError, IndexError):
         own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().split("Pss:")[1].split()[0]) / 1024
         children = [
@@ -52,7 +54,10 @@ def megabytes(pid: int) -> float:
 
 
 def enrol(people: Path, out: Path, cache: Path, overrides: list[str]) -> tuple[float, float, float]:
-    """Seconds, CPU seconds and megabytes."""
+    """Enrol the folder `people` into the file `out`, with this `cache` folder and these `overrides`.
+
+    Returns the seconds, the CPU-seconds and the peak megabytes.
+    """
     command = [*FACEWRIGHT, "enroll", str(people), "--out", str(out), *(f"--set={o}" for o in overrides)]
     start, before, peak = time.perf_counter(), resource.getrusage(resource.RUSAGE_CHILDREN), 0.0
     with subprocess.Popen(command, stdout=subprocess.DEVNULL, env=os.environ | {"XDG_CACHE_HOME": str(cache)}) as run:
@@ -66,9 +71,11 @@ def enrol(people: Path, out: Path, cache: Path, overrides: list[str]) -> tuple[f
     return time.perf_counter() - start, sum(after[:2]) - sum(before[:2]), peak
 
 
-def namers(identifier: Identifier, photo: np.ndarray, models: Path | None) -> dict[str, Callable[[], object]]:
-    faces, shapes = identifier.detector.find(Pyramid(grey(photo)), 40, 0)
-    ways: dict[str, Callable[[], object]] = {
+def naming_calls(identifier: Identifier, photo: np.ndarray, models: Path | None) -> dict[str, Callable[[], object]]:
+    """Calls that score the first face in the `photo`: with the `identifier`, and with dlib's `models` if given."""
+    faces = identifier.detector.detect(photo)
+    shapes = Shapes.of_faces(faces)
+    calls: dict[str, Callable[[], object]] = {
         "Facewright": lambda: identifier.scores(face_windows(Pyramid(grey(photo)), shapes[:1], identifier.window))
     }
     if models:
@@ -81,13 +88,14 @@ def namers(identifier: Identifier, photo: np.ndarray, models: Path | None) -> di
             aligner(photo, dlib.rectangle(x, y, x + side, y + side)),
             np.ones((len(identifier.names), 128)),
         )
-        ways["dlib's ResNet"] = lambda: np.linalg.norm(
+        calls["dlib's ResNet"] = lambda: np.linalg.norm(
             gallery - network.compute_face_descriptor(dlib.get_face_chip(photo, points, 150, 0.25)), axis=1
         )
-    return ways
+    return calls
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--sizes", type=int, nargs="+", default=[1, 1, 2, 5, 100])
     parser.add_argument("--dlib", type=Path, metavar="MODELS")
@@ -103,14 +111,13 @@ def main() -> None:
             seconds, cpu, peak = enrol(work / str(index), out := work / f"{index}.npz", work, options.overrides)
             figures = f"{seconds:.1f} | {seconds / size:.2f} | {cpu:.1f} | {peak:.0f}"
             print(f"| {size} | {'cached' if index else 'rendered'} | {figures} |", flush=True)
-        ways = namers(Identifier.load(out), facewright.read_image(work / "warm/000/0.jpg"), options.dlib)
+        calls = naming_calls(Identifier.load(out), facewright.read_image(work / "warm/000/0.jpg"), options.dlib)
     print(f"\n| Naming among {size} | ms |\n|---|---|")
     cv2.setNumThreads(1)
     with threadpool_limits(1):
-        for name, way in ways.items():
-            print(
-                f"| {name} | {1000 * np.median(timeit.repeat(way, timer=time.process_time, repeat=50, number=1)):.2f} |"
-            )
+        for name, call in calls.items():
+            seconds = float(np.median(timeit.repeat(call, timer=time.process_time, repeat=50, number=1)))
+            print(f"| {name} | {1000 * seconds:.2f} |")
 
 
 if __name__ == "__main__":

@@ -20,33 +20,37 @@ from threadpoolctl import threadpool_limits
 from timing import print_table
 
 from facewright import Detector, InputError
+from facewright.media.images import grey
 from facewright.train.evaluation.cases import Case, Cases
-from facewright.train.evaluation.curves import threshold_allowing, average_precision
+from facewright.train.evaluation.curves import average_precision, threshold_allowing
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
 from facewright.train.evaluation.sources import DataSource
 
 Finder = Callable[[Case], list[tuple[float, ...]]]  # each face's score, x, y, width and height
 
 
-def ours(detector: Detector, case: Case) -> list[tuple[float, ...]]:
+def facewright_faces(detector: Detector, case: Case) -> list[tuple[float, ...]]:
+    """The faces that Facewright's `detector` finds in a `case`."""
     return [(face.score, *face.box) for face in detector.detect(case.image, min_face=case.min_face, threshold=-1)]
 
 
-def haar(cascade: cv2.CascadeClassifier, case: Case) -> list[tuple[float, ...]]:
+def haar_faces(cascade: cv2.CascadeClassifier, case: Case) -> list[tuple[float, ...]]:
+    """The faces that OpenCV's `cascade` finds in a `case`, each scored by its number of neighbours."""
     zoom = cascade.getOriginalWindowSize()[0] / case.min_face
-    boxes, neighbours = cascade.detectMultiScale2(cv2.resize(case.image, None, fx=zoom, fy=zoom), 1.1, 1)
+    boxes, neighbours = cascade.detectMultiScale2(cv2.resize(grey(case.image), None, fx=zoom, fy=zoom), 1.1, 1)
     return [(score, *np.divide(box, zoom)) for box, score in zip(boxes, neighbours, strict=True)]
 
 
-def hog(detector: dlib.fhog_object_detector, case: Case) -> list[tuple[float, ...]]:
+def hog_faces(detector: dlib.fhog_object_detector, case: Case) -> list[tuple[float, ...]]:
+    """The faces that dlib's `detector` finds in a `case`."""
     zoom = detector.detection_window_width / case.min_face
-    rectangles, scores, _ = detector.run(cv2.resize(case.image, None, fx=zoom, fy=zoom), 0, -0.6)
+    rectangles, scores, _ = detector.run(cv2.resize(grey(case.image), None, fx=zoom, fy=zoom), 0, -0.6)
     boxes = ((each.left(), each.top(), each.width(), each.height()) for each in rectangles)
     return [(score, *np.divide(box, zoom)) for box, score in zip(boxes, scores, strict=True)]
 
 
-def judged(find: Finder, case: Case) -> tuple[NDArray, NDArray, float]:
-    """The labelled faces' scores, the false alarms' scores, and the CPU-seconds."""
+def match_detections(find: Finder, case: Case) -> tuple[NDArray, NDArray, float]:
+    """Run `find` on a `case`. Returns the labelled faces' scores, the false alarms' scores, and the CPU-seconds."""
     start = time.thread_time()
     found = np.reshape(sorted(find(case), reverse=True), (-1, 5))
     seconds, (height, width) = time.thread_time() - start, case.image.shape[:2]
@@ -57,7 +61,8 @@ def judged(find: Finder, case: Case) -> tuple[NDArray, NDArray, float]:
 
 
 def row(name: str, find: Finder, cases: Cases) -> list[str]:
-    results = [result for result in cases.map(partial(judged, find), 1) if not isinstance(result, InputError)]
+    """The table's row for the detector `find`, under this `name`, on all the `cases`."""
+    results = [result for result in cases.map(partial(match_detections, find), 1) if not isinstance(result, InputError)]
     scores, alarms, seconds = zip(*results, strict=True)
     images = (np.repeat(np.arange(len(results)), [*map(len, each)]) for each in (scores, alarms))
     faces, false = np.concatenate(scores), np.concatenate(alarms)
@@ -66,6 +71,7 @@ def row(name: str, find: Finder, cases: Cases) -> list[str]:
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("truth", type=Path)
     parser.add_argument("--detector", type=Path)
@@ -74,9 +80,9 @@ def main() -> None:
     cases, detector = DataSource(options.truth, min_face=options.min_face).read(), Detector.load(options.detector)
     cascade = cv2.CascadeClassifier(f"{cv2.data.haarcascades}haarcascade_frontalface_alt2.xml")  # type: ignore[attr-defined]
     finders: dict[str, Finder] = {
-        "Facewright": partial(ours, detector),
-        "OpenCV Haar (alt2)": partial(haar, cascade),
-        "dlib HOG": partial(hog, dlib.get_frontal_face_detector()),
+        "Facewright": partial(facewright_faces, detector),
+        "OpenCV Haar (alt2)": partial(haar_faces, cascade),
+        "dlib HOG": partial(hog_faces, dlib.get_frontal_face_detector()),
     }
     next(cases.map(finders["Facewright"], 1))  # loads the compiled code
     columns = ["Detector", "AP", "Recall at 10 false alarms", "CPU ms a photo"]

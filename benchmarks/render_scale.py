@@ -12,6 +12,7 @@ from timing import FACEWRIGHT, print_table, timed
 
 
 def row(case: str) -> list[str]:
+    """Time one `case`, which is given as COUNT:JOBS."""
     count, jobs = map(int, case.split(":"))
     with tempfile.TemporaryDirectory() as folder:
         run = timed([*FACEWRIGHT, "render", f"out={folder}", f"count={count}", f"jobs={jobs}"])

@@ -47,7 +47,7 @@ FOCAL_PER_SIDE = 2.1  # the face's box is then half the image, as by default
 
 
 def rate(steps: Iterable[Callable[[], object]], seconds: float) -> float:
-    """Steps per CPU-second, over all of this process's threads."""
+    """Repeat the `steps` for so many CPU-`seconds` over all threads, and return the steps per CPU-second."""
     start = time.process_time()
     for count, step in enumerate(itertools.cycle(steps), 1):
         step()
@@ -57,7 +57,8 @@ def rate(steps: Iterable[Callable[[], object]], seconds: float) -> float:
 
 
 def frames_row(head: Head, size: int, seconds: float) -> list[str]:
-    meshes, rng, shots = (head.mesh, *head.attire), np.random.default_rng(0), []
+    """Time each back end for so many `seconds`, as it draws the `head` in frames of `size` pixels a side."""
+    meshes, rng, views = (head.mesh, *head.attire), np.random.default_rng(0), []
     for _ in range(24):
         turn = Rotation.from_euler("yx", rng.uniform(-1, 1, 2) * (60, 15), degrees=True).as_matrix()
         pose = Transform(np.diag([1.0, -1, -1]) @ turn, FOCUS)
@@ -65,20 +66,22 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
             Camera(size, size, FOCAL_PER_SIDE * size), tuple(PlacedMesh(mesh, pose) for mesh in meshes), FOCUS
         )
         key = Light("directional", 0.8, azimuth_deg=rng.uniform(-70, 70), elevation_deg=rng.uniform(0, 50))
-        shots.append((world, replace(key, shadows=True)))
+        views.append((world, replace(key, shadows=True)))
     background = np.full((size, size, 3), 128, np.uint8)
 
     def draw(renderer: Renderer, world: World, key: Light) -> object:
         return renderer.view(replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
 
-    drawers: list[Callable[..., object]] = [partial(draw, build_backend(name).create_renderer()) for name in ("cpu", "pyrender")]
+    draw_calls: list[Callable[..., object]] = [
+        partial(draw, build_backend(name).create_renderer()) for name in ("cpu", "pyrender")
+    ]
     from stock_pyrender import StockPyrender  # only now has PyOpenGL been told to use EGL
 
-    stock, rates = StockPyrender(*shots[0]), []
-    drawers.append(partial(stock.draw, ambient=AMBIENT))
-    for drawer in drawers:
-        drawer(*shots[0])  # compiles and uploads
-        rates.append(rate([partial(drawer, *shot) for shot in shots], seconds))
+    stock, rates = StockPyrender(*views[0]), []
+    draw_calls.append(partial(stock.draw, ambient=AMBIENT))
+    for draw_call in draw_calls:
+        draw_call(*views[0])  # compiles and uploads
+        rates.append(rate([partial(draw_call, *view) for view in views], seconds))
     stock.close()
     cpu, tuned, plain = rates
     triangles = sum(len(mesh.triangles) for mesh in meshes)
@@ -88,7 +91,7 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
 
 @dataclass(frozen=True)
 class Command:
-    """A `facewright render` command of any length."""
+    """A `facewright render` command with these `overrides`, for any number of images."""
 
     overrides: tuple[str, ...]
 
@@ -113,13 +116,14 @@ class Command:
 
 
 def run(overrides: list[str]) -> tuple[int, float]:
-    """The number of images that the command wrote, and its CPU-seconds. One job leaves no process uncounted."""
+    """Render with these `overrides`, in one process so that all its time counts. Returns the images and CPU-seconds."""
     with tempfile.TemporaryDirectory() as folder:
         timing = timed([*FACEWRIGHT, "render", f"out={folder}", "jobs=1", *overrides])
         return sum(1 for _ in Path(folder, "images").rglob("*.png")), timing.cpu_seconds
 
 
 def command_rows(name: str, heads: list[str], options: argparse.Namespace) -> Iterator[list[str]]:
+    """Rows under this `name` for the heads that the keys `heads` choose, at each sweep and size in the `options`."""
     start_up = {}
     for renderer in builtin_targets("renderer"):
         Command((*heads, f"renderer={renderer}")).rough_rate()
@@ -138,6 +142,7 @@ def command_rows(name: str, heads: list[str], options: argparse.Namespace) -> It
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--scan", type=Path, help="a mesh with its sidecar, for rows beside the built-in head's")
     parser.add_argument("--no-builtin", action="store_true", help="leave out the built-in head's rows")

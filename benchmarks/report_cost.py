@@ -14,6 +14,7 @@ from timing import FACEWRIGHT, timed
 
 
 def main() -> None:
+    """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("overrides", nargs="*")
     parser.add_argument("--out", type=Path, help="an earlier run with the same keys, to skip the training")

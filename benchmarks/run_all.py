@@ -1,6 +1,6 @@
 """Run every benchmark in turn, with its peers, and print the results as Markdown. Use an idle machine.
 
-    uv run --all-groups benchmarks/run_all.py [NAME ...] [--faces TRUTH.json] [--scenes DIR] [--people SET ...]
+    uv run --all-groups benchmarks/run_all.py [NAME ...] [--faces TRUTH.json] [--photos DIR] [--people SET ...]
 
 With names, only the benchmarks that start with one of them run. Those on real photos run only if given their paths.
 """
@@ -12,8 +12,9 @@ import time
 from pathlib import Path
 
 
-def plan(options: argparse.Namespace) -> dict[str, list[object] | None]:
-    """Each benchmark's arguments, or None if it lacks its photos."""
+def benchmark_arguments(options: argparse.Namespace) -> dict[str, list[object] | None]:
+    """Each benchmark's arguments from the command line's `options`, or None if it lacks its photos."""
+    predictor = ["--predictor", Path(options.dlib, "shape_predictor_68_face_landmarks.dat")] if options.dlib else []
     return {
         "command_speed": [],
         "render_scale": [],
@@ -21,7 +22,7 @@ def plan(options: argparse.Namespace) -> dict[str, list[object] | None]:
         "cluster_overhead": [],
         "grow_speed": [],
         "report_cost": [],
-        "detect_speed": options.scenes and [options.scenes],
+        "detect_speed": options.photos and [options.photos, *predictor],
         "detect_occlusion": options.faces and [options.faces],
         "peer_detectors": options.faces and [options.faces],
         "fit_error": [],
@@ -32,15 +33,16 @@ def plan(options: argparse.Namespace) -> dict[str, list[object] | None]:
 
 
 def main() -> int:
+    """Run the chosen benchmarks, and return 1 if any failed."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("names", nargs="*", metavar="NAME")
     parser.add_argument("--faces", metavar="TRUTH.json", help="COCO keypoints of faces in real photos")
-    parser.add_argument("--scenes", metavar="DIR", help="photos to time detectors on")
+    parser.add_argument("--photos", metavar="DIR", help="photos of people to time detectors on")
     parser.add_argument("--people", nargs="+", metavar="SET", help="folders with enroll/ and probe/")
     parser.add_argument("--scan", metavar="MESH", help="a head with its sidecar, to render beside the built-in one")
     parser.add_argument("--dlib", metavar="MODELS", help="the folder of dlib's face recognition models")
     options, failed = parser.parse_args(), []
-    for name, arguments in plan(options).items():
+    for name, arguments in benchmark_arguments(options).items():
         if not name.startswith(tuple(options.names) or ""):
             continue
         print(f"\n## {name}\n", flush=True)

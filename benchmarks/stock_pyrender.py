@@ -19,7 +19,7 @@ FLAGS = pyrender.RenderFlags.OFFSCREEN | pyrender.RenderFlags.SHADOWS_DIRECTIONA
 
 
 class StockPyrender:
-    """Draws one stage's meshes in any pose, under a directional light with shadows and an ambient one."""
+    """Draws the meshes of a `world` in any pose, with a shadow map of the size that the light `key` needs."""
 
     def __init__(self, world: World, key: Light) -> None:
         pyrender.renderer.SHADOW_TEX_SZ = pyrender.light.SHADOW_TEX_SZ = Shadow.of(key, world).size_px
@@ -31,17 +31,18 @@ class StockPyrender:
         lens = pyrender.IntrinsicsCamera(camera.focal_px, camera.focal_px, *camera.matrix[:2, 2])
         self._scene.add(lens, pose=axes.OPENCV_FROM_OPENGL)
         self._key = self._scene.add(pyrender.DirectionalLight())
-        self._cast = SceneNodes(self._scene)
-        self._cast.show([placed.mesh for placed in world.meshes])
-        for model, placed in zip(self._cast.models, world.meshes, strict=True):
-            for patch in model.mesh.primitives:
-                patch.positions = placed.mesh.vertices  # for the bounds, which pyrender fits its shadow map to
-                patch.material.metallicFactor, patch.material.roughnessFactor = 0.0, 0.6
-                patch.material.doubleSided = patch.material.source.two_sided
+        self._nodes = SceneNodes(self._scene)
+        self._nodes.show([placed.mesh for placed in world.meshes])
+        for model, placed in zip(self._nodes.models, world.meshes, strict=True):
+            for primitive in model.mesh.primitives:
+                primitive.positions = placed.mesh.vertices  # for the bounds, which pyrender fits its shadow map to
+                primitive.material.metallicFactor, primitive.material.roughnessFactor = 0.0, 0.6
+                primitive.material.doubleSided = primitive.material.source.two_sided
 
     def draw(self, world: World, key: Light, ambient: Light) -> NDArray[np.uint8]:
+        """An image of the `world`, under the directional light `key` with shadows, and an `ambient` light."""
         self._context.make_current()
-        for model, placed in zip(self._cast.models, world.meshes, strict=True):
+        for model, placed in zip(self._nodes.models, world.meshes, strict=True):
             model.matrix = axes.matrix(placed.camera_from_mesh)
         self._key.matrix = np.linalg.inv(axes.matrix(axes.eye_from_world(world.focus, key.direction)))
         self._key.light.intensity = np.pi * key.intensity
@@ -49,5 +50,6 @@ class StockPyrender:
         return self._renderer.render(self._scene, FLAGS)[0]
 
     def close(self) -> None:
+        """Free the OpenGL resources."""
         self._context.make_current()
         self._renderer.delete()
