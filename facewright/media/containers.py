@@ -12,7 +12,7 @@ _MATROSKA_SEGMENT, _MATROSKA_CLUSTER = 0x18538067, 0x1F43B675
 _ASF_DATA = bytes.fromhex("3626b2758e66cf11a6d900aa0062ce6c")
 
 
-def first_fault(file: IO[bytes], demuxer: str) -> int | None:
+def first_broken_offset(file: IO[bytes], demuxer: str) -> int | None:
     """Where the structure of `file` first fails, in bytes, or None. `demuxer` is FFmpeg's name for the container."""
     check, start = _CHECKS.get(demuxer.partition(",")[0]), file.tell()
     try:
@@ -104,9 +104,9 @@ def _transport_stream(file: IO[bytes], size: int) -> int | None:
     for length, sync in ((188, 0), (192, 4), (204, 0)):
         if set(_read(file, 0, 8 * length)[sync::length]) == {0x47}:
             for position in range(0, size, 4096 * length):
-                marks = _read(file, position, 4096 * length)[sync::length]
-                if rest := marks.lstrip(b"\x47"):
-                    return position + (len(marks) - len(rest)) * length
+                sync_bytes = _read(file, position, 4096 * length)[sync::length]
+                if rest := sync_bytes.lstrip(b"\x47"):
+                    return position + (len(sync_bytes) - len(rest)) * length
             return size if size % length else None
     return None
 

@@ -1,4 +1,4 @@
-"""Marking faces on images."""
+"""Drawing faces' boxes, points and names on images."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -14,12 +14,19 @@ _BOX, _STRANGER, _POINT = "#2ee66b", "#ffb020", "#ff3c8e"
 
 @dataclass(frozen=True)
 class Overlay:
-    """What is drawn for one face: a `box` as x, y, width and height, its `points`, and a `label` above it."""
+    """What is drawn for one face.
+
+    Attributes:
+        box: Its x, y, width and height.
+        points: The x and y of each dot.
+        label: The text above the box.
+        is_stranger: Whether the box has the colour of a face that was given no name.
+    """
 
     box: tuple[float, float, float, float]
     points: Sequence[tuple[float, float]]
     label: str
-    is_stranger: bool = False  # then it has another colour
+    is_stranger: bool = False
 
 
 def draw_overlays(image: NDArray[np.uint8], overlays: Sequence[Overlay]) -> NDArray[np.uint8]:

@@ -14,7 +14,7 @@ _UNASSIGNED = "\uffff"  # which every font draws as its sign for a missing glyph
 
 
 def font_for(text: str, size: float) -> tuple[str, ImageFont.FreeTypeFont]:
-    """The text and a font that has all of it. What no installed font has is spelled in Latin letters."""
+    """The `text`, and a font of `size` pixels that has all of it. What no font has is spelled in Latin letters."""
     text, path = _choice(text)
     return text, ImageFont.truetype(path, size)
 
@@ -24,16 +24,16 @@ def _choice(text: str) -> tuple[str, str]:
     text = " ".join(unicodedata.normalize("NFC", text).split())
     if not features.check("raqm") and any(map(_needs_shaping, text)):  # it would be drawn backwards, or in pieces
         text = anyascii(text)
-    fewest = None
+    best = None
     for path in _fonts():
         with suppress(OSError):  # not a font that Pillow can scale
             missing = _missing(path, text)
-            if fewest is None or len(missing) < len(fewest[0]):
-                fewest = missing, path
+            if best is None or len(missing) < len(best[0]):
+                best = missing, path
             if not missing:
                 break
-    assert fewest
-    return "".join(anyascii(letter) if letter in fewest[0] else letter for letter in text) or "…", fewest[1]
+    assert best
+    return "".join(anyascii(letter) if letter in best[0] else letter for letter in text) or "…", best[1]
 
 
 def _fonts() -> Iterator[str]:

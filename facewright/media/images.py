@@ -38,12 +38,12 @@ _PLAIN_MODES = {"HSV": "RGB", "LAB": "RGB", "La": "LA", "RGBa": "RGBA", "RGBX": 
 
 
 def read_image(path: Path | str) -> NDArray[np.uint8]:
-    """(H, W, 3) sRGB pixels, turned upright as the EXIF says. Transparent parts are white."""
+    """The (H, W, 3) sRGB pixels of the file at `path`, upright as its EXIF says. Transparent parts are white."""
     return _read(Path(path), "RGB")
 
 
 def read_grey(path: Path | str) -> NDArray[np.uint8]:
-    """The (H, W) luma of `read_image`."""
+    """The (H, W) luma of what `read_image` gives for `path`."""
     return _read(Path(path), "L")
 
 
@@ -84,18 +84,18 @@ def write_image(path: Path | str, array: NDArray[np.integer]) -> None:
 def encode_image(array: NDArray[np.integer], suffix: str) -> bytes:
     """The bytes of a file that holds the (H, W) or (H, W, 3) `array`, in the format of a `suffix` such as ".png"."""
     file = io.BytesIO()
-    file.name = f"image{suffix}"  # type: ignore[misc]  # by which Pillow chooses the format
+    file.name = f"image{suffix}"  # by which Pillow chooses the format
     Image.fromarray(array).save(file, quality=95)
     return file.getvalue()
 
 
 def find_images(folder: Path | str) -> list[Path]:
-    """Every image in and below a folder, sorted."""
+    """Every image in and below a `folder`, sorted."""
     return find_files(Path(folder), IMAGE_SUFFIXES)
 
 
 def open_image(path: Path) -> Image.Image:
-    """Read an image's header, and leave its pixels until they are needed."""
+    """Read the header of the image at `path`, and leave its pixels until they are needed."""
     try:
         with suppress(UnidentifiedImageError):
             return Image.open(path)
@@ -117,7 +117,7 @@ def open_image(path: Path) -> Image.Image:
 
 
 def check_image(path: Path) -> None:
-    """Raise what `read_image` would, but sooner: a JPEG is decoded at an eighth of its size."""
+    """Raise what `read_image` would for `path`, but sooner: a JPEG is decoded at an eighth of its size."""
     with open_image(path) as opened:
         if opened.width * opened.height <= MAX_PIXELS:
             opened.draft(None, (1, 1))

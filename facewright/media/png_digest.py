@@ -1,4 +1,4 @@
-"""PNG files that carry their own digest, for a folder of the user's in which no ledger belongs."""
+"""PNG files that carry their own digest, so that they can be recognised in a user's folder that has no ledger."""
 
 import hashlib
 import zlib

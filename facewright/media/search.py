@@ -9,7 +9,7 @@ from facewright.core.errors import InputError
 from facewright.core.ledger import Ledger
 
 log = logging.getLogger(__name__)
-DRAWN_LEDGER = ".drawn.jsonl"  # records the marked copies that `--draw` has put in a folder
+DRAWN_LEDGER = ".drawn.jsonl"  # records the annotated copies that `--draw` has put in a folder
 
 
 def find_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
@@ -25,8 +25,12 @@ def find_files(folder: Path, suffixes: Collection[str]) -> list[Path]:
             files.append(path)
         elif path.is_symlink() and not path.exists():  # it may be a folder on a drive that is not mounted
             log.warning("%s: the link leads nowhere, so any files behind it are left out", path)
-    homes = {home for parent in {file.parent for file in files} for home in (parent, *parent.parents)}
-    ledgers = [Ledger(home, DRAWN_LEDGER) for home in homes if folder in home.parents and holds_drawn_copies(home)]
+    ancestors = {ancestor for parent in {file.parent for file in files} for ancestor in (parent, *parent.parents)}
+    ledgers = [
+        Ledger(ancestor, DRAWN_LEDGER)
+        for ancestor in ancestors
+        if folder in ancestor.parents and holds_drawn_copies(ancestor)
+    ]
     return sorted(file for file in files if not any(ledger.wrote(file) for ledger in ledgers))
 
 

@@ -17,7 +17,7 @@ from av.video.reformatter import VideoReformatter
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.media.containers import first_fault
+from facewright.media.containers import first_broken_offset
 from facewright.media.images import MAX_PIXELS
 
 # Playlists and other formats that name further files or addresses are not among these, and no protocol is allowed.
@@ -30,9 +30,18 @@ _QUIET_DECODERS = "hevc", "mjpeg"  # unless told to fail, they hide damage witho
 
 @dataclass(frozen=True)
 class Frame:
-    number: int  # from 0; damaged frames leave gaps
-    pixels: NDArray[np.uint8]  # (H, W, 3)
-    time_s: Fraction  # since the first frame
+    """One frame of a video.
+
+    Attributes:
+        number: Its index from 0. Damaged frames leave gaps.
+        pixels: Its (H, W, 3) RGB pixels.
+        time_s: The time at which it appears, since the first frame.
+        duration_s: How long it is shown.
+    """
+
+    number: int
+    pixels: NDArray[np.uint8]
+    time_s: Fraction
     duration_s: Fraction
 
 
@@ -64,8 +73,8 @@ class Video:
             self._decoder.options = {"err_detect": "explode"}
         self.rate = self._stream.guessed_rate or Fraction(25)
         self._size = os.fstat(file.fileno()).st_size
-        self._fault = first_fault(file, container.format.name) if file.seekable() else None
-        self._given = 0
+        self._broken_offset = first_broken_offset(file, container.format.name) if file.seekable() else None
+        self._frames_read = 0
         self._first_damaged: int | None = None
 
     def frames(self) -> Iterator[Frame]:
@@ -75,7 +84,7 @@ class Video:
             if frame is None:
                 self._first_damaged = number if self._first_damaged is None else self._first_damaged
                 continue
-            if not self._given:
+            if not self._frames_read:
                 size, matrix = self._display_size(frame), _display_matrix(frame)
             stamp = frame.dts if self._container.format.name == "avi" else frame.pts  # AVI stores no display times
             stamp_s = None if stamp is None or not self._stream.time_base else stamp * self._stream.time_base
@@ -84,30 +93,30 @@ class Video:
             else:  # the first frame, one without a time, or a clock that starts again
                 time += duration
                 origin = origin if stamp_s is None else stamp_s - time
-            duration = frame.duration * (self._stream.time_base or 0) or 1 / self.rate
+            duration = Fraction(frame.duration * (self._stream.time_base or 0) or 1 / self.rate)
             pixels = reformatter.reformat(frame, *size, "rgb24", interpolation="BICUBIC").to_ndarray()
-            self._given += 1
-            yield Frame(number, _upright(pixels, *matrix), time, Fraction(duration))
+            self._frames_read += 1
+            yield Frame(number, _upright(pixels, *matrix), time, duration)
 
     def require_whole(self) -> None:
         """Raise an InputError if the file is cut short or damaged, or gave no frames."""
-        if self._fault == self._size:
-            raise InputError(f"{self._path}: the video breaks off after {self._given} frames")
-        if self._first_damaged is not None or self._fault is not None:
+        if self._broken_offset == self._size:
+            raise InputError(f"{self._path}: the video breaks off after {self._frames_read} frames")
+        if self._first_damaged is not None or self._broken_offset is not None:
             place = "" if self._first_damaged is None else f" at frame {self._first_damaged}"
-            raise InputError(f"{self._path}: the video is damaged{place}; {self._given} frames could be read")
-        if not self._given:
+            raise InputError(f"{self._path}: the video is damaged{place}; {self._frames_read} frames could be read")
+        if not self._frames_read:
             raise InputError(f"{self._path}: not a video that can be read")
 
     def _decoded(self) -> Iterator[av.VideoFrame | None]:
         """The frames in display order, with None for each that is damaged or is predicted from a damaged one."""
         started = damaged = False  # a recording may start between two key frames, which is no damage
-        fault = self._fault
+        broken_offset = self._broken_offset
         for packet in self._packets():
             started |= packet is None or packet.is_keyframe
-            if packet and fault is not None and (packet.pos or 0) > fault:
-                fault, damaged = None, True
-                yield from self._drained()
+            if packet and broken_offset is not None and (packet.pos or 0) > broken_offset:
+                broken_offset, damaged = None, True
+                yield from self._flush()
             if packet and damaged and not packet.is_keyframe:
                 yield None
                 continue
@@ -115,10 +124,10 @@ class Video:
             damaged = started and (frames is None or any(frame.is_corrupt for frame in frames))
             yield from (None if frame.is_corrupt else frame for frame in frames or () if started)
             if damaged and frames is None:
-                yield from (*self._drained(), None)
+                yield from (*self._flush(), None)
             elif damaged:
-                yield from (None for _ in self._drained())
-        yield from self._drained()
+                yield from (None for _ in self._flush())
+        yield from self._flush()
 
     def _packets(self) -> Iterator[Any]:
         """The stream's packets, with None for each that is incomplete."""
@@ -135,7 +144,7 @@ class Video:
             return self._decoder.decode(packet) if packet else None
         return None
 
-    def _drained(self) -> list[av.VideoFrame | None]:
+    def _flush(self) -> list[av.VideoFrame | None]:
         """The frames that the decoder still holds. It can then start afresh."""
         try:
             return [None if frame.is_corrupt else frame for frame in self._decoder.decode(None)]
