@@ -10,7 +10,7 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.synth.dataset.face_box import face_box_and_hidden
 from facewright.synth.dataset.sample import FaceLabels
-from facewright.synth.heads.points import Anchors, outermost_steps, uncrossed
+from facewright.synth.heads.points import Anchors, even_spacing, outermost_steps, uncrossed
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.maps import PixelMaps
@@ -65,6 +65,10 @@ class Labeller:
         numbered = slice(len(names), len(names) + 68)
         if len(groups) > 1:
             in_head[numbered] = uncrossed(in_head[numbered])
+        if len(groups) > 2:
+            outline = slice(numbered.stop, None)
+            spacing = even_spacing(world.camera.project(transform(in_head[outline])))
+            in_head[outline], normals[outline] = spacing @ in_head[outline], spacing @ normals[outline]
         in_head = in_head.round(_METRE_DIGITS)
         in_camera = transform(in_head)
         in_image = world.camera.project(in_camera)

@@ -12,7 +12,7 @@ from facewright.synth.fitting.model import FaceModel, LinearShape, on_face
 from facewright.synth.fitting.viewpoint import VIEW_PARAMETERS, Viewpoint
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance.sheet import plain
-from facewright.synth.heads.points import outermost_steps
+from facewright.synth.heads.points import even_spacing, outermost_steps
 from facewright.synth.heads.template import template
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.mesh import Material, Mesh
@@ -88,7 +88,8 @@ class PhotoFit:
         keypoints, paths = self.model.keypoints, self.model.jaw_paths
         outline = paths[outermost_steps(self.viewpoint.project(paths(self.weights)), self.viewpoint.rotation)]
         positions = LinearShape(keypoints.mean.copy(), keypoints.modes.copy())
-        positions.mean[_JAW], positions.modes[_JAW] = outline.mean, outline.modes
+        spacing = even_spacing(self.viewpoint.project(outline(self.weights)))
+        positions.mean[_JAW], positions.modes[_JAW] = spacing @ outline.mean, np.tensordot(spacing, outline.modes, 1)
         current = positions(self.weights)
         scale = 1 / (_KEYPOINT_ERRORS_M * PX_PER_M * np.where(self.is_visible(current, 0.012), 1, _HIDDEN_FACTOR))
         errors = (self.viewpoint.project(current) - self.face_crop.keypoints) * scale[:, None]

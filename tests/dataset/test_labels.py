@@ -137,6 +137,14 @@ def test_the_outline_follows_the_silhouette(yaw_deg, far_side):
     assert max(depths["outline"]) < 3 < max(depths["landmarks"])
 
 
+@pytest.mark.parametrize("yaw_deg", [-60, 0, 25])
+def test_the_outline_is_evenly_spaced_on_each_side_of_the_chin(yaw_deg):
+    face = facewright.faces(f"pose.yaw_deg={yaw_deg}")[0]["faces"][0]
+    for gaps in np.linalg.norm(np.diff(face["outline"], axis=0), axis=1).reshape(2, 8):
+        assert gaps == pytest.approx(gaps.mean(), rel=0.08)
+    assert face["outline"][8] == pytest.approx(face["landmarks"][8], abs=1e-3)
+
+
 def test_a_config_can_add_a_point():
     face = facewright.faces("heads.points.chin=[0,-0.111,0.001]")[0]["faces"][0]
     assert face["points"]["chin"] == pytest.approx(face["landmarks"][8], abs=1)
