@@ -2,7 +2,7 @@
 
     uv run benchmarks/detect_occlusion.py TRUTH.json [--detector FILE]
 
-TRUTH.json is COCO keypoints that include eye_indices eyes, with file names relative to it. The occluders are a plain
+TRUTH.json is COCO keypoints that include both eyes, with file names relative to it. The occluders are a plain
 patch of 10 to 30% of the box's width and height, and a woven pattern, unknown to training, over the nose and mouth.
 """
 

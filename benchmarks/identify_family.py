@@ -108,7 +108,7 @@ def main() -> None:
     """Run the benchmark with the command line's options, and print the results."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--families", type=int, default=3)
-    parser.add_argument("--portraits", type=Path, help="a picture to write_photos, with a row for each family")
+    parser.add_argument("--portraits", type=Path, help="a picture to write, with a row for each family")
     parser.add_argument("--set", dest="overrides", action="append", default=[], metavar="KEY=VALUE")
     options = parser.parse_args()
     results = []
