@@ -6,6 +6,7 @@ import pytest
 import facewright
 from facewright.commands.train import plan_training
 from facewright.config.compose import compose
+from facewright.config.networks import build_network_plan
 from facewright.config.scenes import build_dataset
 from facewright.config.training import build_plan
 from facewright.synth.heads.model_preset import read_preset
@@ -23,6 +24,11 @@ def test_every_option_is_instantiated(group, option, tmp_path):
     elif group in ("heads", "people") and compose("train", [choice])[group]["kind"] != "builtin":
         with pytest.raises(facewright.InputError, match=tmp_path.name):  # it gets as far as looking for files
             build_plan(compose("train", [choice, f"{group}.path={tmp_path}"]))
+    elif group == "network" or option == "quick_network":
+        pytest.importorskip("torch", reason="training networks needs the extra `networks`")
+        overrides = [choice] if group == "network" else ["network=embedding", "experiment=quick"]
+        plan = build_network_plan(compose("train_network", overrides))
+        assert f"network={plan.recipe.header['kind']}" == overrides[0]
     elif group == "renderer":  # tests/render draws with each, where the machine can
         assert type(facewright.faces(choice).renderer).__name__.lower() == f"{option}backend"
     elif group == "splits":
@@ -34,7 +40,15 @@ def test_every_option_is_instantiated(group, option, tmp_path):
 
 
 def test_every_commands_config_is_instantiated():
-    assert {path.stem for path in CONF.glob("*.yaml")} == {"choices", "enroll", "evaluate", "render", "scene", "train"}
+    assert {path.stem for path in CONF.glob("*.yaml")} == {
+        "choices",
+        "enroll",
+        "evaluate",
+        "render",
+        "scene",
+        "train",
+        "train_network",
+    }
     assert all(len(build_dataset(compose(name))) for name in ("render", "train", "enroll"))
     assert compose("evaluate", ["data=a,b"])["data"] == "a,b"
 

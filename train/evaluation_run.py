@@ -9,6 +9,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from facewright.core.errors import InputError
 from facewright.core.folders import locked, require_vacant
 from facewright.core.ledger import ASIDE, Ledger
 from facewright.models.identification.identifier import Identifier
@@ -96,7 +97,11 @@ class EvaluationRun:
 
     def _score(self, benchmark: Benchmark, models: TestedModels, settings: ConfigText, jobs: int | None) -> Report:
         start, result = time.perf_counter(), benchmark.score(models, jobs)
-        metrics = {**self._sources, "enrolled": [], "seconds": {"test": round(time.perf_counter() - start, 1)}}
+        metrics: dict[str, Any] = {
+            **self._sources,
+            "enrolled": [],
+            "seconds": {"test": round(time.perf_counter() - start, 1)},
+        }
         return benchmark_report(self._title, settings, [(benchmark, result)], metrics)
 
     def _test(

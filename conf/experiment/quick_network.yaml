@@ -3,4 +3,4 @@
 count: ${network.quick.count}
 network:
   samples: ${network.quick.samples}
-  batch: 64
+  batch: ${network.quick.batch}

@@ -9,7 +9,7 @@ test: {count: 960}
 network:
   _target_: facewright.train.networks.embedding.EmbeddingRecipe
   samples: 1200000  # augmented examples in all
-  quick: {count: 12000, samples: 240000}  # what `experiment=quick` takes instead
+  quick: {count: 12000, samples: 240000, batch: 64}  # what `experiment=quick` takes instead
   side_px: 64  # of the aligned crop
   widths: [16, 32, 64, 128]  # the channels of each stage; the first has half the resolution
   blocks: [0, 1, 2, 1]  # the residual blocks of each stage

@@ -9,7 +9,7 @@ test: {count: 400}
 network:
   _target_: facewright.train.networks.landmarks.LandmarkRecipe
   samples: 1000000  # augmented examples in all
-  quick: {count: 6000, samples: 200000}  # what `experiment=quick` takes instead
+  quick: {count: 6000, samples: 200000, batch: 64}  # what `experiment=quick` takes instead
   side_px: 96  # of the crop
   box_px: 64  # of the face's box within it
   widths: [32, 64, 128, 192]  # the channels of each stage; the first has a quarter of the resolution

@@ -26,7 +26,6 @@ class Composed(Config):
 
     name: str
     overrides: list[str]
-    folder: Path | None
 
 
 def compose(name: str, overrides: Sequence[str] = ()) -> Config:
@@ -40,7 +39,7 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
 
     from facewright.config.user_folder import OutlineSource, check_files, searching
 
-    with own_hydra() as hydra, explaining(overrides, lambda: _defaults(name, overrides, folder)):
+    with own_hydra() as hydra, explaining(overrides, lambda: _defaults(name, overrides)):
         composed = hydra.compose_config(name, overrides + searching(folder), RunMode.RUN)
         choices = {key.partition("@")[0] + f"/{option}" for key, option in composed.hydra.runtime.choices.items()}
         for choice in choices:
@@ -56,36 +55,37 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
             for key, value, keys in replaced_groups(written, known):
                 raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
         config = Composed(plain(composed))
-    config.name, config.overrides, config.folder = name, overrides, folder
+    config.name, config.overrides = name, overrides
     return config
 
 
 def chosen_by_user(config: Config) -> dict[str, Any]:
-    """Return, by dotted key, the values of a `config` that the user typed or changed through an option or a file."""
+    """Return, by dotted key, the values of a `config` that the user typed or changed through an option or a file.
+
+    What a built-in task, sweep or experiment sets is not among them.
+    """
     if not (isinstance(config, Composed) and config.overrides):
         return {}
-    typed, defaults = (
-        {word.lstrip("+").partition("=")[0] for word in config.overrides},
-        dict(flattened(defaults_of(config))),
-    )
+    typed = {word.lstrip("+").partition("=")[0] for word in config.overrides}
+    defaults = dict(flattened(_defaults(config.name, config.overrides, "network|task|sweep|experiment")))
     values = {key: value for key, value in flattened(config) if not isinstance(value, dict)}
     return {key: value for key, value in values.items() if key in typed or value != defaults.get(key)}
 
 
 def defaults_of(config: Composed) -> Config:
-    """Return the config that the command of `config` has without the user's overrides."""
-    return _defaults(config.name, config.overrides, config.folder)
+    """Return the config that the command of `config` has without the user's overrides. Each network has its own."""
+    return _defaults(config.name, config.overrides)
 
 
-def _defaults(name: str, overrides: Sequence[str], folder: Path | None) -> Config:
-    """Each network has defaults of its own."""
-    network = tuple(word for word in overrides if re.fullmatch(r"network=\w+", word))
-    return _composed_once(name, network, folder if network else None)
+def _defaults(name: str, overrides: Sequence[str], groups: str = "network") -> Config:
+    """The config with only those `overrides` that choose a built-in option of one of the `groups`."""
+    choices = (re.fullmatch(rf"({groups})(@[\w.]+)?=(\w+)", word) for word in overrides)
+    return _composed_once(name, tuple(each[0] for each in choices if each and builtin_option(f"{each[1]}/{each[3]}")))
 
 
 @cache
-def _composed_once(name: str, overrides: tuple[str, ...], folder: Path | None) -> Config:
-    return compose_run(name, list(overrides), folder)
+def _composed_once(name: str, overrides: tuple[str, ...]) -> Config:
+    return compose_run(name, list(overrides), None)
 
 
 def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:

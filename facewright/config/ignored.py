@@ -48,7 +48,7 @@ def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: s
     """
     if isinstance(dataset.cast.population, BuiltinPopulation):
         return
-    groups = tuple(f"{prefix}{group}." for group in (*GROUPS["head"], "expression", "pose"))
+    groups = tuple(f"{prefix}{group}." for group in (*GROUPS["head"], "expression", "pose", "redraw"))
     asked = {key for key, value in chosen_by_user(config).items() if key.startswith(groups) and _asks_for(key, value)}
     if asked:
         reasons = {prefix + key: reason for key, reason in _ignored_by(dataset.cast.head(dataset.scene, 0, 0))}
@@ -101,6 +101,8 @@ def _ignored_by(head: Head) -> Iterator[tuple[str, str]]:
     for key in (key for group in _APPEARANCE for key in keys_of(group) if not is_painted):
         if key != "skin.tone" or not _has_plain_skin(head):
             yield key, f"heads such as {head.name} keep the look that their files give them"
+    for key in ("look", "every", "age_years") if not is_painted else ():
+        yield f"redraw.{key}", f"heads such as {head.name} keep the look that their files give them"
     for name, shapes in _SHAPES_NEEDED.items():
         if not any(shape.startswith(shapes) for shape in head.expression_names):
             yield f"expression.{name}", f"heads such as {head.name} have no expression shape for it"

@@ -46,8 +46,8 @@ def build_network_plan(config: Config) -> "NetworkPlan":
     """Check every setting and every path of a composed `config` before any work is done, and return the plan."""
     if not all(map(find_spec, _EXTRA)):
         raise InputError(
-            "training a network needs PyTorch and ONNX: install the extra `networks`, as with `pip install '.[networks]'`"
-            " or `uv sync --extra networks` in a clone"
+            "training a network needs PyTorch and ONNX: install the extra `networks`,"
+            " as with `pip install '.[networks]'` or `uv sync --extra networks` in a clone"
         )
     from facewright.train.networks.run import NetworkPlan
 

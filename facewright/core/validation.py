@@ -9,7 +9,7 @@ from dataclasses import MISSING, fields, is_dataclass
 from functools import cache
 from pathlib import Path
 from types import NoneType, UnionType
-from typing import Annotated, Any, Literal, TypeVar, Union, get_args, get_origin, get_type_hints, overload
+from typing import Annotated, Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints, overload
 
 import msgspec
 
@@ -71,7 +71,7 @@ def convert(kind: Any, value: object) -> Any:
         if value is None or isinstance(value, list | tuple | Mapping):
             raise InvalidValue(f"expected a {'path' if kind is Path else 'name'}")
         return kind(str(value))
-    schema, is_number, expected = _schema_of(kind)  # type: ignore[arg-type]  # a type is hashable
+    schema, is_number, expected = _schema_of(kind)
     try:
         return msgspec.convert(value, schema, strict=not is_number)
     except msgspec.ValidationError:
@@ -83,7 +83,7 @@ def check_fields(settings: Any) -> None:
 
     The fields of `settings` whose types state limits or choices are checked, and take their converted values.
     """
-    for name, kind in _field_types(type(settings)).items():
+    for name, kind in _field_types(cast(Any, type(settings))).items():
         if _states_limits(kind):
             object.__setattr__(settings, name, validate(kind, name, getattr(settings, name)))
 

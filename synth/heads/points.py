@@ -16,7 +16,7 @@ _SPLINE_STEPS = 64
 
 
 def _catmull_rom(places: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The weights of the 17 points for each of the `places` between 0 and 16. Beyond its ends the curve runs straight."""
+    """The weights of the 17 points for each of the `places` between 0 and 16. The curve ends straight."""
     t = np.abs(places[:, None] - np.arange(-1, 18))
     weights = np.where(t < 1, (1.5 * t - 2.5) * t * t + 1, np.where(t < 2, ((2.5 - 0.5 * t) * t - 4) * t + 2, 0))
     own = np.eye(17)

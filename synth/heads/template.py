@@ -53,6 +53,7 @@ class HeadTemplate:
 
 @cache
 def template() -> HeadTemplate:
+    """The built-in mean head, which is read from its asset once."""
     stored = np.load(str(ASSET))
     arrays = (stored[name] for name in ("vertices", "triangles", "tissues", "openness", "radii"))
     anchors = (

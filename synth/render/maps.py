@@ -47,10 +47,6 @@ class PixelMaps:
             parts[own] = part
         return self._image(parts)
 
-    def by_mesh(self, values: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Return an image in which each pixel has the one of the `values` that belongs to the mesh it shows."""
-        return self._image(values[self._geometry.owners][self._surfaces])
-
     def correspondence(self) -> NDArray[np.float32]:
         """Return `Mesh.canonical` at each pixel, found by drawing it in place of the colours."""
         attributes, first = self._geometry.attributes.copy(), 0

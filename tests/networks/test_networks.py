@@ -76,7 +76,7 @@ def test_the_embedding_learns_to_tell_people_apart(network):
 def test_a_file_describes_itself_and_runs_in_plain_onnx_runtime(network, kind):
     session = onnxruntime.InferenceSession(network(kind))
     header = json.loads(session.get_modelmeta().custom_metadata_map["facewright"])
-    height, width = [header["side_px"]] * 2 if "side_px" in header else (45, 130)
+    height, width = [header["side_px"]] * 2 if "side_px" in header else (65, 130)
     outputs = session.run(None, {"image": np.zeros((5, height, width, 3), np.uint8)})
     assert header["kind"] == kind
     assert all(len(output) == 5 and np.isfinite(output).all() for output in outputs)

@@ -58,7 +58,7 @@ class TestedModels:
 
     @classmethod
     def around(cls, model: object, detector: DetectorSource = None, landmarks: LandmarkSource = None) -> Self:
-        """A `model` of any kind, with a `detector` and `landmarks` for what it cannot do; by default the shipped ones."""
+        """A `model` of any kind, with a `detector` and `landmarks` for the rest; by default the shipped ones."""
         if isinstance(model, Embedder):
             return cls(load_detector(detector, landmarks), model)
         if isinstance(model, LandmarkModel) and not isinstance(model, FaceDetector):

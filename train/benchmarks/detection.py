@@ -12,7 +12,7 @@ from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import resampled
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
-from facewright.train.report.pictures import Gallery, BoxOverlay
+from facewright.train.report.pictures import BoxOverlay, Gallery
 
 _OVERLAP, _ROUGH_OVERLAP = 0.5, 0.35
 _MIN_FACE_PX, _LOWEST_SCORE = 12, -1
@@ -37,7 +37,7 @@ class _Matches:
     face_images: NDArray[np.int64]  # (F,)
 
     def curve(self, counted: NDArray[np.bool_], weights: NDArray) -> tuple[NDArray, NDArray]:
-        """Recall and precision after each detection, with the images weighted. Other faces are neither right nor wrong."""
+        """Recall and precision after each detection, with `weights` on the images, for the `counted` faces."""
         is_first = np.zeros(len(self.faces), bool)
         is_first[np.unique(self.faces, return_index=True)[1]] = True
         is_counted = np.append(counted, False)[self.faces]
@@ -129,7 +129,7 @@ class DetectionBenchmark:
         alarms = np.flatnonzero(matches.faces < 0)[:SHOWN]
         galleries = {
             f"Clear faces that score below 0: {len(shown)} of {len(missed):,}": [
-                picture(matches.face_images[face], true_boxes[face], "label", "") for face in shown
+                picture(int(matches.face_images[face]), true_boxes[face], "label", "") for face in shown
             ],
             "The strongest false alarms": [
                 picture(matches.images[n], matches.boxes[n], "bad", f"score {matches.scores[n]:.2f}") for n in alarms

@@ -1,4 +1,4 @@
-"""300-W's rule for landmarks (Sagonas and others, 2013): the mean error, over the distance between the eyes' corners."""
+"""300-W's rule for landmarks (Sagonas and others, 2013): the mean error, over the eyes' outer distance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class LandmarkBenchmark:
         worst = sorted(zip(errors.tolist(), found, strict=True), reverse=True)[:SHOWN]
         return BenchmarkResult(
             {"faces": len(found), "missed": len(found) - len(nearest), **figures(estimates)},
-            f"On {self.title}, the landmarks are off by {errors.mean():.2f}% of the distance between the eyes’ corners.",
+            f"On {self.title}, the landmarks are off by {errors.mean():.2f}% of the eyes’ outer distance.",
             [chart],
             [Gallery("The largest landmark errors", [self._picture(n, nearest.get(n), error) for error, n in worst])],
             unreadable,
@@ -70,6 +70,6 @@ class LandmarkBenchmark:
 
     def _picture(self, index: int, found: NDArray | None, error: float) -> Picture:
         image, true = self.images[index], self.landmarks[index]
-        x, y, width, height = *true.min(axis=0).tolist(), *np.ptp(true, axis=0).tolist()
+        x, y, width, height = np.hstack([true.min(axis=0), np.ptp(true, axis=0)]).tolist()
         verdict, points = ("not found", []) if found is None else (f"error {error:.1f}%", found.tolist())
         return close_up(image.read(), (x, y, width, height), caption=[verdict, image.title], points=points)

@@ -1,4 +1,4 @@
-"""LFW's rule for verification (Huang and others, 2007): each fold of pairs is judged at the other folds' best threshold."""
+"""LFW's rule for verification (Huang and others, 2007): each fold is judged at the others' best threshold."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

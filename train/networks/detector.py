@@ -7,6 +7,7 @@ import math
 from dataclasses import dataclass
 from typing import Annotated, Any
 
+import cv2
 import numpy as np
 import torch
 from numpy.random import Generator
@@ -18,6 +19,7 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import MIRRORED_POINTS
 from facewright.core.limits import Share, Within
 from facewright.media.augment.geometric import similarity, warp
+from facewright.models.networks.detector import LEAST_SIDE_PX
 from facewright.models.networks.landmarks import REFERENCE
 from facewright.train.benchmarks.renders import detection_on
 from facewright.train.networks.layers import Backbone, convolution, normalized
@@ -26,11 +28,12 @@ from facewright.train.networks.recipe import Example, Recipe, TrainableNetwork
 from facewright.train.networks.textures import random_crop
 
 STRIDE_PX = 8  # between the cells that the network answers for
-_LEVELS = 5  # the image and its halvings, which all go through the same layers
+_LEVELS = 6  # the image and its halvings, which all go through the same layers
 _CODE = 2, 1, 4, 28, 3  # a cell's regression: the box's centre and size, `face_box`, the 14 points, and the pose
 _POSE_UNIT_DEG, _SIZE_UNIT_PX = 90, 24
 _LOGITS_PER_SCORE = 3  # so that a score of −1, the end of the useful range, is a probability of 5%
 _POSITIVE_RADIUS, _IGNORED_RADIUS = 0.2, 0.4  # around a face's centre, in its box sides
+_MOST_ROLL_DEG = 60
 _SIZE_MARGIN = 1.35  # faces this far outside the range of sizes are neither faces nor background
 _MOST_HIDDEN, _MOST_YAW_DEG = (0.6, 0.9), (105, 130)  # up to the first it is a face, and beyond the second background
 
@@ -47,8 +50,11 @@ class DetectorRecipe(Recipe):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if len(self.widths) < 3 or self.side_px % (2 << (len(self.widths) - 1)):
-            raise InputError("widths needs three stages or more, and side_px must be a multiple of 2 to that power")
+        if len(self.widths) < 3 or self.side_px < LEAST_SIDE_PX or self.side_px % 2 ** max(len(self.widths), 4):
+            raise InputError(
+                "widths needs three stages or more, and side_px must be 64 or more,"
+                " and a multiple of 16 and of the last stage's stride"
+            )
         if self.largest_px < 2 * self.smallest_px:
             raise InputError("largest_px must be twice smallest_px or more, or some sizes would be found at no level")
 
@@ -67,78 +73,88 @@ class DetectorRecipe(Recipe):
             raise InputError("the training images have no face_box; render them again with this release")
 
     def example(self, pool: Pool, textures: NDArray[np.uint8], rng: Generator) -> Example:
-        scene, faces = pool.draw(rng)
-        centre, scale = rng.random(2) * scene.shape[1::-1], 2 ** rng.uniform(-1.3, 1)
-        if len(faces) and rng.random() < self.centred:
-            chosen = rng.integers(len(faces))
-            size = self.smallest_px * (self.largest_px / self.smallest_px) ** rng.random() ** 0.8
-            scale = min(size / faces.sizes[chosen], 2)
-            centre = faces.centres[chosen] + rng.uniform(-0.4, 0.4, 2) * self.side_px / scale
-        turn, mirror = math.radians(rng.normal(0, self.roll_deg)), rng.random() < 0.5
-        matrix = similarity(centre, scale, turn, self.side_px, stretch=math.exp(rng.normal(0, 0.07)), mirror=mirror)
-        outside = np.zeros((self.side_px, self.side_px, 4), np.uint8)
-        outside[..., :3] = random_crop(textures, self.side_px, rng)
-        crop, points = warp(scene, faces.points, matrix, self.side_px, outside)
-        if rng.random() < self.decoys:
-            crop = self._with_decoys(crop, points[:, REFERENCE].mean(axis=1), faces.sizes * scale, pool, rng)
-        image = self.augment.with_background(crop, textures, rng)
-        target = self._targets(faces, points, scale, math.degrees(turn), mirror)
-        box_px = 2 * self.smallest_px
-        if len(faces):
-            chosen = np.abs(points[:, 5] - self.side_px / 2).sum(axis=1).argmin()
-            box_px = min(faces.sizes[chosen] * scale, self.largest_px)
-            image = self.augment.occluded(image, points[chosen, REFERENCE].mean(axis=0), box_px, textures, rng)
-        return {"image": self.augment.degraded(image, box_px, textures, rng), **target}
-
-    def _with_decoys(self, crop: NDArray, centres: NDArray, sizes: NDArray, pool: Pool, rng: Generator) -> NDArray:
-        """Paste small scraps of people away from the faces, or the renderer's style alone would give a face away."""
-        scene, faces = pool.draw(rng)
-        for chosen in rng.integers(len(faces), size=4) if len(faces) else ():
-            side = int(rng.uniform(0.12, 0.4) * self.side_px)
-            corner = rng.integers(self.side_px - side, size=2)
-            if (np.abs(centres - corner - side / 2).max(axis=1, initial=0) < (side + sizes) / 2).any():
-                continue
-            scale = min(side / (faces.sizes[chosen] * rng.uniform(0.3, 0.8)), 3)
-            away = faces.sizes[chosen] * rng.uniform(0.3, 0.8) * np.exp(2j * np.pi * rng.random())
-            matrix = similarity(faces.centres[chosen] + (away.real, away.imag), scale, rng.uniform(0.8, 5.5), side)
-            scrap = warp(scene, np.zeros(2), matrix, side)[0]
-            inside = np.hypot(*(np.indices((side, side)) - side / 2) * rng.uniform(1, 1.5, (2, 1, 1))) < side / 2
-            part = crop[corner[1] : corner[1] + side, corner[0] : corner[0] + side]
-            np.copyto(part, scrap, where=(inside & (scrap[..., 3] > 128))[..., None])
-        return crop
-
-    def _targets(self, faces: PoolFaces, points: NDArray, scale: float, turn_deg: float, mirror: bool) -> Example:
-        """For each cell: 1 for a face, 0 for background or −1 for neither, and the code of its face."""
-        cells, sign = self.side_px // STRIDE_PX, -1 if mirror else 1
-        labels, codes = np.zeros((cells, cells), np.float32), np.zeros((cells, cells, sum(_CODE)), np.float32)
-        places = (np.arange(cells) + 0.5) * STRIDE_PX
-        centres, sizes = points[:, REFERENCE].mean(axis=1), faces.sizes * scale
-        near = (np.abs(centres - self.side_px / 2).max(axis=1) < (self.side_px + sizes) / 2) & (
-            faces.hidden < _MOST_HIDDEN[1]
+        """A mosaic of four tiles from different images, which holds more faces for its cost than one crop would."""
+        tiles = [self._tile(pool, textures, rng) for _ in range(4)]
+        rgba, labels, codes = (
+            np.vstack([np.hstack(parts[:2]), np.hstack(parts[2:])]) for parts in zip(*tiles, strict=True)
         )
+        image = self.augment.with_background(rgba, textures, rng)
+        for row, column in rng.permutation(np.argwhere(labels > 0))[:2].tolist():
+            box_px, code = _SIZE_UNIT_PX * math.exp(codes[row, column, 2]), codes[row, column]
+            centre = STRIDE_PX * np.add((column, row), 0.5) + box_px * code[:2]
+            image = self.augment.occluded(image, centre, box_px, textures, rng)
+        return {
+            "image": self.augment.degraded(image, 2.5 * self.smallest_px, textures, rng),
+            "labels": labels,
+            "codes": codes,
+        }
+
+    def _tile(self, pool: Pool, textures: NDArray[np.uint8], rng: Generator) -> tuple[NDArray, NDArray, NDArray]:
+        """An RGBA crop of half an example's side, with its cells' labels and codes."""
+        (scene, faces), side = pool.draw(rng), self.side_px // 2
+        kind, size, x, y, choice, flip = rng.random(6).tolist()
+        centre, scale = np.multiply((x, y), scene.shape[1::-1]), 2 ** (2.3 * size - 1.3)
+        box_px, turn = (
+            self.smallest_px * (self.largest_px / self.smallest_px) ** size**0.7,
+            rng.normal(0, self.roll_deg),
+        )
+        is_decoy = kind < self.decoys
+        large = np.flatnonzero((faces.sizes > 0.7 * box_px) & (is_decoy | (faces.hidden <= _MOST_HIDDEN[0])))
+        if len(large) and kind < self.decoys + self.centred:
+            chosen = large[int(choice * len(large))]
+            scale, reach = box_px / faces.sizes[chosen], side - 0.8 * box_px
+            if is_decoy:  # an ear, some hair, a neck or an eye, too large to be a face, and at any angle
+                scale, reach, turn = (
+                    scale * self.largest_px * rng.uniform(1.5, 3) / box_px,
+                    2 * side,
+                    360 * rng.random(),
+                )
+            centre = faces.points[chosen, REFERENCE].mean(axis=0) + np.subtract((x, y), 0.5) * reach / scale
+        matrix = similarity(
+            centre, scale, math.radians(turn), side, stretch=math.exp(rng.normal(0, 0.07)), mirror=flip < 0.5
+        )
+        outside: NDArray = cv2.cvtColor(random_crop(textures, side, rng), cv2.COLOR_RGB2RGBA)
+        outside[..., 3] = 0
+        crop, points = warp(scene, faces.points, matrix, side, outside)
+        return crop, *self._targets(faces, points, scale, turn, flip < 0.5)
+
+    def _targets(
+        self, faces: PoolFaces, points: NDArray, scale: float, turn_deg: float, mirror: bool
+    ) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """For each cell of a tile: 1 for a face, 0 for background or −1 for neither; and the code of its face."""
+        side, sign = self.side_px // 2, -1 if mirror else 1
+        places = np.arange(STRIDE_PX / 2, side, STRIDE_PX)
+        labels, codes = (
+            np.zeros((len(places),) * 2, np.float32),
+            np.zeros((len(places), len(places), sum(_CODE)), np.float32),
+        )
+        centres, sizes = points[:, REFERENCE].mean(axis=1), faces.sizes * scale
+        near = (np.abs(centres - side / 2).max(axis=1) < (side + sizes) / 2) & (faces.hidden < _MOST_HIDDEN[1])
         near &= (np.abs(faces.poses[:, 0]) < _MOST_YAW_DEG[1]) & (sizes < self.largest_px * _SIZE_MARGIN)
         for index in sorted(np.flatnonzero(near), key=lambda index: -sizes[index]):
-            (x, y), size, (yaw, pitch, roll) = centres[index], sizes[index], faces.poses[index]
-            distances = np.hypot(places - x, places[:, None] - y)
+            centre, size, (yaw, pitch, roll) = centres[index], float(sizes[index]), faces.poses[index].tolist()
+            distances = np.hypot(places - centre[0], places[:, None] - centre[1])
             labels[(distances < max(_IGNORED_RADIUS * size, STRIDE_PX)) & (labels == 0)] = -1
-            is_clear = faces.hidden[index] <= _MOST_HIDDEN[0] and abs(yaw) <= _MOST_YAW_DEG[0]
-            if not (
-                is_clear and self.smallest_px <= size <= self.largest_px and 0 < min(x, y) <= max(x, y) < self.side_px
-            ):
-                continue
-            rows, columns = np.nonzero(distances <= max(_POSITIVE_RADIUS * size, 0.72 * STRIDE_PX))
-            own = points[index, MIRRORED_POINTS if mirror else REFERENCE]
-            box_size = np.maximum(np.diff(faces.points[index, FACE_BOX], axis=0)[0] * scale, 1)
-            codes[rows, columns, :2] = np.column_stack([x - places[columns], y - places[rows]]) / size
-            codes[rows, columns, 2:] = [
-                math.log(size / _SIZE_UNIT_PX),
-                *(points[index, FACE_BOX].mean(axis=0) - (x, y)) / size,
-                *np.log(box_size / size),
-                *((own - (x, y)) / size).ravel(),
-                *np.divide((sign * yaw, pitch, sign * (roll - turn_deg)), _POSE_UNIT_DEG),
-            ]
-            labels[rows, columns] = 1
-        return {"labels": labels, "codes": codes}
+            roll = (roll - turn_deg + 180) % 360 - 180
+            is_clear = (
+                faces.hidden[index] <= _MOST_HIDDEN[0] and abs(yaw) <= _MOST_YAW_DEG[0] and abs(roll) <= _MOST_ROLL_DEG
+            )
+            if is_clear and self.smallest_px <= size <= self.largest_px and 0 < centre.min() <= centre.max() < side:
+                rows, columns = np.nonzero(distances <= max(_POSITIVE_RADIUS * size, 0.72 * STRIDE_PX))
+                offsets = (points[index] - centre) / size
+                box_size = np.maximum(np.diff(faces.points[index, FACE_BOX], axis=0)[0] * scale, 1)
+                labels[rows, columns] = 1
+                codes[rows, columns, :2] = (centre - places[np.array([columns, rows]).T]) / size
+                codes[rows, columns, 2:] = np.concatenate(
+                    [
+                        [math.log(size / _SIZE_UNIT_PX)],
+                        offsets[FACE_BOX].mean(axis=0),
+                        np.log(box_size / size),
+                        offsets[MIRRORED_POINTS if mirror else REFERENCE].ravel(),
+                        np.divide((sign * yaw, pitch, sign * roll), _POSE_UNIT_DEG),
+                    ]
+                )
+        return labels, codes
 
     def network(self, pool: Pool) -> "DetectorNetwork":
         return DetectorNetwork(self)
@@ -169,7 +185,7 @@ class DetectorNetwork(TrainableNetwork):
         return self.head(self.neck(maps.relu())).permute(0, 2, 3, 1).float()
 
     def forward(self, image: Tensor) -> tuple[Tensor, ...]:
-        """A row for each cell of each level, in the image's pixels. Its sides must be 32 pixels or more."""
+        """A row for each cell of each level, in the image's pixels. Its sides must be 64 pixels or more."""
         images, levels = normalized(image), []
         for level in range(_LEVELS):
             cells = self._cells(images)

@@ -15,7 +15,7 @@ from facewright.models.face import SMALLEST_FACE_PX, Face
 from facewright.models.networks.onnx_model import OnnxModel
 from facewright.models.stored import stored
 
-LEAST_SIDE_PX = 32  # of the network's input
+LEAST_SIDE_PX = 64  # of the network's input
 _SEARCHED = 1.25  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
 _OVERLAP = 0.35  # intersection over union, above which two boxes are of one face
 _VOTING_OVERLAP = 0.5
@@ -56,6 +56,6 @@ class NetworkDetector(OnnxModel):
             )
             x, y = (own.mean(axis=0) - side / 2).tolist()
             named = dict(zip(POINT_NAMES, map(tuple, own.tolist()), strict=True))
-            box = x, y, float(side), float(side)
-            faces.append(Face(box, float(scores[best]), *pose.tolist(), points=named, face_box=tuple(tight.tolist())))
+            box, (yaw, pitch, roll) = (x, y, float(side), float(side)), pose.tolist()
+            faces.append(Face(box, float(scores[best]), yaw, pitch, roll, named, face_box=tuple(tight.tolist())))
         return faces
