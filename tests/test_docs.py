@@ -4,6 +4,8 @@ A page's `sh` and `python` blocks run in order, in a folder of its own. After `<
 settings are only composed, or its code only compiled.
 """
 
+import contextlib
+import io
 import re
 import shlex
 import shutil
@@ -12,17 +14,23 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pytest
 import trimesh
+from PIL import Image, ImageOps
 
 import facewright
-from facewright.cli import main
+from facewright.cli import COMMANDS, main
 from facewright.media.video import Frame
 from facewright.media.video_writer import writing_video
+from facewright.synth.scene.pose import CAMERA_FROM_FRONTAL, Pose
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^(<!-- not run: [^\n]* -->\n+)?```(\w*)\n(.*?)^```$", re.DOTALL | re.MULTILINE)
+# What bash or zsh would expand or take as an operator, and the places in which neither does.
+SHELL_SYNTAX = re.compile(r"[][*?(){}<>|&;!$^`#]|(?<!\S)[~=]")
+QUOTED_OR_COMMENT = re.compile(r"""'[^']*'|"[^"$`!]*"|(?<!\S)#.*""")
 SMALL = {
     "render": ["count=10"],
     "train": ["count=200", "test.count=6", "identifier.renders=8", "detector.images=4", "detector.keep=200"],
@@ -56,6 +64,8 @@ def props(made_once, people):
     def make(folder):
         for name in ("people", "album", "new-photos"):
             shutil.copytree(people, folder / name)
+        for path in (folder / "new-photos").glob("*/*.jpg"):  # `evaluate` leaves out the enrolled photos
+            ImageOps.mirror(Image.fromarray(facewright.read_image(path))).save(path)
         shutil.copytree(people / "Ada", folder, dirs_exist_ok=True)
         for name in ("photo.jpg", "party.jpg"):
             shutil.copy(folder / "front.jpg", folder / name)
@@ -106,7 +116,7 @@ def test_examples(page, props, request, tmp_path, monkeypatch, offline):
         shrunk = partial(lambda call, command, *words: call(*small(command, words)), getattr(facewright, name), command)
         monkeypatch.setattr(facewright, name, shrunk)
 
-    names = {}
+    names = {"__name__": "__main__"}
     for is_skipped, kind, code in blocks:
         if kind == "python":
             program = compile(code, page.name, "exec")
@@ -121,10 +131,86 @@ def test_examples(page, props, request, tmp_path, monkeypatch, offline):
                 assert main([command, *words]) == 0, shlex.join([command, *words])
 
 
+def prose_of(page):
+    return BLOCK.sub("", page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    """The names by which GitHub links to the page's headings."""
+    headings = re.findall(r"^#+ (.*)", prose_of(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.stem)
+def test_links_lead_to_files_and_headings(page):
+    for name, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose_of(page)):
+        target = page.parent / name if name else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def expanded_by_a_shell(lines):
+    return [line for line in lines if SHELL_SYNTAX.search(QUOTED_OR_COMMENT.sub("_", line))]
+
+
+def test_unquoted_shell_syntax_is_noticed():
+    unquoted = ["render labels.maps=[depth]", "render -m seed=range(3)", "pip install .[networks]", "detect *.jpg"]
+    quoted = ["render 'labels.maps=[depth]' hair.curl=0..1@10%  # (a comment)", 'pip install ".[networks]"']
+    assert expanded_by_a_shell([*unquoted, *quoted]) == unquoted
+
+
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_links_lead_to_files(page):
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", BLOCK.sub("", page.read_text("utf-8")))
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def test_shell_examples_are_quoted(page):
+    blocks = [code for _, kind, code in BLOCK.findall(page.read_text("utf-8")) if kind == "sh"]
+    settings = re.findall(r"`('?[\w./]+=[^`\n]*)`", prose_of(page))
+    assert expanded_by_a_shell([*"".join(blocks).splitlines(), *settings]) == []
+
+
+@pytest.mark.parametrize("command", COMMANDS)
+def test_examples_in_help_are_quoted(command):
+    with contextlib.redirect_stdout(io.StringIO()) as printed, contextlib.suppress(SystemExit):
+        main([command, "--help"])
+    examples = re.findall(r"^ +facewright .*", printed.getvalue(), re.MULTILINE)
+    assert examples
+    assert expanded_by_a_shell(examples) == []
+
+
+def example(page, marker):
+    """The one block of a `page` that has `marker` in it."""
+    (code,) = [code for _, _, code in BLOCK.findall((ROOT / "docs" / page).read_text("utf-8")) if marker in code]
+    return code
+
+
+def rotation_of_300w_lp(pitch, yaw, roll):
+    """Its model has x to the image's right, y up and z to the viewer, and each angle turns clockwise about its axis."""
+
+    def clockwise(angle, first, second):
+        matrix = np.eye(3)
+        matrix[first, first] = matrix[second, second] = np.cos(angle)
+        matrix[first, second], matrix[second, first] = np.sin(angle), -np.sin(angle)
+        return matrix
+
+    return clockwise(pitch, 1, 2) @ clockwise(yaw, 2, 0) @ clockwise(roll, 0, 1)
+
+
+def test_the_converted_pose_is_the_same_rotation():
+    exec(example("formats.md", "def to_300w_lp"), names := {})
+    convert = names["to_300w_lp"]
+    for angles in np.random.default_rng(0).uniform(-1, 1, (100, 3)) * (180, 80, 80):
+        ours = CAMERA_FROM_FRONTAL.T @ Pose(*angles).rotation(np.array([0.0, 0.0, 1.0]))
+        np.testing.assert_allclose(rotation_of_300w_lp(*convert(*angles)), ours, atol=1e-9)
+    alone = np.degrees([convert(30, 0, 0), convert(0, 30, 0), convert(0, 0, 30)])
+    np.testing.assert_allclose(alone, [(0, -30, 0), (30, 0, 0), (0, 0, 30)], atol=1e-9)
+    np.testing.assert_allclose(convert(60, 0, 20), (-0.53, -0.95, 0.63), atol=0.005)
+
+
+def test_the_example_of_a_head_source_plugs_in(tmp_path, monkeypatch):
+    (tmp_path / "heads").mkdir()
+    for name, marker in (("my_heads.py", "class Twins"), ("heads/twins.yaml", "_target_")):
+        (tmp_path / name).write_text(example("configuration.md", marker))
+    monkeypatch.syspath_prepend(tmp_path)
+    samples = facewright.faces(f"config_dir={tmp_path}", "heads=twins", "count=3", "heads.images=1")
+    assert {sample["faces"][0]["head"] for sample in samples} == {"twin-0", "twin-1", "twin-2"}
 
 
 def test_every_public_name_is_described():

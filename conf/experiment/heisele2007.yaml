@@ -1,5 +1,5 @@
 # @package _global_
-# Heisele, Serre and Poggio (2007). docs/papers.md has the results, and says where the data differ.
+# Heisele, Serre and Poggio (2007). docs/results.md has the results, and docs/papers.md says where the data differ.
 defaults: [/papers/common, _self_]
 
 count: 6843

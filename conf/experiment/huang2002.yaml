@@ -1,5 +1,5 @@
 # @package _global_
-# Huang, Blanz and Heisele (2002). docs/papers.md has the results, and says where the data differ.
+# Huang, Blanz and Heisele (2002). docs/results.md has the results, and docs/papers.md says where the data differ.
 defaults:
   - /papers/common
   - /papers/scene@test
