@@ -8,6 +8,8 @@ from typing import Any
 import numpy as np
 from PIL import Image, ImageCms
 
+from facewright.media.color import encode
+
 Conversion = Callable[[Image.Image], Image.Image]
 _SRGB_GAMMA = 1 / 2.2  # as the PNG specification has writers declare sRGB
 
@@ -42,9 +44,7 @@ def _from_profile(data: bytes, cmyk: bool) -> Conversion | None:
 def _from_gamma(gamma: object) -> Conversion | None:
     if not isinstance(gamma, float) or gamma <= 0 or abs(gamma - _SRGB_GAMMA) < 0.01:
         return None
-    linear = np.linspace(0, 1, 256) ** (1 / gamma)
-    encoded = np.where(linear <= 0.0031308, 12.92 * linear, 1.055 * linear ** (1 / 2.4) - 0.055)
-    return _tone_curve(np.rint(255 * encoded).astype(np.uint8).tobytes())
+    return _tone_curve(encode(np.linspace(0, 1, 256) ** (1 / gamma)).tobytes())
 
 
 def _tone_curve(levels: bytes) -> Conversion:

@@ -162,6 +162,11 @@ def _earlier(folder: Path, manifest: Manifest) -> Manifest | None:
     if (folder / manifests.NAME).exists():
         earlier = read_manifest(folder)
         if found := differences(earlier, manifest):
+            if "code" not in earlier:  # its config has other keys too, which the user cannot undo
+                raise InputError(
+                    f"{folder} holds a dataset from an earlier Facewright, which drew other images;"
+                    " it still opens, but new images need a new folder"
+                )
             raise InputError(
                 "\n  ".join([f"{folder} holds another dataset; choose a new folder, or undo this:", *found])
             )

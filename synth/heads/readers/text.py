@@ -1,6 +1,7 @@
 """The text of OBJ and MTL files, and the numbers in any mesh file that is text."""
 
 import re
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -25,8 +26,9 @@ def read_statements(path: Path) -> str:
 def parse_numbers(text: bytes, dtype: DTypeLike, path: Path) -> NDArray:
     """The numbers of one `dtype` that white space separates in `text`, which is a part of the file at `path`."""
     try:
-        return np.fromstring(text, dtype, sep=" ") if text.strip() else np.empty(0, dtype)
-    except ValueError as error:
+        with warnings.catch_warnings(action="error", category=DeprecationWarning):  # before 2.3, NumPy only warns
+            return np.fromstring(text, dtype, sep=" ") if text.strip() else np.empty(0, dtype)
+    except (ValueError, DeprecationWarning) as error:
         number = rb"[-+]?\d+" if np.dtype(dtype).kind == "i" else rb"[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|nan|inf)"
         word = re.search(rb"(?i)(?<!\S)(?!" + number + rb"(?!\S))\S{1,40}", text)
         found = word[0].decode(errors="replace") if word else "text"
