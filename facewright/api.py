@@ -61,9 +61,9 @@ def evaluate(
 
     Args:
         out: The folder for the metrics and the report.
-        data: A rendered dataset, a COCO file, or a folder with a folder of photos for each person.
+        data: A rendered dataset, a COCO file, a folder with a folder of photos for each person, or a benchmark.
         overrides: Settings, as in `threshold=-0.2`.
-        model: A detector, a landmark model or an identifier, as a file or as an object. An object of your own is
+        model: A model of any kind, as a file or as an object. An object of your own is
             called from one thread.
         landmarks: A file or any `LandmarkModel`, in place of the detector's own landmarks.
     """

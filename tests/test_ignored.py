@@ -61,3 +61,9 @@ def test_a_key_from_the_users_own_file_is_named(tmp_path, said):
 def test_keys_that_training_cannot_honour_are_named(overrides, keys, said):
     build_plan(compose("train", overrides))
     assert said() == keys
+
+
+def test_keys_that_enrolment_cannot_honour_are_named(tmp_path, said):
+    with pytest.raises(facewright.InputError, match="no folder of a person"):
+        facewright.enroll(tmp_path, tmp_path / "team.npz", "identifier.machine.cost=3")
+    assert said() == {"identifier.machine.cost"}

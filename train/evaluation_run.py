@@ -17,14 +17,10 @@ from facewright.models.loading import (
     DetectorSource,
     LandmarkSource,
     Model,
-    load_detector,
-    load_for_photos,
-    load_identifier,
-    load_model,
 )
 from facewright.models.protocols import FaceDetector
 from facewright.synth.dataset import manifest
-from facewright.train.benchmarks.benchmark import Benchmark, TestedModels
+from facewright.train.benchmarks.benchmark import Benchmark
 from facewright.train.benchmarks.layouts import read_benchmark
 from facewright.train.benchmarks.reporting import benchmark_report
 from facewright.train.evaluation.cases import Cases, PhotoCases
@@ -32,11 +28,13 @@ from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.identification import NOBODY, identification_metrics, identify_faces
 from facewright.train.evaluation.inference import run_detector
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.evaluation.sources import DataSource
 from facewright.train.report.model_exhibits import model_exhibits
 from facewright.train.report.run import FILES, METRICS, ConfigText, Report
 from facewright.train.report.text import counted
 
+_NEEDS = {"detector": "a detector", "landmarks": "a landmark model", "embedding": "an embedding network"}
 _KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
 
 
@@ -53,20 +51,18 @@ class EvaluationRun:
 
     def load(self) -> Callable[[ConfigText, int | None], Report]:
         """Open the models and the labelled images. Returns the test, which takes the settings and the jobs."""
-        if benchmark := self._benchmark():
-            model = load_model(self.model) if isinstance(self.model, Path) else self.model
-            models = TestedModels.around(model, self.detector, self.landmarks)
-            if (benchmark.tests == "embedding") != (models.embedder is not None):
-                needed = "an embedding network" if models.embedder is None else "a detector or a landmark model"
-                raise InputError(f"{self.data.path}: {benchmark.title} tests {needed}; give one with model=FILE")
-            return partial(
-                self._score, benchmark, replace(models, min_face=self.data.min_face, threshold=self.threshold)
-            )
-        detector, identifier = load_for_photos(self.model, self.landmarks)
-        if self.detector is not None:
-            identifier = identifier and load_identifier(identifier, self.detector)
-            detector = identifier.detector if identifier else load_detector(self.detector, self.landmarks or self.model)  # type: ignore[arg-type]
-        return partial(self._test, detector, identifier, self.data.read(identifier.names if identifier else ()))
+        models = TestedModels.around(self.model, self.detector, self.landmarks)
+        models = replace(models, min_face=self.data.min_face, threshold=self.threshold)
+        if benchmark := self._benchmark(models):
+            if benchmark.tests not in models.kinds:
+                raise InputError(
+                    f"{self.data.path}: {benchmark.title} tests {_NEEDS[benchmark.tests]}; give one with model=FILE"
+                )
+            return partial(self._score, benchmark, models)
+        if models.embedder:
+            raise InputError(f"{self.data.path}: an embedder is tested on pairs; give data=pairs.txt, in LFW's form")
+        cases = self.data.read(models.identifier.names if models.identifier else ())
+        return partial(self._test, models.detector, models.identifier, cases)
 
     def run(self, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
         """Test the model with `jobs` workers, and write the report, which shows the `settings`, to `out`.
@@ -82,13 +78,17 @@ class EvaluationRun:
             report.write(out)
         return report
 
-    def _benchmark(self) -> Benchmark | None:
+    def _benchmark(self, models: TestedModels) -> Benchmark | None:
+        """For an identifier, a folder holds people, whatever else lies in it."""
         path = self.data.path
-        return read_benchmark(path, self.data.images) if path.exists() and not (path / manifest.NAME).exists() else None
+        if not path.exists() or (path / manifest.NAME).exists() or (models.identifier and path.is_dir()):
+            return None
+        return read_benchmark(path, self.data.images)
 
     @property
     def _title(self) -> str:
-        return f"{'The shipped detector' if self.model is None else _short(self.model)} on {_short(self.data.path)}"
+        model = self.model or self.landmarks or self.detector
+        return f"{'The shipped detector' if model is None else _short(model)} on {_short(self.data.path)}"
 
     @property
     def _sources(self) -> dict[str, str | None]:
@@ -96,7 +96,7 @@ class EvaluationRun:
         return {"model": None if self.model is None else _name(self.model), **others, "data": str(self.data.path)}
 
     def _score(self, benchmark: Benchmark, models: TestedModels, settings: ConfigText, jobs: int | None) -> Report:
-        start, result = time.perf_counter(), benchmark.score(models, jobs)
+        start, result = time.perf_counter(), benchmark.score(models, jobs if models.allows_threads else 1)
         metrics: dict[str, Any] = {
             **self._sources,
             "enrolled": [],

@@ -14,7 +14,7 @@ from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.train.benchmarks.benchmark import Benchmark, TestedModels
+from facewright.train.benchmarks.benchmark import Benchmark
 from facewright.train.benchmarks.reporting import with_benchmarks
 from facewright.train.components.growing import Growth
 from facewright.train.detection.detector_stages import DetectorPlan
@@ -25,10 +25,11 @@ from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.exhibits import Section, as_data
 from facewright.train.evaluation.identification import identification_metrics, identify_faces
 from facewright.train.evaluation.inference import DetectionResults, run_detector
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.identification.identifier_stages import IdentifierPlan
 from facewright.train.report.components import component_name, detector_parts, identifier_parts
 from facewright.train.report.galleries import training_samples
-from facewright.train.report.run import FILES, ConfigText, Report
+from facewright.train.report.run import COMPONENTS, FILES, ConfigText, Report, withdraw_report
 from facewright.train.stages import Stages, key_of, open_stages
 
 DETECTOR, IDENTIFIER = "detector.npz", "identifier.npz"
@@ -98,8 +99,7 @@ def _run(
     out = ledger.folder
     plan, study = plan.study.run(plan, stages, jobs) if plan.study else (plan, ())
     detector, detection_growths, key = plan.detector.run(plan.training.faces, photos, stages, jobs)
-    for stale in FILES:  # they would describe other models if this fails
-        ledger.remove(out / stale)
+    withdraw_report(ledger, COMPONENTS)
     with ledger.replacing(out / DETECTOR) as file:
         archive.write(detector, file)
     detector = Detector.load(out / DETECTOR)  # saving rounds the weights, and what is tested is what was saved

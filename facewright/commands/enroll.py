@@ -58,6 +58,7 @@ def enroll(
         landmarks: A model file or any `LandmarkModel`; by default the detector's own, or else the shipped one.
     """
     from facewright.config.compose import compose
+    from facewright.config.ignored import ignored_by_identifier, warn_of_ignored
     from facewright.config.people import as_strangers, read_mesh
     from facewright.config.scenes import build_dataset
     from facewright.config.workers import job_count
@@ -81,4 +82,5 @@ def enroll(
         validate(SamplingSettings, "identifier", settings),
     )
     trainer = validate(IdentifierTrainer, "identifier", settings)
+    warn_of_ignored(config, ignored_by_identifier(settings, trainer))
     return Enrolment(sampler, trainer, read_mesh, job_count(config)).run(Path(people), out)

@@ -22,7 +22,7 @@ Score a detector, landmark model or identifier on labelled images. Writes metric
                        person; whoever is not enrolled in the identifier is a stranger. Or a benchmark
                        as downloaded: WIDER FACE, photos with 300-W's .pts files, or LFW's pairs.txt
   model=FILE           an .npz or .onnx file; by default, the detector that comes with Facewright
-  detector=FILE        finds the faces for a landmark network, an embedding network or an identifier
+  detector_path=FILE   finds the faces for a landmark network, an embedding network or an identifier
   landmarks=FILE       a landmark model, in place of the detector's own
   out=DIR jobs=N
   min_face=PX threshold=0 name_threshold=0     as in `detect` and `identify`
@@ -81,7 +81,7 @@ def _evaluation(config: Config, model: "Model | None" = None, landmarks: "Landma
         setting(float, "threshold"),
         setting(float, "name_threshold"),
         setting(Path | None, "landmarks") if landmarks is None else landmarks,
-        setting(Path | None, "detector"),
+        setting(Path | None, "detector_path"),
     )
 
 

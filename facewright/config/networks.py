@@ -1,5 +1,6 @@
 """From the keys of `conf/train_network.yaml` to a plan for training a network."""
 
+import logging
 from dataclasses import dataclass, replace
 from importlib.util import find_spec
 from pathlib import Path
@@ -14,6 +15,7 @@ from facewright.config.training import build_benchmark, unseen
 from facewright.core.errors import InputError
 from facewright.core.limits import Seed, Share, Within
 from facewright.core.validation import validate
+from facewright.models.loading import NETWORKS
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset, open_splits
 from facewright.synth.scene.scene import GROUPS
@@ -21,6 +23,7 @@ from facewright.synth.scene.scene import GROUPS
 if TYPE_CHECKING:
     from facewright.train.networks.run import NetworkPlan
 
+log = logging.getLogger(__name__)
 _EXTRA = "torch", "onnx"
 
 
@@ -53,6 +56,8 @@ def build_network_plan(config: Config) -> "NetworkPlan":
 
     settings = validate(NetworkSettings, "", config)
     recipe = instantiate("network", config["network"], "example", shared=["quick"])
+    if recipe.header["kind"] not in NETWORKS:
+        raise InputError(f"network: its kind, {recipe.header['kind']}, must be one of {', '.join(map(str, NETWORKS))}")
     test, benchmark = build_dataset(config["test"]), build_benchmark(config, recipe.header["kind"])
     warn_of_ignored_by_heads(config, test, "test.")
     return NetworkPlan(
@@ -71,7 +76,10 @@ def _training_images(config: Config, folder: Path | None) -> RenderedDataset | S
     if folder is not None:
         scene = "count", "heads", "labels", *(group for groups in GROUPS.values() for group in groups)
         warn_of_ignored(config, dict.fromkeys(scene, f"the network learns from dataset={folder}"))
-        return open_splits(folder)["train"]
+        stored = open_splits(folder)["train"]
+        if config["network"]["augment"]["background"] and len(stored) and "instances" not in stored[0]:
+            log.warning("%s has no instance maps, so its backgrounds stay as they are; see labels.maps", folder)
+        return stored
     dataset = build_dataset(config)
     warn_of_ignored_by_heads(config, dataset)
     return replace(dataset, labeller=replace(dataset.labeller, maps=("instances",)))  # to change the backgrounds by

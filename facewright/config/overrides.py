@@ -10,7 +10,18 @@ from facewright.core.errors import InputError
 CONFIG_DIR = "config_dir"
 PRESETS = ("task", "sweep")  # groups whose options set keys all over a scene
 SUFFIXES = (".yaml", ".yml")
-_PATH_KEYS = ("out", "path", "detector_path", "preset", "dataset", "model", "data", "backgrounds", "benchmark")
+_PATH_KEYS = (
+    "out",
+    "path",
+    "detector_path",
+    "preset",
+    "dataset",
+    "model",
+    "data",
+    "backgrounds",
+    "benchmark",
+    "landmarks",
+)
 
 
 def for_hydra(typed: Sequence[str], *, swept: bool = False) -> tuple[list[str], Path | None]:
@@ -94,7 +105,7 @@ def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
     parent, _, last = key.rpartition(".")
     if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?", key):
         return f"++{key}={value}"
-    if last in _PATH_KEYS:
+    if last in _PATH_KEYS and not parent.endswith("labels"):
         is_list = swept and key != "out" and "," in value and not _exists(value)
         return f"{key}={','.join(map(_path, value.split(',') if is_list else [value]))}"
     if key == "cluster" and value != "null":

@@ -2,6 +2,7 @@
 
 The name says what a result is, and the key is a digest of all that it depends on. A cache's folder may also hold the
 user's files, so a file is replaced or deleted only if its name has a key and its contents are as Facewright wrote them.
+The exception is scratch space that `Cache.reserve` handed out.
 """
 
 import hashlib

@@ -22,7 +22,7 @@ DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None 
 LandmarkSource = Path | str | LandmarkModel | None
 
 _ARCHIVES: dict[str, Any] = {"detector": Detector, "identifier": Identifier}
-_NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
+NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
 _ONNX_START = b"\x08"  # the tag of `ir_version`, which is the first field of an ONNX file
 _NOUNS: dict[Any, str] = {
     Identifier: "identifier",
@@ -37,9 +37,9 @@ def load_model(path: Path | str) -> Model:
     path = Path(path)
     if _is_onnx(path):
         network = OnnxModel.load(path)
-        if (kind := str(network.header["kind"])) not in _NETWORKS:
+        if (kind := str(network.header["kind"])) not in NETWORKS:
             raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")
-        model = _NETWORKS[kind](network.onnx)
+        model = NETWORKS[kind](network.onnx)
         vars(model).update(vars(network))  # so that the session that read the header serves the model too
         return model
     if (name := archive.kind_in(path)) not in _ARCHIVES:
@@ -87,25 +87,6 @@ def load_identifier(
     if landmarks is None and isinstance(model.detector, FacePipeline):
         landmarks = model.detector.landmarks
     return replace(model, detector=load_detector(model.detector if detector is None else detector, landmarks))
-
-
-def load_for_photos(
-    model: Path | str | Model | None, landmarks: LandmarkSource = None
-) -> tuple[FaceDetector, Identifier | None]:
-    """The detector that a `model` of any kind leads to, and the identifier if it is one.
-
-    An identifier carries a detector, and a landmark model runs behind the shipped detector. `landmarks` is as for
-    `load_detector`.
-    """
-    opened: Any = load_model(model) if isinstance(model, Path | str) else model
-    if isinstance(opened, Identifier):
-        identifier = load_identifier(opened, landmarks=landmarks)
-        return identifier.detector, identifier
-    if opened is None or isinstance(opened, FaceDetector):
-        return load_detector(opened, landmarks), None
-    if isinstance(opened, LandmarkModel) and landmarks is None:
-        return load_detector(None, opened), None
-    raise _wrong_kind(model, opened, FaceDetector)
 
 
 def fingerprint(model: object) -> str | None:

@@ -35,7 +35,11 @@ class FacePipeline:
 
     def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """See `FaceDetector.detect`."""
-        faces = list(self.detector.detect(image, min_face=min_face, threshold=threshold))
+        return self.complete(image, self.detector.detect(image, min_face=min_face, threshold=threshold))
+
+    def complete(self, image: NDArray[np.uint8], found: Sequence[Face]) -> list[Face]:
+        """The faces that the detector `found` in the `image`, with their landmarks."""
+        faces = list(found)
         wanted = [
             index for index, face in enumerate(faces) if not (self.only_missing and face.points and face.landmarks)
         ]

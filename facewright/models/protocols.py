@@ -1,6 +1,13 @@
 """The three things that a model can do with an image. Evaluation, enrolment, fitting and annotation know only these.
 
 An image is an (H, W, 3) RGB or (H, W) grey array of `uint8`.
+
+A model may also offer any of these, which only save time or work:
+
+- `needs_color = False`, if a grey image serves it as well as a colour one;
+- `has_landmarks`, which says whether a detector's own faces have landmarks;
+- `without_refinement()`, a quicker detector whose points may be rough;
+- `place_landmarks_batch(images, faces)`, for one face in each of many images.
 """
 
 from collections.abc import Sequence

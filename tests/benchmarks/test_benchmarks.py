@@ -148,10 +148,11 @@ def lfw(tmp_path):
 
 
 def test_each_lfw_fold_is_judged_at_the_other_folds_threshold(tmp_path, lfw):
-    from facewright.train.benchmarks import benchmark, layouts
+    from facewright.train.benchmarks import layouts
+    from facewright.train.evaluation import models
 
     detector = Scripted(dict.fromkeys(range(256), (Face((0, 0, 90, 90), 1),)))
-    metrics = layouts.read_benchmark(lfw).score(benchmark.TestedModels(detector, ByAngle()), 1).metrics
+    metrics = layouts.read_benchmark(lfw).score(models.TestedModels(detector, ByAngle()), 1).metrics
     assert (metrics["pairs"], metrics["accuracy"]) == (4, 0.5)  # each fold alone could be judged without an error
 
 

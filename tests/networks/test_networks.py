@@ -130,7 +130,7 @@ def test_an_interrupted_run_resumes_to_the_same_file(tmp_path, monkeypatch):
     assert [main(["train", f"out={tmp_path / 'resumed'}", *TINY]) for _ in range(2)] == [130, 0]
     assert steps == [0, 1, 2, 3, 4, 5, 5, 6, 7, 8, 9]
     assert (tmp_path / "whole/landmarks.onnx").read_bytes() == (tmp_path / "resumed/landmarks.onnx").read_bytes()
-    assert sum(path.stat().st_size for path in (tmp_path / "resumed/stages").glob("[ic]*")) == 0
+    assert sum(path.stat().st_size for path in (tmp_path / "resumed/stages").glob("landmarks-[ic]*")) == 0
 
 
 def test_a_sweep_over_datasets_is_compared_on_a_benchmark(tmp_path, capsys):
@@ -145,6 +145,43 @@ def test_a_sweep_over_datasets_is_compared_on_a_benchmark(tmp_path, capsys):
     assert main(["train", "-m", f"out={tmp_path / 'sweep'}", *TINY, *data]) == 0
     assert "300-W error" in capsys.readouterr().out
     assert [metrics_of(tmp_path / f"sweep/{run}/landmarks.onnx")["network"]["images"] for run in "01"] == [8, 8]
+
+
+def test_a_second_kind_in_the_same_folder_keeps_the_first_ones_report(tmp_path):
+    first = facewright.train_models(tmp_path, *TINY)
+    facewright.train_models(
+        tmp_path, "network=embedding", *SMALL, *RECIPES["embedding"], "count=24", "network.samples=64"
+    )
+    assert json.loads((tmp_path / "landmarks-metrics.json").read_text()) == first
+    assert metrics_of(tmp_path / "landmarks.onnx")["network"]["kind"] == "embedding"
+    assert facewright.load_model(tmp_path / "landmarks.onnx").kind == "landmarks"
+
+
+def test_a_face_of_any_size_is_found_whatever_the_smallest_is(network):
+    sample = facewright.faces("pose=frontal", "light=plain", "occluders=none", "camera.face_size=0.4")[0]
+    large, detector = (
+        np.kron(sample["image"], np.ones((24, 24, 1), np.uint8)),
+        facewright.load_model(network("detector")),
+    )
+    face = max(detector.detect(large, min_face=8, threshold=-0.3), key=lambda face: face.box[2])
+    assert np.divide(face.box, 24) == pytest.approx(sample["faces"][0]["box"], abs=10)
+
+
+def test_evaluate_runs_the_models_that_it_is_given_and_credits_no_other(tmp_path, network, refusal):
+    facewright.render(tmp_path / "faces", "count=4", "pose=frontal")
+    (mine := tmp_path / "Müller (2).onnx").write_bytes(network("landmarks").read_bytes())
+    errors = [
+        facewright.evaluate(tmp_path / "out", tmp_path / "faces", *keys)["detection"]["point_error"]
+        for keys in (
+            [],
+            [f"landmarks={mine}"],
+            [f"model={mine}"],
+            [f"detector_path={network('detector')}", "threshold=-1"],
+        )
+    ]
+    assert errors[0] != errors[1] == errors[2] != errors[3] != errors[0]
+    (tmp_path / "wider_face_val_bbx_gt.txt").write_text("000/000000.png\n1\n1 1 9 9\n")
+    assert "tests a detector" in refusal("evaluate", f"out={tmp_path / 'other'}", f"data={tmp_path}", f"model={mine}")
 
 
 def test_a_network_learns_from_the_users_mesh(tmp_path, request):

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +12,7 @@ from facewright.core.errors import InputError
 from facewright.core.threads import in_threads
 from facewright.media.images import read_image
 from facewright.models.face import Face
-from facewright.models.identification.identifier import Identifier
-from facewright.models.loading import DetectorSource, LandmarkSource, load_detector
-from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.report.pictures import Gallery
 
 Result = TypeVar("Result")
@@ -38,36 +36,6 @@ class BenchmarkImage:
     def read(self) -> NDArray[np.uint8]:
         """Its pixels."""
         return read_image(self.source) if isinstance(self.source, Path) else self.source
-
-
-@dataclass(frozen=True, eq=False)
-class TestedModels:
-    """The models under test, and how they are run.
-
-    Attributes:
-        detector: A `FaceDetector` that is also a `LandmarkModel`, as `load_detector` gives.
-        embedder: Only verification needs one.
-        min_face: The smallest box to look for; None leaves it to the benchmark.
-        threshold: The lowest score of a face, where the benchmark draws no curve over it.
-    """
-
-    detector: Any
-    embedder: Embedder | None = None
-    min_face: float | None = None
-    threshold: float = 0
-
-    @classmethod
-    def around(cls, model: object, detector: DetectorSource = None, landmarks: LandmarkSource = None) -> Self:
-        """A `model` of any kind, with a `detector` and `landmarks` for the rest; by default the shipped ones."""
-        if isinstance(model, Embedder):
-            return cls(load_detector(detector, landmarks), model)
-        if isinstance(model, LandmarkModel) and not isinstance(model, FaceDetector):
-            return cls(load_detector(detector, model))
-        return cls(load_detector(model.detector if isinstance(model, Identifier) else model, landmarks))  # type: ignore[arg-type]
-
-    def faces(self, image: NDArray[np.uint8]) -> list[Face]:
-        """What `facewright detect` finds in the `image`."""
-        return self.detector.detect(image, min_face=self.min_face or 40, threshold=self.threshold)
 
 
 @dataclass(frozen=True, eq=False)

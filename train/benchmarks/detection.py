@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.models.boxes import overlaps
-from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, TestedModels, run_on
+from facewright.core.boxes import overlaps
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import resampled
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import BoxOverlay, Gallery
@@ -56,7 +57,7 @@ class DetectionBenchmark:
     """A `Benchmark` of the `images` with these `labels`, whose first level holds the clearest faces.
 
     Detectors draw boxes in their own styles, so one shift and stretch first takes all boxes to the labels' style. The
-    figures named `strict` are without it, as the benchmark's own program computes them.
+    figures named `strict` are without it.
     """
 
     tests = "detector"
@@ -70,7 +71,7 @@ class DetectionBenchmark:
         """See `Benchmark.score`."""
 
         def detect(image: NDArray[np.uint8], _: object) -> NDArray[np.float64]:
-            faces = models.detector.detect(image, min_face=models.min_face or _MIN_FACE_PX, threshold=_LOWEST_SCORE)
+            faces = models.boxes(image, models.min_face or _MIN_FACE_PX, _LOWEST_SCORE)
             return np.array([(*(face.face_box or face.box), face.score) for face in faces]).reshape(-1, 5)
 
         found, unreadable = run_on(self.images, detect, jobs)

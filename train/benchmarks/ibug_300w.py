@@ -1,21 +1,25 @@
 """Reading 300-W as it is downloaded: photos, each beside a `.pts` file with the 68 landmarks of one face."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.media.images import find_images
+from facewright.media.images import IMAGE_SUFFIXES
+from facewright.media.search import find_files
 from facewright.train.benchmarks.benchmark import BenchmarkImage
 from facewright.train.benchmarks.files import numbered_lines
 from facewright.train.benchmarks.landmarks import OUTER_CORNERS, LandmarkBenchmark
 
 
-def read_300w(folder: Path, files: Sequence[Path]) -> LandmarkBenchmark:
-    """The benchmark of the `.pts` `files` in and below a `folder`."""
-    photos = {photo.with_suffix(""): photo for photo in find_images(folder)}
+def read_300w(folder: Path) -> LandmarkBenchmark | None:
+    """The benchmark of the `.pts` files in and below a `folder`, or None if no photo there has one."""
+    found = find_files(folder, {".pts", *IMAGE_SUFFIXES})
+    files = [file for file in found if file.suffix.lower() == ".pts"]
+    photos = {file.with_suffix(""): file for file in found if file.suffix.lower() != ".pts"}
+    if not any(file.with_suffix("") in photos for file in files):  # scanners give point clouds that suffix too
+        return None
     images = []
     for file in files:
         if (photo := photos.get(file.with_suffix(""))) is None:

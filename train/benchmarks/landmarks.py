@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.models.face import Face
-from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, TestedModels, run_on
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import average, share
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import Gallery, Picture

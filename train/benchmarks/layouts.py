@@ -3,7 +3,6 @@
 from fnmatch import fnmatch
 from pathlib import Path
 
-from facewright.media.search import find_files
 from facewright.train.benchmarks.benchmark import Benchmark
 from facewright.train.benchmarks.files import find_below
 from facewright.train.benchmarks.ibug_300w import read_300w
@@ -28,4 +27,4 @@ def read_benchmark(path: Path, images: Path | None = None) -> Benchmark | None:
         return read_wider_face(listings[0], images)
     if (path / "pairs.txt").is_file():
         return read_lfw(path / "pairs.txt", images)
-    return read_300w(path, files) if (files := find_files(path, {".pts"})) else None
+    return read_300w(path)

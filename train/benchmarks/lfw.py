@@ -38,9 +38,7 @@ def read_lfw(listing: Path, images: Path | None) -> VerificationBenchmark:
         raise InputError(f"{listing}: its first line promises {promised:,} pairs, but it has {len(pairs):,}")
     stem = next(iter(stems))
     if (found := find_near(images or listing.parent, stem, (".jpg", ".png"))) is None:
-        raise InputError(
-            f"{listing}: its photo {stem}.jpg is not near it; give the people's folder with images.path=DIR"
-        )
+        raise InputError(f"{listing}: its photo {stem}.jpg is not near it; put the people's folder beside it")
     photos = [BenchmarkImage(found.parents[1] / (each + found.suffix), Path(each).name) for each in stems]
     return VerificationBenchmark(
         "lfw", "LFW", photos, np.array(pairs), np.array(same), np.arange(len(pairs)) // (2 * counts[-1])

@@ -9,9 +9,10 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.models.face import Face
-from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, TestedModels, run_on
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import share
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import Gallery, Picture

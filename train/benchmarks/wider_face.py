@@ -27,7 +27,7 @@ def read_wider_face(listing: Path, images: Path | None) -> DetectionBenchmark:
     first = next(iter(rows))
     found = images / first if images else find_near(listing.parent, first)
     if found is None:
-        raise InputError(f"{listing}: its image {first} is not near it; give the images' folder with images.path=DIR")
+        raise InputError(f"{listing}: its image {first} is not near it; put WIDER_val beside its folder")
     root = found.parents[len(Path(first).parts) - 1]
     tables = {
         level: find_near(listing.parent, f"wider_{level}_val.mat") for level in _LEVELS if "_train" not in listing.name

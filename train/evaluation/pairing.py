@@ -7,6 +7,7 @@ their centres are less than an eye distance apart, and it is from 1.2 to 4.5 eye
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.core.boxes import intersections
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE
 
 FALSE_ALARM, IGNORED = -1, -2
@@ -22,9 +23,9 @@ def pair(found: ArrayLike, faces: ArrayLike, ignored: ArrayLike, size: tuple[int
     image's `size`.
     """
     found, faces, ignored = (np.asarray(boxes, float).reshape(-1, 4) for boxes in (found, faces, ignored))
-    inside = _shared(found, np.array([[0, 0, *size]]))[:, 0]
+    inside = intersections(found, np.array([[0, 0, *size]]))[:, 0]
     distances = np.minimum(_distances(found, faces), _distances(inside, faces))
-    covered = _shared(inside, ignored)[..., 2:].prod(axis=2) > _INSIDE * inside[:, 2:].prod(axis=1)[:, None]
+    covered = intersections(inside, ignored)[..., 2:].prod(axis=2) > _INSIDE * inside[:, 2:].prod(axis=1)[:, None]
     pairs = np.where(covered.any(axis=1), IGNORED, FALSE_ALARM)
     for index in np.flatnonzero(np.isfinite(distances).any(axis=1)):
         if np.isfinite(distances[index].min()):
@@ -40,10 +41,3 @@ def _distances(found: NDArray[np.float64], faces: NDArray[np.float64]) -> NDArra
     distances = np.linalg.norm(centres[:, None] - true_centres, axis=2) / eyes
     widths = found[:, 2:].max(axis=1)[:, None] / eyes
     return np.where((distances < 1) & (widths > _WIDTHS[0]) & (widths < _WIDTHS[1]), distances, np.inf)
-
-
-def _shared(boxes: NDArray[np.float64], others: NDArray) -> NDArray[np.float64]:
-    """(N, M, 4) intersections."""
-    starts = np.maximum(boxes[:, None, :2], others[:, :2])
-    ends = np.minimum(boxes[:, None, :2] + boxes[:, None, 2:], others[:, :2] + others[:, 2:])
-    return np.concatenate([starts, np.maximum(ends - starts, 0)], axis=2)

@@ -22,8 +22,13 @@ class PoolFiles:
     index: Path
     textures: Path
 
+    def delete(self) -> None:
+        """Delete those that exist."""
+        for path in vars(self).values():
+            path.unlink(missing_ok=True)
 
-@lru_cache(maxsize=2)
+
+@lru_cache(maxsize=1)  # a worker that keeps a deleted pool open keeps its space on the disk
 def open_pool(files: PoolFiles, held_out: bool) -> tuple[Pool, NDArray[np.uint8]]:
     """The pool in these `files`, to draw the `held_out` images from or else the others, and its textures."""
     pool = Pool(np.asarray(np.memmap(files.pixels, np.uint8, "r")), PoolIndex.load(files.index), held_out)

@@ -59,12 +59,12 @@ class DetectorRecipe(Recipe):
             raise InputError("largest_px must be twice smallest_px or more, or some sizes would be found at no level")
 
     @property
-    def cut(self) -> WholeImages:
+    def pool_images(self) -> WholeImages:
         return WholeImages(5 * self.side_px)
 
     @property
     def header(self) -> dict[str, Any]:
-        return {"kind": "detector", "smallest_px": self.smallest_px}
+        return {"kind": "detector", "smallest_px": self.smallest_px, "largest_px": self.largest_px * 2 ** (_LEVELS - 1)}
 
     test_on = staticmethod(detection_on)
 

@@ -35,7 +35,7 @@ class EmbeddingRecipe(Recipe):
     jitter: Share
 
     @property
-    def cut(self) -> FaceTiles:
+    def pool_images(self) -> FaceTiles:
         return FaceTiles(1.15 * _BOX_SHARE * self.side_px, 1.75)
 
     @property

@@ -35,7 +35,7 @@ class LandmarkRecipe(Recipe):
     jitter: Share
 
     @property
-    def cut(self) -> FaceTiles:
+    def pool_images(self) -> FaceTiles:
         return FaceTiles(1.1 * self.box_px, 1.4 * self.side_px / self.box_px)
 
     @property

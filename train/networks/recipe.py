@@ -33,7 +33,18 @@ class TrainableNetwork(nn.Module, ABC):
 
 @dataclass(frozen=True)
 class Recipe(ABC):
-    """One kind of network: its settings, examples and layers. The files in `conf/network/` explain the fields."""
+    """One kind of network: its settings, its examples and its layers.
+
+    Attributes:
+        samples: How many augmented examples are learned from in all.
+        batch: How many of them make one step.
+        learning_rate: The optimiser's highest rate.
+        weight_decay: The share of a weight that a step of size 1 takes away.
+        side_px: The side of an example.
+        widths: The channels of each stage of the backbone.
+        blocks: The residual blocks of each stage.
+        augment: The chance of each random change to an example.
+    """
 
     samples: Annotated[int, Within(1, 10**10)]
     batch: Annotated[int, Within(2, 8192)]
@@ -50,7 +61,7 @@ class Recipe(ABC):
 
     @property
     @abstractmethod
-    def cut(self) -> WholeImages | FaceTiles:
+    def pool_images(self) -> WholeImages | FaceTiles:
         """What the pool keeps of each image."""
 
     @staticmethod

@@ -12,17 +12,18 @@ import torch
 from numpy.typing import NDArray
 
 from facewright.core.cache import Cache, key_of
+from facewright.core.errors import InputError
 from facewright.core.files import digest, replacing
 from facewright.core.ledger import Ledger
 from facewright.core.threads import in_threads
 from facewright.models import archive
-from facewright.models.loading import load_model
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample import Sample
 from facewright.synth.dataset.stored import StoredDataset
-from facewright.train.benchmarks.benchmark import Benchmark, TestedModels
+from facewright.train.benchmarks.benchmark import Benchmark
 from facewright.train.benchmarks.reporting import benchmark_report
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve, Section
+from facewright.train.evaluation.models import TestedModels
 from facewright.train.networks.batches import Batches, PoolFiles, open_pool
 from facewright.train.networks.export import to_onnx
 from facewright.train.networks.loop import Trainer
@@ -31,7 +32,7 @@ from facewright.train.networks.recipe import Recipe
 from facewright.train.networks.textures import read_photo, texture
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import Gallery
-from facewright.train.report.run import FILES, ConfigText, Report
+from facewright.train.report.run import FILES, ConfigText, Report, withdraw_report
 from facewright.train.samples import map_samples
 from facewright.train.stages import FOLDER, open_stages
 
@@ -87,24 +88,30 @@ def run(plan: NetworkPlan, settings: ConfigText, out: Path, jobs: int | None = N
     kind = plan.recipe.header["kind"]
     path, renders = out / f"{kind}.onnx", plan.recipe.test_on(list(map_samples(_as_is, plan.test, jobs, "test images")))
     pool_key = key_of(
-        plan.training.fingerprint, plan.recipe.cut, digest(plan.photos), plan.photo_share, plan.texture_count, plan.seed
+        plan.training.fingerprint,
+        plan.recipe.pool_images,
+        digest(plan.photos),
+        plan.photo_share,
+        plan.texture_count,
+        plan.seed,
     )
     key = key_of(pool_key, plan.recipe)
     with open_stages(out) as stages:
         ledger = Ledger(out)
         ledger.claim([path, *(out / name for name in FILES)])
         scratch = Cache(out / FOLDER, archive)  # even in a sweep, for gigabytes are not left behind
-        files = PoolFiles(*(scratch.reserve("images", pool_key, suffix) for suffix in (".rgba", ".index", ".npy")))
-        checkpoint = scratch.reserve("checkpoint", key, ".pt")
-        trained = stages.run("network", key, _Trained, lambda: _train(plan, files, checkpoint, jobs))
-        for scrap in (*vars(files).values(), checkpoint):
-            scrap.unlink(missing_ok=True)
-        for name in FILES:  # they would describe another network if the test fails
-            ledger.remove(out / name)
+        files = PoolFiles(
+            *(scratch.reserve(f"{kind}-images", pool_key, suffix) for suffix in (".rgba", ".index", ".npy"))
+        )
+        checkpoint = scratch.reserve(f"{kind}-checkpoint", key, ".pt")
+        trained = stages.run(f"{kind}-network", key, _Trained, lambda: _train(plan, files, checkpoint, jobs))
+        files.delete()
+        checkpoint.unlink(missing_ok=True)
+        withdraw_report(ledger, kind)
         with ledger.replacing(path) as file:
             file.write(trained.onnx.tobytes())
 
-        start, models = time.perf_counter(), TestedModels.around(load_model(path))
+        start, models = time.perf_counter(), TestedModels.around(path)
         results = [(each, each.score(models, jobs)) for each in (plan.benchmark, renders) if each]
         curves = dict(zip(trained.curve_names, trained.curves.tolist(), strict=True))
         metrics = {
@@ -142,7 +149,11 @@ def _train(plan: NetworkPlan, files: PoolFiles, checkpoint: Path, jobs: int | No
         log.info("  collecting %s images", f"{len(plan.training):,}")
         _write_files(plan, files, jobs)
     recipe, pool = plan.recipe, open_pool(files, False)[0]
-    recipe.check(pool)
+    try:
+        recipe.check(pool)
+    except InputError:
+        files.delete()
+        raise
     with torch.random.fork_rng([]):
         torch.manual_seed(plan.seed)
         network = recipe.network(pool)
@@ -172,7 +183,7 @@ def _write_files(plan: NetworkPlan, files: PoolFiles, jobs: int | None) -> None:
     with replacing(files.textures) as file:
         np.save(file, np.stack(list(textures)))
     with replacing(files.pixels) as file:
-        index = write_pool(plan.training, plan.recipe.cut, file, jobs)
+        index = write_pool(plan.training, plan.recipe.pool_images, file, jobs)
     with replacing(files.index) as file:
         index.save(file)
 

@@ -17,6 +17,7 @@ from facewright.train.report.pictures import Cards, Gallery, Listing, Times
 from facewright.train.report.text import counted
 
 METRICS, CONFIG, PAGE = FILES = "metrics.json", "config.yaml", "report.html"
+COMPONENTS = "components"  # the kind of the models that `train` makes by default
 _LEFT_OUT = {  # by their keys in the metrics
     "unreadable": "that could not be read",
     "enrolled": "that the identifier learned from",
@@ -114,6 +115,22 @@ class Report:
             Section("Time", f"{sum(seconds.values()):,.1f} s in all.", [Times([*seconds.items(), *reused])]),
             Section("Config", "", [*changed, Listing("Every setting", self.settings.whole, folded=bool(changed))]),
         ]
+
+
+def withdraw_report(ledger: Ledger, kind: str) -> None:
+    """Clear the way for the report on a new model of this `kind`, in the folder of the `ledger`.
+
+    An earlier report on the same kind would no longer be true, and is deleted. One on another kind still is, and
+    gets that kind's name, as in `landmarks-report.html`.
+    """
+    paths = [path for name in FILES if ledger.wrote(path := ledger.folder / name)]
+    metrics = json.loads(paths[0].read_bytes()) if ledger.folder / METRICS in paths else None
+    earlier = kind if metrics is None else metrics.get("network", {}).get("kind", COMPONENTS)
+    for path in paths:
+        if earlier != kind:
+            with ledger.replacing(path.with_name(f"{earlier}-{path.name}")) as file:
+                file.write(path.read_bytes())
+        path.unlink()
 
 
 def _tested(model: str, test: Evaluated) -> Gallery:

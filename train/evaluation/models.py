@@ -1,0 +1,77 @@
+"""The model under test, and the models that run before it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.errors import InputError
+from facewright.models.face import Face
+from facewright.models.identification.identifier import Identifier
+from facewright.models.loading import DetectorSource, LandmarkSource, Model, load_detector, load_identifier, load_model
+from facewright.models.pipeline import FacePipeline, foreign_parts
+from facewright.models.protocols import Embedder, FaceDetector, LandmarkDetector, LandmarkModel
+
+
+@dataclass(frozen=True, eq=False)
+class TestedModels:
+    """The models of one test, and how they are run.
+
+    Attributes:
+        detector: Finds the faces, and places their landmarks.
+        embedder: The model under test, if it is an embedder.
+        identifier: The model under test, if it is an identifier.
+        kinds: What a benchmark may credit to the user's choice of model: "detector", "landmarks" or "embedding".
+        min_face: The smallest box to look for; None leaves it to the benchmark.
+        threshold: The lowest score of a face, where a benchmark draws no curve over it.
+    """
+
+    detector: LandmarkDetector
+    embedder: Embedder | None = None
+    identifier: Identifier | None = None
+    kinds: tuple[str, ...] = ("detector", "landmarks")
+    min_face: float | None = None
+    threshold: float = 0
+
+    @classmethod
+    def around(
+        cls, model: Path | Model | None, detector: DetectorSource = None, landmarks: LandmarkSource = None
+    ) -> Self:
+        """A `model` of any kind, as a file or an object, with a `detector` and `landmarks` for what it does not do.
+
+        The shipped detector stands in for any of the three that is None.
+        """
+        opened = load_model(model) if isinstance(model, Path) else model
+        if opened is None:
+            opened, detector = load_model(Path(detector)) if isinstance(detector, Path | str) else detector, None
+        if isinstance(opened, Identifier):
+            identifier = load_identifier(opened, detector, landmarks)
+            return cls(identifier.detector, identifier=identifier)
+        if isinstance(opened, Embedder):
+            return cls(load_detector(detector, landmarks), embedder=opened, kinds=("embedding",))
+        if opened is None or isinstance(opened, FaceDetector):
+            if detector is not None:
+                raise InputError(f"{model}: it is a detector itself, so give no other with it")
+            places = opened is None or landmarks is not None or isinstance(opened, LandmarkModel)
+            return cls(load_detector(opened, landmarks), kinds=("detector", "landmarks")[: 1 + places])
+        if landmarks is not None:
+            raise InputError(f"{model}: it is a landmark model itself, so give no other with it")
+        return cls(load_detector(detector, opened), kinds=("landmarks",))
+
+    @property
+    def allows_threads(self) -> bool:
+        """Whether several threads may call the models at once, which nothing says of the user's own objects."""
+        return not any(foreign_parts(model) for model in (self.detector, self.embedder) if model is not None)
+
+    def faces(self, image: NDArray[np.uint8]) -> list[Face]:
+        """What `facewright detect` finds in the `image`."""
+        return self.detector.detect(image, min_face=self.min_face or 40, threshold=self.threshold)
+
+    def boxes(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
+        """As `FaceDetector.detect` with that `image`, `min_face` and `threshold`, but landmarks may be left out."""
+        if not isinstance(self.detector, FacePipeline):
+            return self.detector.detect(image, min_face=min_face, threshold=threshold)
+        faces = self.detector.detector.detect(image, min_face=min_face, threshold=threshold)
+        return faces if all(face.face_box for face in faces) else self.detector.complete(image, faces)
