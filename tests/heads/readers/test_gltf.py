@@ -120,6 +120,16 @@ def test_draco(square):
         square.read()
 
 
+def test_draco_with_normalised_integers(square):
+    uvs = (UVS * 65535).astype(np.uint16)
+    data = DracoPy.encode(POSITIONS, INDICES.reshape(-1, 3), generic_attributes={7: uvs})
+    attributes = {"POSITION": DracoPy.decode(data).get_attribute_by_type(0)["unique_id"], "TEXCOORD_0": 7}
+    square.attributes["TEXCOORD_0"] = square.accessor(uvs, normalized=True)
+    settings = {"bufferView": square.view(data), "attributes": attributes}
+    square.primitive["extensions"] = {"KHR_draco_mesh_compression": settings}
+    assert_unchanged(square.read())
+
+
 def test_interleaved_and_sparse_accessors(square):
     view = square.view(np.hstack([UVS, POSITIONS * np.float32([[1], [1], [9], [1]])]).tobytes(), byteStride=20)
     indices = {"bufferView": square.view(bytes([2])), "componentType": 5121}

@@ -78,7 +78,10 @@ class Primitive:
             return None
         if name in self._draco_settings.get("attributes", {}):
             decoded = self._draco.get_attribute_by_unique_id(self._draco_settings["attributes"][name])
-            values = _normalized(decoded["data"], self.document.item("accessors", index))
+            accessor, values = self.document.item("accessors", index), decoded["data"]
+            if values.dtype.kind != "f":  # DracoPy widens integers, which would change what normalising divides by
+                values = values.astype(_COMPONENT_TYPES[accessor["componentType"]])
+            values = _normalized(values, accessor)
         else:
             values = read_accessor(self.document, index)
         if name != "POSITION" and len(values) != len(self.positions):
