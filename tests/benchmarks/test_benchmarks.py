@@ -1,6 +1,7 @@
 """The three benchmarks in the layouts that users download, with models whose answers are known."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -9,8 +10,10 @@ from scipy.io import savemat
 import facewright
 from facewright import Face, InputError
 from facewright.cli import main
+from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import write_image
 
+POINTS = dict.fromkeys(POINT_NAMES, (0.0, 0.0))
 SHAPE = np.column_stack([np.arange(68) * 10 / 9, np.arange(68) % 5]) + 20.0  # the eyes' corners are 10 px apart
 
 
@@ -21,7 +24,7 @@ class Scripted:
         self.faces = faces
 
     def detect(self, image, *, min_face=40, threshold=0):
-        return self.faces.get(int(image.flat[0]), [])
+        return [replace(face, points=POINTS) for face in self.faces.get(int(image.flat[0]), [])]
 
     def place_landmarks(self, image, faces):
         return list(faces)

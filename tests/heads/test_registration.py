@@ -72,7 +72,7 @@ def test_scans_of_several_topologies_make_a_morphable_model(head_files):
         scanned(vertices, behind_m).export(head_files.folder / f"{name}.ply")
         head_files.sidecar(name, vertices)
     model = MorphablePopulation(head_files.folder)
-    heads = [model.head(0, Look(seed=(seed,))) for seed in range(6)]
+    heads = [model.head(0, Look(seed=(seed,))) for seed in range(12)]
     assert np.array_equal(heads[0].mesh.triangles, MEAN.triangles) and "jawOpen" in heads[0].expressions
 
     def jaw_width(vertices):

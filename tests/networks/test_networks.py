@@ -92,7 +92,8 @@ def test_detect_takes_all_three_files_without_pytorch(network, people):
         0
     ]
     (shipped,) = facewright.Detector.load().detect(facewright.read_image(people / "Ada/front.jpg"))
-    assert face["box"] == pytest.approx(shipped.box, abs=0.15 * shipped.box[2])
+    errors = np.linalg.norm(np.subtract([*face["points"].values()], [*shipped.points.values()]), axis=1)
+    assert errors.mean() < 0.08 * shipped.box[2]
     assert [len(face[key]) for key in ("face_box", "points", "landmarks", "outline")] == [4, 14, 68, 17]
     assert [len(errors) for errors in face["uncertainty"].values()] == [14, 68, 17]
     assert np.linalg.norm(face["embedding"]) == pytest.approx(1, abs=1e-4)
@@ -109,7 +110,7 @@ def test_a_gallery_carries_the_landmark_network_that_it_was_enrolled_with(tmp_pa
 
 
 def test_another_network_is_refused_by_name(tmp_path, network, people, refusal):
-    assert "embedding.onnx: it holds an embedder" in refusal("detect", people, "--detector", network("embedding"))
+    assert "embedding.onnx: holds the embedder" in refusal("detect", people, "--detector", network("embedding"))
     model = onnx.load(network("landmarks"))
     model.ClearField("metadata_props")
     onnx.save(model, tmp_path / "foreign.onnx")

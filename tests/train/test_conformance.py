@@ -88,7 +88,7 @@ def test_a_grid_search_chooses_among_machines():
 
 
 def test_the_refiner_cross_validates(renders):
-    samples = renders(160, "heads.images=8")
+    samples = renders(240, "heads.images=8")
     images, truth = (
         [Pyramid(grey(own["image"])) for own in samples],
         LandmarkShapes.of([own["faces"][0] for own in samples]),

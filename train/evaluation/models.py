@@ -11,8 +11,8 @@ from facewright.core.errors import InputError
 from facewright.models.face import Face
 from facewright.models.identification.identifier import Identifier
 from facewright.models.loading import DetectorSource, LandmarkSource, Model, load_detector, load_identifier, load_model
-from facewright.models.pipeline import FacePipeline, foreign_parts
-from facewright.models.protocols import Embedder, FaceDetector, LandmarkDetector, LandmarkModel
+from facewright.models.pipeline import FacePipeline, LandmarkDetector, foreign_parts
+from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
 
 
 @dataclass(frozen=True, eq=False)
