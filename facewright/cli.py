@@ -11,9 +11,9 @@ from facewright.core.version import VERSION
 
 COMMANDS = {
     "render": "write a labelled dataset of rendered faces",
-    "train": "train a face detector and a face identifier on renders",
+    "train": "train a face detector and a face identifier, or a network, on renders",
     "evaluate": "score a saved model on labelled renders or photos",
-    "export": "convert a dataset to COCO, YOLO, dlib or WebDataset",
+    "export": "convert a dataset to COCO, YOLO, dlib, WebDataset or aligned crops",
     "detect": "find faces in photos",
     "annotate": "find a scan's reference points and write its sidecar",
     "fit": "fit a textured 3D head to photos of a person",

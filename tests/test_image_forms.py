@@ -62,10 +62,11 @@ def test_a_jpeg_needs_all_its_pixels_but_no_end_marker(tmp_path, progressive):
     + [("tif", np.float32, white) for white in (1, 255, 65535)]
     + [("tif", np.uint16, 4095)],
 )
-def test_deep_samples_are_scaled_from_their_own_range(tmp_path, image, suffix, dtype, white):
+def test_deep_samples_are_scaled_from_their_own_range(tmp_path, image, suffix, dtype, white, caplog):
     samples = (image * (white / 255)).astype(dtype)
     cv2.imwrite(path := tmp_path / f"a.{suffix}", samples[..., ::-1] if image.ndim == 3 else samples)
     assert np.abs(read_image(path).astype(int) - np.atleast_3d(image)).max() <= 1
+    assert (f"{path}: no value is over {white}" in caplog.text) == (255 < white < 65535)
 
 
 @pytest.mark.parametrize(("mode", "grey"), [("RGB", False), ("RGBA", False), ("P", False), ("L", True), ("LA", True)])

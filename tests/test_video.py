@@ -9,6 +9,7 @@ import struct
 import subprocess
 import sys
 from fractions import Fraction
+from types import SimpleNamespace
 
 import av
 import numpy as np
@@ -86,6 +87,27 @@ def test_a_whole_video_gives_every_frame_and_a_cut_one_an_error(tmp_path, suffix
     frames, error = read(clip)
     assert FRAMES // 4 < len(frames) < FRAMES
     assert error.startswith(f"{clip}: the video")
+
+
+@pytest.mark.parametrize(
+    ("suffix", "form", "codec", "step"), [("ts", "mpegts", "mp2", 188), ("wmv", "asf", "wmav2", 1)]
+)
+def test_a_streamed_recording_with_sound_is_whole_until_it_is_cut(tmp_path, suffix, form, codec, step):
+    chunks = []
+    with av.open(SimpleNamespace(write=lambda data: chunks.append(bytes(data))), "w", form) as container:
+        video, sound = container.add_stream("mpeg4", 25), container.add_stream(codec, 44100)
+        video.width, video.height, sound.bit_rate = 64, 48, 320_000
+        for number in range(FRAMES):
+            container.mux(video.encode(av.VideoFrame.from_ndarray(np.zeros((48, 64, 3), np.uint8), "rgb24")))
+            silence = av.AudioFrame.from_ndarray(np.zeros((1, 2 * 1764), np.int16), "s16", "stereo")
+            silence.sample_rate, silence.pts = 44100, 1764 * number
+            container.mux(sound.encode(silence))
+        container.mux(video.encode() + sound.encode())
+    (clip := tmp_path / f"clip.{suffix}").write_bytes(data := b"".join(chunks))
+    frames, error = read(clip)
+    assert (len(frames), error) == (FRAMES, None)
+    clip.write_bytes(data[: (len(data) // 2 // step + 3) * step])
+    assert "breaks off" in read(clip)[1]
 
 
 def test_a_trimmed_video_is_whole(tmp_path):

@@ -21,8 +21,8 @@ _warn_once = cache(log.warning)
 
 # The smallest face in pixels and the lowest score, for each quarter turn of a photo. Leaving a photo out costs little,
 # so upright faces get the benefit of the doubt. Turned ones are rare, and are not worth three more fine searches.
-_SEARCHES = (16, -0.1), (48, 0.3), (48, 0.3), (48, 0.3)
-_LEAST_SIDE_PX = 384
+_SEARCHES = (14, -0.1), (48, 0.3), (48, 0.3), (48, 0.3)
+_LEAST_SIDE_PX = 512
 _MOST_VERDICTS = 1_000_000
 _verdicts: dict[str, bool] = {}  # whether a photo shows a face, by its digest and the size at which it was searched
 

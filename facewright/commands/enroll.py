@@ -27,10 +27,12 @@ def main(argv: list[str]) -> int:
     parser.add_argument("people", type=Path, metavar="PEOPLE", help="a folder with a sub-folder for each person")
     parser.add_argument("--out", type=Path, required=True, metavar="MODEL.npz")
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as in identifier.renders=300")
+    parser.add_argument("--jobs", type=int, metavar="N", help="processes (default: one for each core)")
     add_model_options(parser)
     options = parser.parse_args(argv)
+    overrides = options.set if options.jobs is None else [*options.set, f"jobs={options.jobs}"]
     identifier, problems = enroll(
-        options.people, options.out, *options.set, detector=options.detector, landmarks=options.landmarks
+        options.people, options.out, *overrides, detector=options.detector, landmarks=options.landmarks
     )
     for problem in problems:
         print(f"facewright: {problem}; the photo was left out", file=sys.stderr)

@@ -57,7 +57,7 @@ def render(config: Config, out: Path) -> int:
 
 
 def _prepare(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
-    from facewright.config.ignored import warn_of_ignored_by_heads
+    from facewright.config.ignored import warn_of_ignored, warn_of_ignored_by_heads
     from facewright.config.scenes import build_dataset
     from facewright.config.workers import job_count
     from facewright.synth.dataset.encoding import Encoding
@@ -69,6 +69,8 @@ def _prepare(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:
     writer, dataset = DatasetWriter(recorded, encoding, job_count(config)), build_dataset(config)
     dataset[0]  # a head or a back end that cannot be loaded fails here, before the folder is made
     warn_of_ignored_by_heads(config, dataset)
+    if settings.format == "png" and settings.quality != Encoding.quality:
+        warn_of_ignored(config, {"quality": "it is for format=jpeg"})
     return writer, dataset
 
 

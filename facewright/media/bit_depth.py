@@ -1,20 +1,26 @@
 """Bringing deep integer and floating-point samples to 8 bits."""
 
+import logging
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+_warn_once = cache(logging.getLogger(__name__).warning)
 _WHITES = tuple(2**bits - 1 for bits in (8, 10, 12, 14, 16))
 _OVERSHOOT = 0.2  # of the range: sharpening and resampling leave floats somewhat outside it
 
 
-def to_8_bits(samples: NDArray[Any]) -> NDArray[np.uint8]:
-    """Scale `samples` from the narrowest usual range that holds them.
+def to_8_bits(samples: NDArray[Any], source: Path | str) -> NDArray[np.uint8]:
+    """Scale `samples` from the narrowest usual range that holds them. `source` names them in a warning.
 
     Files seldom state that range: cameras store 10, 12 or 14 bits in 16, and floats run to 1 or to an integer's white.
     """
     black, white = _value_range(samples)
+    if samples.dtype.kind != "f" and _WHITES[0] < white < _WHITES[-1]:  # it could be a dark photo of 16 bits
+        _warn_once(f"{source}: no value is over {white:.0f}, so it is read as {int(white).bit_length()}-bit data")
     scaled = np.nan_to_num((samples.astype(np.float32) - black) * (255 / (white - black)), copy=False)
     return np.asarray(np.rint(scaled.clip(0, 255)), np.uint8)
 

@@ -5,10 +5,12 @@ counts and durations cannot show either, since whole files differ from them too.
 """
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import IO
 
 _MATROSKA_SEGMENT, _MATROSKA_CLUSTER = 0x18538067, 0x1F43B675
+_ASF_PROPERTIES = bytes.fromhex("a1dcab8c47a9cf118ee400c00c205365")
+_ASF_DATA_HEADER, _ASF_PACKET_START = 50, b"\x82"
 _ASF_DATA = bytes.fromhex("3626b2758e66cf11a6d900aa0062ce6c")
 
 
@@ -80,10 +82,16 @@ def _avi(file: IO[bytes], size: int) -> int | None:
 
 
 def _asf(file: IO[bytes], size: int) -> int | None:
-    """The header object, and then the data object with its length."""
+    """The header object, and then the data object with its length. Streamed files have none, but even packets."""
     position = min(int.from_bytes(_read(file, 16, 8), "little"), size)
-    head = _read(file, position, 24)
-    return size if head[:16] == _ASF_DATA and position + int.from_bytes(head[16:], "little") > size else None
+    head, properties = _read(file, position, 24), _read(file, 0, min(position, 1 << 20)).partition(_ASF_PROPERTIES)[2]
+    if head[:16] != _ASF_DATA:
+        return None
+    if (length := int.from_bytes(head[16:], "little")) > _ASF_DATA_HEADER:
+        return size if position + length > size else None
+    packet = int.from_bytes(properties[76:80], "little")
+    rest = (size - position - _ASF_DATA_HEADER) % packet if packet else 0
+    return size if rest and _read(file, size - rest, 1) == _ASF_PACKET_START else None
 
 
 def _program_stream(file: IO[bytes], size: int) -> int | None:
@@ -107,8 +115,22 @@ def _transport_stream(file: IO[bytes], size: int) -> int | None:
                 sync_bytes = _read(file, position, 4096 * length)[sync::length]
                 if rest := sync_bytes.lstrip(b"\x47"):
                     return position + (len(sync_bytes) - len(rest)) * length
-            return size if size % length else None
+            tail = _read(file, max(size - 4096 * length, 0), 4096 * length)
+            packets = (tail[start + sync : start + sync + 188] for start in range(0, len(tail), length))
+            return size if size % length or _ends_within_payload(packets) else None
     return None
+
+
+def _ends_within_payload(packets: Iterable[bytes]) -> bool:
+    """Whether the last of a stream's payloads (PES packets) lacks bytes. Sound states their length; video often not."""
+    missing: dict[int, int] = {}  # by stream
+    for packet in packets:
+        stream, starts = int.from_bytes(packet[1:3]) & 0x1FFF, packet[1] & 0x40
+        payload = packet[5 + packet[4] if packet[3] & 0x20 else 4 :]
+        if starts:
+            missing[stream] = 6 + int.from_bytes(payload[4:6]) if payload.startswith(b"\0\0\1") else 0
+        missing[stream] = missing.get(stream, 0) - len(payload)
+    return any(count > 0 for count in missing.values())
 
 
 _CHECKS: dict[str, Callable[[IO[bytes], int], int | None]] = {

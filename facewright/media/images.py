@@ -129,7 +129,7 @@ def to_srgb(image: Image.Image, source: Path | str) -> Image.Image:
     image = _decode(image, source)
     info = {} if image.mode == "LAB" else image.info
     if image.mode.startswith(("I", "F")):  # Pillow's own conversion clips deep grey instead of scaling it
-        image = _deep_grey(image)
+        image = _deep_grey(image, source)
     elif image.mode in _PLAIN_MODES:
         image = image.convert(_PLAIN_MODES[image.mode])
     return in_srgb(image, info)
@@ -155,7 +155,7 @@ def _decode(image: Image.Image, source: Path | str) -> Image.Image:
     _require_within_limit(*image.size, source)
     try:
         if isinstance(image, ImageFile) and image.tile and image.fp:
-            return _load(image, image.fp)
+            return _load(image, image.fp, source)
         image.load()
         return image
     except MemoryError as error:
@@ -169,11 +169,11 @@ def _require_within_limit(width: int, height: int, source: Path | str) -> None:
         raise InputError(f"{source}: {width}×{height} is over the limit of {MAX_PIXELS:,} pixels")
 
 
-def _load(image: ImageFile, file: IO[bytes]) -> Image.Image:
+def _load(image: ImageFile, file: IO[bytes], source: Path | str) -> Image.Image:
     if image.mode in ("RGB", "RGBA") and re.search(r";16[BLN]|'RGB', 65535", str(image.tile[0][3])):
         data = _contents(file)  # Pillow keeps only each sample's high byte, which for 10-bit data is nearly black
         shallow = Image.open(io.BytesIO(data))
-        if np.asarray(shallow)[..., :3].max() < 65 and (deep := _deep_color(data)):
+        if np.asarray(shallow)[..., :3].max() < 65 and (deep := _deep_color(data, source)):
             deep.info = shallow.info
             return deep
         return shallow
@@ -195,11 +195,11 @@ def _contents(file: IO[bytes]) -> bytes:
     return file.read()
 
 
-def _deep_grey(image: Image.Image) -> Image.Image:
+def _deep_grey(image: Image.Image, source: Path | str) -> Image.Image:
     samples, tags = np.asarray(image), getattr(image, "tag_v2", None)
     if tags and image.mode == "I" and tags.get(ExifTags.Base.SampleFormat, (1,)) == (1,):
         samples = samples.view(np.uint32)  # Pillow has no mode for a TIFF's unsigned 32 bits
-    levels = to_8_bits(samples)
+    levels = to_8_bits(samples, source)
     if tags and tags.get(ExifTags.Base.PhotometricInterpretation) == 0:  # zero is white
         levels = 255 - levels
     if "transparency" in image.info:
@@ -207,14 +207,14 @@ def _deep_grey(image: Image.Image) -> Image.Image:
     return Image.fromarray(levels)
 
 
-def _deep_color(data: bytes) -> Image.Image | None:
+def _deep_color(data: bytes, source: Path | str) -> Image.Image | None:
     """Decode with OpenCV, which keeps every bit. It turns a TIFF upright, as Pillow does, and no other format."""
     with suppress(cv2.error):
         samples = cv2.imdecode(np.frombuffer(data, np.uint8), cv2.IMREAD_UNCHANGED)
         if samples is not None:
             samples = np.atleast_3d(samples)
-            planes = [to_8_bits(samples[..., 2::-1])]
-            planes += [to_8_bits(samples[..., 3:])] if samples.shape[2] == 4 else []
+            planes = [to_8_bits(samples[..., 2::-1], source)]
+            planes += [to_8_bits(samples[..., 3:], source)] if samples.shape[2] == 4 else []
             pixels = np.dstack(planes)
             return Image.fromarray(pixels if pixels.shape[2] > 1 else pixels[..., 0])
     return None
@@ -229,7 +229,7 @@ def _open_float_tiff(file: IO[bytes], path: Path) -> Image.Image:
     if isinstance(size[0], int) and isinstance(size[1], int):
         _require_within_limit(size[0], size[1], path)
         profile = tags.get(ExifTags.Base.InterColorProfile)
-        if image := _deep_color(_contents(file)):
+        if image := _deep_color(_contents(file), path):
             image.info["icc_profile"] = profile
             return image
     raise InputError(f"{path}: the TIFF image is damaged, or its kind of samples cannot be read")

@@ -84,7 +84,8 @@ class DetectionBenchmark:
             for name, counted in levels.items()
             if counted.any()
         }
-        curves = [Curve.of(name, *restyled.curve(counted, np.ones(len(everyone)))) for name, counted in levels.items()]
+        points = {name: np.array(restyled.curve(own, np.ones(len(everyone)))) for name, own in levels.items()}
+        curves = [Curve.of(name, *own[:, own[0] > 0]) for name, own in points.items()]
         chart = Chart("Precision and recall", Axis("Recall", True, limits=(0, 1)), Axis("Precision", True), curves)
         words = ", ".join(f"{estimates[name].value:.3f} ({name})" for name in levels if name in estimates)
         return BenchmarkResult(

@@ -31,7 +31,8 @@ STRIDE_PX = 8  # between the cells that the network answers for
 _LEVELS = 6  # the image and its halvings, which all go through the same layers
 _CODE = 2, 1, 4, 28, 3  # a cell's regression: the box's centre and size, `face_box`, the 14 points, and the pose
 _POSE_UNIT_DEG, _SIZE_UNIT_PX = 90, 24
-_LOGITS_PER_SCORE = 3  # so that a score of −1, the end of the useful range, is a probability of 5%
+# Photos hold more things that look like faces than renders do, so a score of 0 asks for better than even odds.
+_ZERO_LOGIT, _LOGITS_PER_SCORE = 2, 4
 _POSITIVE_RADIUS, _IGNORED_RADIUS = 0.2, 0.4  # around a face's centre, in its box sides
 _MOST_ROLL_DEG = 60
 _SIZE_MARGIN = 1.35  # faces this far outside the range of sizes are neither faces nor background
@@ -197,7 +198,7 @@ class DetectorNetwork(TrainableNetwork):
         size = _SIZE_UNIT_PX * log_size.exp() * scale
         centre, face_size = place * scale + offset * size, face_box[..., 2:].exp() * size
         return (
-            logit[..., 0] / _LOGITS_PER_SCORE,
+            (logit[..., 0] - _ZERO_LOGIT) / _LOGITS_PER_SCORE,
             torch.cat([centre - size / 2, size, size], dim=2),
             torch.cat([centre + face_box[..., :2] * size - face_size / 2, face_size], dim=2),
             centre[:, :, None] + points.unflatten(2, (-1, 2)) * size[..., None],

@@ -1,5 +1,6 @@
 """Stored datasets in other tools' formats."""
 
+import logging
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -14,6 +15,7 @@ from facewright.synth.dataset.export.shards import write_shards
 from facewright.synth.dataset.export.yolo import write_yolo
 from facewright.synth.dataset.stored import StoredDataset, open_splits
 
+log = logging.getLogger(__name__)
 FORMATS: dict[str, Callable[[Mapping[str, StoredDataset], KeypointScheme, Path], None]] = {
     "coco": write_coco,
     "yolo": write_yolo,
@@ -38,6 +40,8 @@ def export(dataset: Path | str, format: str, out: Path | str, points: str = "nam
     for name, value, known in choices:
         if value not in known:
             raise InputError(f"{name} {value!r}: choose one of {', '.join(map(repr, known))}")
+    if format in ("webdataset", "aligned") and (points, box) != ("named", "box"):
+        log.warning("the choice of points and box has no effect on the format %s", format)
     splits = open_splits(Path(dataset))
     if Path(out).resolve().is_relative_to(Path(dataset).resolve()):
         raise InputError(f"{out}: lies inside the dataset; choose a folder outside it")
