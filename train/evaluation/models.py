@@ -48,7 +48,7 @@ class TestedModels:
             opened, detector = load_model(Path(detector)) if isinstance(detector, Path | str) else detector, None
         if isinstance(opened, Identifier):
             identifier = load_identifier(opened, detector, landmarks)
-            return cls(identifier.detector, identifier=identifier)
+            return cls(load_detector(identifier.detector), identifier=identifier)
         if isinstance(opened, Embedder):
             return cls(load_detector(detector, landmarks), embedder=opened, kinds=("embedding",))
         if opened is None or isinstance(opened, FaceDetector):

@@ -34,7 +34,7 @@ def pair(found: ArrayLike, faces: ArrayLike, ignored: ArrayLike, size: tuple[int
     return pairs
 
 
-def _distances(found: NDArray[np.float64], faces: NDArray[np.float64]) -> NDArray[np.float64]:
+def _distances(found: NDArray[np.floating], faces: NDArray[np.float64]) -> NDArray[np.float64]:
     """(N, F) in eye distances, and infinite where the two do not fit."""
     eyes = faces[:, 2:].max(axis=1) / BOX_PER_EYE_DISTANCE
     centres, true_centres = (boxes[:, :2] + boxes[:, 2:] / 2 for boxes in (found, faces))

@@ -12,6 +12,7 @@ import torch
 from numpy.random import Generator
 from numpy.typing import NDArray
 from torch import Tensor, nn
+from torch.nn import functional
 
 from facewright.core.errors import InputError
 from facewright.core.limits import Share, Within
@@ -23,7 +24,8 @@ from facewright.train.networks.pool import FaceTiles, Pool
 from facewright.train.networks.recipe import Example, Recipe, TrainableNetwork
 
 POINTS = OUTLINE.stop
-_HIDDEN_UNITS = 384
+_STEM_STRIDE, _HIDDEN_UNITS = 4, 384
+_LOCAL_UNITS, _LOCAL_GAIN = 16, 0.1  # for each point; the gain keeps Adam's steps small beside a point's error
 _POINT_UNIT, _POSE_UNIT_DEG = 0.1, 20  # of the last layer's outputs: a share of the box, and an angle
 
 
@@ -89,8 +91,8 @@ class LandmarkNetwork(TrainableNetwork):
         super().__init__()
         self.box_px, self.unit_px = recipe.box_px, _POINT_UNIT * recipe.box_px
         self.register_buffer("mean_points", torch.tensor(mean_points, dtype=torch.float32))
-        self.backbone = Backbone(recipe.widths, recipe.blocks, 4)
-        cells = math.ceil(recipe.side_px // 4 / 2 ** (len(recipe.widths) - 1)) ** 2
+        self.backbone = Backbone(recipe.widths, recipe.blocks, _STEM_STRIDE)
+        cells = math.ceil(recipe.side_px // _STEM_STRIDE / 2 ** (len(recipe.widths) - 1)) ** 2
         self.neck = nn.Sequential(
             nn.Flatten(),
             nn.Linear(cells * recipe.widths[-1], _HIDDEN_UNITS, bias=False),
@@ -99,23 +101,57 @@ class LandmarkNetwork(TrainableNetwork):
         )
         self.head = nn.Linear(_HIDDEN_UNITS, 3 * POINTS + 4)
         nn.init.zeros_(self.head.weight)
+        self.correction = LocalCorrection(sum(recipe.widths[:2]))
 
     def forward(self, image: Tensor) -> tuple[Tensor, ...]:
         """(N, 99, 2) points, their (N, 99) expected errors, (N, 3) poses and (N,) box sides, in the crop's pixels."""
-        features = self.neck(self.backbone(normalized(image))[-1])
+        return self._estimates(image)[1:]
+
+    def _estimates(self, image: Tensor) -> tuple[Tensor, ...]:
+        """The first estimate of the points, and then the outputs."""
+        maps = self.backbone(normalized(image))
+        features = self.neck(maps[-1])
         with torch.autocast(image.device.type, enabled=False):  # 16 bits would round a point by a tenth of a pixel
             offsets, log_errors, pose, side = self.head(features.float()).split([2 * POINTS, POINTS, 3, 1], dim=1)
-        points = self.mean_points + self.unit_px * offsets.reshape(-1, POINTS, 2)
-        return points, self.unit_px * log_errors.exp(), _POSE_UNIT_DEG * pose, self.box_px + self.unit_px * side[:, 0]
+            first = self.mean_points + self.unit_px * offsets.reshape(-1, POINTS, 2)
+            points = first + self.unit_px * self.correction(maps[:2], first.detach())
+        box_side = self.box_px + self.unit_px * side[:, 0]
+        return first, points, self.unit_px * log_errors.exp(), _POSE_UNIT_DEG * pose, box_side
 
     def losses(self, batch: dict[str, Tensor], progress: float) -> dict[str, Tensor]:
         """Each distance counts by the inverse of its expected error: Laplace's negative log-likelihood."""
-        points, expected, pose, side = self(batch["image"])
-        known = batch["points"][..., 0].isfinite()
-        distances = ((points - batch["points"].nan_to_num()).square().sum(dim=2) + 1e-4).sqrt()
+        first, points, expected, pose, side = self._estimates(batch["image"])
+        known, true = batch["points"][..., 0].isfinite(), batch["points"].nan_to_num()
+        weights = known / known.sum().clamp(min=1)
+        rough, distances = (((each - true).square().sum(dim=2) + 1e-4).sqrt() for each in (first, points))
         return {
-            "points": ((distances / expected + (expected / self.unit_px).log()) * known).sum()
-            / known.sum().clamp(min=1),
+            "points": ((distances / expected + (expected / self.unit_px).log()) * weights).sum(),
+            "first_estimate": 0.3 * (rough / expected.detach() * weights).sum(),
             "pose": 0.3 * (pose - batch["pose"]).abs().mean() / _POSE_UNIT_DEG,
             "box": 0.1 * (side - batch["box_side"]).abs().mean() / self.unit_px,
         }
+
+
+class LocalCorrection(nn.Module):
+    """Moves each point by what the fine maps, of `channels` in all, show where it now lies.
+
+    A regression from the whole face keeps close to the shapes that it has seen, and real faces have others.
+    """
+
+    def __init__(self, channels: int) -> None:
+        super().__init__()
+        self.readers = nn.Parameter(torch.randn(POINTS, channels, _LOCAL_UNITS) / math.sqrt(channels))
+        self.norm, self.mixer = nn.BatchNorm1d(POINTS * _LOCAL_UNITS), nn.Linear(POINTS * _LOCAL_UNITS, 2 * POINTS)
+        nn.init.zeros_(self.mixer.weight)
+
+    def forward(self, maps: list[Tensor], points: Tensor) -> Tensor:
+        """(N, 99, 2) moves, from the first two stages' `maps` and the `points` in the crop's pixels."""
+        samples = []
+        for stage, own in enumerate(maps):
+            cells = (points - _STEM_STRIDE / 2) / (_STEM_STRIDE << stage)  # every stage's first cell is the stem's
+            grid = (2 * cells / (own.shape[2] - 1) - 1)[:, None]
+            samples.append(
+                functional.grid_sample(own.float(), grid, padding_mode="border", align_corners=True)[:, :, 0]
+            )
+        units = (torch.cat(samples, dim=1).permute(2, 0, 1) @ self.readers).transpose(0, 1).flatten(1)
+        return _LOCAL_GAIN * self.mixer(self.norm(units).relu()).reshape(-1, POINTS, 2)

@@ -40,7 +40,7 @@ class NetworkDetector(OnnxModel):
             passes.append(self._cells(image, scale, min_face, threshold))
         scores, boxes, face_boxes, points, poses = map(np.concatenate, zip(*passes, strict=True))
         faces = []
-        for best in cv2.dnn.NMSBoxes(face_boxes, scores - np.float32(threshold - 1), 0, _OVERLAP):
+        for best in cv2.dnn.NMSBoxes(face_boxes.tolist(), (scores - threshold + 1).tolist(), 0, _OVERLAP):
             weights = (overlaps(face_boxes[[best]], face_boxes)[0] > _VOTING_OVERLAP) * np.exp(
                 3 * (scores - scores[best])
             )
