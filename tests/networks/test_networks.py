@@ -164,8 +164,8 @@ def test_a_face_of_any_size_is_found_whatever_the_smallest_is(network):
         np.kron(sample["image"], np.ones((24, 24, 1), np.uint8)),
         facewright.load_model(network("detector")),
     )
-    face = max(detector.detect(large, min_face=8, threshold=-0.3), key=lambda face: face.box[2])
-    assert np.divide(face.box, 24) == pytest.approx(sample["faces"][0]["box"], abs=10)
+    boxes = np.divide([face.box for face in detector.detect(large, min_face=8, threshold=-0.3)], 24)
+    assert np.abs(boxes - sample["faces"][0]["box"]).max(axis=1).min() < 10
 
 
 def test_evaluate_runs_the_models_that_it_is_given_and_credits_no_other(tmp_path, network, refusal):

@@ -7,7 +7,7 @@ import subprocess
 import sys
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -112,13 +112,23 @@ def contents(folder):
     return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_the_bytes_are_a_local_runs_though_a_worker_is_killed(address, tmp_path, monkeypatch):
+def test_the_bytes_are_a_local_runs_though_a_worker_is_killed(tmp_path, monkeypatch):
+    """The doomed worker starts alone, since Dask may leave one of two workers idle."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(writer, "_TASK_PIXELS", 4 * 128**2)
     facewright.render("local", *SCENE, "jobs=1")
     (tmp_path / "stall.py").write_text(STALLING)
-    with worker(address, tmp_path, "--preload", "stall.py") as doomed:
-        killer = threading.Thread(target=kill_when, args=((tmp_path / "stalled").exists, doomed))
+    with (
+        scheduler(tmp_path) as (address, _),
+        worker(address, tmp_path, "--preload", "stall.py") as doomed,
+        ExitStack() as heir,
+    ):
+
+        def replace_worker():
+            kill_when((tmp_path / "stalled").exists, doomed)
+            heir.enter_context(dask("worker", tmp_path, address, "--no-nanny", "--nthreads", 1))
+
+        killer = threading.Thread(target=replace_worker)
         killer.start()
         facewright.render("spread", *SCENE, f"cluster={address}")
         killer.join()
