@@ -28,10 +28,10 @@ class PoolFiles:
             path.unlink(missing_ok=True)
 
 
-@lru_cache(maxsize=1)  # a worker that keeps a deleted pool open keeps its space on the disk
+@lru_cache(maxsize=1)  # a worker that keeps deleted textures mapped keeps their space on the disk
 def open_pool(files: PoolFiles, held_out: bool) -> tuple[Pool, NDArray[np.uint8]]:
     """The pool in these `files`, to draw the `held_out` images from or else the others, and its textures."""
-    pool = Pool(np.asarray(np.memmap(files.pixels, np.uint8, "r")), PoolIndex.load(files.index), held_out)
+    pool = Pool(files.pixels, PoolIndex.load(files.index), held_out)
     return pool, np.asarray(np.load(files.textures, mmap_mode="r"))
 
 

@@ -1,4 +1,4 @@
-"""Training images in one memory-mapped file, so that they are rendered once and shared by all workers."""
+"""Training images in one file, so that they are rendered once and shared by all workers."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -143,12 +143,13 @@ class Pool:
     """RGBA images with their faces. Alpha marks the people if the samples had `instances`, and is otherwise opaque.
 
     Attributes:
-        pixels: The bytes of all images.
-        index: Where each image lies in them.
+        pixels: The file with the bytes of all images. It is read and not mapped into memory, because joblib takes
+            the mapped pages for a leak and keeps replacing its workers.
+        index: Where each image lies in it.
         held_out: Whether `draw` gives the few images that are not learned from, or else the others.
     """
 
-    pixels: NDArray[np.uint8]
+    pixels: Path
     index: PoolIndex
     held_out: bool = False
 
@@ -156,7 +157,10 @@ class Pool:
         """An image that `rng` chooses, and its faces."""
         numbers, starts, first_faces = self._layout
         number = numbers[rng.integers(len(numbers))]
-        image = self.pixels[starts[number] : starts[number + 1]].reshape(*self.index.shapes[number], 4)
+        image = np.empty((*self.index.shapes[number], 4), np.uint8)
+        with self.pixels.open("rb") as file:
+            file.seek(starts[number])
+            file.readinto(image.data)
         return image, self.index.faces[first_faces[number] : first_faces[number + 1]]
 
     @cached_property
