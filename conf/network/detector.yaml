@@ -4,11 +4,11 @@ defaults:
   - /task/detection@_global_.test
   - _self_
 
-count: 3600
+count: 3000
 test: {count: 150}
 network:
   _target_: facewright.train.networks.detector.DetectorRecipe
-  samples: 220000  # augmented examples in all
+  samples: 170000  # augmented examples in all
   quick: {count: 1200, samples: 80000, batch: 32}  # what `experiment=quick` takes instead
   batch: 32
   side_px: 128  # of an example, which is a mosaic of four tiles

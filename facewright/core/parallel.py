@@ -5,6 +5,7 @@ import signal
 import sys
 import threading
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
@@ -64,6 +65,8 @@ def ordered_map(
     from joblib.externals.loky import get_reusable_executor
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
+    # joblib replaces a worker that has grown since its first task, as happens when the kind of work changes.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
     pool = get_reusable_executor(workers, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
         yield from in_order(pool, function, items, ahead=3 * workers)
