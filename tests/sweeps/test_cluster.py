@@ -39,7 +39,7 @@ import itertools, time
 from pathlib import Path
 def dask_setup(worker, write=Path.write_bytes, calls=itertools.count()):
     def stalling(path, data):
-        if ".unfinished" in path.parts and next(calls) == 2:
+        if ".unfinished" in path.parts and path.parent.exists() and next(calls) == 2:
             write(path, data[:9]), Path("stalled").touch(), time.sleep(999)
         return write(path, data)
     Path.write_bytes = stalling
