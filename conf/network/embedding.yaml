@@ -19,7 +19,7 @@ test: {count: 960}
 network:
   _target_: facewright.train.networks.embedding.EmbeddingRecipe
   samples: 900000  # augmented examples in all
-  quick: {count: 18000, samples: 240000, batch: 64}  # what `experiment=quick` takes instead
+  quick: {count: 15000, samples: 220000, batch: 64}  # what `experiment=quick` takes instead
   learning_rate: 0.01
   side_px: 64  # of the aligned crop
   widths: [16, 32, 64, 128]  # the channels of each stage; the first has half the resolution

@@ -12,7 +12,7 @@ test: {count: 400}
 network:
   _target_: facewright.train.networks.landmarks.LandmarkRecipe
   samples: 700000  # augmented examples in all
-  quick: {count: 6000, samples: 200000, batch: 64}  # what `experiment=quick` takes instead
+  quick: {count: 5000, samples: 190000, batch: 64}  # what `experiment=quick` takes instead
   batch: 96
   learning_rate: 0.01
   side_px: 96  # of the crop
