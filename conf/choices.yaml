@@ -12,6 +12,10 @@ defaults:
   - facial_hair: null
   - glasses: null
   - hats: null
+  - masks: null
+  - headphones: null
+  - earrings: null
+  - hands: null
   - expression: null
   - pose: null
   - camera: null

@@ -13,7 +13,8 @@ from facewright.synth.fitting.solver import fit_shape
 from facewright.synth.fitting.terms import PhotoFit
 from facewright.synth.fitting.texture import TextureLayer, blend, layers
 from facewright.synth.heads.anatomy import Tissue
-from facewright.synth.heads.appearance import chart, organs
+from facewright.synth.heads.appearance import chart
+from facewright.synth.heads.appearance.organs import materials as organs
 from facewright.synth.heads.builtin import anatomy
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.template import template

@@ -1,6 +1,6 @@
 """What a topology's triangles are, which is all that procedural appearance needs to dress any head that has it."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
@@ -8,17 +8,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
-from facewright.synth.heads.appearance import chart, organs
-from facewright.synth.heads.appearance.glasses import FITTING_POINTS_M, glasses_meshes
-from facewright.synth.heads.appearance.hair import hair_mesh
-from facewright.synth.heads.appearance.hats import hat_mesh
-from facewright.synth.heads.appearance.lashes import lash_lines, lash_shades
-from facewright.synth.heads.appearance.skin import skin_material
-from facewright.synth.heads.appearance.style import Style
+from facewright.synth.heads.appearance import chart
+from facewright.synth.heads.appearance.organs import materials as organs
 from facewright.synth.heads.eyes import SIDES
-from facewright.synth.heads.look import Look
 from facewright.synth.heads.openness import openness
-from facewright.synth.render.mesh import Mesh
+from facewright.synth.render.mesh import Material, Mesh
+
+_BLANK = (Material(np.full((1, 1, 3), 200, np.uint8)),) * 5
 
 
 class Tissue(IntEnum):
@@ -39,44 +35,33 @@ class Anatomy:
     canonical: NDArray[np.float32]  # (V, 3) the topology laid onto the built-in mean head
     known_openness: NDArray[np.float32] | None = None  # (V,) measured on `canonical` if not given
 
-    def dress(self, vertices: NDArray[np.float32], look: Look) -> tuple[Mesh, tuple[Mesh, ...]]:
-        """Return the textured mesh of `vertices` in head axes, and the hair, hat and glasses of their `look`."""
-        style = Style.of(look)
-        teeth = organs.teeth_material(int(look.random("teeth").integers(4)))
-        materials = skin_material(look, style), *organs.eye_materials(look), teeth, organs.MOUTH
-        colors = self._cavity_tints * lash_shades(self._lashes, look, style)
-        mesh = Mesh(
-            vertices, self.triangles, self.uvs, materials, self._material_ids, colors, self._openness, self.canonical
-        )
-
-        on_mean = [hair_mesh(look, style)] if style.hair_has_body else []
-        on_mean += [hat_mesh(look)] if style.hat else []
-        attire = tuple(replace(item, vertices=self._carry(item.vertices, vertices)) for item in on_mean)
-        if style.glasses:
-            attire += glasses_meshes(look, style.sunglasses, self._carry(FITTING_POINTS_M.astype(np.float32), vertices))
-        return mesh, attire
+    def bare(self, vertices: NDArray[np.float32]) -> Mesh:
+        """Return the mesh of `vertices` in head axes, with blank materials for skin, each eye, teeth and mouth."""
+        colors, openness = self._cavity_tints, self._openness
+        return Mesh(vertices, self.triangles, self.uvs, _BLANK, self._material_ids, colors, openness, self.canonical)
 
     @cached_property
     def torso(self) -> NDArray[np.float32]:
         """See `Head.torso`. It rises from 0 to 1 down the neck, from a plane under the jaw and the nape."""
         below = np.clip((-0.135 - self.canonical[:, 1] - 0.45 * self.canonical[:, 2]) / 0.07, 0, 1)
-        return (below * below * (3 - 2 * below) * self._vertices_of(Tissue.SKIN)).astype(np.float32)
+        return (below * below * (3 - 2 * below) * self.vertices_of(Tissue.SKIN)).astype(np.float32)
 
     @cached_property
     def eyeballs(self) -> dict[str, NDArray[np.intp]]:
         """See `Head.eyeballs`."""
-        both = np.flatnonzero(self._vertices_of(Tissue.EYE))
+        both = np.flatnonzero(self.vertices_of(Tissue.EYE))
         is_left = self.canonical[both, 0] > 0
         return {side: eye for side, eye in zip(SIDES, (both[~is_left], both[is_left]), strict=True) if len(eye)}
 
-    def _carry(self, points: NDArray[np.float32], vertices: NDArray[np.float32]) -> NDArray[np.float32]:
-        """Move points near the mean head as the skin around them moves to make this head."""
+    def carry(self, points: NDArray[np.float32], vertices: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Move `points` near the mean head as the skin around them moves to make the head of these `vertices`."""
         anchors = self.canonical[self._controls]
         return _follow(
             points, np.ascontiguousarray(anchors.T), np.ascontiguousarray((vertices[self._controls] - anchors).T)
         )
 
-    def _vertices_of(self, tissue: Tissue) -> NDArray[np.bool_]:
+    def vertices_of(self, tissue: Tissue) -> NDArray[np.bool_]:
+        """Return which vertices belong to a triangle of this `tissue`."""
         chosen = np.zeros(len(self.canonical), np.bool_)
         chosen[self.triangles[self.tissues == tissue]] = True
         return chosen
@@ -84,7 +69,7 @@ class Anatomy:
     @cached_property
     def _controls(self) -> NDArray[np.intp]:
         """Exposed skin vertices, about 3 cm apart."""
-        skin = np.flatnonzero(self._vertices_of(Tissue.SKIN) & (self._openness > 0.7) & (self.canonical[:, 1] > -0.24))
+        skin = np.flatnonzero(self.vertices_of(Tissue.SKIN) & (self._openness > 0.7) & (self.canonical[:, 1] > -0.24))
         cells = np.floor(self.canonical[skin] / 0.03).astype(int) @ (1, 100, 10_000)
         return skin[np.unique(cells, return_index=True)[1]]
 
@@ -117,22 +102,18 @@ class Anatomy:
         inside = np.interp(self.canonical[:, 2], (-0.04, -0.012, 0.01), (0.02, 0.3, 1))
         near_lips = np.abs(self.canonical[:, 1] + 0.068) < 0.006
         floor = np.where(
-            self._vertices_of(Tissue.TEETH), inside, 0.28 * inside * (self._vertices_of(Tissue.MOUTH) | near_lips)
+            self.vertices_of(Tissue.TEETH), inside, 0.28 * inside * (self.vertices_of(Tissue.MOUTH) | near_lips)
         )
-        return np.maximum(np.maximum(measured, floor), 0.3 * self._vertices_of(Tissue.EYE)).astype(np.float32)
+        return np.maximum(np.maximum(measured, floor), 0.3 * self.vertices_of(Tissue.EYE)).astype(np.float32)
 
     @cached_property
     def _cavity_tints(self) -> NDArray[np.float32]:
         """Light that has bounced around in skin comes out red, and less of it reaches the teeth at the sides."""
-        enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * self._vertices_of(Tissue.SKIN)
+        enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * self.vertices_of(Tissue.SKIN)
         teeth = np.where(
-            self._vertices_of(Tissue.TEETH), np.interp(np.abs(self.canonical[:, 0]), (0.014, 0.027), (1, 0.35)), 1
+            self.vertices_of(Tissue.TEETH), np.interp(np.abs(self.canonical[:, 0]), (0.014, 0.027), (1, 0.35)), 1
         )
         return ((1 - enclosed[:, None] * (0.4, 0.62, 0.64)) * teeth[:, None]).astype(np.float32)
-
-    @cached_property
-    def _lashes(self) -> NDArray[np.float32]:
-        return lash_lines(self.canonical) * self._vertices_of(Tissue.SKIN)
 
 
 @kernel

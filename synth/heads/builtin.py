@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
-from facewright.synth.heads.appearance.style import Style
+from facewright.synth.heads.appearance.dressing import dressed
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look, Shape
 from facewright.synth.heads.morph import morphed
@@ -40,20 +40,18 @@ class BuiltinPopulation:
         for weights, offsets in ((types, mean.types), (builds, mean.builds), (features, mean.features)):
             vertices = morphed(vertices, zip(weights.flat, offsets.reshape(-1, *vertices.shape), strict=True))
         vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
-        mesh, attire = anatomy().dress(vertices, look)
-        return Head(
+        bare = Head(
             look.name("builtin", index),
-            mesh,
+            anatomy().bare(vertices),
             mean.points,
             landmarks=mean.landmarks,
             jaw_paths=mean.jaw_paths,
-            attire=attire,
             expressions=mean.expressions,
             eyeballs=anatomy().eyeballs,
-            torso=anatomy().torso,
             identity=features.astype(np.float32),
             traits=_traits(look),
         )
+        return dressed(bare, anatomy(), look)
 
 
 def _ancestry(shape: Shape) -> NDArray[np.float64]:
@@ -64,11 +62,7 @@ def _ancestry(shape: Shape) -> NDArray[np.float64]:
 
 def _traits(look: Look) -> dict[str, float]:
     shares = dict(zip(("african", "asian", "european"), _ancestry(look.shape).tolist(), strict=True))
-    style = Style.of(look)
-    accessories = {
-        name: float(getattr(style, name)) for name in ("hair", "facial_hair", "makeup", "glasses", "sunglasses", "hat")
-    }
-    return asdict(look.shape) | shares | {"skin_tone": look.skin.tone} | accessories
+    return asdict(look.shape) | shares
 
 
 @cache

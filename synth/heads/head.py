@@ -1,6 +1,6 @@
 """One person's head."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from typing import Self
 
@@ -12,6 +12,26 @@ from facewright.synth.heads import eyes
 from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.points import Anchors
 from facewright.synth.render.mesh import Mesh
+from facewright.synth.render.transform import Transform
+
+
+@dataclass(frozen=True, eq=False)
+class Stance:
+    """How a person stands in one view.
+
+    Attributes:
+        expression: The weights of the expression, by ARKit name.
+        head_from_torso: Takes what belongs to the body from its place at rest to its place in head axes.
+        camera_from_head: Takes head axes to camera axes.
+        box_px: The side of the face's box in the image, by which detail is spent.
+        full_length: Whether the body may be seen far below the chest.
+    """
+
+    expression: Mapping[str, float]
+    head_from_torso: Transform
+    camera_from_head: Transform
+    box_px: float
+    full_length: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,6 +53,26 @@ class Head:
     torso: NDArray[np.float32] | None = None  # (V,) how far each vertex belongs to the body rather than the skull
     identity: NDArray[np.float32] | None = None  # the weights that made this shape from its morphable model
     traits: Mapping[str, float] = field(default_factory=dict)  # age, skin tone and the like, where they are known
+    followers: tuple[Callable[["Head", Stance], "Head"], ...] = ()  # each adds a part that moves with face or body
+
+    def wearing(self, *meshes: Mesh) -> Self:
+        """This head with more `meshes` in its attire."""
+        return replace(self, attire=self.attire + meshes)
+
+    def having(self, **traits: float) -> Self:
+        """This head with more `traits`."""
+        return replace(self, traits={**self.traits, **{name: float(value) for name, value in traits.items()}})
+
+    def followed_by(self, follower: Callable[["Head", Stance], "Head"]) -> Self:
+        """This head with one more `follower`."""
+        return replace(self, followers=(*self.followers, follower))
+
+    def completed(self, stance: Stance) -> "Head":
+        """This head, whose mesh already has the `stance`, with the parts that follow it."""
+        head: Head = replace(self, followers=())
+        for follower in self.followers:
+            head = follower(head, stance)
+        return head
 
     @property
     def expression_names(self) -> list[str]:

@@ -12,6 +12,7 @@ from cachetools import LRUCache, cached
 from facewright.core.errors import InputError
 from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.appearance.dressing import dressed
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.model_preset import Layout, Preset
@@ -62,9 +63,7 @@ class MorphablePopulation:
         vertices -= model.mean.points.locate(vertices)[:2].mean(axis=0).astype(np.float32)
         head = replace(model.mean, name=look.name("morphable", index), identity=identity)
         if isinstance(model.appearance, Anatomy):
-            mesh, attire = model.appearance.dress(vertices, look)
-            traits = {"skin_tone": look.skin.tone}
-            return replace(head, mesh=mesh, attire=attire, torso=model.appearance.torso, traits=traits)
+            return dressed(replace(head, mesh=model.appearance.bare(vertices)), model.appearance, look)
         # Colours favour the same examples as the shape does, but they are only interpolated.
         coefficients = identity[: len(model.appearance.examples)].astype(np.float64)
         mesh = model.appearance.blend(np.exp(1.5 * (coefficients - coefficients.max())))

@@ -30,6 +30,7 @@ class Light:
     elevation_deg: float = 0.0
     distance_m: float = 1.0
     shadows: bool = False  # for directional and point lights
+    size_deg: float = 0.0  # the source's angular diameter, which softens shadows and widens highlights
 
     @property
     def direction(self) -> NDArray[np.float64]:

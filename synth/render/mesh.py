@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.render.mipmap import Mipmap
 from facewright.synth.render.normals import vertex_normals
+from facewright.synth.render.strands.curves import Strands
 
 
 class Part(IntEnum):
@@ -33,6 +34,10 @@ class Part(IntEnum):
     HAT = 16
     CLOTHES = 17
     OCCLUDER = 18
+    HAND = 19  # with the bare arm
+    MASK = 20
+    HEADPHONES = 21
+    EARRING = 22
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,9 +46,14 @@ class Material:
 
     texture: NDArray[np.uint8]  # (H, W, 3) sRGB, or (H, W, 4) where the last channel scales `specular`
     part: Part | NDArray[np.uint8] = Part.SKIN  # one part, or an (h, w) image of parts
-    specular: float = 0.04  # strength of highlights
-    gloss: float = 24.0  # Blinn-Phong exponent
+    specular: float = 0.04  # the share of the light that is mirrored, seen head-on
+    roughness: float = 0.5  # of the highlights, from 0 for a mirror to 1; GGX's alpha is its square
     two_sided: bool = True  # otherwise only the counter-clockwise side is drawn
+    relief: NDArray[np.float32] | None = None  # (H, W) heights in metres, laid out like the texture
+    scattering: float = 0.0  # how much light spreads under the surface; 1 is skin
+    metallic: float = 0.0  # at 1, highlights take the texture's colour and nothing is matte
+    sheen: float = 0.0  # the soft rim of cloth and of down on skin
+    opacity: float | NDArray[np.uint8] = 1.0  # one value, or an (H, W) image; what is clear still mirrors
 
     @cached_property
     def mipmap(self) -> Mipmap:
@@ -67,6 +77,7 @@ class Mesh:
     colors: NDArray[np.float32] | None = None  # (V, 3) linear factors on the texture; default 1
     openness: NDArray[np.float32] | None = None  # (V,) share of the surroundings' light that arrives; default 1
     canonical: NDArray[np.float32] | None = None  # (V, 3) each vertex on the mean head: the dense correspondence
+    strands: tuple[Strands, ...] = ()  # hairs that are placed with the mesh
 
     def __post_init__(self) -> None:
         """Check the arrays' lengths, because the renderer's kernels check no index."""

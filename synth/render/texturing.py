@@ -33,7 +33,7 @@ _CURVE = tuple(np.polyfit(_BYTES, decode(_BYTES / 255), 5, w=_BYTES**-1.2).tolis
 def apply_materials(fragments: Fragments, geometry: Geometry) -> None:
     """Give the `fragments` the colour and the shine of their materials in the `geometry`, in place."""
     for surface, material in enumerate(geometry.materials):
-        mipmap, shine = material.mipmap, (F32(material.specular / 255), F32(material.gloss))
+        mipmap, shine = material.mipmap, (F32(material.specular / 255), F32(2 / max(material.roughness, 0.1) ** 4))
         _sample(fragments.packets, fragments.surfaces, surface, mipmap.texels, mipmap.levels, shine)
 
 

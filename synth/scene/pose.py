@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from facewright.core.jit import kernel
 from facewright.core.limits import Angle, Share
 from facewright.synth.heads.head import Head
+from facewright.synth.render.transform import Transform
 
 CAMERA_FROM_FRONTAL = np.diag([1.0, -1.0, -1.0])
 _NECK_M = np.array([0, -0.11, -0.115], np.float32)
@@ -41,13 +42,18 @@ class Pose:
         aimed = np.array([(1 - x * x * k, -x * y * k, x), (-x * y * k, 1 - y * y * k, y), (-x, -y, z)])
         return aimed @ CAMERA_FROM_FRONTAL @ _turn(self.yaw_deg, self.pitch_deg, self.roll_deg)
 
+    def head_from_torso(self) -> Transform:
+        """Return the turn about the neck by which the body stays behind the head."""
+        angles = (self.yaw_deg, self.pitch_deg, self.roll_deg)
+        back = _turn(*(min(max(self.neck * angle, -_MOST_TWIST_DEG), _MOST_TWIST_DEG) for angle in angles)).T.copy()
+        return Transform(back, _NECK_M - back @ _NECK_M)
+
     def bend(self, head: Head) -> Head:
         """Return the `head` with its body turned back by the neck's share. The skull and its points do not move."""
         if head.torso is None or self.neck == 0:
             return head
-        angles = (self.yaw_deg, self.pitch_deg, self.roll_deg)
-        back = _turn(*(min(max(self.neck * angle, -_MOST_TWIST_DEG), _MOST_TWIST_DEG) for angle in angles)).T
-        return replace(head, mesh=replace(head.mesh, vertices=_swing(head.mesh.vertices, head.torso, back.copy())))
+        back = self.head_from_torso().rotation
+        return replace(head, mesh=replace(head.mesh, vertices=_swing(head.mesh.vertices, head.torso, back)))
 
 
 @kernel

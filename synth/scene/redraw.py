@@ -6,11 +6,11 @@ from typing import Any, Self
 
 from facewright.core.errors import InputError
 from facewright.core.streams import HashedUniforms
-from facewright.synth.heads.look import LOOK_GROUPS, MOST_AGE, Look
+from facewright.synth.heads.look import LOOK_GROUPS, Look
+from facewright.synth.heads.look.shape import MOST_AGE
 from facewright.synth.scene.parameter import split_chance
 
 _KEYS = {name: [f"{name}.{key.name}" for key in fields(kind)] for name, kind in LOOK_GROUPS.items()}
-_KEYS["clothes"] = []  # they are all detail
 _GROWN_YEARS = 30  # the age of a younger person wanders less, in proportion
 
 

@@ -13,6 +13,7 @@ from facewright.synth.scene.effects import Effects
 from facewright.synth.scene.expression import Expression
 from facewright.synth.scene.framing import Framing
 from facewright.synth.scene.group import Group
+from facewright.synth.scene.hands import Hands
 from facewright.synth.scene.lighting import Lighting
 from facewright.synth.scene.occluders import Occluders
 from facewright.synth.scene.parameter import Parameter
@@ -28,6 +29,7 @@ GROUPS: dict[Level, dict[str, type]] = {
         "crowd": Crowd,
         "camera": Framing,
         "occluders": Occluders,
+        "hands": Hands,
         "background": Background,
         "pose": Pose,
     },

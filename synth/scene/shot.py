@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.streams import stream
-from facewright.synth.heads.head import Head
+from facewright.synth.heads.head import Head, Stance
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.transform import Transform
 from facewright.synth.scene.background import BackgroundPhotos
@@ -19,6 +19,7 @@ from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import SweepPosition
 
 _FACE_M = np.array([0, -0.03, -0.02])  # where lights are aimed
+_BOX_M = 0.15  # of a typical face
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,8 @@ def compose_shot(
         weights = own["expression"].weights(stream("mood", *keys, k))
         head = neutral.expressing(weights)
         head = pose.bend(full_length(head) if is_scattered else head)
+        box_px = _BOX_M * camera.focal_px / camera_from_head.translation[2]
+        head = head.completed(Stance(weights, pose.head_from_torso(), camera_from_head, box_px, is_scattered))
         heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire)]
         meshes += own["occluders"].meshes(camera_from_head, stream("occluder", *keys, k))

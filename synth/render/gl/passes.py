@@ -98,7 +98,7 @@ class Passes(pyrender.Renderer):
         material = primitive.material.source
         program.set_uniform("M", pose)
         if not flags & RenderFlags.DEPTH_ONLY:
-            program.set_uniform("shine", (material.specular, material.gloss))
+            program.set_uniform("shine", (material.specular, (2 / max(material.roughness, 0.1) ** 4)))
             primitive.material.baseColorTexture._bind()
         (GL.glDisable if material.two_sided else GL.glEnable)(GL.GL_CULL_FACE)
         primitive._bind()

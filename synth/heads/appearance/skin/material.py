@@ -1,16 +1,16 @@
 """The skin's texture, with all that lies flat on it: lips, brows, make-up, facial hair, the hairline and clothes."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.body.paint import paint_body
 from facewright.synth.heads.appearance.canvas import Brush, Canvas
+from facewright.synth.heads.appearance.hair.paint import paint_hair
 from facewright.synth.heads.appearance.palette import Color
 from facewright.synth.heads.appearance.regions import Regions, regions
 from facewright.synth.heads.appearance.style import Style
 from facewright.synth.heads.look import Look
-from facewright.synth.render.mesh import Material, Part
+from facewright.synth.render.mesh import Material
 
 _LIPSTICKS = (196, 110, 104), (190, 76, 100), (172, 30, 44), (112, 36, 56)
 _EYESHADOWS = (150, 104, 80), (74, 54, 52), (92, 64, 110), (56, 76, 108)
@@ -22,10 +22,10 @@ def skin_material(look: Look, style: Style) -> Material:
     canvas = Canvas(color, 0.5, where.parts, look.random("grain"))
     _complexion(canvas, where, color, look, rng)
     _lips_and_lids(canvas, where, color, look, style)
-    _hair(canvas, where, look, style)
-    _clothes(canvas, where, look.random("clothes", "clothes"))
+    paint_hair(canvas, where, look)
+    paint_body(canvas, where, look)
     specular = 0.06 + 0.34 * look.skin.shine**1.5
-    return Material(canvas.texture(), canvas.parts, specular, rng.uniform(10, 36), two_sided=False)
+    return Material(canvas.texture(), canvas.parts, specular, rng.uniform(0.48, 0.67), two_sided=False)
 
 
 def _complexion(canvas: Canvas, where: Regions, color: Color, look: Look, rng: np.random.Generator) -> None:
@@ -62,36 +62,3 @@ def _lips_and_lids(canvas: Canvas, where: Regions, color: Color, look: Look, sty
     canvas.paint(where.mouth_line, natural * (0.5, 0.38, 0.38), 0.55 + 0.35 * mouth_line, Brush())
     canvas.paint(where.lids, palette.ramp(_EYESHADOWS, eyeshadow**2) * depth, 0.8 * style.makeup, Brush(0.8))
     canvas.paint(where.cheeks, color * (1, 0.68, 0.74), 0.45 * style.makeup, Brush())
-
-
-def _hair(canvas: Canvas, where: Regions, look: Look, style: Style) -> None:
-    rng, color = look.random("brows"), palette.hair_color(look, look.brow_color)
-    # Brows and beards are always darker than the skin that they lie on, unless they are grey.
-    dark = np.minimum(color * rng.uniform(0.6, 0.95), palette.skin_color(look) * 0.5 + max(look.shape.age - 55, 0))
-    brow = Brush(rng.uniform(2, 4), rng.uniform(3.2, 5) + 1.3 * look.shape.sex, "lying", 0.35, 0.16, 0.1)
-    density = rng.uniform(0.55, 1) + 0.3 * style.makeup
-    for region, part in zip(where.brows, (Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW), strict=True):
-        canvas.paint(region, dark, density, replace(brow, part=part))
-
-    rng = look.random("facial hair", "facial_hair")
-    shaved = 0.22 * rng.random() * (look.shape.sex > 0.5 and look.shape.age > 17 and look.facial_hair.chance > 0)
-    whiskers = Brush(
-        rng.uniform(4, 9), 3, "upright", 1.0, 0.2, 0.1, Part.FACIAL_HAIR if style.facial_hair > 0.4 else None
-    )
-    extent = rng.choice(["moustache", "goatee", "beard"], p=(0.2, 0.2, 0.6))
-    grown = (where.moustache, True), (where.goatee, extent == "goatee"), (where.beard, extent == "beard")
-    for region, is_grown in grown:
-        canvas.paint(region, (52, 54, 62), shaved * (region is not where.goatee), Brush(10, 4, speckle=0.4))
-        canvas.paint(region, (color + dark) / 2, 1.1 * style.facial_hair * is_grown, whiskers)
-
-    scalp = Brush(7, 5 - style.recession_mm, "upright", 1.3, 0.12, 0.1, Part.HAIR)
-    canvas.paint(
-        where.scalp, palette.hair_color(look) * 0.85, style.hair * (1.1 if style.hair_has_body else 0.7), scalp
-    )
-
-
-def _clothes(canvas: Canvas, where: Regions, rng: np.random.Generator) -> None:
-    neckline, color = where.necklines[rng.choice(3, p=(0.5, 0.3, 0.2))], palette.cloth_color(rng)
-    trim = palette.cloth_color(rng) if rng.random() < 0.4 else color * 0.8
-    canvas.paint(neckline, trim, 1, Brush(2, 1, shine=0, part=Part.CLOTHES))
-    canvas.paint(neckline, color, 1, Brush(2, -rng.uniform(4, 10)))

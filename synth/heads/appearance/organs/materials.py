@@ -28,7 +28,7 @@ def eye_materials(look: Look) -> tuple[Material, Material]:
     texture = np.stack([np.interp(radius, radii, channel) for channel in stops.T], -1)
     pixels = (texture * np.where(radius < iris_mm, rays, 1)[..., None]).astype(np.uint8)
     right, left = (
-        Material(pixels, part, specular=0.7, gloss=260, two_sided=False) for part in (Part.RIGHT_EYE, Part.LEFT_EYE)
+        Material(pixels, part, specular=0.7, roughness=0.3, two_sided=False) for part in (Part.RIGHT_EYE, Part.LEFT_EYE)
     )
     return right, left
 
@@ -54,4 +54,6 @@ def teeth_material(shade: int) -> Material:
     bulge = np.abs(np.sin(np.pi * along))
     enamel = np.array([232, 226 - 4 * shade, 214 - 12 * shade]) * (0.55 + 0.45 * np.minimum(2.5 * bulge, 1))[..., None]
     gum = np.clip(np.abs(height) - 7.5 - 3 * bulge**0.5, 0, 1)[..., None]
-    return Material((enamel + gum * ((176, 92, 96) - enamel)).astype(np.uint8), Part.TEETH, specular=0.15, gloss=60)
+    return Material(
+        (enamel + gum * ((176, 92, 96) - enamel)).astype(np.uint8), Part.TEETH, specular=0.15, roughness=0.43
+    )

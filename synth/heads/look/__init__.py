@@ -1,83 +1,16 @@
 """The settings that make a head. `conf/scene.yaml` gives the meaning and the default of each group's fields."""
 
 from dataclasses import dataclass
-from typing import Annotated
 
 import numpy as np
 
-from facewright.core.limits import Amount, Share, Within
 from facewright.core.streams import stream
-
-MOST_AGE = 100
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The `shape` keys: age, sex, ancestry, build, and how individual the features are."""
-
-    age: Annotated[float, Within(1, MOST_AGE)] = 30.0
-    sex: Share = 0.5
-    african: Share = 1.0
-    asian: Share = 1.0
-    european: Share = 1.0
-    build: Share = 0.5
-    spread: Annotated[float, Within(0, 3)] = 1.0
-
-
-@dataclass(frozen=True)
-class Skin:
-    """The `skin` keys: its colour, shine and blemishes."""
-
-    tone: Share = 0.3
-    redness: Share = 0.5
-    shine: Share = 0.4
-    blemishes: Share = 0.0
-    freckles: Amount = 0.0
-    wrinkles: Annotated[float, Within(0, 2)] = 1.0
-
-
-@dataclass(frozen=True)
-class Makeup:
-    """The `chance` of wearing make-up, and its `strength`."""
-
-    chance: Share = 0.0
-    strength: Share = 0.5
-
-
-@dataclass(frozen=True)
-class Hair:
-    """The `hair` keys: the chance of having hair, its colour and its cut."""
-
-    chance: Share = 0.0
-    color: Share = 0.7
-    length: Share = 0.2
-    volume: Share = 0.5
-    fringe: Amount = 0.0
-    curl: Amount = 0.0
-
-
-@dataclass(frozen=True)
-class FacialHair:
-    """The `chance` of a beard or a moustache, and its `density`."""
-
-    chance: Share = 0.0
-    density: Share = 0.5
-
-
-@dataclass(frozen=True)
-class Glasses:
-    """The `chance` of wearing glasses, and the chance that they are `dark`."""
-
-    chance: Share = 0.0
-    dark: Share = 0.0
-
-
-@dataclass(frozen=True)
-class Hats:
-    """The `chance` of wearing a hat."""
-
-    chance: Share = 0.0
-
+from facewright.synth.heads.look.accessories import Earrings, Glasses, Hats, Headphones, Masks
+from facewright.synth.heads.look.clothes import Clothes
+from facewright.synth.heads.look.hair import FacialHair, Hair
+from facewright.synth.heads.look.organs import Eyes, Teeth
+from facewright.synth.heads.look.shape import Shape
+from facewright.synth.heads.look.skin import Makeup, Skin
 
 LOOK_GROUPS: dict[str, type] = {
     "shape": Shape,
@@ -87,6 +20,12 @@ LOOK_GROUPS: dict[str, type] = {
     "facial_hair": FacialHair,
     "glasses": Glasses,
     "hats": Hats,
+    "eyes": Eyes,
+    "teeth": Teeth,
+    "clothes": Clothes,
+    "masks": Masks,
+    "headphones": Headphones,
+    "earrings": Earrings,
 }
 
 
@@ -111,6 +50,12 @@ class Look:
     facial_hair: FacialHair = FacialHair()
     glasses: Glasses = Glasses()
     hats: Hats = Hats()
+    eyes: Eyes = Eyes()
+    teeth: Teeth = Teeth()
+    clothes: Clothes = Clothes()
+    masks: Masks = Masks()
+    headphones: Headphones = Headphones()
+    earrings: Earrings = Earrings()
     outfit: tuple[int, ...] = ()
     redrawn: frozenset[str] = frozenset()
     brow_color: float | None = None

@@ -49,4 +49,4 @@ def hat_mesh(look: Look) -> Mesh:
 @cache
 def _material() -> Material:
     weave = np.clip(228 + 12 * smooth_noise(stream("weave"), (64, 256), (0.6, 1.5)), 0, 255).astype(np.uint8)
-    return Material(np.dstack([weave] * 3), Part.HAT, specular=0.01, gloss=8)
+    return Material(np.dstack([weave] * 3), Part.HAT, specular=0.01, roughness=0.7)

@@ -49,12 +49,12 @@ def glasses_meshes(look: Look, dark: bool, fitting: NDArray[np.floating]) -> tup
         else palette.ramp(_FRAMES, rng.random() * (1.2 - 330 * thickness))
     )
     tubes = [_tube(path, thickness) for path in (rim, bridge, arm)]
-    frame = sheets(_both_sides(tubes), Material(plain(color), Part.GLASSES, specular=0.3, gloss=60))
+    frame = sheets(_both_sides(tubes), Material(plain(color), Part.GLASSES, specular=0.3, roughness=0.43))
     if not dark:
         return (frame,)
     lens = np.stack([centre + share * (rim[:-1] - centre) + (0, 0, 0.002 * (1 - share**2)) for share in (0, 0.55, 1)])
     tint = Material(
-        plain(rng.uniform(10, 30) * np.array([rng.uniform(1, 1.5), 1, 1])), Part.GLASSES, specular=0.6, gloss=200
+        plain(rng.uniform(10, 30) * np.array([rng.uniform(1, 1.5), 1, 1])), Part.GLASSES, specular=0.6, roughness=0.3
     )
     return frame, sheets(_both_sides([lens]), tint)
 

@@ -8,9 +8,9 @@ import numpy as np
 from facewright.core.streams import stream
 from facewright.media.color import decode
 from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.accessories.hats import HAT_LINE_M
 from facewright.synth.heads.appearance.canvas import smooth_noise
 from facewright.synth.heads.appearance.drape import down_to, drape
-from facewright.synth.heads.appearance.hats import HAT_LINE_M
 from facewright.synth.heads.appearance.regions import HAIRLINE
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.heads.appearance.style import Style
@@ -80,4 +80,4 @@ def _material(curly: bool) -> Material:
     fine, coarse = (smooth_noise(rng, (192, 384), sigmas) for sigmas in scales)
     level = np.clip(186 + 22 * fine + 18 * coarse, 60, 255)
     shine = np.clip(128 + 50 * fine + 40 * coarse, 0, 255)
-    return Material(np.dstack([level, level, level, shine]).astype(np.uint8), Part.HAIR, 0.03 if curly else 0.085, 22)
+    return Material(np.dstack([level, level, level, shine]).astype(np.uint8), Part.HAIR, 0.03 if curly else 0.085, 0.55)

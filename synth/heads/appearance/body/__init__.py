@@ -1,0 +1,1 @@
+"""Shoulders, arms, hands and clothes."""

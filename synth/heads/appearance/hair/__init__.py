@@ -1,0 +1,1 @@
+"""Hair, beards, brows and lashes."""

@@ -1,0 +1,1 @@
+"""Eyes, teeth and the inside of the mouth."""

@@ -1,0 +1,1 @@
+"""The skin's colour and relief."""

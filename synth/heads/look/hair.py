@@ -1,0 +1,25 @@
+"""The settings of hair and beards."""
+
+from dataclasses import dataclass
+
+from facewright.core.limits import Amount, Share
+
+
+@dataclass(frozen=True)
+class Hair:
+    """The `hair` keys: the chance of having hair, its colour and its cut."""
+
+    chance: Share = 0.0
+    color: Share = 0.7
+    length: Share = 0.2
+    volume: Share = 0.5
+    fringe: Amount = 0.0
+    curl: Amount = 0.0
+
+
+@dataclass(frozen=True)
+class FacialHair:
+    """The `chance` of a beard or a moustache, and its `density`."""
+
+    chance: Share = 0.0
+    density: Share = 0.5

@@ -1,0 +1,26 @@
+"""The settings of skin and make-up."""
+
+from dataclasses import dataclass
+from typing import Annotated
+
+from facewright.core.limits import Amount, Share, Within
+
+
+@dataclass(frozen=True)
+class Skin:
+    """The `skin` keys: its colour, shine and blemishes."""
+
+    tone: Share = 0.3
+    redness: Share = 0.5
+    shine: Share = 0.4
+    blemishes: Share = 0.0
+    freckles: Amount = 0.0
+    wrinkles: Annotated[float, Within(0, 2)] = 1.0
+
+
+@dataclass(frozen=True)
+class Makeup:
+    """The `chance` of wearing make-up, and its `strength`."""
+
+    chance: Share = 0.0
+    strength: Share = 0.5

@@ -1,0 +1,1 @@
+"""Hairs, drawn as thin curves over the meshes."""
