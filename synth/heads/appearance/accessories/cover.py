@@ -2,26 +2,43 @@
 
 from dataclasses import dataclass
 
-from facewright.synth.heads.appearance.accessories.hats import HAT_LINE_M
-from facewright.synth.heads.appearance.style import Style
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facewright.synth.heads.appearance.accessories.choice import HEADWEAR, hat_of, share_for
 from facewright.synth.heads.look import Look
+
+HAIR_ROOM_M = 0.004  # that all headwear leaves above the scalp
 
 
 @dataclass(frozen=True)
 class Cover:
-    """The edge of a hat on the mean head. Above it, hair lies flat or is left out.
+    """The edge of a hat on the mean head. Above it, hair lies within `HAIR_ROOM_M` of the scalp, or is left out.
 
     Attributes:
         front_m: The edge's height at the forehead.
         back_m: Its height at the back of the head.
-        encloses: Whether it goes all around the face, as a hood does, so that no hair hangs out below it.
+        encloses: Whether it holds all the hair, as a hood or a turban does, so that none hangs out below it.
+        open_top: Whether the hair above the edge is seen, as with a headband, so that it cannot be left out.
+        on_shoulders: Whether it goes around the neck and lies on the shoulders, where a collar would poke through.
     """
 
     front_m: float
     back_m: float
     encloses: bool = False
+    open_top: bool = False
+    on_shoulders: bool = False
+
+    def edge_m(self, azimuth: ArrayLike) -> NDArray[np.floating]:
+        """Return the edge's height at each `azimuth`, in radians from the nose."""
+        return self.front_m + (self.back_m - self.front_m) * (1 - np.cos(azimuth)) / 2
 
 
 def cover_of(look: Look) -> Cover | None:
     """Return what the headwear of a `look` covers, or None for a bare head."""
-    return Cover(HAT_LINE_M, HAT_LINE_M - 0.03) if Style.of(look).hat else None
+    if not (kind := hat_of(look)):
+        return None
+    raised, headwear = share_for(look, "hats"), HEADWEAR[kind]
+    front, back = (low + raised * (high - low) for low, high in (headwear.front_m, headwear.back_m))
+    on_shoulders = kind in ("hood", "headscarf")
+    return Cover(front, back, on_shoulders or kind == "turban", kind == "headband", on_shoulders)
