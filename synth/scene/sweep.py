@@ -19,8 +19,14 @@ class SweepPosition(NamedTuple):
     look_cell: int
     view_cell: int
     image_cell: int
-    view: int  # samples that share this differ only in what is drawn for each image
+    view: int  # seeds the draws; samples that share this and their person differ only in their cells
     appearance: int = 0  # counts a person's views, and so decides their outfit
+    paired: bool = True  # see `Sweep.paired`
+
+    @property
+    def image_keys(self) -> tuple[int, int]:
+        """What seeds the draws that are made for each image."""
+        return self.view, 0 if self.paired else self.image_cell
 
 
 @dataclass(frozen=True)
@@ -35,6 +41,7 @@ class Sweep:
         images_per_head: How many random draws in a row show one person.
         count: The number of samples, or None for the whole grid.
         seed: The seed of the draws, and of the order in which a count takes the cells.
+        paired: Whether all cells of one person's grid share their random draws, so that they differ only in the axes.
     """
 
     cells: tuple[int, int, int]
@@ -42,6 +49,7 @@ class Sweep:
     images_per_head: int
     count: int | None
     seed: int
+    paired: bool = True
 
     def __post_init__(self) -> None:
         if self.size > MOST_IMAGES:
@@ -77,8 +85,11 @@ class Sweep:
         cell, image_cell = divmod(cell, images)
         cell, view_cell = divmod(cell, views)
         person, look_cell = divmod(cell, looks)
-        view = ((lap * people + person) * looks + look_cell) * views + view_cell
-        return SweepPosition(person if self.people else lap, look_cell, view_cell, image_cell, view, view)
+        view, appearance = lap * people + person, lap
+        if not self.paired:
+            view = appearance = (view * looks + look_cell) * views + view_cell
+        person = person if self.people else lap
+        return SweepPosition(person, look_cell, view_cell, image_cell, view, appearance, self.paired)
 
     def _random_position(self, index: int) -> SweepPosition:
         """Runs of one head save building it again. With a limited cast they start short, so that all appear early."""
