@@ -22,10 +22,9 @@ import facewright
 from facewright.core.streams import stream
 from facewright.media.images import write_image
 from facewright.synth.dataset.rendered import RenderedDataset
-from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.builtin import BuiltinPopulation, identity_size
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.template import template
 
 AGES, SEXES = (42, 44, 17, 13, 9, 5), (0, 1, 0, 0, 1, 1)
 SCENE = "camera.width=256", "camera.height=256", "hats=none", "glasses=none", "occluders=none", "makeup=none"
@@ -60,7 +59,7 @@ class Family:
         """The head of member `index`. Whatever the family does not share comes from `look`."""
         rng = stream("family", self.number)
         african, asian, european, tone, color = rng.random(5).tolist()
-        features = rng.standard_normal((self.size, len(template().features)))
+        features = rng.standard_normal((self.size, identity_size()))
         features[2:] = features[:2].mean(axis=0) + 0.5**0.5 * features[2:]
         shape = replace(look.shape, age=AGES[index], sex=SEXES[index], african=african, asian=asian, european=european)
         shared = {"shape": shape, "skin": replace(look.skin, tone=tone), "hair": replace(look.hair, color=color)}

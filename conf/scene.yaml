@@ -36,6 +36,7 @@ shape:
   european: 0..1
   build: 0..1  # lean to heavy
   spread: 1  # of individual features; 1 matches scanned people
+  asymmetry: 1  # how far the two sides differ, on top of `spread`
 
 # What is drawn again for each of a person's outfits.
 redraw:

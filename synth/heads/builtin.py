@@ -10,10 +10,14 @@ from numpy.typing import NDArray
 from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.dressing import dressed
+from facewright.synth.heads.face_sliders import SLIDERS
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look, Shape
 from facewright.synth.heads.morph import morphed
+from facewright.synth.heads.sculpting import sculpt
 from facewright.synth.heads.template import AGES, ASSET, template
+
+_FEATURE_SHARE = 0.85  # of the template's spread; the sliders add the rest
 
 
 @dataclass(frozen=True)
@@ -30,15 +34,21 @@ class BuiltinPopulation:
     def head(self, index: int, look: Look) -> Head:
         """Build person `index` from their `look`."""
         mean, shape = template(), look.shape
-        features = shape.spread * look.random("shape").standard_normal(len(mean.features)).clip(-2.7, 2.7)
+        identity = shape.spread * look.random("shape").standard_normal(identity_size()).clip(-2.7, 2.7)
+        features, sliders = identity[: len(mean.features)], identity[len(mean.features) :]
         sexes = np.array([1 - shape.sex, shape.sex])
         builds = np.outer(sexes, np.maximum([1 - 2 * shape.build, 2 * shape.build - 1], 0))
         ages = [np.interp(shape.age, AGES, hot) for hot in np.eye(len(AGES))]
         types = np.einsum("a,s,y->asy", _ancestry(shape), sexes, ages)
 
         vertices = mean.vertices
-        for weights, offsets in ((types, mean.types), (builds, mean.builds), (features, mean.features)):
+        for weights, offsets in (
+            (types, mean.types),
+            (builds, mean.builds),
+            (_FEATURE_SHARE * features, mean.features),
+        ):
             vertices = morphed(vertices, zip(weights.flat, offsets.reshape(-1, *vertices.shape), strict=True))
+        sculpt(vertices, anatomy(), look, sliders)
         vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
         bare = Head(
             look.name("builtin", index),
@@ -48,10 +58,15 @@ class BuiltinPopulation:
             jaw_paths=mean.jaw_paths,
             expressions=mean.expressions,
             eyeballs=anatomy().eyeballs,
-            identity=features.astype(np.float32),
+            identity=identity.astype(np.float32),
             traits=_traits(look),
         )
         return dressed(bare, anatomy(), look)
+
+
+def identity_size() -> int:
+    """Return how many weights make a face: the template's principal components, then the sliders."""
+    return len(template().features) + len(SLIDERS)
 
 
 def _ancestry(shape: Shape) -> NDArray[np.float64]:

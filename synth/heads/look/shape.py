@@ -10,7 +10,7 @@ MOST_AGE = 100
 
 @dataclass(frozen=True)
 class Shape:
-    """The `shape` keys: age, sex, ancestry, build, and how individual the features are."""
+    """The `shape` keys: age, sex, ancestry, build, and how individual and how uneven the features are."""
 
     age: Annotated[float, Within(1, MOST_AGE)] = 30.0
     sex: Share = 0.5
@@ -19,3 +19,4 @@ class Shape:
     european: Share = 1.0
     build: Share = 0.5
     spread: Annotated[float, Within(0, 3)] = 1.0
+    asymmetry: Annotated[float, Within(0, 3)] = 1.0
