@@ -17,6 +17,7 @@ defaults:
 count: null  # a grid whole, or 1000 random draws
 seed: 0
 renderer: cpu
+paired: true  # the cells of a person's grid share their random draws; with false, each cell has its own
 
 heads:
   kind: builtin

@@ -1,4 +1,5 @@
 # Bare heads with no expression, as in both papers.
+paired: false  # each cell of a grid needs a background of its own to train on
 shape: {age: 20..45, african: 0, asian: 0, european: 1}
 skin: {tone: 0..0.45}
 makeup: {chance: 0}

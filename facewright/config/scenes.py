@@ -37,7 +37,7 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         images_per_head=validate(Count, "heads.images", config["heads"]["images"]),
         count=None if config["count"] is None else validate(Count, "count", config["count"]),
         seed=validate(Seed, "seed", config["seed"]),
-        paired=validate(bool, "paired", config.get("paired", False)),
+        paired=validate(bool, "paired", config["paired"]),
     )
     labeller, backgrounds = _labeller(config["labels"]), BackgroundPhotos()
     if photos is not None:
