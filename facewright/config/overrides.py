@@ -21,6 +21,7 @@ _PATH_KEYS = (
     "backgrounds",
     "benchmark",
     "landmarks",
+    "predictions",
 )
 
 
@@ -103,7 +104,7 @@ def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
         hint = f"as in {name}={value or '...'}" if key.startswith("--") else "also for a path, as in out=DIR"
         raise InputError(f"{override}: expected KEY=VALUE, {hint}; --help shows examples")
     parent, _, last = key.rpartition(".")
-    if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?", key):
+    if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?|audit\.factors(\.\w+)+", key):
         return f"++{key}={value}"
     if last in _PATH_KEYS and not parent.endswith("labels"):
         is_list = swept and key != "out" and "," in value and not _exists(value)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any
 
+from facewright.config.audit import as_audit
 from facewright.config.backends import build_backend
 from facewright.config.heads import build_cast
 from facewright.core.errors import InputError
@@ -45,7 +46,8 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
 
         side_px = 2 * max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
         backgrounds = BackgroundPhotos.of(photos_without_faces("background.path", Path(photos), side_px))
-    return RenderedDataset(scene, cast, sweep, labeller, backgrounds, build_backend(config["renderer"]))
+    dataset = RenderedDataset(scene, cast, sweep, labeller, backgrounds, build_backend(config["renderer"]))
+    return as_audit(dataset, config["audit"]) if "audit" in config else dataset
 
 
 def _redraw(written: Mapping[str, Any]) -> Redraw:

@@ -21,7 +21,7 @@ class SweepPosition(NamedTuple):
     image_cell: int
     view: int  # seeds the draws; samples that share this and their person differ only in their cells
     appearance: int = 0  # counts a person's views, and so decides their outfit
-    paired: bool = True  # see `Sweep.paired`
+    paired: bool = False  # see `Sweep.paired`
 
     @property
     def image_keys(self) -> tuple[int, int]:
@@ -49,7 +49,7 @@ class Sweep:
     images_per_head: int
     count: int | None
     seed: int
-    paired: bool = True
+    paired: bool = False
 
     def __post_init__(self) -> None:
         if self.size > MOST_IMAGES:
