@@ -2,24 +2,26 @@
 
 import threading
 
-from facewright.synth.render.interface import Backend, Rasterization, Renderer, World
+from facewright.synth.render.interface import Backend, Renderer, World
+from facewright.synth.render.scratch import Scratch
+from facewright.synth.render.view import View
 
 
 class _ThreadState(threading.local):
     def __init__(self) -> None:
-        self.renderers: dict[Backend, Renderer] = {}
-        self.latest: dict[Backend, tuple[World, Rasterization]] = {}
+        self.renderers: dict[Backend, tuple[Renderer, Scratch]] = {}
+        self.latest: dict[Backend, tuple[World, View]] = {}
 
 
 _thread_state = _ThreadState()
 
 
-def rasterize(backend: Backend, world: World) -> Rasterization:
+def rasterize(backend: Backend, world: World) -> View:
     """Rasterise a `world` with this thread's renderer of the `backend`. Asking again for that world costs nothing."""
     renderers, latest = _thread_state.renderers, _thread_state.latest
     if backend not in renderers:
-        renderers[backend] = backend.create_renderer()
+        renderers[backend] = backend.create_renderer(), Scratch()
     if backend not in latest or latest[backend][0] is not world:
         latest.pop(backend, None)  # it is void even if the next one fails
-        latest[backend] = world, renderers[backend].view(world)
+        latest[backend] = world, View(world, *renderers[backend])
     return latest[backend][1]

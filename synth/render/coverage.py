@@ -9,7 +9,8 @@ from facewright.core.jit import kernel
 from facewright.core.lanes import WIDTH, append, bits, counting, floats, greater, lesser, load, unzip, where
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.geometry import Geometry
-from facewright.synth.render.raster import F32, TRIANGLE_BITS, rasterise
+from facewright.synth.render.interface import Renderer
+from facewright.synth.render.raster import F32, TRIANGLE_BITS
 from facewright.synth.render.scratch import Scratch, padded
 
 SMOOTH_STEP_PX = 3.0  # samples of a pixel that differ in depth by more than this lie on different things
@@ -24,6 +25,7 @@ class Coverage(NamedTuple):
         ids: Its triangle, as `rasterise` numbers them.
         whole: How many fragments fill a pixel.
         total: How many fragments there are. The arrays may be longer.
+        nearness: 1 / depth at each sample, or 0. Its rows are padded.
     """
 
     x: NDArray[np.float32]
@@ -31,24 +33,41 @@ class Coverage(NamedTuple):
     ids: NDArray[np.int32]
     whole: int
     total: int
+    nearness: NDArray[np.float32]
 
     def pixels(self, width: int) -> NDArray[np.intp]:
         """Return the flat index of each fragment's pixel in an image of this `width`."""
         return self.y[: self.total].astype(np.intp) * width + self.x[: self.total].astype(np.intp)
 
 
-def find_coverage(geometry: Geometry, camera: Camera, antialias: bool, scratch: Scratch) -> Coverage:
-    """Rasterise the `geometry` for a `camera` into `scratch`, with four samples to a pixel if `antialias` is set."""
-    zoom = 2 if antialias else 1
+def find_coverage(
+    geometry: Geometry,
+    camera: Camera,
+    zoom: int,
+    renderer: Renderer,
+    scratch: Scratch,
+    behind: NDArray[np.float32] | None = None,
+) -> Coverage:
+    """Find the nearest surfaces.
+
+    Args:
+        geometry: What is drawn.
+        camera: What sees it.
+        zoom: How many samples a pixel has along each side, 1 or 2.
+        renderer: What draws it.
+        scratch: The buffers that the result is kept in.
+        behind: The `Coverage.nearness` of other surfaces, which hide whatever is further away.
+    """
     shape = camera.height * zoom, padded(camera.width) * zoom | WIDTH  # rows a power of two apart share cache sets
     nearness, ids = scratch.get("nearness", shape, F32), scratch.get("ids", shape, np.int32)
-    rasterise(geometry.screen, zoom, geometry.faces, nearness, ids)
+    renderer.rasterise(geometry.screen, zoom, geometry.faces, nearness, ids)
+    if behind is not None:
+        nearness *= nearness > behind
     room = (nearness.size,)
     out = scratch.get("x", room, F32), scratch.get("y", room, F32), scratch.get("chosen", room, np.int32)
     edges = scratch.get("edges", (camera.width * camera.height,), np.int32)
-    return Coverage(
-        *out, *_choose(nearness, ids, (camera.width, zoom), F32(1 + SMOOTH_STEP_PX / camera.focal_px), edges, out)
-    )
+    tolerance = F32(1 + SMOOTH_STEP_PX / camera.focal_px)
+    return Coverage(*out, *_choose(nearness, ids, (camera.width, zoom), tolerance, edges, out), nearness)
 
 
 @kernel

@@ -6,15 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, floats, greater, load, sqrt, store, unzip, where
+from facewright.core.lanes import WIDTH, Lanes, floats, floor, greater, load, sqrt, store, unzip, where
 from facewright.synth.render.camera import Camera
-from facewright.synth.render.coverage import Coverage, find_coverage
+from facewright.synth.render.coverage import Coverage
 from facewright.synth.render.geometry import ATTRIBUTES, Geometry
 from facewright.synth.render.raster import F32, TRIANGLE_MASK, Triangles, corners
 from facewright.synth.render.scratch import Scratch, padded
 
-# What a packet holds, as offsets into it. Texturing multiplies the colour, and fills SPECULAR and GLOSS.
-X, Y, Z, NX, NY, NZ, RED, GREEN, BLUE, OPEN, U, V, UV_PER_PIXEL, SPECULAR, GLOSS, PACKET = range(0, 16 * WIDTH, WIDTH)
+# What a packet holds, as offsets into it. CELL is the pixel's place in its 3 × 3 block.
+X, Y, Z, NX, NY, NZ, CELL, RED, GREEN, BLUE, OPEN, U, V, U_BY_X, U_BY_Y, V_BY_X, V_BY_Y = range(0, 17 * WIDTH, WIDTH)
+# Texturing multiplies the colour and fills the rest. The slopes are the relief's rise for each pixel across and down.
+SPECULAR, ROUGHNESS, SCATTERING, METALLIC, SHEEN, OPACITY, SLOPE_X, SLOPE_Y, PACKET = range(
+    17 * WIDTH, 26 * WIDTH, WIDTH
+)
 
 REACH = 1.0  # how far beyond a triangle its attributes may be carried, in barycentric units
 _BATCH = 16 * WIDTH
@@ -43,12 +47,8 @@ class Fragments:
         return chosen.transpose(0, 2, 1).reshape(-1, chosen.shape[1])[: len(self)]
 
 
-def find_fragments(geometry: Geometry, camera: Camera, antialias: bool, scratch: Scratch) -> Fragments:
-    """Find the fragments of the `geometry` that a `camera` sees, in the buffers of `scratch`.
-
-    With `antialias`, a pixel on an edge has a fragment for each of its four samples.
-    """
-    coverage = find_coverage(geometry, camera, antialias, scratch)
+def find_fragments(coverage: Coverage, geometry: Geometry, camera: Camera, scratch: Scratch) -> Fragments:
+    """Return the fragments of the `geometry` that a `camera` sees at this `coverage`, in the buffers of `scratch`."""
     count = padded(coverage.total)
     fragments = Fragments(
         coverage, scratch.get("packets", (count // WIDTH, PACKET), F32), scratch.get("surfaces", (count,), np.int32)
@@ -71,7 +71,7 @@ def _interpolate(
     """Carry the corners' attributes to the fragments, with perspective."""
     screen, attributes, uvs = sources
     xs, ys, ids = coverage.x, coverage.y, coverage.ids
-    mixed, own = np.empty(ATTRIBUTES * _BATCH + WIDTH, F32), np.empty((4, _BATCH), F32)
+    mixed, own = np.empty(ATTRIBUTES * _BATCH + WIDTH, F32), np.empty((7, _BATCH), F32)
     for start in range(0, len(surfaces), _BATCH):
         count = min(_BATCH, len(surfaces) - start)
         for k in range(count):
@@ -100,7 +100,9 @@ def _interpolate(
             store(mixed, k * ATTRIBUTES, row_a * wa + row_b * wb + row_c * wc)
             ua, va, ub, vb, uc, vc = uvs[t, 0, 0], uvs[t, 0, 1], uvs[t, 1, 0], uvs[t, 1, 1], uvs[t, 2, 0], uvs[t, 2, 1]
             own[0, k], own[1, k], own[2, k] = wa * ua + wb * ub + wc * uc, wa * va + wb * vb + wc * vc, per_area
-            own[3, k] = abs(((ub - ua) * (vc - va) - (uc - ua) * (vb - va)) * per_area)
+            ub, uc, vb, vc = (ub - ua) * per_area, (uc - ua) * per_area, (vb - va) * per_area, (vc - va) * per_area
+            own[3, k], own[4, k] = ub * y2 - uc * y1, uc * x1 - ub * x2
+            own[5, k], own[6, k] = vb * y2 - vc * y1, vc * x1 - vb * x2
             surfaces[i] = faces.surfaces[t]
         for k in range(0, count, WIDTH):
             at = (start + k) // WIDTH * PACKET
@@ -122,7 +124,15 @@ def _interpolate(
             for offset, value in ((NX, nx), (NY, ny), (NZ, nz)):
                 store(packets, at + offset, value / length)
             store(packets, at + Z, z)
-            store(packets, at + UV_PER_PIXEL, load(own, 3 * _BATCH + k))
+            store(packets, at + CELL, _third(load(xs, start + k)) + _third(load(ys, start + k)) * 3)
+            for row in range(4):
+                store(packets, at + U_BY_X + row * WIDTH, load(own, (3 + row) * _BATCH + k))
+
+
+@inlined
+def _third(place: Lanes) -> Lanes:
+    """A pixel's number modulo 3."""
+    return floor(place) - floor(place * (1 / 3)) * 3
 
 
 @inlined

@@ -1,6 +1,6 @@
 """A world's meshes as one list of triangles in camera axes."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -28,6 +28,7 @@ class Geometry:
     uvs: NDArray[np.float32]  # (T, 3, 2)
     materials: tuple[Material, ...]
     owners: NDArray[np.int64]  # indices into the world's meshes
+    layers: tuple["Geometry", ...] = ()  # the opaque and the see-through triangles, if there are any of the latter
 
 
 @lru_cache(maxsize=1)
@@ -61,7 +62,19 @@ def flatten(world: World) -> Geometry:
     matrix = np.zeros((3, 4), F32)
     matrix[:, :3] = world.camera.matrix
     project(flat.positions, matrix, flat.screen)
-    return flat
+    return _with_layers(flat) if any(material.is_see_through for material in materials) else flat
+
+
+def _with_layers(flat: Geometry) -> Geometry:
+    """Set the see-through triangles apart. Those that hide nothing shrink to a point, so that all keep their numbers."""
+    faces = flat.faces
+    chosen = np.flatnonzero(np.array([material.is_see_through for material in flat.materials]).take(faces.surfaces))
+    clear = faces._replace(triangles=faces.triangles[chosen], surfaces=faces.surfaces[chosen])
+    hides = np.array([material.hides for material in flat.materials]).take(clear.surfaces)
+    faces.triangles[chosen[~hides]] = 0
+    opaque = faces._replace(triangles=faces.triangles.copy())
+    opaque.triangles[chosen] = 0
+    return replace(flat, layers=(replace(flat, faces=opaque), replace(flat, faces=clear, uvs=flat.uvs[chosen])))
 
 
 @kernel

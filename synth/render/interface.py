@@ -1,6 +1,5 @@
 """What a back end is given, and what it gives back."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
@@ -8,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.render.camera import Camera
-from facewright.synth.render.light import Light
 from facewright.synth.render.mesh import Mesh
+from facewright.synth.render.raster import Triangles
 from facewright.synth.render.transform import Transform
 
 
@@ -38,25 +37,18 @@ class World:
     antialias: bool = True
 
 
-class Rasterization(Protocol):
-    """A world that is ready to be lit any number of times, until its renderer makes the next view."""
-
-    @property
-    def depth(self) -> NDArray[np.float32]:
-        """(H, W) camera z in metres at each pixel's centre, and 0 where there is no mesh."""
-
-    def shade(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> NDArray[np.uint8]:
-        """Return a new sRGB image of the meshes under the `lights`, over an (H, W, 3) sRGB `background`.
-
-        The two are mixed in linear light.
-        """
-
-
 class Renderer(Protocol):
-    """The working state of a back end, such as its buffers. It belongs to one thread."""
+    """The working state of a back end, whose one job is to find the nearest triangles. It belongs to one thread."""
 
-    def view(self, world: World) -> Rasterization:
-        """Find the nearest surfaces of the `world`, ready for shading."""
+    def rasterise(
+        self,
+        screen: NDArray[np.float32],
+        zoom: int,
+        faces: Triangles,
+        nearness: NDArray[np.float32],
+        ids: NDArray[np.int32] | None,
+    ) -> None:
+        """Fill `nearness` and `ids` from the `faces` on the `screen` at this `zoom`, as `raster.rasterise` does."""
 
 
 class Backend(Protocol):

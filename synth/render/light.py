@@ -20,6 +20,7 @@ class Light:
     - `directional`: cos;
     - `point`: cos × (`distance_m` / its distance from the light)², the light being `distance_m` from the focus.
 
+    Openness is raised by the light that a hollow's walls pass on, which takes the surface's colour.
     Where the last two cast no shadows, openness stands in for them, so that they do not shine inside the mouth.
     """
 
@@ -31,6 +32,11 @@ class Light:
     distance_m: float = 1.0
     shadows: bool = False  # for directional and point lights
     size_deg: float = 0.0  # the source's angular diameter, which softens shadows and widens highlights
+
+    @property
+    def power(self) -> list[float]:
+        """Its colour times its intensity."""
+        return [self.intensity * share for share in self.color]
 
     @property
     def direction(self) -> NDArray[np.float64]:

@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS
+from facewright.synth.render.coverage import find_coverage
+from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.fragments import BLUE, NX, NZ, RED, U, V, Z, find_fragments
 from facewright.synth.render.geometry import COLOR, flatten
 from facewright.synth.render.interface import World
@@ -18,7 +20,8 @@ class PixelMaps:
 
     def __init__(self, world: World) -> None:
         self._world, self._geometry = world, flatten(world)
-        self._fragments = find_fragments(self._geometry, world.camera, False, Scratch())
+        coverage = find_coverage(self._geometry, world.camera, 1, CpuRenderer(), Scratch())
+        self._fragments = find_fragments(coverage, self._geometry, world.camera, Scratch())
         self._surfaces = self._fragments.surfaces[: len(self._fragments)]
         self._pixels = self._fragments.coverage.pixels(world.camera.width)
         apply_materials(self._fragments, self._geometry)
@@ -55,7 +58,8 @@ class PixelMaps:
                 0 if mesh.canonical is None else mesh.canonical
             )
             first += len(mesh.vertices)
-        drawn = find_fragments(replace(self._geometry, attributes=attributes), self._world.camera, False, Scratch())
+        geometry = replace(self._geometry, attributes=attributes)
+        drawn = find_fragments(self._fragments.coverage, geometry, self._world.camera, Scratch())
         return self._image(drawn.values(RED, BLUE))
 
     def _image(self, values: NDArray) -> NDArray:

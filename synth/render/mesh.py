@@ -4,12 +4,15 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.render.mipmap import Mipmap
 from facewright.synth.render.normals import vertex_normals
 from facewright.synth.render.strands.curves import Strands
+
+HIDING_OPACITY = 0.5
 
 
 class Part(IntEnum):
@@ -58,7 +61,29 @@ class Material:
     @cached_property
     def mipmap(self) -> Mipmap:
         """The texture at every level of detail."""
-        return Mipmap.of(self.texture)
+        texture = self.texture
+        return Mipmap.of(texture if texture.shape[2] == 4 else cv2.cvtColor(texture, cv2.COLOR_RGB2RGBA))
+
+    @cached_property
+    def slopes(self) -> tuple[Mipmap, float] | None:
+        """The relief's slopes, as `Mipmap.of_slopes` gives them."""
+        return None if self.relief is None else Mipmap.of_slopes(self.relief)
+
+    @cached_property
+    def opacities(self) -> Mipmap | None:
+        """The opacity at every level of detail, if it is an image."""
+        return Mipmap.of(cv2.cvtColor(self.opacity, cv2.COLOR_GRAY2RGBA)) if np.ndim(self.opacity) else None
+
+    @property
+    def is_see_through(self) -> bool:
+        """Whether any of what lies behind it shows."""
+        return isinstance(self.opacity, np.ndarray) or self.opacity < 1
+
+    @cached_property
+    def hides(self) -> bool:
+        """Whether it is opaque enough to hide landmarks, appear in per-pixel labels and cast shadows."""
+        opacity = self.opacity
+        return bool((opacity.mean() / 255 if isinstance(opacity, np.ndarray) else opacity) >= HIDING_OPACITY)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,22 +7,36 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+COUNT, FULL_WIDTH, FULL_HEIGHT, STARTS = range(4)  # the header: the levels' number, the first's size, and their places
+FLAT = 1 << 15  # the code for a slope of 0
+
 
 @dataclass(frozen=True, eq=False)
 class Mipmap:
-    """A texture at every level of detail. `texels` holds all the levels, and `levels` says where each is."""
+    """A texture at every level of detail.
 
-    texels: NDArray[np.int32]  # RGBA bytes, level after level, each with a border of one texel that repeats it
-    levels: NDArray[np.int32]  # (L, 3) each level's first texel, and its width and height inside the border
+    `texels` holds a header and then level after level, each with a border of one texel that repeats it.
+    """
+
+    texels: NDArray[np.int32]
 
     @classmethod
-    def of(cls, texture: NDArray[np.uint8]) -> Self:
-        """Halve an RGB or RGBA `texture` until its shorter side is below 16 texels."""
-        images = [texture if texture.shape[2] == 4 else cv2.cvtColor(texture, cv2.COLOR_RGB2RGBA)]
-        while min(images[-1].shape[:2]) >= 16:
+    def of(cls, texture: NDArray) -> Self:
+        """Halve a `texture` of four bytes a texel until its shorter side is below 8 texels."""
+        images = [texture]
+        while min(images[-1].shape[:2]) >= 8:
             height, width = images[-1].shape[:2]
             images.append(cv2.resize(images[-1], (width // 2, height // 2), interpolation=cv2.INTER_AREA))
-        bordered = [cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_WRAP).ravel() for image in images]
-        starts = np.cumsum([0, *(len(level) // 4 for level in bordered[:-1])])
-        levels = [(start, image.shape[1], image.shape[0]) for start, image in zip(starts, images, strict=True)]
-        return cls(np.concatenate(bordered).view(np.int32), np.array(levels, np.int32))
+        levels = [cv2.copyMakeBorder(image, 1, 1, 1, 1, cv2.BORDER_WRAP).ravel().view(np.int32) for image in images]
+        starts = np.cumsum([STARTS + len(levels), *map(len, levels[:-1])])
+        return cls(np.concatenate([np.array([len(levels), *texture.shape[1::-1], *starts], np.int32), *levels]))
+
+    @classmethod
+    def of_slopes(cls, heights: NDArray[np.float32]) -> tuple[Self, float]:
+        """Return the slopes of (H, W) `heights` along u and v in 16 bits each, and the rise that one step stands for."""
+        heights = np.asarray(heights, np.float32)
+        along_u = cv2.Sobel(heights, cv2.CV_32F, 1, 0, ksize=1, scale=heights.shape[1] / 2)
+        along_v = cv2.Sobel(heights, cv2.CV_32F, 0, 1, ksize=1, scale=heights.shape[0] / 2)
+        slopes = cv2.merge([along_u, along_v])
+        step = cv2.norm(slopes, cv2.NORM_INF) / (FLAT - 1) or 1.0
+        return cls.of(cv2.addWeighted(slopes, 1 / step, slopes, 0, FLAT, dtype=cv2.CV_16U)), step

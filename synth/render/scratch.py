@@ -21,6 +21,11 @@ class Scratch:
 
     def __init__(self) -> None:
         self._buffers: dict[str, NDArray] = {}
+        self._parts: dict[str, Scratch] = {}
+
+    def part(self, name: str) -> "Scratch":
+        """Return the set of buffers that is kept apart under this `name`."""
+        return self._parts.get(name) or self._parts.setdefault(name, Scratch())
 
     def get(self, name: str, shape: tuple[int, ...], dtype: type[Scalar]) -> NDArray[Scalar]:
         """Return an array of this `shape` and `dtype` with any content, valid until `name` is next asked for.

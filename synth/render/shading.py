@@ -1,85 +1,175 @@
-"""Light on fragments, and fragments on the background."""
+"""Light on fragments: the one place where a surface's radiance is worked out."""
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.jit import kernel
-from facewright.core.lanes import WIDTH, floats, greater, ints, lesser, load, sqrt, store
-from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
-from facewright.synth.render.coverage import Coverage
-from facewright.synth.render.fragments import GLOSS, NX, NY, NZ, OPEN, PACKET, RED, SPECULAR, X, Y, Z
-from facewright.synth.render.raster import F32
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, Lanes, bits, floats, greater, lesser, load, sqrt, store, where
+from facewright.synth.render import fragments as packet
+from facewright.synth.render.brdf import D_GGX, F_Schlick, Fd_Wrapped, V_SmithGGXCorrelated, multiple_bounce
+from facewright.synth.render.environment import reflected
+from facewright.synth.render.illumination import NEARBY, POWER, RADIUS, Reflections
+
+Triple = tuple[Lanes, Lanes, Lanes]
+
+# Skin, for red, green and blue. Red light travels furthest under it.
+WRAP = (0.3, 0.15, 0.11)  # how far light reaches past the terminator, as a cosine
+RELIEF_SEEN = (0.45, 0.7, 0.8)  # the share of the relief that scattering leaves in the matte light
+PENUMBRA = (0.45, 0.0, -0.1)  # what a sharp shadow's edge gains
+GLOW = (0.9, 0.16, 0.07)  # what passes through an ear
+OILY_SHARE, OILY_ALPHA = 0.2, 0.5  # its second, tighter lobe
+
+BOUNCE = 0.3  # of a lamp's light, the share that a hollow's lit walls could pass on to its shaded ones
+CURVATURE_PER_M = 25.0  # a highlight is widened by the turn of such a surface across a pixel, so that it cannot sparkle
+STEEPEST_RELIEF = 1.2
+SHARP_BELOW, MATTE_ABOVE = 0.22, 0.7  # roughnesses that mirror the sharp panorama, and only its harmonics
+
+
+@inlined
+def _triple(packets: NDArray[np.float32], at: int) -> Triple:
+    return load(packets, at), load(packets, at + WIDTH), load(packets, at + 2 * WIDTH)
+
+
+@inlined
+def _dot(a: Triple, b: Triple) -> Lanes:
+    return a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+
+
+@inlined
+def _plus(a: Triple, b: Triple, factor: Lanes) -> Triple:
+    return a[0] + b[0] * factor, a[1] + b[1] * factor, a[2] + b[2] * factor
+
+
+@inlined
+def _times(a: Triple, factor: Lanes) -> Triple:
+    return a[0] * factor, a[1] * factor, a[2] * factor
+
+
+@inlined
+def _unit(a: Triple) -> Triple:
+    return _times(a, 1 / sqrt(_dot(a, a) + 1e-12))
+
+
+@inlined
+def _along(m: NDArray[np.float32], row: int, d: Triple) -> Lanes:
+    return d[0] * m[row, 0] + d[1] * m[row, 1] + d[2] * m[row, 2]
+
+
+@inlined
+def _irradiance(m: NDArray[np.float32], c: int, n: Triple) -> Lanes:
+    x, y, z = n
+    mixed = x * (y * m[c, 0, 1] + z * m[c, 0, 2] + m[c, 0, 3]) + y * (z * m[c, 1, 2] + m[c, 1, 3]) + z * m[c, 2, 3]
+    return greater(x * x * m[c, 0, 0] + y * y * m[c, 1, 1] + z * z * m[c, 2, 2] + mixed * 2 + m[c, 3, 3], 0)
+
+
+@inlined
+def _bumped(packets: NDArray[np.float32], at: int, place: Triple, normal: Triple, per_metre: Lanes) -> Triple:
+    """The normal, tilted by the relief's surface gradient (Mikkelsen 2010)."""
+    across, down = load(packets, at + packet.SLOPE_X) * per_metre, load(packets, at + packet.SLOPE_Y) * per_metre
+    rise = across, down, (0 - across * place[0] - down * place[1]) / place[2]
+    rise = _plus(rise, normal, 0 - _dot(rise, normal))
+    return _unit(_plus(normal, rise, -1 / sqrt(1 + _dot(rise, rise) * (1 / STEEPEST_RELIEF**2))))
+
+
+@inlined
+def _mirrored(harmonics: NDArray[np.float32], reflections: Reflections, ray: Triple, roughness: Lanes) -> Triple:
+    """The radiance from all around that a surface of this roughness gathers about a ray."""
+    broad = _irradiance(harmonics, 0, ray), _irradiance(harmonics, 1, ray), _irradiance(harmonics, 2, ray)
+    texels, turn, gains, soft = reflections
+    if len(texels) == 0 or not bits(roughness < MATTE_ABOVE):
+        return broad
+    seen = reflected(texels, _along(turn, 0, ray), _along(turn, 1, ray), _along(turn, 2, ray), roughness < SHARP_BELOW)
+    detail = (
+        seen[0] * gains[0] + _along(soft, 0, ray) + soft[0, 3] - broad[0],
+        seen[1] * gains[1] + _along(soft, 1, ray) + soft[1, 3] - broad[1],
+        seen[2] * gains[2] + _along(soft, 2, ray) + soft[2, 3] - broad[2],
+    )
+    return _plus(broad, detail, lesser(greater((MATTE_ABOVE - roughness) * (1 / 0.3), 0), 1))
 
 
 @kernel
 def illuminate(
     packets: NDArray[np.float32],
-    soft: NDArray[np.float32],
-    lamps: NDArray[np.float32],
-    lit: NDArray[np.float32],
-    steps: NDArray[np.int32],
+    light: tuple[NDArray[np.float32], NDArray[np.float32], Reflections],
+    reach: NDArray[np.float32],
+    focal_px: np.float32,
+    out: NDArray[np.float32],
 ) -> None:
-    """Fill `steps` (3, N) with the radiance of each fragment of the `packets`, clipped, in `ENCODE_STEPS`ths.
+    """Work out the radiance of each fragment.
 
-    `soft` (3, 4) takes (normal, 1) to the ambient and sky light in each channel. `lamps` has a row for each
-    directional or point light: its place × `nearby`, then `nearby`, which is 1 / its distance from the focus or 0,
-    its colour, and its row in `lit`, or -1 if it casts no shadows. Highlights are Blinn-Phong.
+    Args:
+        packets: The fragments.
+        light: The lamps, harmonics and reflections of an `Illumination`.
+        reach: A row of `contact_openness`, and then the two rows of `ShadowMap.look_up` for each lamp with shadows.
+        focal_px: The camera's focal length.
+        out: (4, N) room for linear RGB, which is premultiplied, and opacity.
     """
-    for packet in range(len(packets)):
-        at = packet * PACKET
-        x, y, z = load(packets, at + X), load(packets, at + Y), load(packets, at + Z)
-        nx, ny, nz = load(packets, at + NX), load(packets, at + NY), load(packets, at + NZ)
-        openness, specular, gloss = load(packets, at + OPEN), load(packets, at + SPECULAR), load(packets, at + GLOSS)
-        albedo = load(packets, at + RED), load(packets, at + RED + WIDTH), load(packets, at + RED + 2 * WIDTH)
+    (lamps, harmonics, reflections), count = light, out.shape[1]
+    sums = np.empty(9 * WIDTH, np.float32)  # for each channel, the matte light, the mirrored light and the sheen
+    for first in range(0, count, WIDTH):
+        at = first // WIDTH * packet.PACKET
+        place, smooth = _triple(packets, at + packet.X), _triple(packets, at + packet.NX)
+        scattering, metallic = load(packets, at + packet.SCATTERING), load(packets, at + packet.METALLIC)
+        roughness, specular = lesser(load(packets, at + packet.ROUGHNESS), 1), load(packets, at + packet.SPECULAR)
+        baked, contact = greater(load(packets, at + packet.OPEN), 0), load(reach, first)
+        openness = lesser(lesser(baked, contact), 1) * (0.75 + 0.25 * lesser(greater(baked, contact), 1))
+        per_metre = focal_px / place[2]
+        normal, view = _bumped(packets, at, place, smooth, per_metre), _times(_unit(place), floats(-1))
+        NoV, turn = lesser(greater(_dot(normal, view), 0.02), 1), CURVATURE_PER_M / per_metre
+        alpha = lesser(sqrt(roughness * roughness * roughness * roughness + lesser(turn * turn, 0.02) + 1e-5), 1)
+        f90 = lesser(specular * 50 + metallic, 1)  # no real material has an F0 under 0.02, so less means occluded
+        relief = _plus(normal, smooth, floats(-1))
 
-        grazing = 1 - greater(nz, 0 - nz)
-        grazing = grazing * grazing
-        sheen = lesser(specular, 0.1) * (0.08 + grazing * grazing)
-        red = openness * (nx * soft[0, 0] + ny * soft[0, 1] + nz * soft[0, 2] + soft[0, 3]) * (albedo[0] + sheen)
-        green = openness * (nx * soft[1, 0] + ny * soft[1, 1] + nz * soft[1, 2] + soft[1, 3]) * (albedo[1] + sheen)
-        blue = openness * (nx * soft[2, 0] + ny * soft[2, 1] + nz * soft[2, 2] + soft[2, 3]) * (albedo[2] + sheen)
+        ray = _plus(_times(normal, NoV * 2), view, floats(-1))
+        around = _mirrored(harmonics, reflections, _unit(_plus(ray, normal, alpha)), roughness)
+        gloss = (1 - roughness) * (1 - roughness)
+        grazing = F_Schlick(floats(0), f90 * gloss, NoV)
+        unblocked = lesser(openness * (openness + gloss * 1.2), 1)
+        for c in range(3):
+            albedo = load(packets, at + packet.RED + c * WIDTH)
+            soft = _irradiance(harmonics, c, _plus(normal, relief, scattering * (RELIEF_SEEN[c] - 1)))
+            f0 = specular + (albedo - specular) * metallic
+            store(sums, c * WIDTH, soft * multiple_bounce(openness, albedo))
+            store(sums, (3 + c) * WIDTH, around[c] * unblocked * (f0 + (1 - f0) * grazing))
+            store(sums, (6 + c) * WIDTH, soft * openness)
 
-        per_eye = 1 / sqrt(x * x + y * y + z * z)
         for k in range(len(lamps)):
-            nearby, row = lamps[k, 3], int(lamps[k, 7])
-            lx, ly, lz = lamps[k, 0] - x * nearby, lamps[k, 1] - y * nearby, lamps[k, 2] - z * nearby
-            per_light = 1 / sqrt(lx * lx + ly * ly + lz * lz + 1e-6) if nearby else floats(1)
-            lx, ly, lz = lx * per_light, ly * per_light, lz * per_light
-            hx, hy, hz = lx - x * per_eye, ly - y * per_eye, lz - z * per_eye
-            halfway = (nx * hx + ny * hy + nz * hz) / sqrt(hx * hx + hy * hy + hz * hz + 1e-9)
-            lobe = greater(1 + gloss * (halfway - 1) * (1 / 16), 0)
-            for _ in range(4):  # (1 + g (h - 1) / 16) ** 16 is close to h ** g, and far quicker
-                lobe = lobe * lobe
-            share = openness if row < 0 else load(lit, row * lit.shape[1] + packet * WIDTH)
-            arriving, shine = greater(nx * lx + ny * ly + nz * lz, 0) * per_light * per_light * share, specular * lobe
-            red = red + arriving * lamps[k, 4] * (albedo[0] + shine)
-            green = green + arriving * lamps[k, 5] * (albedo[1] + shine)
-            blue = blue + arriving * lamps[k, 6] * (albedo[2] + shine)
+            nearby, radius = lamps[k, NEARBY], lamps[k, RADIUS]
+            towards = _plus((floats(lamps[k, 0]), floats(lamps[k, 1]), floats(lamps[k, 2])), place, floats(-nearby))
+            falloff = 1 / (_dot(towards, towards) + 1e-6)
+            towards = _times(towards, sqrt(falloff))
+            share, glow = openness, floats(0)
+            if 2 * k + 1 < len(reach):
+                # A map's texels can be coarser than a mouth or a nostril.
+                share = load(reach, (2 * k + 1) * count + first) * lesser(baked * 3, 1)
+                glow = load(reach, (2 * k + 2) * count + first) * scattering * baked
+            NoL, tilt, half = _dot(normal, towards), _dot(relief, towards), _unit(_plus(towards, view, floats(1)))
+            NoH, arriving = greater(_dot(normal, half), 0), Fd_Wrapped(NoL, floats(radius * 0.6))
+            lobe = D_GGX(NoH, alpha, radius)
+            lobe = lobe + (D_GGX(NoH, alpha * OILY_ALPHA, radius) - lobe) * scattering * OILY_SHARE
+            shine = lobe * V_SmithGGXCorrelated(NoV, arriving, alpha) * arriving * share
+            fresnel = F_Schlick(floats(0), f90, _dot(view, half))
+            edge = share * (1 - share) * scattering * (1 / (1 + radius * 8) if 2 * k + 1 < len(reach) else 0)
+            bounce = openness * (1 - openness) * (BOUNCE * 2) * greater(0.6 + 0.4 * _dot(view, towards), 0)
+            rim = greater(NoL + 0.25, 0) * share
+            for c in range(3):
+                albedo, power = load(packets, at + packet.RED + c * WIDTH), falloff * lamps[k, POWER + c]
+                width = sqrt(scattering * scattering * WRAP[c] ** 2 + radius * radius * 0.5)
+                matte = Fd_Wrapped(NoL + tilt * scattering * (RELIEF_SEEN[c] - 1), width) * (share + edge * PENUMBRA[c])
+                f0 = specular + (albedo - specular) * metallic
+                for row, value in (
+                    (c, matte + glow * GLOW[c] + bounce * albedo * (1 - matte)),
+                    (3 + c, shine * (f0 + (1 - f0) * fresnel)),
+                    (6 + c, rim),
+                ):
+                    store(sums, row * WIDTH, load(sums, row * WIDTH) + value * power)
 
-        for channel, radiance in enumerate((red, green, blue)):
-            step = lesser(greater(ints(lesser(radiance, 1) * ENCODE_STEPS + 0.5), 0), ENCODE_STEPS)
-            store(steps, channel * steps.shape[1] + packet * WIDTH, step)
-
-
-@kernel
-def composite(steps: NDArray[np.int32], coverage: Coverage, image: NDArray[np.uint8]) -> None:
-    """Lay fragments over an (H, W, 3) `image`, mixing partly covered pixels in linear light.
-
-    `steps` holds their radiance, as `illuminate` gives it, and `coverage` says where they lie.
-    """
-    xs, ys, width, flat = coverage.x, coverage.y, image.shape[1], image.reshape(-1)
-    for i in range(coverage.whole):
-        at = 3 * (np.int32(ys[i]) * width + np.int32(xs[i]))
-        for channel in range(3):
-            flat[np.uint64(at + channel)] = BYTE_FROM_STEP[np.uint32(steps[channel, i])]
-    first = coverage.whole
-    while first < coverage.total:
-        x, y, stop = int(xs[first]), int(ys[first]), first + 1
-        while stop < coverage.total and int(xs[stop]) == x and int(ys[stop]) == y:
-            stop += 1
-        for channel in range(3):
-            total = LINEAR_FROM_BYTE[image[y, x, channel]] * F32(ENCODE_STEPS * (4 - (stop - first)))
-            for i in range(first, stop):
-                total += F32(steps[channel, i])
-            image[y, x, channel] = BYTE_FROM_STEP[int(total / 4 + 0.5)]
-        first = stop
+        opacity, away = load(packets, at + packet.OPACITY), 1 - NoV
+        sheen = load(packets, at + packet.SHEEN) * away * away * away
+        for c in range(3):
+            albedo = greater(load(packets, at + packet.RED + c * WIDTH), 0)
+            matte = load(sums, c * WIDTH) * albedo * (1 - metallic)
+            fuzz = load(sums, (6 + c) * WIDTH) * sheen * (sqrt(albedo) * 0.6 + 0.04)  # fibres are paler than the cloth
+            radiance = (matte + fuzz) * opacity + load(sums, (3 + c) * WIDTH)
+            store(out, c * count + first, where(radiance > 0, lesser(radiance, 1000), 0))
+        store(out, 3 * count + first, opacity)

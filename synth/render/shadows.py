@@ -1,59 +1,100 @@
-"""Cast shadows, from a depth map seen by the light."""
+"""Soft cast shadows, from a depth map seen by the light."""
 
 import math
+from dataclasses import dataclass
+from typing import Self
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, bits, floats, gather, greater, ints, lesser, load, store, where
-from facewright.synth.render.fragments import NX, NY, NZ, PACKET, Fragments, X, Y, Z
-from facewright.synth.render.geometry import NEAR_M, Geometry, project
+from facewright.core.lanes import WIDTH, Lanes, bits, floats, gather, greater, ints, lesser, load, sqrt, store, where
+from facewright.synth.render.dither import CELLS, first_tap, next_tap
+from facewright.synth.render.fragments import CELL, NX, NY, NZ, PACKET, X, Y, Z
+from facewright.synth.render.geometry import NEAR_M, flatten, project
+from facewright.synth.render.interface import Renderer, World
 from facewright.synth.render.light import Light
-from facewright.synth.render.raster import F32, rasterise
+from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
 
 SUN_DISTANCE_M = 30.0  # a directional light casts its shadows from this far away
 MARGIN = 4  # texels around the fragments
-LIFT = 1.8  # texels by which a fragment is raised off its surface, so that it cannot shade itself
-SLACK = 1.0  # texels of depth by which an occluder has to be nearer
+LIFT = 1.5  # texels by which a fragment is raised off its surface, so that it cannot shade itself
+SLACK = 1.0  # texels of depth by which a blocker has to be nearer
+LEAST_RADIUS = 1.1  # texels; a narrower penumbra would show the map's steps
+SEARCH_M = 0.09  # blockers are sought as if they were this far away, as a brim is from a cheek
+STEEPEST = 4.0  # the slope, seen from the light, up to which a surface is taken to go on as a plane
+WIDEST_DEG = 100.0  # one depth map says little about a larger source
+SEARCH_TAPS, FILTER_TAPS = 5, 8
+GLOW_M = 0.012  # the flesh through which no light passes
 
-_NEIGHBOURS = np.ones((3, 3), np.uint8)
 
+@dataclass(frozen=True, eq=False)
+class ShadowMap:
+    """What a light sees.
 
-def cast_shadows(
-    fragments: Fragments,
-    geometry: Geometry,
-    light: Light,
-    focus: NDArray[np.float64],
-    scratch: Scratch,
-    lit: NDArray[np.float32],
-) -> None:
-    """Work out how much of a light reaches each fragment.
-
-    Args:
-        fragments: What receives the shadows.
-        geometry: What casts them.
-        light: A directional or point light.
-        focus: The point that it is aimed at.
-        scratch: Buffers for the shadow map.
-        lit: An array to fill with the share of the light that arrives at each fragment.
+    Attributes:
+        matrix: The (3, 4) projection from camera axes to the map's texels.
+        axes: The (3, 4) rigid transform into the light's axes.
+        nearness: The (S, S) values of 1 / depth.
+        texel: The angle of one texel.
+        spread: The tangent of the light's angular radius.
     """
-    distance = light.distance_m if light.kind == "point" else SUN_DISTANCE_M
-    size = padded(int(min(max(math.sqrt(len(fragments)), 112), 640))) | WIDTH  # as in `find_coverage`
-    map_from_camera = _light_from_camera(light, focus, distance)
-    texel_m = distance * _fit_map(fragments.packets, map_from_camera, size)
 
-    screen, nearness = (
-        scratch.get("light screen", geometry.positions.shape, F32),
-        scratch.get("light nearness", (size, size), F32),
-    )
-    project(geometry.positions, map_from_camera, screen)
-    rasterise(screen, 1, geometry.faces, nearness, None)
-    nearest_around = scratch.get("light nearest", (size, size), F32)
-    cv2.dilate(nearness, _NEIGHBOURS, nearest_around)
-    _look_up(fragments.packets, map_from_camera, F32(texel_m), nearness, nearest_around, lit)
+    matrix: NDArray[np.float32]
+    axes: NDArray[np.float32]
+    nearness: NDArray[np.float32]
+    texel: float
+    spread: float
+
+    @classmethod
+    def of(
+        cls, light: Light, world: World, packets: NDArray[np.float32], renderer: Renderer, scratch: Scratch
+    ) -> Self:
+        """Draw a light's map.
+
+        Args:
+            light: A directional or point light.
+            world: What casts the shadows.
+            packets: The fragments that receive them, which the map is fitted to.
+            renderer: What draws it.
+            scratch: The buffers that it is kept in.
+        """
+        geometry, distance = flatten(world), light.distance_m if light.kind == "point" else SUN_DISTANCE_M
+        size = padded(int(min(max(math.sqrt(len(packets) * WIDTH), 112), 640))) | WIDTH  # as in `find_coverage`
+        axes = _light_from_camera(light, world.focus, distance)
+        matrix = axes.copy()
+        texel = _fit_map(packets, matrix, size)
+        screen, nearness = scratch.get("screen", geometry.positions.shape, F32), scratch.get("map", (size, size), F32)
+        project(geometry.positions, matrix, screen)
+        renderer.rasterise(screen, 1, geometry.faces, nearness, None)
+        return cls(matrix, axes, nearness, texel, math.tan(math.radians(min(light.size_deg, WIDEST_DEG) / 2)))
+
+    def look_up(self, packets: NDArray[np.float32], out: NDArray[np.float32]) -> None:
+        """Fill the two rows of `out` for the fragments of the `packets`. They need `pool` afterwards.
+
+        The first is the share of the light that arrives, and the second is the share that would pass through flesh.
+        """
+        _look_up(packets, (self.matrix, self.axes), self.nearness, F32(self.texel), F32(self.spread), out)
+
+    def at_points(self, points: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Return the (N,) share of the light that reaches (N, 3) `points` in camera axes."""
+        packets = _as_packets(np.ascontiguousarray(points, F32), -self.axes[2, :3])
+        out = np.empty((2, len(packets) * WIDTH), F32)
+        self.look_up(packets, out)
+        return out[0, : len(points)]
+
+
+@kernel
+def _as_packets(points: NDArray[np.float32], normal: NDArray[np.float32]) -> NDArray[np.float32]:
+    packets = np.empty(((len(points) + WIDTH - 1) // WIDTH, CELL + WIDTH), F32)
+    for i in range(len(packets) * WIDTH):
+        packet, lane = i // WIDTH, i % WIDTH
+        packets[packet, CELL + lane] = i % CELLS
+        for axis in range(3):
+            packets[packet, X + axis * WIDTH + lane] = points[min(i, len(points) - 1), axis]
+            packets[packet, NX + axis * WIDTH + lane] = normal[axis]
+    return packets
 
 
 def _light_from_camera(light: Light, focus: NDArray[np.float64], distance: float) -> NDArray[np.float32]:
@@ -102,37 +143,58 @@ def _fit_map(packets: NDArray[np.float32], matrix: NDArray[np.float32], size: in
     return texel
 
 
+@inlined
+def _blocker_height(nearness: NDArray[np.float32], plane: tuple[Lanes, ...], dx: Lanes, dy: Lanes) -> Lanes:
+    """How far what lies `dx` and `dy` texels away rises over a receiver's plane, times that thing's nearness."""
+    (across, down, depth, by_x, by_y), last = plane, len(nearness) - 1
+    column, row = ints(lesser(greater(across + dx, 0), last)), ints(lesser(greater(down + dy, 0), last))
+    return gather(nearness, row * len(nearness) + column) * (depth + lesser(by_x * dx + by_y * dy, 0)) - 1
+
+
 @kernel
 def _look_up(
     packets: NDArray[np.float32],
-    matrix: NDArray[np.float32],
-    texel_m: np.float32,
+    matrices: tuple[NDArray[np.float32], NDArray[np.float32]],
     nearness: NDArray[np.float32],
-    nearest_around: NDArray[np.float32],
-    lit: NDArray[np.float32],
+    texel: np.float32,
+    spread: np.float32,
+    out: NDArray[np.float32],
 ) -> None:
-    """The depth test at 3 × 3 texels, blended with quadratic B-spline weights for a soft edge."""
-    size, lift = len(nearness), LIFT * texel_m
+    """Fernando 2005, "Percentage-closer soft shadows": the blockers' distance sets the radius of the filter."""
+    matrix, axes = matrices
     for packet in range(len(packets)):
-        at = packet * PACKET
-        x = load(packets, at + X) + load(packets, at + NX) * lift
-        y = load(packets, at + Y) + load(packets, at + NY) * lift
-        z = load(packets, at + Z) + load(packets, at + NZ) * lift
+        at = packet * packets.shape[1]
+        x, y, z = load(packets, at + X), load(packets, at + Y), load(packets, at + Z)
+        nx, ny, nz = load(packets, at + NX), load(packets, at + NY), load(packets, at + NZ)
+        texel_m = greater(_row(matrix, 2, x, y, z), NEAR_M) * texel
+        x, y, z = x + nx * texel_m * LIFT, y + ny * texel_m * LIFT, z + nz * texel_m * LIFT
         depth = greater(_row(matrix, 2, x, y, z), NEAR_M)
-        across = lesser(greater(_row(matrix, 0, x, y, z) / depth, 1), size - 1.001)
-        down = lesser(greater(_row(matrix, 1, x, y, z) / depth, 1), size - 1.001)
-        own, column, row = 1 / greater(depth - SLACK * texel_m, NEAR_M), ints(across), ints(down)
-        centre, share = row * size + column, floats(1)
-        if bits(gather(nearest_around, centre) > own):  # most packets are nowhere near a shadow
-            columns, rows = _spline(across - floats(column)), _spline(down - floats(row))
-            for j in range(3):
-                for i in range(3):
-                    blocked = gather(nearness, centre + ((j - 1) * size + i - 1)) > own
-                    share = where(blocked, share - rows[j] * columns[i], share)
-        store(lit, packet * WIDTH, share)
-
-
-@inlined
-def _spline(fraction: Lanes) -> tuple[Lanes, Lanes, Lanes]:
-    before, after = (1 - fraction) * (1 - fraction) * 0.5, fraction * fraction * 0.5
-    return before, 1 - before - after, after
+        facing = axes[2, 3] - _row(axes, 2, nx, ny, nz)
+        per_texel = texel_m / greater(facing, 1 / STEEPEST)
+        plane = (
+            _row(matrix, 0, x, y, z) / depth,
+            _row(matrix, 1, x, y, z) / depth,
+            depth - texel_m * SLACK,
+            (_row(axes, 0, nx, ny, nz) - axes[0, 3]) * per_texel,
+            (_row(axes, 1, nx, ny, nz) - axes[1, 3]) * per_texel,
+        )
+        straight = greater(_blocker_height(nearness, plane, floats(0), floats(0)), 0)
+        heights, found = straight, floats(straight > 0)
+        widest = spread * SEARCH_M / texel_m + LEAST_RADIUS
+        dx, dy, phase = first_tap(packets, at)
+        for tap in range(SEARCH_TAPS):
+            radius = (phase + tap) * (1 / SEARCH_TAPS) * widest
+            height = _blocker_height(nearness, plane, dx * radius, dy * radius)
+            in_cone = (height > 0) & (height * depth * spread * 1.5 > (radius - LEAST_RADIUS) * texel_m)
+            heights, found = heights + where(in_cone, height, 0), found + floats(in_cone)
+            dx, dy = next_tap(dx, dy)
+        blocked = floats(0)
+        if bits(found > 0):  # many packets are nowhere near a shadow
+            penumbra = lesser(heights / greater(found, 1) * depth * spread / texel_m + LEAST_RADIUS, widest * 1.5)
+            for tap in range(FILTER_TAPS):
+                radius = sqrt((phase + tap) * (1 / FILTER_TAPS)) * penumbra
+                blocked = blocked + floats(_blocker_height(nearness, plane, dx * radius, dy * radius) > 0)
+                dx, dy = next_tap(dx, dy)
+        thin = greater(1 - (straight * depth + texel_m * SLACK) * (1 / GLOW_M), 0)
+        store(out, packet * WIDTH, 1 - blocked * (1 / FILTER_TAPS))
+        store(out, out.shape[1] + packet * WIDTH, where(straight > 0, thin * thin * greater(0 - facing, 0), 0))

@@ -1,6 +1,10 @@
 """Give fragments their materials."""
 
+from typing import Any
+
 import numpy as np
+from numba import carray, types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
@@ -13,6 +17,7 @@ from facewright.core.lanes import (
     floor,
     gather,
     greater,
+    intrinsic,
     ints,
     lesser,
     load,
@@ -20,21 +25,75 @@ from facewright.core.lanes import (
     where,
 )
 from facewright.media.color import decode
-from facewright.synth.render.fragments import BLUE, GLOSS, GREEN, PACKET, RED, SPECULAR, UV_PER_PIXEL, Fragments, U, V
+from facewright.synth.render import fragments as packet
+from facewright.synth.render.fragments import PACKET, Fragments
 from facewright.synth.render.geometry import Geometry
-from facewright.synth.render.raster import F32
+from facewright.synth.render.mesh import Material
+from facewright.synth.render.mipmap import COUNT, FLAT, FULL_HEIGHT, FULL_WIDTH, STARTS
 
 MOST_TEXELS_PER_PIXEL = 3.0  # by area; beyond it the next smaller level is read
+DULL_ROUGHNESS = 0.15  # what is added where a texture scales the specular down to nothing: dry skin is rougher
+
+# Columns of the table of materials. The first three are the addresses of mipmaps, or 0, which a float64 holds exactly.
+_COLORS, _SLOPES, _OPACITIES, _SLOPE_STEP, _SPECULAR, _ROUGHNESS, _SCATTERING, _METALLIC, _SHEEN, _OPACITY = range(10)
+_UNSEEN = (0.0,) * 10
 
 _BYTES = np.arange(11, 256)  # below these, sRGB is linear
 _CURVE = tuple(np.polyfit(_BYTES, decode(_BYTES / 255), 5, w=_BYTES**-1.2).tolist())  # within 0.1 grey levels
 
 
 def apply_materials(fragments: Fragments, geometry: Geometry) -> None:
-    """Give the `fragments` the colour and the shine of their materials in the `geometry`, in place."""
-    for surface, material in enumerate(geometry.materials):
-        mipmap, shine = material.mipmap, (F32(material.specular / 255), F32(2 / max(material.roughness, 0.1) ** 4))
-        _sample(fragments.packets, fragments.surfaces, surface, mipmap.texels, mipmap.levels, shine)
+    """Give the `fragments` the colour, shine and relief of their materials in the `geometry`, in place."""
+    seen = _seen(fragments.surfaces, len(geometry.materials)).tolist()
+    rows = [_row(material) if shows else _UNSEEN for material, shows in zip(geometry.materials, seen, strict=True)]
+    _sample(fragments.packets, fragments.surfaces, np.array(rows, np.float64).reshape(-1, len(_UNSEEN)))
+
+
+def _row(material: Material) -> tuple[Any, ...]:
+    """The material keeps its mipmaps alive for as long as their addresses are used."""
+    slopes, opacities = material.slopes, material.opacities
+    return (
+        material.mipmap.texels.ctypes.data,
+        slopes[0].texels.ctypes.data if slopes else 0,
+        opacities.texels.ctypes.data if opacities else 0,
+        slopes[1] if slopes else 0,
+        material.specular,
+        material.roughness,
+        material.scattering,
+        material.metallic,
+        material.sheen,
+        1 if opacities else material.opacity,
+    )
+
+
+@kernel
+def _seen(surfaces: NDArray[np.int32], count: int) -> NDArray[np.bool_]:
+    seen = np.zeros(count, np.bool_)
+    for first in range(0, len(surfaces), WIDTH):
+        for lane in range(1 if bits(load(surfaces, first) == surfaces[first]) == 0xFFFF else WIDTH):
+            seen[surfaces[first + lane]] = True
+    return seen
+
+
+@intrinsic
+def _pointer(_: Any, address: Any) -> tuple:
+    return types.voidptr(types.int64), lambda context, builder, _, given: builder.inttoptr(given[0], cgutils.voidptr_t)
+
+
+@inlined
+def _around(address: float, u: Lanes, v: Lanes, uv_per_pixel: Lanes) -> tuple[tuple[Lanes, ...], Lanes, Lanes]:
+    """The four texels around (u, v) in the level whose texels are about a pixel, and the place among them in 256ths."""
+    texels = carray(_pointer(np.int64(address)), STARTS, np.int32)
+    full_width, full_height = texels[FULL_WIDTH], texels[FULL_HEIGHT]
+    density = greater(uv_per_pixel * (4 / MOST_TEXELS_PER_PIXEL * full_width * full_height), 1)
+    level = lesser((float_bits(density) >> 23) - 127 >> 1, texels[COUNT] - 1)
+    width, height = full_width >> level, full_height >> level
+    x = lesser(greater(ints((u - floor(u)) * floats(width * 256)), 0), width * 256) + 128
+    y = lesser(greater(ints((v - floor(v)) * floats(height * 256)), 0), height * 256) + 128
+    above = gather(texels, level + STARTS) + (y >> 8) * (width + 2) + (x >> 8)
+    below = above + width + 2
+    around = gather(texels, above), gather(texels, above + 1), gather(texels, below), gather(texels, below + 1)
+    return around, x & 255, y & 255
 
 
 @inlined
@@ -44,9 +103,16 @@ def _mix(one: Lanes, other: Lanes, share: Lanes) -> Lanes:
 
 
 @inlined
-def _bilinear(texels: tuple[Lanes, Lanes, Lanes, Lanes], shift: int, across: Lanes, down: Lanes) -> Lanes:
+def _bilinear(texels: tuple[Lanes, ...], shift: int, across: Lanes, down: Lanes) -> Lanes:
     upper = _mix(texels[0] >> shift & 0x00FF00FF, texels[1] >> shift & 0x00FF00FF, across)
     return _mix(upper, _mix(texels[2] >> shift & 0x00FF00FF, texels[3] >> shift & 0x00FF00FF, across), down)
+
+
+@inlined
+def _slope(texels: tuple[Lanes, ...], shift: int, across: Lanes, down: Lanes) -> Lanes:
+    upper = (texels[0] >> shift & 0xFFFF) * (256 - across) + (texels[1] >> shift & 0xFFFF) * across
+    lower = (texels[2] >> shift & 0xFFFF) * (256 - across) + (texels[3] >> shift & 0xFFFF) * across
+    return (floats(upper) * floats(256 - down) + floats(lower) * floats(down)) * (1 / 65536) - FLAT
 
 
 @inlined
@@ -58,31 +124,45 @@ def _linear(byte: Lanes) -> Lanes:
 
 
 @kernel
-def _sample(
-    packets: NDArray[np.float32],
-    surfaces: NDArray[np.int32],
-    surface: int,
-    texels: NDArray[np.int32],
-    levels: NDArray[np.int32],
-    shine: tuple[np.float32, np.float32],
-) -> None:
-    """Bilinear look-up, for one surface's fragments, in the level whose texels are about a pixel in size."""
-    full_width, full_height = levels[0, 1], levels[0, 2]
-    for packet in range(len(packets)):
-        own, at = load(surfaces, packet * WIDTH) == surface, packet * PACKET
-        if not bits(own):
-            continue
-        density = greater(load(packets, at + UV_PER_PIXEL) * (4 / MOST_TEXELS_PER_PIXEL * full_width * full_height), 1)
-        level = lesser((float_bits(density) >> 23) - 127 >> 1, len(levels) - 1)
-        width, height = full_width >> level, full_height >> level
-        u, v = load(packets, at + U), load(packets, at + V)
-        x = lesser(greater(ints((u - floor(u)) * floats(width * 256)), 0), width * 256) + 128
-        y = lesser(greater(ints((v - floor(v)) * floats(height * 256)), 0), height * 256) + 128
-        above = gather(levels, level * 3) + (y >> 8) * (width + 2) + (x >> 8)
-        below = above + width + 2
-        around = gather(texels, above), gather(texels, above + 1), gather(texels, below), gather(texels, below + 1)
-        red_blue, green_shine = _bilinear(around, 0, x & 255, y & 255), _bilinear(around, 8, x & 255, y & 255)
-        for offset, byte in ((RED, red_blue & 255), (GREEN, green_shine & 255), (BLUE, red_blue >> 16)):
-            store(packets, at + offset, load(packets, at + offset) * where(own, _linear(byte), 1))
-        store(packets, at + SPECULAR, where(own, floats(green_shine >> 16) * shine[0], load(packets, at + SPECULAR)))
-        store(packets, at + GLOSS, where(own, shine[1], load(packets, at + GLOSS)))
+def _sample(packets: NDArray[np.float32], surfaces: NDArray[np.int32], table: NDArray[np.float64]) -> None:
+    """One pass over the packets, with a turn for each material in a packet. Most packets have only one."""
+    for first in range(0, len(surfaces), WIDTH):
+        at, left, lane = first // WIDTH * PACKET, 0xFFFF, 0
+        u, v = load(packets, at + packet.U), load(packets, at + packet.V)
+        u_by_x, u_by_y = load(packets, at + packet.U_BY_X), load(packets, at + packet.U_BY_Y)
+        v_by_x, v_by_y = load(packets, at + packet.V_BY_X), load(packets, at + packet.V_BY_Y)
+        area = u_by_x * v_by_y - u_by_y * v_by_x
+        area = greater(area, 0 - area)
+        while left:
+            while not left >> lane & 1:
+                lane += 1
+            m = surfaces[first + lane]
+            own = load(surfaces, first) == m
+            left &= ~bits(own)
+            around, across, down = _around(table[m, _COLORS], u, v, area)
+            red_blue, green_shine = _bilinear(around, 0, across, down), _bilinear(around, 8, across, down)
+            for k, byte in enumerate((red_blue & 255, green_shine & 255, red_blue >> 16)):
+                place = at + packet.RED + k * WIDTH
+                store(packets, place, load(packets, place) * where(own, _linear(byte), 1))
+            shine, opacity = floats(green_shine >> 16) * (1 / 255), floats(table[m, _OPACITY])
+            along_u = along_v = floats(0)
+            if table[m, _SLOPES]:
+                around, across, down = _around(table[m, _SLOPES], u, v, area)
+                along_u = _slope(around, 0, across, down) * table[m, _SLOPE_STEP]
+                along_v = _slope(around, 16, across, down) * table[m, _SLOPE_STEP]
+            if table[m, _OPACITIES]:
+                around, across, down = _around(table[m, _OPACITIES], u, v, area)
+                opacity = floats(_bilinear(around, 0, across, down) & 255) * (1 / 255)
+            values = (
+                shine * table[m, _SPECULAR],
+                (1 - shine) * DULL_ROUGHNESS + table[m, _ROUGHNESS],
+                floats(table[m, _SCATTERING]),
+                floats(table[m, _METALLIC]),
+                floats(table[m, _SHEEN]),
+                opacity,
+                along_u * u_by_x + along_v * v_by_x,
+                along_u * u_by_y + along_v * v_by_y,
+            )
+            for k in range(len(values)):
+                place = at + packet.SPECULAR + k * WIDTH
+                store(packets, place, where(own, values[k], load(packets, place)) if lane else values[k])
