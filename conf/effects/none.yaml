@@ -4,3 +4,12 @@ blur_px: 0
 resolution: 1
 noise: 0
 jpeg_quality: 100
+metering: 0
+contrast: 0
+shoulder: 0
+flare: 0
+saturation: 1
+sharpen: 0
+aperture_mm: 0
+motion_px: 0
+motion_deg: 0

@@ -57,17 +57,19 @@ class RenderedDataset(Samples):
         """Render sample `index`."""
         position = self.sweep.position(index)
         shot, faces, maps = self._shot(position._replace(image_cell=0))
-        keys = (*self._seed, position.view, position.image_cell)
+        keys = (*self._seed, *position.image_keys)
         drawn = self.scene.draw("image", position.image_cell, *keys)
         lights, effects, camera = drawn["light"].lights(stream("lamps", *keys)), drawn["effects"], shot.world.camera
-        image = rasterize(self.renderer, shot.world).shade(*effects.expose(lights, shot.background))
+        frame = rasterize(self.renderer, shot.world).frame(lights)
+        faces_m = [posed.camera_from_head.translation[2] for posed in shot.heads]
+        image, effect_labels = effects.photograph(frame, shot.background, camera, faces_m)
         sample = {
             "image": effects.degrade(
                 cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if shot.grey else image, stream("grain", *keys)
             ),
             "camera": {"matrix": camera.matrix.tolist(), "width": camera.width, "height": camera.height},
             "lights": [vars(light) | {"color": list(light.color)} for light in lights],
-            "effects": vars(effects) | {"blur_px": max(effects.blur_px, 0.0), "noise": max(effects.noise, 0.0)},
+            "effects": effect_labels,
             "faces": orjson.loads(faces),
         }
         return cast(Sample, sample | {name: pixels.copy() for name, pixels in maps.items()})

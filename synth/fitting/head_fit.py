@@ -18,9 +18,9 @@ from facewright.synth.heads.appearance.organs import materials as organs
 from facewright.synth.heads.builtin import anatomy
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.template import template
-from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.light import Light
 from facewright.synth.render.mesh import Material, Mesh
+from facewright.synth.render.view import View
 
 _PREVIEW_CROP = slice(48, 400)  # of a face crop's rows and columns
 
@@ -59,16 +59,14 @@ class HeadFit:
 
     def preview(self) -> NDArray[np.uint8]:
         """A picture with a row for each photo: the photo, the fitted shape over it, and the textured head alone."""
-        texture, renderer, rows = blend(self.layers, [1] * len(self.layers)), CpuRenderer(), []
+        texture, rows = blend(self.layers, [1] * len(self.layers)), []
         for photo_fit in self.photo_fits:
             photo = np.where(photo_fit.face_crop.inside[..., None], photo_fit.face_crop.image, np.uint8(200))
             textured = photo_head("", photo_fit.mesh.vertices, texture, centred=False).mesh
-            untextured = renderer.view(photo_fit.viewpoint.world(photo_fit.mesh)).shade(
+            untextured = View(photo_fit.viewpoint.world(photo_fit.mesh)).shade(
                 [Light("directional", 0.9, elevation_deg=25)], photo
             )
-            alone = renderer.view(photo_fit.viewpoint.world(textured)).shade(
-                [Light("ambient", 1)], np.full_like(photo, 200)
-            )
+            alone = View(photo_fit.viewpoint.world(textured)).shade([Light("ambient", 1)], np.full_like(photo, 200))
             rows.append(np.hstack([image[_PREVIEW_CROP, _PREVIEW_CROP] for image in (photo, untextured, alone)]))
         return np.vstack(rows)
 
@@ -83,7 +81,7 @@ def photo_head(name: str, vertices: NDArray[np.float32], texture: NDArray[np.uin
         centred: Whether the origin is moved to the point between the eyes.
     """
     mean, (uvs, material_ids) = template(), _layout()
-    materials = Material(texture, specular=0.15, two_sided=False), organs.teeth_material(1), organs.MOUTH
+    materials = Material(texture, specular=0.02, two_sided=False), organs.teeth_material(1), organs.MOUTH
     origin = mean.points.locate(vertices)[:2].mean(0).astype(np.float32) if centred else 0
     mesh = Mesh(vertices - origin, mean.triangles, uvs, materials, material_ids, canonical=mean.vertices)
     return Head(

@@ -48,9 +48,7 @@ class ShadowMap:
     spread: float
 
     @classmethod
-    def of(
-        cls, light: Light, world: World, packets: NDArray[np.float32], renderer: Renderer, scratch: Scratch
-    ) -> Self:
+    def of(cls, light: Light, world: World, packets: NDArray[np.float32], renderer: Renderer, scratch: Scratch) -> Self:
         """Draw a light's map.
 
         Args:

@@ -1,22 +1,30 @@
 """What a camera does to an image. None of it moves a pixel, so the labels stay exact."""
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.limits import Within
+from facewright.core.limits import Angle, Share, Within
 from facewright.media.augment.photometric import gaussian_blur, gaussian_noise, jpeg, low_resolution
-from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
-from facewright.synth.render.light import Light
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.frame import Frame
+from facewright.synth.render.lens import Lens, streak
+from facewright.synth.render.tone import ToneCurve
+
+METERED_SKIN = 0.27  # the luminance that a meter aims for on a face; it is about 142 in sRGB
+MOST_METERED_EV = 2.5  # no further, so that a face with no light on it stays dark
+SHARPEN_PX = 1.1  # the radius of a camera's unsharp mask
+_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 @dataclass(frozen=True)
 class Effects:
-    """The `effects` keys of one image. `conf/scene.yaml` gives the meaning of each field."""
+    """The `effects` keys of one image. `conf/parts/effects.yaml` gives the meaning of each field."""
 
     exposure_ev: Annotated[float, Within(-10, 10)] = 0.0
     white_balance: Annotated[float, Within(-1, 1)] = 0.0
@@ -24,28 +32,59 @@ class Effects:
     resolution: Annotated[float, Within(0.02, 1)] = 1.0
     noise: Annotated[float, Within(-100, 100)] = 0.0
     jpeg_quality: Annotated[int, Within(1, 100)] = 100
+    metering: Share = 0.0
+    contrast: Annotated[float, Within(-1, 1)] = 0.0
+    shoulder: Share = 0.0
+    flare: Annotated[float, Within(0, 0.5)] = 0.0
+    saturation: Annotated[float, Within(0, 3)] = 1.0
+    sharpen: Annotated[float, Within(0, 5)] = 0.0
+    aperture_mm: Annotated[float, Within(0, 200)] = 0.0
+    motion_px: Annotated[float, Within(0, 100)] = 0.0
+    motion_deg: Angle = 0.0
 
-    def expose(self, lights: Sequence[Light], background: NDArray[np.uint8]) -> tuple[list[Light], NDArray[np.uint8]]:
-        """Return the `lights` and the `background` with exposure and white balance applied.
+    def photograph(
+        self, frame: Frame, backdrop: NDArray, camera: Camera, faces_m: Sequence[float]
+    ) -> tuple[NDArray[np.uint8], dict[str, float]]:
+        """Focus, expose and tone-map a frame.
 
-        Both scale linear light before it clips, so they act on what is to be rendered, and not on the image.
+        Args:
+            frame: The radiance of the meshes.
+            backdrop: What lies behind them, as `ToneCurve.develop` takes it.
+            camera: What the frame was drawn for.
+            faces_m: The depth of each face.
+
+        Returns:
+            The sRGB image, and the `effects` labels: these keys as they acted, with `metered_ev` and `focus_m`.
         """
-        if self.exposure_ev == self.white_balance == 0:
-            return list(lights), background
-        red, green, blue = gains = [2 ** (self.exposure_ev + warmth * self.white_balance) for warmth in (1, 0, -1)]
-        table = BYTE_FROM_STEP[(np.minimum(np.outer(LINEAR_FROM_BYTE, gains), 1) * ENCODE_STEPS + 0.5).astype(np.intp)]
-        exposed = [
-            replace(light, color=(light.color[0] * red, light.color[1] * green, light.color[2] * blue))
-            for light in lights
-        ]
-        return exposed, np.asarray(cv2.LUT(background, table[None]), np.uint8)
+        lens, metered_ev = Lens.focused(camera, self.aperture_mm / 1000, faces_m), self._metered_ev(frame)
+        gains = tuple(2 ** (self.exposure_ev + metered_ev + warmth * self.white_balance) for warmth in (1, 0, -1))
+        curve = ToneCurve(self.contrast, self.shoulder, self.flare)
+        image = curve.develop(lens.defocus(frame), lens.defocus_backdrop(backdrop), gains)
+        if self.saturation != 1:
+            image = np.asarray(cv2.transform(image, (np.eye(3) - _LUMA) * self.saturation + _LUMA), np.uint8)
+        acted = {
+            "blur_px": max(self.blur_px, 0.0),
+            "noise": max(self.noise, 0.0),
+            "aperture_mm": lens.aperture_m * 1000,
+        }
+        return image, vars(self) | acted | {"metered_ev": metered_ev, "focus_m": lens.focus_m}
 
     def degrade(self, image: NDArray, rng: np.random.Generator) -> NDArray[np.uint8]:
-        """Apply blur, low resolution, noise from `rng` and JPEG, in that order, to a colour or grey `image`."""
+        """Apply motion, blur, sharpening, low resolution, noise from `rng` and JPEG to a colour or grey `image`."""
+        if self.motion_px > 1:
+            image = cv2.filter2D(image, -1, streak(self.motion_px, self.motion_deg))
         if self.blur_px > 0.25:  # less would change no pixel
             image = gaussian_blur(image, self.blur_px)
+        if self.sharpen > 0:
+            image = cv2.addWeighted(image, 1 + self.sharpen, gaussian_blur(image, SHARPEN_PX), -self.sharpen, 0)
         if self.resolution < 1:
             image = low_resolution(image, self.resolution)
         if self.noise > 0:
             image = gaussian_noise(image, self.noise, rng)
         return jpeg(image, self.jpeg_quality) if self.jpeg_quality < 100 else image
+
+    def _metered_ev(self, frame: Frame) -> float:
+        if self.metering == 0 or frame.skin_luminance <= 0:
+            return 0.0
+        wanted = self.metering * math.log2(METERED_SKIN / frame.skin_luminance)
+        return round(min(max(wanted, -MOST_METERED_EV), MOST_METERED_EV), 3)

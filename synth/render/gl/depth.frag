@@ -1,3 +1,0 @@
-#version 400 core
-
-void main() {}

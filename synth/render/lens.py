@@ -1,0 +1,108 @@
+"""Depth of field and motion blur. Both spread light evenly about its place, so labels stay where they are."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.jit import kernel
+from facewright.synth.render.camera import Camera
+from facewright.synth.render.frame import Frame
+from facewright.synth.render.raster import F32
+
+MOST_FACE_BLUR_M = 0.006  # the widest circle of confusion on any face; at this, eyes and lips can still be told
+BACKDROP_BEHIND_M = 1.5  # how far the backdrop stands behind the furthest face
+LEAST_BLUR_PX = 1.6  # a smaller circle of confusion is lost in the pixel's own width
+_DISC_PX = 5  # a backdrop is shrunk until its circle of confusion is about this wide
+_SPAN_M = 0.2  # how much of a person lies behind the eyes
+
+
+@dataclass(frozen=True)
+class Lens:
+    """A thin lens of diameter `aperture_m` and focal length `focal_px`, sharp at `focus_m`, before `furthest_m`."""
+
+    aperture_m: float
+    focal_px: float
+    focus_m: float
+    furthest_m: float
+
+    @classmethod
+    def focused(cls, camera: Camera, aperture_m: float, faces_m: Sequence[float]) -> Self:
+        """Focus a `camera` on the nearest of the depths `faces_m`, and narrow `aperture_m` until all can be seen."""
+        nearest, furthest = float(min(faces_m, default=1)), float(max(faces_m, default=1))
+        widest = MOST_FACE_BLUR_M / max(furthest / nearest - 1, 1e-9)
+        return cls(min(aperture_m, widest), camera.focal_px, nearest, furthest)
+
+    def blur_px(self, depth_m: float) -> float:
+        """Return the diameter of the circle of confusion at `depth_m`."""
+        return self.aperture_m * self.focal_px * abs(1 / self.focus_m - 1 / depth_m)
+
+    def defocus(self, frame: Frame) -> NDArray[np.float32]:
+        """Blur the pixels of a `frame` in place, each by its depth, and return them.
+
+        Each pixel is mixed with one blurred copy, by the share that gives its circle of confusion's variance.
+        """
+        widest = self.blur_px(self.focus_m + _SPAN_M)
+        if widest > LEAST_BLUR_PX:
+            sigma, (height, width) = widest / 4, frame.pixels.shape[:2]  # a disc's standard deviation
+            blurred = _gaussian(frame.pixels, sigma)
+            share = np.empty(((height + 3) // 4, (width + 3) // 4), F32)
+            _blur_shares(
+                frame.nearness, 4 * frame.zoom, 1 / self.focus_m, self.aperture_m * self.focal_px / widest, share
+            )
+            _mix(frame.pixels, blurred, np.asarray(cv2.resize(cv2.blur(share, (3, 3)), (width, height)), F32))
+        return frame.pixels
+
+    def defocus_backdrop(self, backdrop: NDArray) -> NDArray:
+        """Return a `backdrop` blurred by a disc. An sRGB picture is squared first, so that bright spots spread."""
+        diameter, (height, width) = self.blur_px(self.furthest_m + BACKDROP_BEHIND_M), backdrop.shape[:2]
+        if diameter <= LEAST_BLUR_PX:
+            return backdrop
+        shrink = 2 ** int(math.log2(max(diameter / _DISC_PX * 1.4, 1)))
+        small = cv2.resize(backdrop, (-(-width // shrink), -(-height // shrink)), interpolation=cv2.INTER_AREA)
+        radius = diameter / shrink / 2
+        steps = np.arange(-round(radius), round(radius) + 1, dtype=F32)
+        disc = np.clip(radius + 0.5 - np.hypot(steps, steps[:, None]), 0, 1)
+        if backdrop.dtype == np.uint8:
+            small = cv2.convertScaleAbs(np.sqrt(cv2.filter2D(np.square(small, dtype=F32), -1, disc / disc.sum())))
+        else:
+            small = cv2.filter2D(small, -1, disc / disc.sum())
+        return cv2.resize(small, (width, height))
+
+
+def streak(length_px: float, angle_deg: float) -> NDArray[np.float32]:
+    """Return the kernel of a motion of `length_px` about its middle, at `angle_deg` anticlockwise from level."""
+    steps, angle = np.arange(-math.ceil(length_px / 2), math.ceil(length_px / 2) + 1), math.radians(angle_deg)
+    along = steps * math.cos(angle) - steps[:, None] * math.sin(angle)
+    aside = steps * math.sin(angle) + steps[:, None] * math.cos(angle)
+    weights = np.clip(length_px / 2 + 0.5 - np.abs(along), 0, 1) * np.clip(1 - np.abs(aside), 0, 1)
+    return (weights / weights.sum()).astype(F32)
+
+
+def _gaussian(pixels: NDArray[np.float32], sigma: float) -> NDArray[np.float32]:
+    side = 2 * math.ceil(2 * sigma) + 1
+    return np.asarray(cv2.GaussianBlur(pixels, (side, side), sigma), F32)
+
+
+@kernel
+def _blur_shares(
+    nearness: NDArray[np.float32], step: int, focus: float, scale: float, out: NDArray[np.float32]
+) -> None:
+    """Each block's share of the blurred copy. A block with no surface is blurred as an outline is."""
+    for j in range(out.shape[0]):
+        for i in range(out.shape[1]):
+            found = nearness[min(j * step + step // 2, len(nearness) - 1), i * step + step // 2]
+            out[j, i] = min(((found - focus) * scale) ** 2, 1) if found > 0 else 0.6
+
+
+@kernel
+def _mix(pixels: NDArray[np.float32], blurred: NDArray[np.float32], shares: NDArray[np.float32]) -> None:
+    own, other = pixels.reshape(-1), blurred.reshape(-1)
+    for i, share in enumerate(shares.reshape(-1)):
+        for k in range(4):
+            at = np.uint64(4 * i + k)
+            own[at] += (other[at] - own[at]) * share
