@@ -3,3 +3,7 @@ shine: 0.4
 blemishes: 0
 freckles: 0
 wrinkles: 0
+undertone: 0.5
+moles: 0
+scars: 0
+birthmarks: 0

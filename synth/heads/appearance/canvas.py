@@ -51,26 +51,23 @@ class Canvas:
     """A square texture in the making.
 
     Args:
-        color: The sRGB colour, from 0 to 255, that it starts with.
-        shine: The share of the material's specular strength that it starts with.
-        parts: Each texel's label. It sets the size, and is copied.
-        rng: Draws the piece of grain that each layer takes.
+        planes: The (4, N, N) sRGB colour and shine, from 0 to 255, that it starts with. They are painted in place.
+        parts: Each texel's label. It is copied.
+        seed: Chooses the piece of grain that the layers take.
     """
 
-    def __init__(self, color: ArrayLike, shine: float, parts: NDArray[np.uint8], rng: np.random.Generator) -> None:
-        self.parts, self._rng, size = parts.copy(), rng, len(parts)
-        self._planes = np.empty((4, size, size), F32)
-        self._planes[:3], self._planes[3] = np.reshape(color, (3, 1, 1)), 255 * shine
+    def __init__(self, planes: NDArray[np.float32], parts: NDArray[np.uint8], seed: int) -> None:
+        self.parts, self._planes, self._seed = parts.copy(), planes, seed
 
     def paint(self, region: Region, color: ArrayLike, opacity: float, brush: Brush) -> None:
         """Lay an sRGB `color`, from 0 to 255, over a `region` with a `brush`, at an `opacity`."""
-        size = len(self.parts)
-        down, across = self._rng.random(2) * size / 2  # drawn even if unused, so one layer does not move the next
         if opacity <= 0:
             return
+        size = len(self.parts)
+        down, across = (self._seed >> shift & 1023 for shift in (0, 10))
         settings = F32(1 / brush.soft), F32(brush.grow), F32(brush.rough), F32(brush.speckle), F32(opacity)
-        paint = np.array([*np.asarray(color), *([] if brush.shine is None else [255 * brush.shine])], F32)
-        places = region.top, region.left, int(down), int(across)
+        paint = np.array([*np.asarray(color).tolist(), *([] if brush.shine is None else [255 * brush.shine])], F32)
+        places = region.top, region.left, down * size // 2048, across * size // 2048
         _paint(
             self._planes,
             self.parts,
@@ -95,7 +92,7 @@ def smooth_noise(rng: np.random.Generator, shape: tuple[int, int], sigmas: tuple
 
 @cache
 def _grain(name: Grain, size: int) -> NDArray[np.float32]:
-    """Half as large again as the canvas, so that every layer can take its own piece. Alike at every size."""
+    """Half as large again as the canvas, so that every canvas can take its own piece. Alike at every size."""
     coarse = max(1, int(min(_GRAIN_SIGMAS[name]) / 2))
     side, (across, down) = _GRAIN_SIDE * 3 // 2 // coarse, _GRAIN_SIGMAS[name]
     noise, goal = smooth_noise(stream(name), (side, side), (across / coarse, down / coarse)), size * 3 // 2 + 1

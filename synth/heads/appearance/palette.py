@@ -6,11 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.heads.appearance.skin.pigments import color_of
 from facewright.synth.heads.look import Look
 
 Color = NDArray[np.float64]
 
-_SKIN = (236, 198, 178), (222, 176, 148), (198, 150, 116), (164, 116, 84), (122, 82, 60), (76, 52, 42)
 _HAIR = (206, 176, 124), (150, 112, 72), (112, 66, 40), (72, 50, 36), (46, 35, 29), (30, 26, 25), (20, 19, 20)
 _IRIS = (98, 130, 156), (104, 122, 124), (98, 108, 70), (104, 72, 40), (66, 42, 26), (42, 28, 20), (32, 22, 18)
 
@@ -23,8 +23,8 @@ def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
 
 
 def skin_color(look: Look) -> Color:
-    """Return the colour of a `look`'s skin."""
-    return ramp(_SKIN, look.skin.tone) * (1 + (look.skin.redness - 0.5) * np.array([0.02, -0.05, 0.03]))
+    """Return the mean colour of a `look`'s skin."""
+    return color_of(look.skin, melanin=0.06, blood=0.06)  # the patches of a face add about this much
 
 
 def hair_color(look: Look, darkness: float | None = None) -> Color:

@@ -23,8 +23,11 @@ UPPER_LID, LOWER_LID = (
     ((19, 23, 27, 32, 36, 41, 44), (-1.3, 2.4, 3.7, 4.4, 4.4, 3.2, 0)),
     ((19, 24, 31, 36, 41, 44), (-1.3, -3, -4, -3.9, -2.5, 0)),
 )
-_UPPER_LIP = (0, 3, 6.5, 11, 15.5, 21, 25.5), (-59.4, -58.9, -58.3, -59.2, -61.3, -64.6, -67.6)
-_LOWER_LIP = (0, 8, 13, 17, 21, 25.5), (-79.3, -78.5, -76.8, -74.4, -71, -67.6)
+_UPPER_LIP = (0, 2, 5.5, 9, 13.7, 20, 25.5), (-60.5, -59.9, -58.6, -59, -60.6, -64, -67.6)
+_LOWER_LIP = (0, 5.6, 10, 14.1, 18, 22, 25.5), (-79.2, -78.7, -77.6, -75.7, -73.3, -70.3, -67.6)
+_EAR_HEIGHTS = -47, -44, -37, -27, -15, -4, 5, 9  # and at each, the z of the ear's front and back
+_EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -79, -82, -90), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
+_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-112, -111, -106, -95, -80, -52, -42, -42)  # like `HAIRLINE`
 _MOUTH_Y = -68
 
 
@@ -46,75 +49,55 @@ class Regions:
         return np.interp(self.side, *curve).astype(np.float32)
 
     @cached_property
-    def everywhere(self) -> Region:
-        """The whole texture."""
-        return Region(np.zeros(self.side.shape, np.float32), 0, 0)
-
-    @cached_property
     def cheeks(self) -> Region:
-        """The cheeks, where blush shows."""
-        return Region.of(self._oval(42, -33, 30, 28))
+        """The cheeks, where blush goes."""
+        return Region.of(self._oval(46, -28, 26, 21))
 
     @cached_property
-    def nose(self) -> Region:
-        """The tip and the wings of the nose."""
-        return Region.of(self._oval(0, -35, 24, 22))
+    def cheekbones(self) -> Region:
+        """The tops of the cheekbones."""
+        return Region.of(self._oval(44, -15, 22, 9))
+
+    @cached_property
+    def cheek_hollows(self) -> Region:
+        """The band under each cheekbone, where contour goes."""
+        return Region.of(1 - np.hypot((self.turn - 50) / 26, (self.y + 40 - 0.7 * (self.turn - 50)) / 14))
 
     @cached_property
     def nostrils(self) -> Region:
         """The openings of the nose."""
-        return Region.of(self._oval(9, -44, 6.5, 3.6))
+        return Region.of(self._oval(8.5, -43.3, 6, 3))
 
     @cached_property
     def ears(self) -> Region:
         """Both ears."""
-        return Region.of(
-            np.minimum(np.abs(self.x) - 74, 12 * (1 - np.hypot((self.turn - 86) / 17, (self.y + 20) / 33))), 2
-        )
-
-    @cached_property
-    def oily(self) -> Region:
-        """The forehead and the nose, which shine the most."""
-        return Region.of(np.maximum(self._oval(0, 35, 60, 35), self._oval(0, -20, 18, 40)))
-
-    @cached_property
-    def sunny(self) -> Region:
-        """The nose and the upper cheeks, where freckles are."""
-        return Region.of(self._oval(15, -18, 60, 42), 0.3)
-
-    @cached_property
-    def sockets(self) -> Region:
-        """The hollows around the eyes."""
-        return Region.of(self._oval(28, -1, 25, 19))
+        front, back = (np.interp(self.y, _EAR_HEIGHTS, edge).astype(np.float32) for edge in (_EAR_FRONT, _EAR_BACK))
+        return Region.of(np.minimum(np.minimum(front - self.z, self.z - back), 28 - np.abs(self.y + 19)), 2)
 
     @cached_property
     def lids(self) -> Region:
         """The upper lids, where eyeshadow goes."""
-        return Region.of(self._oval(34, 5.5, 20, 9.5))
+        return Region.of(self._oval(34, 6, 20, 10))
 
     @cached_property
-    def creases(self) -> Region:
-        """The fold above each upper lid."""
-        fold = np.abs(self.y - self._along(UPPER_LID) - 3.6)
-        return Region.of(np.minimum(1 - fold / 1.8, (13 - np.abs(self.side - 32)) / 4))
+    def lash_line(self) -> Region:
+        """The rim of each upper lid. The field is minus the height above it, and tapers towards the nose."""
+        above = self.y - self._along(UPPER_LID)
+        taper = self._along(((14, 19, 26, 40, 44, 47), (5, 0.9, 0.2, 0, 0.3, 5)))
+        return Region.of(np.minimum(-above, above + 2) - taper, 3)
 
     @cached_property
-    def wrinkles(self) -> Region:
-        """Lines on the forehead, between the brows, and beside and below the eyes."""
-        side, y = self.side, self.y
-        forehead = np.cos((y - 0.0022 * side**2 + np.sin(self.x / 9)) / 1.45) * np.clip(
-            2 * self._oval(0, 41, 58, 17), 0, 1
-        )
-        crows = np.cos(9 * np.arctan2(y + 1, side - 36)) * np.clip(2 * self._oval(54, -2, 10, 13), 0, 1)
-        bags = np.minimum(1 - np.abs(y + 14 - 0.028 * (side - 33) ** 2) / 2, (16 - np.abs(side - 31)) / 6)
-        frown = np.minimum(1 - np.abs(side - 4.5) / 1.7, (9 - np.abs(y - 17)) / 8)
-        return Region.of(np.maximum.reduce([forehead, crows, bags, frown]), -0.01)
+    def lower_lash_line(self) -> Region:
+        """The rim of each lower lid. The field is minus the depth below it."""
+        below = self._along(LOWER_LID) - self.y
+        taper = self._along(((14, 20, 30, 44, 48), (5, 1, 0.1, 0, 5)))
+        return Region.of(np.minimum(-below, below + 2) - taper, 4)
 
     @cached_property
-    def folds(self) -> Region:
-        """From the nose's wings past the mouth's corners."""
-        line = np.interp(self.y, (-90, -72, -60, -48, -36), (32, 33, 30, 24, 17))
-        return Region.of(np.minimum(1 - np.abs(self.side - line) / 3.5, (24 - np.abs(self.y + 58)) / 14))
+    def wings(self) -> Region:
+        """The flick of eyeliner beyond each eye's outer corner."""
+        half_width = self._along(((38, 42, 50, 52), (-1, 1.4, 0, -2)))
+        return Region.of(half_width - np.abs(self.y - 1.8 - 0.45 * (self.side - 43)), 1)
 
     @cached_property
     def lips(self) -> Region:
@@ -132,6 +115,11 @@ class Regions:
         return Region.of(
             np.minimum(np.minimum(self._along(_UPPER_LIP) - self.y, self.y - _MOUTH_Y), 25.5 - self.side), 2
         )
+
+    @cached_property
+    def inner_lip(self) -> Region:
+        """The moist middle of the lower lip."""
+        return Region.of(self._oval(0, -70.5, 21, 7.5))
 
     @cached_property
     def mouth_line(self) -> Region:
@@ -188,14 +176,10 @@ class Regions:
     def parts(self) -> NDArray[np.uint8]:
         """The labels of bare skin."""
         parts = np.full(self.side.shape, Part.SKIN, np.uint8)
+        parts[np.broadcast_to(self.y < np.interp(self.turn, *_JAW), parts.shape)] = Part.NECK
         parts[
-            np.broadcast_to(
-                self.y < np.interp(self.turn, (0, 25, 55, 75, 90, 180), (-114, -108, -84, -52, -45, -45)), parts.shape
-            )
-        ] = Part.NECK
-        parts[
-            (self.side < np.interp(self.y, (-49, -46, -38, -28, -10, 4), (6, 16, 18, 14, 9, 7)))
-            & (np.abs(self.y + 22.5) < 26.5)
+            (self.side < np.interp(self.y, (-49, -46, -41, -34, -26, -10, 2, 6), (5, 14, 18.5, 18, 14, 10, 8, 5)))
+            & (np.abs(self.y + 21.5) < 27.5)
         ] = Part.NOSE
         for region, part in ((self.ears, Part.EAR), (self.lips, Part.UPPER_LIP)):
             parts[region.top :, region.left :][: len(region.field), : region.field.shape[1]][region.field > 0] = part

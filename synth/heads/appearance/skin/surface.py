@@ -1,0 +1,46 @@
+"""Where each texel of the skin's texture lies on the mean head."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.appearance.regions import regions
+
+Planes = NDArray[np.float32]  # (C, N, N) quantities at each texel, where N is a multiple of the lanes' width
+
+_SKULL_RADIUS_MM = 80  # beside the ears
+_FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
+
+
+@dataclass(frozen=True, eq=False)
+class Surface:
+    """The skin's texels, in millimetres.
+
+    Attributes:
+        points: The (3, N, N) x, y and z of each texel.
+        spans: The (N, N) longer side of each texel. Finer detail than that would be stretched into streaks.
+        arcs: The (N, N) distance from the midline. It is x on the face, and goes on around the sides of the head.
+        heights: The (N,) y of each row.
+        texel_mm: The side of a texel on the face.
+    """
+
+    points: Planes
+    spans: NDArray[np.float32]
+    arcs: NDArray[np.float32]
+    heights: NDArray[np.float32]
+    texel_mm: float
+
+
+@cache
+def surface(size: int) -> Surface:
+    """Return the surface of a texture whose side is `size`, which all heads share."""
+    where = regions(size)
+    points = np.array(np.broadcast_arrays(where.x, where.y, where.z), np.float32, order="C")
+    steps = [sum(cv2.Sobel(plane, -1, *axis, ksize=1) ** 2 for plane in points) for axis in ((1, 0), (0, 1))]
+    turn = np.radians(where.turn) * np.sign(np.arange(size, dtype=np.float32) - (size - 1) / 2)
+    arcs = where.x + _SKULL_RADIUS_MM * (turn - np.sin(turn))
+    spans = np.sqrt(np.maximum(*steps)) / 2
+    return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), _FACE_MM / size)
