@@ -14,6 +14,7 @@ from facewright.synth.dataset.stored import StoredDataset, open_splits
 
 if TYPE_CHECKING:
     from facewright.models.loading import LandmarkSource, Model
+    from facewright.train.evaluation.predictions import FaceFunction
 
 
 def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
@@ -54,8 +55,9 @@ def evaluate(
     out: Path | str,
     data: Path | str,
     *overrides: str,
-    model: "Path | str | Model | None" = None,
+    model: "Path | str | Model | FaceFunction | None" = None,
     landmarks: "LandmarkSource" = None,
+    predictions: "Path | str | FaceFunction | None" = None,
 ) -> dict[str, Any]:
     """`facewright evaluate`. Returns what it writes to `metrics.json`, whose `unreadable` lists the images left out.
 
@@ -64,12 +66,17 @@ def evaluate(
         data: A rendered dataset, a COCO file, a folder with a folder of photos for each person, or a benchmark.
         overrides: Settings, as in `threshold=-0.2`.
         model: A model of any kind, as a file or as an object. An object of your own is
-            called from one thread.
+            called from one thread. A function is taken as `predictions`.
         landmarks: A file or any `LandmarkModel`, in place of the detector's own landmarks.
+        predictions: In place of a model, a file with its faces, or a function of an (H, W, 3) RGB image that returns
+            them. A face is a `Face`, or a dictionary with `box`, `score` and any other keys of `detect --json`.
     """
     from facewright.commands import evaluate as command
+    from facewright.models.loading import Model
 
-    given: dict[str, Any] = {"data": data, "model": model, "landmarks": landmarks}
+    if predictions is None and callable(model) and not isinstance(model, Model):
+        model, predictions = None, model
+    given: dict[str, Any] = {"data": data, "model": model, "landmarks": landmarks, "predictions": predictions}
     paths = {key: str(value) for key, value in given.items() if isinstance(value, Path | str)}
     objects = {key: value for key, value in given.items() if key not in paths}
     command.evaluate(compose("evaluate", overrides) | paths, Path(out), **objects)

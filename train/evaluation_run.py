@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -12,29 +12,33 @@ from typing import Any
 from facewright.core.errors import InputError
 from facewright.core.folders import locked, require_vacant
 from facewright.core.ledger import ASIDE, Ledger
-from facewright.models.identification.identifier import Identifier
 from facewright.models.loading import (
     DetectorSource,
     LandmarkSource,
     Model,
 )
-from facewright.models.protocols import FaceDetector
 from facewright.synth.dataset import manifest
-from facewright.train.benchmarks.benchmark import Benchmark
+from facewright.synth.dataset.stored import StoredDataset
+from facewright.train.audit.design import Design
+from facewright.train.audit.report import with_audit
+from facewright.train.benchmarks.benchmark import Benchmark, Tested
 from facewright.train.benchmarks.layouts import read_benchmark
 from facewright.train.benchmarks.reporting import benchmark_report
-from facewright.train.evaluation.cases import Cases, PhotoCases
+from facewright.train.evaluation.cases import Cases, ImageFile, PhotoCases, RenderCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
 from facewright.train.evaluation.identification import NOBODY, identification_metrics, identify_faces
-from facewright.train.evaluation.inference import run_detector
+from facewright.train.evaluation.inference import DetectionResults, run_detector, run_on_true_faces, score_predictions
 from facewright.train.evaluation.models import TestedModels
+from facewright.train.evaluation.prediction_file import read_predictions
+from facewright.train.evaluation.predictions import FaceFunction, Predictions
 from facewright.train.evaluation.sources import DataSource
 from facewright.train.report.model_exhibits import model_exhibits
 from facewright.train.report.run import FILES, METRICS, ConfigText, Report
 from facewright.train.report.text import counted
 
 _NEEDS = {"detector": "a detector", "landmarks": "a landmark model", "embedding": "an embedding network"}
+_EMBEDDERS = "an embedder is tested on pairs; give data=pairs.txt, in LFW's form, or a dataset from task=audit"
 _KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
 
 
@@ -48,21 +52,42 @@ class EvaluationRun:
     name_threshold: float = 0
     landmarks: LandmarkSource = None
     detector: DetectorSource = None  # for a model that finds no faces itself
+    predictions: Path | FaceFunction | None = None  # in place of any model
 
     def load(self) -> Callable[[ConfigText, int | None], Report]:
         """Open the models and the labelled images. Returns the test, which takes the settings and the jobs."""
+        if self.predictions is not None:
+            return self._load_predictions(self.predictions)
         models = TestedModels.around(self.model, self.detector, self.landmarks)
         models = replace(models, min_face=self.data.min_face, threshold=self.threshold)
-        if benchmark := self._benchmark(models):
+        if benchmark := self._benchmark(is_identifier=bool(models.identifier)):
             if benchmark.tests not in models.kinds:
                 raise InputError(
                     f"{self.data.path}: {benchmark.title} tests {_NEEDS[benchmark.tests]}; give one with model=FILE"
                 )
             return partial(self._score, benchmark, models)
-        if models.embedder:
-            raise InputError(f"{self.data.path}: an embedder is tested on pairs; give data=pairs.txt, in LFW's form")
+        if models.embedder and not (self.data.path / manifest.NAME).exists():
+            raise InputError(f"{self.data.path}: {_EMBEDDERS}")
         cases = self.data.read(models.identifier.names if models.identifier else ())
-        return partial(self._test, models.detector, models.identifier, cases)
+        if (design := _design_of(cases)) and "detector" not in models.kinds and self.detector is None:
+            return partial(self._audit_alone, models, cases, design)
+        if models.embedder:
+            raise InputError(f"{self.data.path}: {_EMBEDDERS}, where it needs no detector")
+        return partial(self._test, models, cases, design)
+
+    def _load_predictions(self, source: Path | FaceFunction) -> Callable[[ConfigText, int | None], Report]:
+        if any(each is not None for each in (self.model, self.detector, self.landmarks)):
+            raise InputError("predictions take the place of a model; give no model, detector_path or landmarks too")
+
+        def predictions(files: Sequence[ImageFile]) -> Predictions:
+            read = read_predictions(source, files, self.data.path) if isinstance(source, Path) else source
+            return Predictions(_name(source), read, self.threshold)
+
+        if benchmark := self._benchmark(is_identifier=False):
+            files = [(image.path, None) for image in benchmark.images if image.path]
+            return partial(self._score, benchmark, predictions(files))
+        cases = self.data.read()
+        return partial(self._test, predictions(cases.files()), cases, _design_of(cases))
 
     def run(self, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
         """Test the model with `jobs` workers, and write the report, which shows the `settings`, to `out`.
@@ -78,43 +103,58 @@ class EvaluationRun:
             report.write(out)
         return report
 
-    def _benchmark(self, models: TestedModels) -> Benchmark | None:
+    def _benchmark(self, *, is_identifier: bool) -> Benchmark | None:
         """For an identifier, a folder holds people, whatever else lies in it."""
         path = self.data.path
-        if not path.exists() or (path / manifest.NAME).exists() or (models.identifier and path.is_dir()):
+        if not path.exists() or (path / manifest.NAME).exists() or (is_identifier and path.is_dir()):
             return None
         return read_benchmark(path, self.data.images)
 
     @property
     def _title(self) -> str:
-        model = self.model or self.landmarks or self.detector
+        model = self.predictions or self.model or self.landmarks or self.detector
         return f"{'The shipped detector' if model is None else _short(model)} on {_short(self.data.path)}"
 
     @property
     def _sources(self) -> dict[str, str | None]:
-        others = {key: _name(each) for key in ("detector", "landmarks") if (each := getattr(self, key)) is not None}
+        others = {
+            key: _name(each)
+            for key in ("detector", "landmarks", "predictions")
+            if (each := getattr(self, key)) is not None
+        }
         return {"model": None if self.model is None else _name(self.model), **others, "data": str(self.data.path)}
 
-    def _score(self, benchmark: Benchmark, models: TestedModels, settings: ConfigText, jobs: int | None) -> Report:
+    def _score(self, benchmark: Benchmark, models: Tested, settings: ConfigText, jobs: int | None) -> Report:
         start, result = time.perf_counter(), benchmark.score(models, jobs if models.allows_threads else 1)
+        if isinstance(models, Predictions):
+            models.require(benchmark.tests, benchmark.title)
         metrics: dict[str, Any] = {
             **self._sources,
             "enrolled": [],
             "seconds": {"test": round(time.perf_counter() - start, 1)},
         }
-        return benchmark_report(self._title, settings, [(benchmark, result)], metrics)
+        return _with_notes(benchmark_report(self._title, settings, [(benchmark, result)], metrics), models)
+
+    def _audit_alone(
+        self, models: TestedModels, cases: Cases, design: Design, settings: ConfigText, jobs: int | None
+    ) -> Report:
+        """A landmark model or an embedder is given the true faces, or it would be blamed for a detector's misses."""
+        start, results = time.perf_counter(), run_on_true_faces(models.embedder or models.detector, cases, jobs)
+        metrics = {**self._sources, **_left_out(results), "seconds": {"test": round(time.perf_counter() - start, 1)}}
+        report = Report(self._title, settings, metrics, None, None, [], notes=["The model is given each true face."])
+        return with_audit(report, design, Evaluated(cases, results), models.kinds)
 
     def _test(
-        self,
-        detector: FaceDetector,
-        identifier: Identifier | None,
-        cases: Cases,
-        settings: ConfigText,
-        jobs: int | None,
+        self, models: Tested, cases: Cases, design: Design | None, settings: ConfigText, jobs: int | None
     ) -> Report:
         start = time.perf_counter()
+        identifier = None if isinstance(models, Predictions) else models.identifier
         window, enrolled = (identifier.window, identifier.photos) if identifier else (None, None)
-        detections = run_detector(detector, cases, jobs, window=window, threshold=self.threshold, enrolled=enrolled)
+        if isinstance(models, Predictions):
+            detections, components = score_predictions(models, cases, self.threshold), list[object]()
+        else:
+            detector, components = models.detector, list(model_exhibits(identifier or models.detector))
+            detections = run_detector(detector, cases, jobs, window=window, threshold=self.threshold, enrolled=enrolled)
         identifications, notes = identify_faces(identifier, detections, self.threshold) if identifier else None, []
         if identifications and (identifications.truth == NOBODY).all():
             identifications, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
@@ -134,8 +174,7 @@ class EvaluationRun:
                 if identifications
                 else {}
             ),
-            "unreadable": list(detections.unreadable),
-            "enrolled": list(detections.enrolled),
+            **_left_out(detections),
             "seconds": {"test": round(time.perf_counter() - start, 1)},
         }
         faces = Evaluated(cases, detections, None, self.threshold)
@@ -144,8 +183,24 @@ class EvaluationRun:
             if identifications
             else None
         )
-        components = model_exhibits(identifier or detector)
-        return Report(self._title, settings, metrics, faces, people, components, notes=notes)
+        report = _with_notes(Report(self._title, settings, metrics, faces, people, components, notes=notes), models)
+        return with_audit(report, design, faces, models.kinds) if design else report
+
+
+def _design_of(cases: Cases) -> Design | None:
+    dataset = cases.datasets[0] if isinstance(cases, RenderCases) else None
+    return Design.read(dataset) if isinstance(dataset, StoredDataset) else None
+
+
+def _left_out(detections: DetectionResults) -> dict[str, list[str]]:
+    return {"unreadable": list(detections.unreadable), "enrolled": list(detections.enrolled)}
+
+
+def _with_notes(report: Report, models: Tested) -> Report:
+    if not isinstance(models, Predictions):
+        return report
+    metrics = {**report.metrics, "unpredicted": models.unpredicted}
+    return replace(report, metrics=metrics, notes=[*report.notes, *models.notes])
 
 
 def _earlier(out: Path) -> tuple[str, ...]:
@@ -159,7 +214,7 @@ def _earlier(out: Path) -> tuple[str, ...]:
 
 
 def _name(source: object) -> str:
-    return str(source) if isinstance(source, Path | str) else type(source).__name__
+    return str(source) if isinstance(source, Path | str) else getattr(source, "__name__", type(source).__name__)
 
 
 def _short(source: object) -> str:

@@ -1,5 +1,6 @@
 """`facewright evaluate`."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,18 +11,24 @@ from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
     from facewright.models.loading import LandmarkSource, Model
+    from facewright.train.evaluation.predictions import FaceFunction
     from facewright.train.evaluation_run import EvaluationRun
     from facewright.train.report.run import Report
+
+log = logging.getLogger(__name__)
 
 USAGE = """
 usage: facewright evaluate data=PATH [KEY=VALUE ...] [-m] [--config]
 
-Score a detector, landmark model or identifier on labelled images. Writes metrics.json and report.html.
+Score a face model, Facewright's or anyone's, on labelled images. Writes metrics.json and report.html.
+On a dataset from `render task=audit`, the report ranks what hurts the model most.
 
   data=PATH            a rendered dataset, a COCO file, or a folder with a folder of photos for each
                        person; whoever is not enrolled in the identifier is a stranger. Or a benchmark
                        as downloaded: WIDER FACE, photos with 300-W's .pts files, or LFW's pairs.txt
   model=FILE           an .npz or .onnx file; by default, the detector that comes with Facewright
+  predictions=FILE     another program's faces, in place of a model: lines as `detect --json` prints
+                       them, or COCO results. A face needs only a box and a score
   detector_path=FILE   finds the faces for a landmark network, an embedding network or an identifier
   landmarks=FILE       a landmark model, in place of the detector's own
   out=DIR jobs=N
@@ -36,6 +43,7 @@ examples:
   facewright evaluate out=scores data=photos/annotations.json
   facewright evaluate out=scores model=team.npz data=new-photos
   facewright evaluate out=scores model=nets/embedding.onnx data=lfw/pairs.txt
+  facewright evaluate out=scores data=audit predictions=theirs.jsonl
   facewright evaluate -m out=compared model=a/detector.npz,b/detector.npz data=faces
 """
 
@@ -45,15 +53,28 @@ def main(argv: list[str]) -> int:
     return HydraCommand("evaluate", USAGE, _check, _evaluate_and_print).main(argv)
 
 
-def evaluate(config: Config, out: Path, model: "Model | None" = None, landmarks: "LandmarkSource" = None) -> "Report":
+def evaluate(
+    config: Config,
+    out: Path,
+    model: "Model | None" = None,
+    landmarks: "LandmarkSource" = None,
+    predictions: "FaceFunction | None" = None,
+) -> "Report":
     """Score what a composed `evaluate` `config` describes, and write the results to `out`.
 
-    The objects `model` and `landmarks` take the place of the files that the config names.
+    The objects `model`, `landmarks` and `predictions` take the place of the files that the config names.
     """
     from facewright.commands.reporting import settings_of
     from facewright.config.workers import job_count
 
-    return _evaluation(config, model, landmarks).run(settings_of("evaluate", config), out, job_count(config))
+    evaluation = _evaluation(config, model, landmarks, predictions)
+    report = evaluation.run(settings_of("evaluate", config), out, job_count(config))
+    if missing := report.metrics.get("unpredicted"):
+        listed = f"{out / 'metrics.json'} lists them under unpredicted"
+        log.warning(
+            "%s: images with no prediction: %d, from %s; %s", evaluation.predictions, len(missing), missing[0], listed
+        )
+    return report
 
 
 def _check(config: Config) -> None:
@@ -63,7 +84,12 @@ def _check(config: Config) -> None:
     _evaluation(config).load()
 
 
-def _evaluation(config: Config, model: "Model | None" = None, landmarks: "LandmarkSource" = None) -> "EvaluationRun":
+def _evaluation(
+    config: Config,
+    model: "Model | None" = None,
+    landmarks: "LandmarkSource" = None,
+    predictions: "FaceFunction | None" = None,
+) -> "EvaluationRun":
     if not config["data"]:
         raise InputError("say what to test on with data=PATH: a rendered dataset, a COCO file or folders of people")
     from facewright.core.validation import validate
@@ -82,6 +108,7 @@ def _evaluation(config: Config, model: "Model | None" = None, landmarks: "Landma
         setting(float, "name_threshold"),
         setting(Path | None, "landmarks") if landmarks is None else landmarks,
         setting(Path | None, "detector_path"),
+        setting(Path | None, "predictions") if predictions is None else predictions,
     )
 
 
@@ -89,10 +116,20 @@ def _evaluate_and_print(config: Config, out: Path) -> None:
     from facewright.commands.reporting import print_results
 
     report = evaluate(config, out)
-    print_results(report, out)
+    _print_audit(report, out) if report.audit else print_results(report, out)
     for name in report.metrics["enrolled"]:
         print(f"facewright: {name}: the identifier was enrolled from this photo, so it is left out", file=sys.stderr)
     for message in (unreadable := report.metrics["unreadable"]):
         print(f"facewright: {message}", file=sys.stderr)
     if unreadable:
         raise InputError(f"the figures leave out {len(unreadable):,} of the images")
+
+
+def _print_audit(report: "Report", out: Path) -> None:
+    from facewright.train.evaluation.exhibits import VERDICT, Table
+    from facewright.train.report.run import PAGE
+    from facewright.train.report.text import as_text
+
+    tables = (each for section in report.audit for each in section.exhibits if isinstance(each, Table))
+    print(*(as_text(table) for table in tables if VERDICT in table.columns), report.summary, sep="\n\n")
+    print(f"{out / PAGE} shows the rest. The ranges are 95% confidence intervals.")

@@ -13,9 +13,11 @@ from facewright.core.threads import in_threads
 from facewright.media.images import read_image
 from facewright.models.face import Face
 from facewright.train.evaluation.models import TestedModels
+from facewright.train.evaluation.predictions import Predictions
 from facewright.train.report.pictures import Gallery
 
 Result = TypeVar("Result")
+Tested = TestedModels | Predictions
 SHOWN = 8  # pictures in a gallery of failures
 
 
@@ -27,11 +29,23 @@ class BenchmarkImage:
         source: Its file, or its pixels.
         title: What a report calls it.
         face: Its face, if that is given to the model and need not be detected.
+        heads: Whom it shows, if it is a render.
     """
 
     source: Path | NDArray[np.uint8]
     title: str
     face: Face | None = None
+    heads: Sequence[str] = ()
+
+    @property
+    def path(self) -> Path | None:
+        """Its file, if it has one."""
+        return self.source if isinstance(self.source, Path) else None
+
+    @property
+    def person(self) -> str:
+        """What it shares with the images that are not independent of it."""
+        return self.heads[0] if self.heads else self.title
 
     def read(self) -> NDArray[np.uint8]:
         """Its pixels."""
@@ -70,14 +84,18 @@ class Benchmark(Protocol):
     def title(self) -> str:
         """What a report calls it."""
 
-    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+    @property
+    def images(self) -> Sequence[BenchmarkImage]:
+        """What it tests on."""
+
+    def score(self, models: Tested, jobs: int | None) -> BenchmarkResult:
         """Run the `models` on all images, on `jobs` threads."""
 
 
 def run_on(
-    images: Sequence[BenchmarkImage], function: Callable[[NDArray[np.uint8], Face | None], Result], jobs: int | None
+    images: Sequence[BenchmarkImage], function: Callable[[NDArray[np.uint8], BenchmarkImage], Result], jobs: int | None
 ) -> tuple[dict[int, Result], list[str]]:
-    """A `function` of the pixels and the given face of each of the `images`, by index, on `jobs` threads.
+    """A `function` of the pixels of each of the `images` and of that image, by index, on `jobs` threads.
 
     Also returns a message for each image that cannot be read.
     """
@@ -87,7 +105,7 @@ def run_on(
             pixels = image.read()
         except InputError as error:
             return error
-        return function(pixels, image.face)
+        return function(pixels, image)
 
     results = dict(enumerate(in_threads(attempt, images, jobs, "testing")))
     unreadable = [str(result) for result in results.values() if isinstance(result, InputError)]

@@ -2,15 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.boxes import overlaps
-from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, run_on
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, Tested, run_on
+from facewright.train.evaluation.box_style import UNCHANGED, box_style, in_style
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import resampled
-from facewright.train.evaluation.models import TestedModels
+from facewright.train.evaluation.paired import resamples
+from facewright.train.evaluation.predictions import Predictions
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import BoxOverlay, Gallery
@@ -67,16 +70,21 @@ class DetectionBenchmark:
     images: Sequence[BenchmarkImage]
     labels: Sequence[LabelledBoxes]
 
-    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+    def score(self, models: Tested, jobs: int | None) -> BenchmarkResult:
         """See `Benchmark.score`."""
 
-        def detect(image: NDArray[np.uint8], _: object) -> NDArray[np.float64]:
-            faces = models.boxes(image, models.min_face or _MIN_FACE_PX, _LOWEST_SCORE)
+        def detect(image: NDArray[np.uint8], own: BenchmarkImage) -> NDArray[np.float64]:
+            faces = models.boxes(image, own.path, _MIN_FACE_PX, _LOWEST_SCORE)
             return np.array([(*(face.face_box or face.box), face.score) for face in faces]).reshape(-1, 5)
 
         found, unreadable = run_on(self.images, detect, jobs)
         levels = {name: np.concatenate([self.labels[n].levels[name] for n in found]) for name in self.labels[0].levels}
-        restyled, strict = self._matched(found, self._style(found)), self._matched(found, np.array([0, 0, 1, 1]))
+        clear = [
+            (own[:, :4], self.labels[n].boxes[next(iter(self.labels[n].levels.values()))]) for n, own in found.items()
+        ]
+        if isinstance(models, Predictions):
+            models.require_pixel_boxes(clear)
+        restyled, strict = self._matched(found, box_style(clear, _ROUGH_OVERLAP)), self._matched(found, UNCHANGED)
         everyone = np.arange(len(self.images))
         estimates = {
             name + suffix: resampled(lambda w, m=matches, c=counted: m.average_precision(c, w), everyone, counted.sum())  # type: ignore[misc]
@@ -88,8 +96,10 @@ class DetectionBenchmark:
         curves = [Curve.of(name, *own[:, own[0] > 0]) for name, own in points.items()]
         chart = Chart("Precision and recall", Axis("Recall", True, limits=(0, 1)), Axis("Precision", True), curves)
         words = ", ".join(f"{estimates[name].value:.3f} ({name})" for name in levels if name in estimates)
+        statistics = {name: partial(restyled.average_precision, own) for name, own in levels.items() if own.any()}
+        kept = resamples(statistics, [each.heads or each.title for each in self.images], len(restyled.face_images))
         return BenchmarkResult(
-            {"images": len(found), "faces": len(restyled.face_images), **figures(estimates)},
+            {"images": len(found), "faces": len(restyled.face_images), **figures(estimates), **kept},
             f"On {self.title}, the average precision is {words or 'unknown, since no face counts'}.",
             [chart],
             self._failures(
@@ -98,21 +108,10 @@ class DetectionBenchmark:
             unreadable,
         )
 
-    def _style(self, found: Mapping[int, NDArray]) -> NDArray[np.float64]:
-        """The median shift, in box sides, and stretch from the best detection on each clear face to its label."""
-        changes = []
-        for index, detections in found.items():
-            clear = self.labels[index].boxes[next(iter(self.labels[index].levels.values()))]
-            for true, near in zip(clear, overlaps(clear, detections[:, :4]) > _ROUGH_OVERLAP, strict=True):
-                for box in detections[near][:1]:
-                    changes.append([*((true[:2] - box[:2]) / box[2:4]), *(true[2:] / box[2:4])])
-        return np.median(changes or [[0, 0, 1, 1]], axis=0)
-
     def _matched(self, found: Mapping[int, NDArray], style: NDArray) -> _Matches:
         parts, face_images = [], list[int]()
         for index, detections in found.items():
-            sizes, true = detections[:, 2:4], self.labels[index].boxes
-            boxes = np.hstack([detections[:, :2] + style[:2] * sizes, style[2:] * sizes])
+            boxes, true = in_style(detections[:, :4], style), self.labels[index].boxes
             shares = np.pad(overlaps(boxes, true), ((0, 0), (0, 1)))
             faces = np.where(shares.max(axis=1) >= _OVERLAP, len(face_images) + shares.argmax(axis=1), -1)
             parts.append((detections[:, 4], np.full(len(boxes), index), boxes, faces))

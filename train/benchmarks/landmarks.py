@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.models.face import Face
-from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, run_on
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, Tested, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import average, share
 from facewright.train.evaluation.models import TestedModels
+from facewright.train.evaluation.paired import mean_by_group, resamples
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import Gallery, Picture
@@ -37,11 +37,14 @@ class LandmarkBenchmark:
     landmarks: NDArray[np.float64]
     units_px: NDArray[np.float64]
 
-    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+    def score(self, models: Tested, jobs: int | None) -> BenchmarkResult:
         """See `Benchmark.score`. Of an image's faces, the one nearest to the labels counts."""
 
-        def place(image: NDArray[np.uint8], given: Face | None) -> NDArray[np.float64]:
-            faces = models.detector.place_landmarks(image, [given]) if given else models.faces(image)
+        def place(image: NDArray[np.uint8], own: BenchmarkImage) -> NDArray[np.float64]:
+            if own.face and isinstance(models, TestedModels):
+                faces = models.detector.place_landmarks(image, [own.face])
+            else:
+                faces = models.faces(image, own.path)
             return np.array([face.outlined_landmarks for face in faces if face.landmarks]).reshape(-1, 68, 2)
 
         found, unreadable = run_on(self.images, place, jobs)
@@ -61,8 +64,10 @@ class LandmarkBenchmark:
         curve = Curve.of("all 68", np.sort(errors), np.arange(1, len(errors) + 1) / len(errors))
         chart = Chart("Cumulative error", Axis("Error, %", limits=(0, _FAILURE)), Axis("Faces", True), [curve])
         worst = sorted(zip(errors.tolist(), found, strict=True), reverse=True)[:SHOWN]
+        names, groups = np.unique([self.images[n].person for n in found], return_inverse=True)
+        kept = resamples({"error": mean_by_group(errors, groups)}, names.tolist(), len(errors))
         return BenchmarkResult(
-            {"faces": len(found), "missed": len(found) - len(nearest), **figures(estimates)},
+            {"faces": len(found), "missed": len(found) - len(nearest), **figures(estimates), **kept},
             f"On {self.title}, the landmarks are off by {errors.mean():.2f}% of the eyes’ outer distance.",
             [chart],
             [Gallery("The largest landmark errors", [self._picture(n, nearest.get(n), error) for error, n in worst])],

@@ -35,7 +35,10 @@ def detection_on(samples: Sequence[Sample]) -> DetectionBenchmark:
         labels.append(
             LabelledBoxes(boxes, {name: clear & (boxes[:, 3] >= least) for name, least in _LEAST_HEIGHTS_PX.items()})
         )
-    images = [BenchmarkImage(rgb(sample["image"]), f"image {index}") for index, sample in enumerate(samples)]
+    images = [
+        BenchmarkImage(rgb(sample["image"]), f"image {index}", heads=[face["head"] for face in sample["faces"]])
+        for index, sample in enumerate(samples)
+    ]
     return DetectionBenchmark("test_detection", _TITLE, images, labels)
 
 
@@ -77,11 +80,8 @@ def _single_faces(samples: Sequence[Sample], needed: str) -> tuple[list[Benchmar
         for face in sample["faces"]:
             if needed in face and _is_clear(face) and face["box"][2] >= _LEAST_BOX_PX:
                 (x, y, width, height), points = face["box"], {name: (x, y) for name, (x, y) in face["points"].items()}
-                images.append(
-                    BenchmarkImage(
-                        rgb(sample["image"]), f"image {index}", Face((x, y, width, height), 1, points=points)
-                    )
-                )
+                given = Face((x, y, width, height), 1, points=points)
+                images.append(BenchmarkImage(rgb(sample["image"]), f"image {index}", given, [face["head"]]))
                 faces.append(face)
     if not faces:
         raise InputError(f"the test images show no clear face with {needed}; see test.count")

@@ -7,8 +7,10 @@ from typing import Any
 from facewright.train.benchmarks.benchmark import Benchmark, BenchmarkResult
 from facewright.train.evaluation.exhibits import Section
 from facewright.train.evaluation.headlines import all_figures
+from facewright.train.evaluation.rates import tested_on
 from facewright.train.report.pictures import Figures
 from facewright.train.report.run import ConfigText, Report
+from facewright.train.report.text import heads_text
 
 
 def benchmark_report(
@@ -20,11 +22,14 @@ def benchmark_report(
 
 def with_benchmarks(report: Report, results: Sequence[tuple[Benchmark, BenchmarkResult]]) -> Report:
     """The `report` with a section, figures and a sentence for each of the `results`."""
-    scored = {benchmark.key: result.metrics for benchmark, result in results}
+    scored = {
+        benchmark.key: tested_on(head for image in benchmark.images for head in image.heads) | dict(result.metrics)
+        for benchmark, result in results
+    }
     sections = [
         Section(
             f"Results on {benchmark.title}",
-            "",
+            heads_text(scored[benchmark.key]),
             [Figures(all_figures({benchmark.key: result.metrics})), *result.exhibits, *result.failures],
         )
         for benchmark, result in results

@@ -9,10 +9,10 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.models.face import Face
-from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, run_on
+from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, Tested, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import share
-from facewright.train.evaluation.models import TestedModels
+from facewright.train.evaluation.paired import mean_by_group, resamples
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import Gallery, Picture
@@ -39,17 +39,15 @@ class VerificationBenchmark:
     same: NDArray[np.bool_]
     folds: NDArray[np.int64]
 
-    def score(self, models: TestedModels, jobs: int | None) -> BenchmarkResult:
+    def score(self, models: Tested, jobs: int | None) -> BenchmarkResult:
         """See `Benchmark.score`. A pair with a face that is not found has a cosine of 0."""
-        embedder = models.embedder
-        assert embedder is not None
 
-        def embed(image: NDArray[np.uint8], given: Face | None) -> NDArray[np.float32] | None:
+        def embed(image: NDArray[np.uint8], own: BenchmarkImage) -> NDArray[np.float32] | None:
             def off_centre(face: Face) -> float:
                 return float(np.linalg.norm(np.add(face.box[:2], np.subtract(face.box[2:], image.shape[1::-1]) / 2)))
 
-            face = given or min(models.faces(image), key=off_centre, default=None)
-            return embedder.embed(image, [face])[0] if face else None
+            face = own.face or min(models.faces(image, own.path), key=off_centre, default=None)
+            return models.embedding(image, face) if face else None
 
         vectors, unreadable = run_on(self.images, embed, jobs)
         read = np.isin(self.pairs, list(vectors)).all(axis=1)
@@ -69,12 +67,14 @@ class VerificationBenchmark:
             "One person, but least alike": np.flatnonzero(same)[np.argsort(cosines[same])],
             "Two people, but most alike": np.flatnonzero(~same)[np.argsort(-cosines[~same])],
         }
+        names, groups = np.unique([self.images[first].person for first, _ in pairs], return_inverse=True)
         return BenchmarkResult(
             {
                 "pairs": len(pairs),
                 "missed": sum(vector is None for vector in vectors.values()),
                 "threshold": round(_best_threshold(cosines, same), 4),
                 **figures({"accuracy": share(right)}),
+                **resamples({"accuracy": mean_by_group(right, groups)}, names.tolist(), len(pairs)),
             },
             f"On {self.title}, {right.mean():.1%} of {len(pairs):,} pairs are judged rightly."
             + " With one fold, the threshold is chosen on those same pairs, which flatters." * (len(set(folds)) == 1),

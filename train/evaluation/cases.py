@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.core.face_points import BOX_PER_EYE_DISTANCE
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.core.threads import in_threads
 from facewright.media.images import read_image
 from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
@@ -22,6 +22,27 @@ from facewright.train.samples import map_samples
 Box = tuple[float, float, float, float]  # x, y, width, height
 Result = TypeVar("Result")
 SIZE_MARGIN = 0.75  # the search goes down to this share of the smallest labelled face
+EXPORT_SHIFT_PX = 0.5  # which `facewright export` subtracts from a COCO file's keypoints
+
+
+@dataclass(frozen=True)
+class CocoImage:
+    """How COCO results speak of one image.
+
+    Attributes:
+        id: Its id.
+        categories: The ids of the categories that hold faces, if they are known.
+        keypoints: The names of a face's keypoints.
+        shift_px: What takes those keypoints to Facewright's pixels.
+    """
+
+    id: str
+    categories: tuple[str, ...] = ()
+    keypoints: tuple[str, ...] = ()
+    shift_px: float = 0
+
+
+ImageFile = tuple[Path, CocoImage | None]
 
 
 @dataclass(frozen=True)
@@ -94,6 +115,12 @@ class RenderCases:
             samples = _Readable(dataset) if isinstance(dataset, StoredDataset) else dataset
             yield from map_samples(partial(_on_sample, function, self.min_face), samples, jobs, "testing")
 
+    def __iter__(self) -> Iterator[Case | InputError]:
+        """The cases one by one in this process, or the errors of those that cannot be read."""
+        for dataset in self.datasets:
+            samples = _Readable(dataset) if isinstance(dataset, StoredDataset) else dataset
+            yield from (_on_sample(lambda case: case, self.min_face, samples[n]) for n in range(len(samples)))
+
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
         """The image at `index`, and its caption."""
         left = index
@@ -107,6 +134,15 @@ class RenderCases:
         """What messages call the image at `index`."""
         return f"image {index}"
 
+    def files(self) -> list[ImageFile]:
+        """The file of each stored image, and where `facewright export` would put it in a COCO file."""
+        return [
+            (dataset.folder / record["file_name"], CocoImage(str(number), (), POINT_NAMES, EXPORT_SHIFT_PX))
+            for dataset in self.datasets
+            if isinstance(dataset, StoredDataset)
+            for number, record in enumerate(dataset.records(), 1)
+        ]
+
 
 @dataclass(frozen=True)
 class Photo:
@@ -118,6 +154,7 @@ class Photo:
         labels: Its faces.
         ignored: Regions where a detection is neither right nor wrong.
         size: The width and height that the labels were made for, if that is known.
+        coco: Its place in the COCO file that lists it.
     """
 
     path: Path
@@ -125,6 +162,7 @@ class Photo:
     labels: Sequence[Label]
     ignored: Sequence[Box] = ()
     size: tuple[int, int] | None = None
+    coco: CocoImage | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -141,6 +179,10 @@ class PhotoCases:
         """Apply the `function` to each case, in `jobs` threads. A photo that cannot be read gives its error."""
         return in_threads(partial(self._on_photo, function), self.photos, jobs, "testing")
 
+    def __iter__(self) -> Iterator[Case | InputError]:
+        """See `RenderCases.__iter__`."""
+        return (self._on_photo(lambda case: case, photo) for photo in self.photos)
+
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
         """The photo at `index`, and its caption."""
         return read_image(self.photos[index].path), self.photos[index].title
@@ -148,6 +190,10 @@ class PhotoCases:
     def name(self, index: int) -> str:
         """What messages call the photo at `index`."""
         return str(self.photos[index].path)
+
+    def files(self) -> list[ImageFile]:
+        """The file of each photo, and its place in a COCO file."""
+        return [(photo.path, photo.coco) for photo in self.photos]
 
     def _on_photo(self, function: Callable[[Case], Result], photo: Photo) -> Result | InputError:
         try:
@@ -173,7 +219,8 @@ def _on_sample(
     labels = [_label(face, light) for face in sample["faces"] if any(face["visible"].values())]
     hidden = [_box(face) for face in sample["faces"] if not any(face["visible"].values())]
     smallest = min((face["box"][2] for face in sample["faces"]), default=min(sample["image"].shape[:2]) / 2)
-    return function(Case(sample["image"], labels, hidden, min_face or max(SIZE_MARGIN * smallest, SMALLEST_FACE_PX)))
+    min_face = min_face or max(SIZE_MARGIN * smallest, SMALLEST_FACE_PX)
+    return function(Case(sample["image"], labels, hidden, min_face))
 
 
 def _label(face: FaceLabels, light: Mapping[str, float]) -> Label:

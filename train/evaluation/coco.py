@@ -11,7 +11,7 @@ from typing import Any
 from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, MIRRORED_LANDMARKS, POINT_NAMES
 from facewright.models.face import Point
-from facewright.train.evaluation.cases import Box, Label, Photo
+from facewright.train.evaluation.cases import EXPORT_SHIFT_PX, Box, CocoImage, Label, Photo
 
 MAX_BYTES = 1 << 30
 _JAW = 17  # landmarks, which follow the outline in some sets and the skin in others
@@ -26,31 +26,36 @@ def read_coco(path: Path, images: Path | None = None, category: str | None = Non
     coco = _parse(path)
     with _reading(path, "the list of categories"):
         keypoints = _keypoint_names(coco.get("categories") or [], category)
-        kinds = {_id(each["id"]) for each in coco.get("categories") or []}
+        kinds = {coco_id(each["id"]) for each in coco.get("categories") or []}
     listed: dict[str, tuple[str, tuple[int, int] | None, list[Label], list[Box]]] = {}
     for index, entry in enumerate(coco["images"]):
         with _reading(path, f"images[{index}]"):
             known = entry.get("width") and entry.get("height")
             size = (round(_number(entry["width"])), round(_number(entry["height"]))) if known else None
-            if _id(entry["id"]) in listed:
+            if coco_id(entry["id"]) in listed:
                 raise ValueError(f"another image has the id {entry['id']}")
-            listed[_id(entry["id"])] = entry["file_name"].replace("\\", "/"), size, [], []
+            listed[coco_id(entry["id"])] = entry["file_name"].replace("\\", "/"), size, [], []
     for index, entry in enumerate(coco["annotations"]):
         with _reading(path, f"annotations[{index}]"):
-            if _id(entry["image_id"]) not in listed:
+            if coco_id(entry["image_id"]) not in listed:
                 raise ValueError(f"no image has the id {entry['image_id']}")
-            kind = _id(entry["category_id"]) if "category_id" in entry and keypoints else next(iter(keypoints), "")
+            kind = coco_id(entry["category_id"]) if "category_id" in entry and keypoints else next(iter(keypoints), "")
             if kinds and kind not in kinds:
                 raise ValueError(f"no category has the id {kind}")
             if keypoints and kind not in keypoints:
                 continue
-            *_, labels, ignored = listed[_id(entry["image_id"])]
+            *_, labels, ignored = listed[coco_id(entry["image_id"])]
             label = _label(entry, keypoints.get(kind, ()))
             if label.box and max(label.box[2:]) > 0:
                 skip = any(_number(entry.get(flag) or 0) for flag in ("iscrowd", "ignore"))
                 ignored.append(label.box) if skip else labels.append(label)
     root = images or _root(path, [name for name, *_ in listed.values()])
-    return [Photo(root / name, name, labels, ignored, size) for name, size, labels, ignored in listed.values()]
+    names = tuple(str(name).strip().lower() for name in next(iter(keypoints.values()), ()))
+    shift = EXPORT_SHIFT_PX * any(entry.get("yaw_deg") is not None for entry in coco["annotations"])
+    return [
+        Photo(root / name, name, labels, ignored, size, CocoImage(number, tuple(keypoints), names, shift))
+        for number, (name, size, labels, ignored) in listed.items()
+    ]
 
 
 def _parse(path: Path) -> Entry:
@@ -83,13 +88,13 @@ def _keypoint_names(categories: Sequence[Entry], wanted: str | None) -> dict[str
     if not chosen and (wanted or len(categories) > 1):
         names = ", ".join(str(each.get("name")) for each in categories[:20])
         raise ValueError(f"none is called {wanted or 'face'}; say which holds the faces, with category= one of {names}")
-    return {_id(each["id"]): each.get("keypoints") or () for each in chosen or categories}
+    return {coco_id(each["id"]): each.get("keypoints") or () for each in chosen or categories}
 
 
 def _label(entry: Entry, names: Sequence[str]) -> Label:
     """A pose marks a face from `facewright export`, which counts keypoints from the first pixel's centre."""
     yaw = {} if entry.get("yaw_deg") is None else {"yaw_deg": _number(entry["yaw_deg"])}
-    shift = 0.5 if yaw else 0
+    shift = EXPORT_SHIFT_PX if yaw else 0
     flat = [_number(value) for value in entry.get("keypoints") or ()]
     if names and flat and len(flat) != 3 * len(names):
         raise ValueError(f"it has {len(flat)} numbers for the {len(names)} keypoints of its category")
@@ -128,8 +133,8 @@ def _number(value: Any) -> float:
     raise ValueError(f"{json.dumps(value)} is not a number")
 
 
-def _id(value: object) -> str:
-    """Tools write one id as 7, 7.0 or "7"."""
+def coco_id(value: object) -> str:
+    """An id in one form, since tools write the same `value` as 7, 7.0 or "7"."""
     return str(value).strip().removesuffix(".0")
 
 

@@ -4,6 +4,8 @@
 not be. On equal scores, errors come first.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -20,13 +22,18 @@ def average_precision(hits: NDArray, errors: NDArray, hit_groups: NDArray, error
     """
     if not len(hits):
         return Estimate(None)
+    return resampled(weighted_precision(hits, errors), np.concatenate([error_groups, hit_groups]), len(hits))
+
+
+def weighted_precision(hits: NDArray, errors: NDArray) -> Callable[[NDArray[np.float64]], float]:
+    """The average precision as a function of weights on the `errors`, followed by those on the `hits`."""
     order, is_hit = _ranked(hits, errors)
 
     def area(weights: NDArray[np.float64]) -> float:
         gains, total = weights[order] * is_hit, weights[len(errors) :].sum()
         return float(gains @ (np.cumsum(gains) / np.maximum(np.cumsum(weights[order]), 1)) / total) if total else np.nan
 
-    return resampled(area, np.concatenate([error_groups, hit_groups]), len(hits))
+    return area
 
 
 def threshold_allowing(errors: NDArray, count: int) -> float:

@@ -76,6 +76,8 @@ class Chart:
     curves: Sequence[Curve]
     note: str = ""
     dots: bool = False  # a few measurements with error bars, in place of a line with a band
+    reference: float | None = None  # a value of y that a dashed line marks
+    small: bool = False  # one of many, of which a page sets several in a row
 
 
 @dataclass(frozen=True)
@@ -102,6 +104,7 @@ class HeatMap:
     cells: Sequence[Sequence[Estimate]]  # by y, then x
     counts: Sequence[Sequence[int]]
     note: str = ""
+    is_error: bool = False  # less is better, and the largest is the reddest
 
 
 @dataclass(frozen=True)

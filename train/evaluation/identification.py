@@ -1,6 +1,7 @@
 """How well an identifier names labelled faces. docs/evaluating.md defines each figure."""
 
 from dataclasses import asdict, dataclass
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ from facewright.models.identification.identifier import Identifier
 from facewright.train.evaluation.curves import precision_recall, roc, threshold_allowing
 from facewright.train.evaluation.inference import DetectionResults
 from facewright.train.evaluation.intervals import Estimate, share
-from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by
+from facewright.train.evaluation.paired import mean_by_group, resamples
+from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_by, tested_on
 from facewright.train.evaluation.sources import canonical
 
 STRANGER, NOBODY = -1, -2
@@ -70,6 +72,12 @@ def identification_metrics(
         identifications.scores[strangers],
         people[known],
     )
+    names = [face.name for face in detections.faces]
+    statistics = {
+        "accuracy": mean_by_group(right[known], own),
+        "named_right": mean_by_group((named & right)[known], own),
+        "strangers_named": mean_by_group(named[strangers], people[strangers]),
+    }
     counted = np.where(known, right, np.nan)
     estimates = {
         "found": share(detections.found[known], own),
@@ -89,6 +97,8 @@ def identification_metrics(
         "people": len(np.unique(own)),
         "strangers": int(strangers.sum()),
         "threshold": threshold,
+        **tested_on(compress(names, known)),
+        **{f"strangers_{key}": value for key, value in tested_on(compress(names, strangers)).items()},
         **figures(estimates),
         "accuracy_by_yaw_deg": means_by(np.abs(detections.column("yaw_deg")), counted, people, (12, 24, 30, 45, 60)),
         "by_yaw_and_light": by_yaw_and_light(detections, counted, people),
@@ -100,6 +110,7 @@ def identification_metrics(
         ),
         "names": list(identifications.names),
         **_confusion(identifications),
+        **resamples(statistics, sorted({name or "" for name in names}), len(names)),
     }
 
 

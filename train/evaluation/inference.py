@@ -1,16 +1,18 @@
 """Running a detector over labelled images, and keeping what became of each face."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
 from functools import partial
 from statistics import fmean
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
+from facewright.core.threads import progress
 from facewright.media.images import grey
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
@@ -19,11 +21,14 @@ from facewright.models.face import Face, Point
 from facewright.models.identification.identifier import face_windows
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.models.pipeline import foreign_parts
-from facewright.models.protocols import FaceDetector
+from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
+from facewright.train.evaluation.box_style import UNCHANGED, Boxes, box_style
 from facewright.train.evaluation.cases import Box, Case, Cases, Label
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
+from facewright.train.evaluation.predictions import Predictions
 
 _LOWEST_SCORE = -1.0  # down to which the curves go
+_ROUGH_OVERLAP = 0.15  # which a box around the whole head, or around the eyes and the mouth alone, still has
 
 
 @dataclass(frozen=True)
@@ -49,6 +54,7 @@ class Outcome:
     skin_tone: float | None = None
     sex: float | None = None
     age: float | None = None
+    embedding: tuple[float, ...] = ()
 
 
 _FIELDS = {field.name for field in fields(Outcome)}
@@ -62,7 +68,7 @@ class DetectionResults:
         groups: A number for each image, which is alike for those of one head, and −1 for those that are left out.
         faces: Every labelled face.
         false_alarms: Every detection of no face.
-        points: The (F, 14, 2) points of the faces that were found, in their order.
+        points: The (F, 14, 2) points of the faces that were found, in their order, with NaN for those not given.
         windows: The windows of the same faces, for an identifier.
         unreadable: A message for each image that could not be read.
         enrolled: The images that are left out because the identifier learned from them.
@@ -85,6 +91,14 @@ class DetectionResults:
     def found(self) -> NDArray[np.bool_]:
         """Whether each labelled face has a detection, however weak."""
         return np.array([face.found is not None for face in self.faces], bool)
+
+    @property
+    def group_names(self) -> list[object]:
+        """What tells each group from the others, in any run on the same data: whom it shows, or else where."""
+        names: list[object] = [None] * (int(self.groups.max()) + 1)
+        for face in reversed(self.faces):
+            names[self.groups[face.image]] = face.name or face.box
+        return names
 
     def column(self, field: str) -> NDArray[np.float64]:
         """This `field` of `Outcome` for each face, with NaN where it is unknown."""
@@ -115,12 +129,42 @@ def run_detector(
         enrolled: Photos to leave out.
     """
     jobs = 1 if foreign_parts(detector) else jobs
+    return _joined(cases, cases.map(partial(_detect_in, detector, window, threshold, enrolled), jobs))
+
+
+def score_predictions(predictions: Predictions, cases: Cases, threshold: float = 0) -> DetectionResults:
+    """Pair the `predictions` with the labels of the `cases`, whatever the style of their boxes.
+
+    Where the labels have no box, only a face that reaches the `threshold` is taken.
+    """
+    images = [
+        case if isinstance(case, InputError) else _Found.of(case, predictions.boxes(case.image, path))
+        for (path, _), case in zip(cases.files(), progress(cases, "testing", len(cases)), strict=True)
+    ]
+    boxes = [image.boxes for image in images if isinstance(image, _Found)]
+    predictions.require_pixel_boxes(boxes)
+    style = box_style(boxes, _ROUGH_OVERLAP)
+    results = _joined(
+        cases, (each.paired(threshold, style)[0] if isinstance(each, _Found) else each for each in images)
+    )
+    if np.isfinite(results.column("point_error")).any():
+        return results
+    return replace(results, faces=tuple(replace(face, has_points=False) for face in results.faces))
+
+
+def run_on_true_faces(model: LandmarkModel | Embedder, cases: Cases, jobs: int | None) -> DetectionResults:
+    """Give the `model` each labelled face of the `cases`, with `jobs` workers, so that no detector has a part in it."""
+    return _joined(cases, cases.map(partial(_on_true_faces, model), 1 if foreign_parts(model) else jobs))
+
+
+def _joined(cases: Cases, images: Iterable[DetectionResults | InputError | None]) -> DetectionResults:
+    """The results of single `images` as one. None stands for an enrolled photo."""
     groups: list[int] = []
     numbers: dict[str | int, int] = {}
     faces: list[Outcome] = []
     false_alarms: list[Outcome] = []
     points, windows, unreadable, known = [], [], [], []
-    for image, detections in enumerate(cases.map(partial(_detect_in, detector, window, threshold, enrolled), jobs)):
+    for image, detections in enumerate(images):
         if detections is None:
             groups.append(-1)
             known.append(cases.name(image))
@@ -146,25 +190,70 @@ def run_detector(
     )
 
 
+@dataclass(frozen=True, eq=False)
+class _Found:
+    """The `faces` that were found in an image of this `size`, best first, with its `labels` and `ignored` regions."""
+
+    faces: Sequence[Face]
+    labels: Sequence[Label]
+    ignored: Sequence[Box]
+    size: tuple[int, int]
+
+    @classmethod
+    def of(cls, case: Case, faces: Sequence[Face]) -> Self:
+        return cls(faces, case.labels, case.ignored, (case.image.shape[1], case.image.shape[0]))
+
+    @property
+    def boxes(self) -> tuple[Boxes, Boxes]:
+        found, true = [face.box for face in self.faces], [label.box for label in self.labels if label.box]
+        return np.array(found, float).reshape(-1, 4), np.array(true, float).reshape(-1, 4)
+
+    def paired(self, threshold: float, style: NDArray = UNCHANGED) -> tuple[DetectionResults, list[Face]]:
+        """The results, and the faces that have labels, in the labels' order.
+
+        Without a box nothing can vouch for a weak detection, so only one that passes the threshold is taken.
+        """
+        found = self.faces
+        if all(label.box for label in self.labels):
+            pairs = pair(*self.boxes, self.ignored, self.size, style).tolist()
+        else:
+            pairs = [0 for face in found[:1] if face.score >= threshold]
+        chosen = {label: found[index] for index, label in enumerate(pairs) if label >= 0}
+        alarms = [Outcome(found=found[n].box, score=found[n].score) for n, p in enumerate(pairs) if p == FALSE_ALARM]
+        own = [chosen.get(number) for number in range(len(self.labels))]
+        return _of_one_image(self.labels, own, alarms), [face for face in own if face]
+
+
 def _detect_in(
     detector: FaceDetector, window: Window | None, threshold: float, enrolled: PhotoHashes | None, case: Case
 ) -> DetectionResults | None:
-    """Without a box nothing can vouch for a weak detection, so only one that passes the threshold is taken."""
     if enrolled and case.image in enrolled:
         return None
-    boxes = [label.box for label in case.labels if label.box]
-    boxed = len(boxes) == len(case.labels)
-    lowest = min(threshold, _LOWEST_SCORE) if boxed else threshold
+    lowest = min(threshold, _LOWEST_SCORE) if all(label.box for label in case.labels) else threshold
     found = detector.detect(case.image, min_face=case.min_face, threshold=lowest)
-    size = case.image.shape[1], case.image.shape[0]
-    pairs = pair([face.box for face in found], boxes, case.ignored, size).tolist() if boxed else [0][: len(found)]
-    chosen = {label: index for index, label in enumerate(pairs) if label >= 0}
-    faces = [_outcome(label, found[chosen[n]] if n in chosen else None) for n, label in enumerate(case.labels)]
-    false_alarms = [Outcome(found=found[n].box, score=found[n].score) for n, p in enumerate(pairs) if p == FALSE_ALARM]
-    shapes = Shapes.of_faces([found[chosen[label]] for label in sorted(chosen)])
-    windows = face_windows(Pyramid(grey(case.image)), shapes, window) if window else None
-    points = shapes.points.astype(np.float32)
-    return DetectionResults(np.zeros(1, int), tuple(faces), tuple(false_alarms), points, windows, ())
+    results, faces = _Found.of(case, found).paired(threshold)
+    if not window:
+        return results
+    return replace(results, windows=face_windows(Pyramid(grey(case.image)), Shapes.of_faces(faces), window))
+
+
+def _on_true_faces(model: LandmarkModel | Embedder, case: Case) -> DetectionResults:
+    """A landmark model gets the boxes, and an embedder the points too."""
+    faces = [Face(label.box, math.inf) for label in case.labels if label.box]
+    if faces and isinstance(model, Embedder):
+        given = [replace(face, points=dict(label.points)) for face, label in zip(faces, case.labels, strict=True)]
+        vectors = model.embed(case.image, given).tolist()
+        faces = [replace(face, embedding=tuple(vector)) for face, vector in zip(faces, vectors, strict=True)]
+    elif faces and isinstance(model, LandmarkModel):
+        faces = [replace(face, score=math.inf) for face in model.place_landmarks(case.image, faces)]
+    return _of_one_image(case.labels, faces, [])
+
+
+def _of_one_image(labels: Sequence[Label], faces: Sequence[Face | None], alarms: Sequence[Outcome]) -> DetectionResults:
+    outcomes = tuple(_outcome(label, face) for label, face in zip(labels, faces, strict=True))
+    points = [[face.points.get(name, (math.nan, math.nan)) for name in POINT_NAMES] for face in faces if face]
+    shaped = np.array(points, np.float32).reshape(-1, len(POINT_NAMES), 2)
+    return DetectionResults(np.zeros(1, int), outcomes, tuple(alarms), shaped, None, ())
 
 
 def _outcome(label: Label, face: Face | None) -> Outcome:
@@ -180,6 +269,7 @@ def _outcome(label: Label, face: Face | None) -> Outcome:
         point_error=_error(label.points, face.points, label.eyes_px),
         landmark_error=_error(label.landmarks, dict(enumerate(face.outlined_landmarks)), label.eyes_px),
         yaw_error_deg=None if missed.yaw_deg is None else abs(face.yaw_deg - missed.yaw_deg),
+        embedding=face.embedding,
     )
 
 

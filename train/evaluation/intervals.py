@@ -1,16 +1,17 @@
 """Figures with 95% confidence intervals.
 
 Rows of one group, such as the images of one head, are not independent, so the variance is taken between groups. With
-no groups, or only one, each row stands alone.
+fewer than `FEWEST_GROUPS`, each row stands alone, and the interval is only about more images of those same people.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy.special import betaincinv, gammaincinv, stdtrit
 
+FEWEST_GROUPS = 3  # two say so little of other people that any share would range from 0 to 100%
 _TAIL = 0.025
 _DRAWS = 200
 _CORRELATION, _PRIOR_EVENTS = 0.1, 2  # what is assumed within a group, and how many observed events that is worth
@@ -33,7 +34,7 @@ def share(outcomes: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     values = np.asarray(outcomes, float)
     if not len(values):
         return Estimate(None)
-    labels = _labels(groups, len(values))
+    labels = group_labels(groups, len(values))
     return _bounded(float(values.mean()), _variance_of_mean(values, labels), len(values), labels.max() + 1)
 
 
@@ -42,7 +43,7 @@ def average(values: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     values = np.asarray(values, float)
     if len(values) < 2:
         return _rounded(*values) if len(values) else Estimate(None)
-    labels, mean = _labels(groups, len(values)), values.mean()
+    labels, mean = group_labels(groups, len(values)), values.mean()
     reach = stdtrit(labels.max(), 1 - _TAIL) * _variance_of_mean(values, labels) ** 0.5
     return _rounded(mean, max(mean - reach, 0), mean + reach)
 
@@ -52,7 +53,7 @@ def rate(counts: ArrayLike, groups: ArrayLike | None = None) -> Estimate:
     values = np.asarray(counts, float)
     if not len(values):
         return Estimate(None)
-    labels, mean = _labels(groups, len(values)), values.mean()
+    labels, mean = group_labels(groups, len(values)), values.mean()
     size = _effective_size(mean, _variance_of_mean(values, labels), len(values), labels.max() + 1)
     low = gammaincinv(mean * size, _TAIL) if mean else 0
     return _rounded(mean, low / size, gammaincinv(mean * size + 1, 1 - _TAIL) / size)
@@ -68,17 +69,23 @@ def resampled(
     count = np.size(groups)
     if not count:
         return Estimate(None)
-    labels, rng = _labels(groups, count), np.random.default_rng(0)
+    labels = group_labels(groups, count)
     kinds = labels.max() + 1
-    draws = (np.bincount(rng.integers(kinds, size=kinds), minlength=kinds).astype(float) for _ in range(_DRAWS))
-    values = np.array([statistic(weights[labels]) for weights in draws])
+    values = np.array([statistic(weights[labels]) for weights in resampled_weights(kinds)])
     values = values[np.isfinite(values)]
     return _bounded(statistic(np.ones(count)), values.var() if len(values) else 0.0, size or count, kinds)
 
 
-def _labels(groups: ArrayLike | None, count: int) -> NDArray[np.int64]:
+def resampled_weights(groups: int) -> Iterator[NDArray[np.float64]]:
+    """How often each of so many `groups` is in each of a bootstrap's resamples, which are always the same."""
+    rng = np.random.default_rng(0)
+    return (np.bincount(rng.integers(groups, size=groups), minlength=groups).astype(float) for _ in range(_DRAWS))
+
+
+def group_labels(groups: ArrayLike | None, count: int) -> NDArray[np.int64]:
+    """The `groups` of `count` rows, numbered from 0. If they are too few, each row is a group of its own."""
     labels = np.arange(count) if groups is None else np.unique(np.asarray(groups), return_inverse=True)[1]
-    return labels if labels.any() else np.arange(count)
+    return labels if labels.max() + 1 >= FEWEST_GROUPS else np.arange(count)
 
 
 def _variance_of_mean(values: NDArray[np.float64], labels: NDArray[np.int64]) -> float:

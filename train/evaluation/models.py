@@ -65,12 +65,20 @@ class TestedModels:
         """Whether several threads may call the models at once, which nothing says of the user's own objects."""
         return not any(foreign_parts(model) for model in (self.detector, self.embedder) if model is not None)
 
-    def faces(self, image: NDArray[np.uint8]) -> list[Face]:
-        """What `facewright detect` finds in the `image`."""
+    def faces(self, image: NDArray[np.uint8], path: Path | None) -> list[Face]:
+        """What `facewright detect` finds in the `image`, whose `path` matters only to `Predictions`."""
         return self.detector.detect(image, min_face=self.min_face or 40, threshold=self.threshold)
 
-    def boxes(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
-        """As `FaceDetector.detect` with that `image`, `min_face` and `threshold`, but landmarks may be left out."""
+    def embedding(self, image: NDArray[np.uint8], face: Face) -> NDArray[np.float32] | None:
+        """The vector of a `face` of the `image`."""
+        return self.embedder.embed(image, [face])[0] if self.embedder else None
+
+    def boxes(self, image: NDArray[np.uint8], path: Path | None, min_face: float, threshold: float) -> list[Face]:
+        """As `faces` of the `image` at `path`, but down to this `threshold`, and landmarks may be left out.
+
+        The search goes down to `min_face`, unless the user has said otherwise.
+        """
+        min_face = self.min_face or min_face
         if not isinstance(self.detector, FacePipeline):
             return self.detector.detect(image, min_face=min_face, threshold=threshold)
         faces = self.detector.detector.detect(image, min_face=min_face, threshold=threshold)

@@ -1,6 +1,6 @@
 """Figures in the form that `metrics.json` keeps them."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from itertools import pairwise
 from typing import Any
@@ -14,12 +14,19 @@ from facewright.train.evaluation.intervals import Estimate, share
 
 _STEPS_DEG = 1, 2, 5, 10, 15, 20, 30, 45, 60, 90, 180, 720
 _MOST_BANDS, _MOST_GRID_VALUES, _FACES_PER_CELL = 6, 9, 12
+_MOST_NAMES = 12
 
 
 def figures(estimates: Mapping[str, Estimate]) -> dict[str, Any]:
     """Each of the `estimates` under its own key, and its bounds under the same key in `intervals`."""
     bounds = {key: [each.low, each.high] for key, each in estimates.items() if each.low is not None}
     return {key: each.value for key, each in estimates.items()} | {"intervals": bounds}
+
+
+def tested_on(names: Iterable[str | None]) -> dict[str, Any]:
+    """The number of heads or people among the faces' `names`, and the first few, or nothing if none has a name."""
+    heads = list(dict.fromkeys(filter(None, names)))
+    return {"tested_on": {"count": len(heads), "names": heads[:_MOST_NAMES]}} if heads else {}
 
 
 def means_by(

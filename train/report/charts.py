@@ -20,7 +20,8 @@ from facewright.train.evaluation.exhibits import Axis, Chart
 COLORS = "#2b7bd6", "#e8710a", "#1a9c6b", "#c9479a", "#8a63d2", "#b59a00", "#d63b3b", "#22a5bf"
 DASHES = "solid", "dashed", "dotted"  # once the colours run out
 _INK = "#222223"  # stands for the page's own text colour
-_INCHES = 4.6, 3.3
+_INCHES, _SMALL_INCHES = (4.6, 3.3), (3.2, 2.4)
+_LEGEND_ROW_INCHES = 0.17
 _STYLE: Any = {
     **dict.fromkeys(("text.color", "axes.labelcolor", "axes.edgecolor", "xtick.color", "ytick.color"), _INK),
     **dict.fromkeys(("axes.spines.top", "axes.spines.right", "text.parse_math"), False),
@@ -37,25 +38,30 @@ def line_style(number: int) -> tuple[str, str]:
 def inline_svg(chart: Chart) -> str:
     """The `chart` as SVG with no title or legend, since a page sets those better. Text stays text."""
     with _styled():
-        figure, file = Figure(_INCHES, layout="constrained"), io.StringIO()
+        inches = _SMALL_INCHES if chart.small else _INCHES
+        figure, file = Figure(inches, layout="constrained"), io.StringIO()
         _draw(figure.subplots(), chart)
         figure.savefig(file, format="svg", transparent=True)
     body = file.getvalue().partition("</defs>")[2]  # after the metadata, and a style that would apply to the whole page
     body = re.sub(r'(<g) id="[^"]*"|\n\s*|(\.\d\d)\d+(?![^<>]*</text)|; font-family:[^;"]*', r"\1\2", body)
-    return f'<svg viewBox="0 0 {72 * _INCHES[0]:g} {72 * _INCHES[1]:g}">' + body.replace(_INK, "currentColor")
+    return f'<svg viewBox="0 0 {72 * inches[0]:g} {72 * inches[1]:g}">' + body.replace(_INK, "currentColor")
 
 
 def save_charts(charts: Sequence[Chart], file: IO[bytes]) -> None:
-    """Write the `charts` side by side to `file`, as a PNG."""
+    """Write the `charts` side by side to `file`, as a PNG. A legend stands below its chart, where it covers nothing."""
     columns = min(len(charts), 2 if len(charts) == 4 else 3)
     rows = math.ceil(len(charts) / columns)
+    most = max(len(chart.curves) for chart in charts)
+    height = _INCHES[1] + _LEGEND_ROW_INCHES * most * (most > 1)
     with _styled():
-        figure = Figure((_INCHES[0] * columns, _INCHES[1] * rows), layout="constrained")
-        for place, chart in enumerate(charts, 1):
-            axes = figure.add_subplot(rows, columns, place, title=chart.title)
-            _draw(axes, chart)
+        figure = Figure((_INCHES[0] * columns, height * rows), layout="constrained")
+        grid = figure.add_gridspec(rows, columns)
+        for place, chart in enumerate(charts):
+            panel = figure.add_subfigure(grid[place])
+            _draw(axes := panel.add_subplot(title=chart.title), chart)
             if len(chart.curves) > 1:
-                axes.legend(axes.lines[: len(chart.curves)], [curve.name for curve in chart.curves], fontsize=8)
+                names = [textwrap.fill(curve.name, 70) for curve in chart.curves]
+                panel.legend(axes.lines[: len(names)], names, loc="outside lower center", fontsize=8, frameon=False)
         figure.savefig(file, format="png", dpi=130)
 
 
@@ -81,6 +87,8 @@ def _draw(axes: Axes, chart: Chart) -> None:
             axes.vlines(x + shift, low, high, color, linewidth=1.2)
         elif len(low):
             axes.fill_between(x, low, high, color=color, alpha=0.16, linewidth=0)
+    if chart.reference is not None:
+        axes.axhline(chart.reference, color=_INK, linestyle="dashed", linewidth=0.8)
     for side, axis in (("x", chart.x), ("y", chart.y)):
         _scale(axes, side, axis, np.array([value for curve in chart.curves for value in getattr(curve, side)], float))
 

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from facewright.train.evaluation.cases import Box
+from facewright.train.evaluation.exhibits import Table
 from facewright.train.evaluation.headlines import Headline
 
 
@@ -43,6 +44,7 @@ class Gallery:
     pictures: Sequence[Picture]
     note: str = ""
     large: bool = False
+    paired: bool = False  # each two pictures belong together
 
 
 @dataclass(frozen=True)
@@ -97,6 +99,22 @@ class Listing:
     title: str
     text: str
     folded: bool = False
+
+
+@dataclass(frozen=True)
+class Points:
+    """A list of `points` in words, under a `title`."""
+
+    title: str
+    points: Sequence[str]
+
+
+@dataclass(frozen=True)
+class Folded:
+    """A long `table` that opens under its `title`."""
+
+    title: str
+    table: Table
 
 
 @dataclass(frozen=True)

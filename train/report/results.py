@@ -10,7 +10,7 @@ from facewright.train.evaluation.headlines import all_figures
 from facewright.train.evaluation.intervals import Estimate
 from facewright.train.evaluation.rates import heat_map
 from facewright.train.report.pictures import Figures
-from facewright.train.report.text import counted, value_text
+from facewright.train.report.text import counted, heads_text, value_text
 
 Metrics = Mapping[str, Any]
 _GROUPS = {  # the name, the decimals and the unit
@@ -27,7 +27,11 @@ _ALL = 0, 1.02
 def answers(metrics: Metrics) -> list[str]:
     """The results in the `metrics`, in words."""
     parts = {"detection": _detection_answer, "identification": _identification_answer}
-    return [answer(metrics[part]) for part, answer in parts.items() if part in metrics]
+    return [
+        f"{answer(metrics[part])} {heads_text(metrics[part])}".strip()
+        for part, answer in parts.items()
+        if part in metrics
+    ]
 
 
 def _detection_answer(metrics: Metrics) -> str:
@@ -79,7 +83,9 @@ def identification_section(metrics: Metrics) -> Section:
 
 
 def _figures(part: str, metrics: Metrics) -> Figures:
-    return Figures(all_figures({part: metrics}), f"The threshold is {metrics['threshold']:g}.")
+    strangers = heads_text(metrics, "strangers_tested_on", "The strangers are")
+    sentences = f"The threshold is {metrics['threshold']:g}.", heads_text(metrics), strangers
+    return Figures(all_figures({part: metrics}), " ".join(filter(None, sentences)))
 
 
 def _bands(key: str, bands: Sequence[Metrics]) -> list[tuple[str, Estimate, int]]:

@@ -52,6 +52,7 @@ class Report:
         study: The sections of a paper's comparisons.
         notes: Sentences for the summary.
         sections: Any others, such as those of benchmarks.
+        audit: The sections of an audit. They come first, and figures over all its conditions are not shown.
     """
 
     title: str
@@ -64,11 +65,13 @@ class Report:
     study: Sequence[Section] = ()
     notes: Sequence[str] = ()
     sections: Sequence[Section] = ()
+    audit: Sequence[Section] = ()
 
     @property
     def summary(self) -> str:
         """The results in a few sentences."""
-        return " ".join([*[_STUDY] * bool(self.study), *results.answers(self.metrics), *self.notes])
+        answers = [] if self.audit else results.answers(self.metrics)
+        return " ".join([*[_STUDY] * bool(self.study), *answers, *self.notes])
 
     def write(self, out: Path) -> None:
         """Write the metrics, the config and the page to the folder `out`.
@@ -80,11 +83,15 @@ class Report:
                 file.write(text.encode(errors="backslashreplace"))
         sections = [section for section in self._sections() if section.exhibits]
         write_page(
-            out / PAGE, self.title, self.summary, sections, [] if self.study else [Cards(headlines(self.metrics))]
+            out / PAGE,
+            self.title,
+            self.summary,
+            sections,
+            [] if self.study or self.audit else [Cards(headlines(self.metrics))],
         )
 
     def _sections(self) -> list[Section]:
-        metrics, sections, failures, samples = self.metrics, list(self.study), [], list(self.training)
+        metrics, sections, failures, samples = self.metrics, [*self.study, *self.audit], [], list(self.training)
         if self.faces:
             sections.append(results.detection_section(metrics["detection"]))
             failures += galleries.detection_failures(self.faces)
@@ -105,6 +112,9 @@ class Report:
             if (left_out := metrics.get(key))
         ]
         sections.append(Section("Left out", "These count in no figure.", listings))
+        if names := metrics.get("unpredicted"):
+            listing = Listing(counted(len(names), "image"), "\n".join(names[:200]))
+            sections.append(Section("Without predictions", "Nothing counts as found in these.", [listing]))
         seconds, reused = metrics["seconds"], [(name, None) for name in metrics.get("reused", ())]
         changed = [Listing("What differs from the defaults", self.settings.changed)] if self.settings.changed else []
         return [

@@ -1,9 +1,13 @@
 """Figures as people read them."""
 
 import unicodedata
+from collections.abc import Mapping
+from typing import Any
 
 from facewright.train.evaluation.exhibits import Cell, Table
-from facewright.train.evaluation.intervals import Estimate
+from facewright.train.evaluation.intervals import FEWEST_GROUPS, Estimate
+
+_MOST_NAMES = 6
 
 
 def value_text(cell: Cell, form: str = "") -> str:
@@ -31,6 +35,16 @@ def cell_text(cell: Cell, form: str = "") -> str:
 def counted(count: int, noun: str, plural: str = "") -> str:
     """The `count` and its `noun`, with an s unless the `plural` is given."""
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def heads_text(metrics: Mapping[str, Any], key: str = "tested_on", start: str = "Tested on") -> str:
+    """A sentence with this `start` that names the people under a `key` of the `metrics`, if they have any."""
+    if not (people := metrics.get(key)):
+        return ""
+    count, names = people["count"], people["names"]
+    shown = names if count <= _MOST_NAMES else [*names[: _MOST_NAMES // 2], f"and {count - _MOST_NAMES // 2:,} more"]
+    few = " With so few, the intervals hold only for more images of the same people." * (count < FEWEST_GROUPS)
+    return f"{start} {counted(count, 'person', 'people')}: {', '.join(shown)}.{few}"
 
 
 def as_text(table: Table) -> str:

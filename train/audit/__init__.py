@@ -1,0 +1,1 @@
+"""Audits: what changes for a model when one thing in a scene is changed."""
