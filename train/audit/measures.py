@@ -40,7 +40,7 @@ class Measure:
 
     @property
     def flips(self) -> NDArray[np.int64]:
-        """For each image, −1 if the model fails there but not in its scene's baseline, 1 for the reverse, and else 0."""
+        """For each image, −1 if the model fails there but not in the baseline, 1 for the reverse, and else 0."""
         values, baseline = self.values, self.values[:, :1]
         if self.kind == "error":
             return (baseline > _FLIP_RATIO * values).astype(int) - (values > _FLIP_RATIO * baseline)
@@ -86,13 +86,13 @@ def detection(design: Design, results: DetectionResults, threshold: float) -> Ta
 
 
 def landmarks(design: Design, results: DetectionResults, threshold: float) -> Task | None:
-    """Placing landmarks, or else points, on the faces that reach the `threshold`; None if the `results` have neither."""
+    """Placing landmarks, or else points, on faces that reach the `threshold`, if the `results` have any."""
     for key, label in (("landmark_error", "Landmark error"), ("point_error", "Point error")):
         errors = np.where(results.column("score") >= threshold, np.minimum(results.column(key), _ERROR_CAP), np.nan)
         if np.isfinite(errors).any():
             meaning = (
-                f"The error is a share of the eye distance, and at most {_ERROR_CAP:.0%} for a face. A pair counts only "
-                "if its face is found in both images, and it flips if the error doubles."
+                f"The error is a share of the eye distance, and at most {_ERROR_CAP:.0%} for a face. A pair counts "
+                "only if its face is found in both images, and it flips if the error doubles."
             )
             return Task(
                 "landmarks", "Landmarks", meaning, Measure(key, label, _by_image(design, results, errors), "error")

@@ -22,8 +22,8 @@ LIMITS = Points(
         "and grey hair. The people come from one source of heads, and are no sample of any population.",
         "A factor ranks by its worst level, so the ranking depends on the levels that were chosen. Factors that are "
         "harmless alone may hurt together.",
-        "The intervals are about other rendered people. They leave out the gap between renders and photos, which may be "
-        "far larger. Before you trust a model with people, test it on photos of those whom it will meet.",
+        "The intervals are about other rendered people. They leave out the gap between renders and photos, which may "
+        "be far larger. Before you trust a model with people, test it on photos of those whom it will meet.",
     ],
 )
 

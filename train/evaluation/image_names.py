@@ -19,15 +19,15 @@ class ImageNames:
 
     def __init__(self, paths: Sequence[Path], data: Path, home: Path) -> None:
         self._paths, self._starts = paths, (Path(), home)
-        absolute = [os.path.abspath(path) for path in paths]
-        common = Path(os.path.commonpath([os.path.dirname(path) for path in absolute]))
+        absolute = [Path(os.path.normpath(path.absolute())) for path in paths]
+        common = Path(os.path.commonpath({path.parent for path in absolute}))
         self._folders = [folder.resolve() for folder in (common, data) if folder.is_dir()]
-        self._real = {os.path.realpath(path): path for path in paths}
+        self._real = {path.resolve(): path for path in paths}
         self._ending: dict[tuple[str, ...], list[Path]] = defaultdict(list)
         self._needed = {}  # how many parts tell an image from whatever else may lie beside the data
         for path, whole in zip(paths, absolute, strict=True):
-            self._needed[path] = len(_parts(whole)) - len(_parts(str(common)))
-            for parts in {_parts(whole), _parts(os.path.splitext(whole)[0])}:
+            self._needed[path] = len(whole.parts) - len(common.parts)
+            for parts in {_parts(str(whole)), _parts(str(whole.with_suffix("")))}:
                 for start in range(len(parts)):
                     self._ending[parts[start:]].append(path)
 
@@ -37,8 +37,8 @@ class ImageNames:
         A name that is neither, or that fits several images, raises a `ValueError`.
         """
         written, parts = name.replace("\\", "/"), _parts(name)
-        files = [Path(os.path.realpath(path)) for start in self._starts if os.path.isfile(path := start / written)]
-        if tested := [self._real[str(file)] for file in files if str(file) in self._real]:
+        files = _files(self._starts, written)
+        if tested := [self._real[file] for file in files if file in self._real]:
             return tested[0]
         ending = next((parts[start:] for start in range(len(parts)) if parts[start:] in self._ending), ())
         fitting = list(dict.fromkeys(self._ending.get(ending, ())))
@@ -56,10 +56,18 @@ class ImageNames:
             raise ValueError(f"{name} may be {fitting[0]} or {fitting[1]}; give more of its path")
         if fitting:
             return fitting[0]
-        files += [path.resolve() for folder in self._folders if os.path.isfile(path := folder / written)]
+        files += _files(self._folders, written)
         if not any(file.is_relative_to(folder) for file in files for folder in self._folders):
             raise ValueError(f"{name} is none of the test images, which are such as {self._paths[0]}")
         return None
+
+
+def _files(folders: Sequence[Path], name: str) -> list[Path]:
+    """What the `name` leads to from each of the `folders`, with links followed."""
+    try:
+        return [path.resolve() for folder in folders if (path := folder / name).is_file()]
+    except OSError:  # too long a name, or another user's folder
+        return []
 
 
 def _parts(name: str) -> tuple[str, ...]:
