@@ -40,7 +40,7 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
         first_vertex += len(placed.mesh.vertices)
         first_triangle += len(placed.mesh.triangles)
     left, top, right, bottom, shown = _measure(
-        (geometry.positions, geometry.screen, *geometry.faces),
+        (geometry.positions, geometry.screen, geometry.faces),
         _face_vertices(mesh.vertices if mesh.canonical is None else mesh.canonical, posed),
         (first_vertex, first_triangle, first_triangle + len(mesh.triangles)),
         transform.rotation @ _CENTRE_M + transform.translation,
@@ -77,7 +77,7 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
 
 @kernel
 def _measure(
-    geometry: tuple[NDArray[np.float32], NDArray[np.float32], NDArray[np.int32], NDArray[np.int32], NDArray[np.bool_]],
+    geometry: tuple[NDArray[np.float32], NDArray[np.float32], Triangles],
     samples: NDArray[np.intp],
     own: tuple[int, int, int],
     centre: NDArray[np.float64],
@@ -87,7 +87,7 @@ def _measure(
 
     `own` is the head's first vertex and the range of its triangles.
     """
-    positions, screen, triangles, surfaces, two_sided = geometry
+    positions, screen, (triangles, surfaces, two_sided, cut_outs, uvs) = geometry
     first, start, stop = own
     left, top, right, bottom = 1e9, 1e9, -1e9, -1e9
     for v in samples + first:
@@ -99,8 +99,8 @@ def _measure(
         zoomed[0, v], zoomed[1, v] = (screen[0, v] - F32(left)) * across, (screen[1, v] - F32(top)) * down
         zoomed[2, v] = screen[2, v]
     before, after = np.empty((_GRID, _GRID), F32), np.empty((_GRID, _GRID), F32)
-    rasterise(zoomed, 1, Triangles(triangles[:start], surfaces[:start], two_sided), before, None)
-    rasterise(zoomed, 1, Triangles(triangles[stop:], surfaces[stop:], two_sided), after, None)
+    rasterise(zoomed, 1, Triangles(triangles[:start], surfaces[:start], two_sided, cut_outs, uvs[:start]), before, None)
+    rasterise(zoomed, 1, Triangles(triangles[stop:], surfaces[stop:], two_sided, cut_outs, uvs[stop:]), after, None)
     shown, total = 0.0, 1e-30
     for v in samples + first:
         weight = 0.0

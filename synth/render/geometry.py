@@ -25,10 +25,14 @@ class Geometry:
     screen: NDArray[np.float32]  # (3, V) see `project`
     attributes: NDArray[np.float32]  # (V + 1, 8); the last column is 1, and the last row is padding
     faces: Triangles  # its surfaces index `materials` and `owners`
-    uvs: NDArray[np.float32]  # (T, 3, 2)
     materials: tuple[Material, ...]
     owners: NDArray[np.int64]  # indices into the world's meshes
     layers: tuple["Geometry", ...] = ()  # the opaque and the see-through triangles, if there are any of the latter
+
+    @property
+    def uvs(self) -> NDArray[np.float32]:
+        """The (T, 3, 2) texture coordinates."""
+        return self.faces.uvs
 
 
 @lru_cache(maxsize=1)
@@ -39,13 +43,17 @@ def flatten(world: World) -> Geometry:
     if triangle_count > TRIANGLE_MASK:
         raise InputError(f"an image has {triangle_count:,} triangles, and the limit is {TRIANGLE_MASK:,}")
     materials = tuple(material for mesh in meshes for material in mesh.materials)
-    two_sided = np.array([material.two_sided for material in materials], np.bool_)
     flat = Geometry(
         positions=np.empty((3, vertex_count), np.float32),
         screen=np.empty((3, vertex_count), np.float32),
         attributes=np.ones((vertex_count + 1, ATTRIBUTES), np.float32),
-        faces=Triangles(np.empty((triangle_count, 3), np.int32), np.empty(triangle_count, np.int32), two_sided),
-        uvs=np.empty((triangle_count, 3, 2), np.float32),
+        faces=Triangles(
+            triangles=np.empty((triangle_count, 3), np.int32),
+            surfaces=np.empty(triangle_count, np.int32),
+            two_sided=np.array([material.two_sided for material in materials], np.bool_),
+            cut_outs=np.array([m.opacities.address if m.opacities and m.is_cut_out else 0 for m in materials], np.int64),
+            uvs=np.empty((triangle_count, 3, 2), np.float32),
+        ),
         materials=materials,
         owners=np.array([owner for owner, mesh in enumerate(meshes) for _ in mesh.materials], np.int64),
     )
@@ -69,12 +77,12 @@ def _with_layers(flat: Geometry) -> Geometry:
     """Set the see-through triangles apart. Those that hide nothing shrink to a point, so that all keep their numbers."""
     faces = flat.faces
     chosen = np.flatnonzero(np.array([material.is_see_through for material in flat.materials]).take(faces.surfaces))
-    clear = faces._replace(triangles=faces.triangles[chosen], surfaces=faces.surfaces[chosen])
+    clear = faces._replace(triangles=faces.triangles[chosen], surfaces=faces.surfaces[chosen], uvs=faces.uvs[chosen])
     hides = np.array([material.hides for material in flat.materials]).take(clear.surfaces)
     faces.triangles[chosen[~hides]] = 0
     opaque = faces._replace(triangles=faces.triangles.copy())
     opaque.triangles[chosen] = 0
-    return replace(flat, layers=(replace(flat, faces=opaque), replace(flat, faces=clear, uvs=flat.uvs[chosen])))
+    return replace(flat, layers=(replace(flat, faces=opaque), replace(flat, faces=clear)))
 
 
 @kernel

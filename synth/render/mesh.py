@@ -10,9 +10,11 @@ from numpy.typing import NDArray
 
 from facewright.synth.render.mipmap import Mipmap
 from facewright.synth.render.normals import vertex_normals
+from facewright.synth.render.raster import HOLE_BELOW
 from facewright.synth.render.strands.curves import Strands
 
 HIDING_OPACITY = 0.5
+SOLID_FROM = 250  # of 255, which leaves room for lossy files
 
 
 class Part(IntEnum):
@@ -74,14 +76,20 @@ class Material:
         """The opacity at every level of detail, if it is an image."""
         return Mipmap.of(cv2.cvtColor(self.opacity, cv2.COLOR_GRAY2RGBA)) if np.ndim(self.opacity) else None
 
-    @property
+    @cached_property
+    def is_cut_out(self) -> bool:
+        """Whether its opacity has both holes and solid parts, as hair cards do. Each texel is then one or the other."""
+        opacity = self.opacity
+        return isinstance(opacity, np.ndarray) and bool(opacity.min() < HOLE_BELOW and opacity.max() >= SOLID_FROM)
+
+    @cached_property
     def is_see_through(self) -> bool:
-        """Whether any of what lies behind it shows."""
-        return isinstance(self.opacity, np.ndarray) or self.opacity < 1
+        """Whether it is blended over what lies behind it. Only the nearest such surface is drawn."""
+        return not self.is_cut_out if isinstance(self.opacity, np.ndarray) else self.opacity < 1
 
     @cached_property
     def hides(self) -> bool:
-        """Whether it is opaque enough to hide landmarks, appear in per-pixel labels and cast shadows."""
+        """Whether, if it is see-through, it is opaque enough to hide landmarks, appear in per-pixel labels and cast shadows."""
         opacity = self.opacity
         return bool((opacity.mean() / 255 if isinstance(opacity, np.ndarray) else opacity) >= HIDING_OPACITY)
 

@@ -1,11 +1,16 @@
 """A texture and its halvings in one buffer, so that a small render of a large texture does not alias."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import cv2
 import numpy as np
+from numba import carray, types
+from numba.core import cgutils
 from numpy.typing import NDArray
+
+from facewright.core.jit import inlined
+from facewright.core.lanes import intrinsic
 
 COUNT, FULL_WIDTH, FULL_HEIGHT, STARTS = range(4)  # the header: the levels' number, the first's size, and their places
 FLAT = 1 << 15  # the code for a slope of 0
@@ -19,6 +24,11 @@ class Mipmap:
     """
 
     texels: NDArray[np.int32]
+
+    @property
+    def address(self) -> int:
+        """Where the texels lie for as long as this object lives. It lets one kernel read any number of mipmaps."""
+        return self.texels.ctypes.data
 
     @classmethod
     def of(cls, texture: NDArray) -> Self:
@@ -40,3 +50,14 @@ class Mipmap:
         slopes = cv2.merge([along_u, along_v])
         step = cv2.norm(slopes, cv2.NORM_INF) / (FLAT - 1) or 1.0
         return cls.of(cv2.addWeighted(slopes, 1 / step, slopes, 0, FLAT, dtype=cv2.CV_16U)), step
+
+
+@intrinsic
+def _pointer(_: Any, address: Any) -> tuple:
+    return types.voidptr(types.int64), lambda context, builder, _, given: builder.inttoptr(given[0], cgutils.voidptr_t)
+
+
+@inlined
+def texels_at(address: float) -> NDArray[np.int32]:
+    """Return the texels at a `Mipmap.address`. The array's stated length is only the header's."""
+    return carray(_pointer(np.int64(address)), STARTS + 1, np.int32)

@@ -3,8 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numba import carray, types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
@@ -17,7 +15,6 @@ from facewright.core.lanes import (
     floor,
     gather,
     greater,
-    intrinsic,
     ints,
     lesser,
     load,
@@ -29,7 +26,7 @@ from facewright.synth.render import fragments as packet
 from facewright.synth.render.fragments import PACKET, Fragments
 from facewright.synth.render.geometry import Geometry
 from facewright.synth.render.mesh import Material
-from facewright.synth.render.mipmap import COUNT, FLAT, FULL_HEIGHT, FULL_WIDTH, STARTS
+from facewright.synth.render.mipmap import COUNT, FLAT, FULL_HEIGHT, FULL_WIDTH, STARTS, texels_at
 
 MOST_TEXELS_PER_PIXEL = 3.0  # by area; beyond it the next smaller level is read
 DULL_ROUGHNESS = 0.15  # what is added where a texture scales the specular down to nothing: dry skin is rougher
@@ -53,9 +50,9 @@ def _row(material: Material) -> tuple[Any, ...]:
     """The material keeps its mipmaps alive for as long as their addresses are used."""
     slopes, opacities = material.slopes, material.opacities
     return (
-        material.mipmap.texels.ctypes.data,
-        slopes[0].texels.ctypes.data if slopes else 0,
-        opacities.texels.ctypes.data if opacities else 0,
+        material.mipmap.address,
+        slopes[0].address if slopes else 0,
+        opacities.address if opacities and material.is_see_through else 0,
         slopes[1] if slopes else 0,
         material.specular,
         material.roughness,
@@ -75,15 +72,10 @@ def _seen(surfaces: NDArray[np.int32], count: int) -> NDArray[np.bool_]:
     return seen
 
 
-@intrinsic
-def _pointer(_: Any, address: Any) -> tuple:
-    return types.voidptr(types.int64), lambda context, builder, _, given: builder.inttoptr(given[0], cgutils.voidptr_t)
-
-
 @inlined
 def _around(address: float, u: Lanes, v: Lanes, uv_per_pixel: Lanes) -> tuple[tuple[Lanes, ...], Lanes, Lanes]:
     """The four texels around (u, v) in the level whose texels are about a pixel, and the place among them in 256ths."""
-    texels = carray(_pointer(np.int64(address)), STARTS, np.int32)
+    texels = texels_at(address)
     full_width, full_height = texels[FULL_WIDTH], texels[FULL_HEIGHT]
     density = greater(uv_per_pixel * (4 / MOST_TEXELS_PER_PIXEL * full_width * full_height), 1)
     level = lesser((float_bits(density) >> 23) - 127 >> 1, texels[COUNT] - 1)

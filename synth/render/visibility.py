@@ -4,10 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
-from facewright.core.lanes import WIDTH, bits, lesser, load
+from facewright.core.lanes import WIDTH, bits, floats, lesser, load
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
-from facewright.synth.render.raster import F32, OVERLAP, Triangles, corners, facing
+from facewright.synth.render.raster import F32, OVERLAP, Triangles, corners, facing, is_solid
 
 STATES = ("visible", "self", "occluded", "outside")
 VISIBLE, SELF, OCCLUDED, OUTSIDE = range(4)
@@ -65,6 +65,10 @@ def _find_occluders(
                     depth = 1 / (
                         (1 - b_share - c_share) * screen[2, a] + b_share * screen[2, b] + c_share * screen[2, c]
                     )
+                    if faces.cut_outs[faces.surfaces[t]] and not bits(
+                        is_solid(faces, t, floats(b_share * screen[2, b] * depth), floats(c_share * screen[2, c] * depth))
+                    ):
+                        depth = depths[p]  # a hole hides nothing
                     if not foreign[faces.surfaces[t]] and depth < depths[p] - SKIN_DEEP_M:
                         occluders[p] |= _OWN
                     elif foreign[faces.surfaces[t]] and depth < depths[p]:

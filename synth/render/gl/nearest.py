@@ -8,7 +8,7 @@ from OpenGL import GL
 from pyrender.shader_program import ShaderProgram
 
 from facewright.synth.render.gl.context import Context
-from facewright.synth.render.raster import F32, TRIANGLE_BITS, Triangles, facing
+from facewright.synth.render.raster import F32, TRIANGLE_BITS, Triangles, facing, rasterise
 
 _SHADERS = [str(Path(__file__).with_suffix(suffix)) for suffix in (".vert", ".frag")]
 _ATTACHMENTS = (GL.GL_COLOR_ATTACHMENT0, GL.GL_RG32F), (GL.GL_DEPTH_ATTACHMENT, GL.GL_DEPTH_COMPONENT32F)
@@ -43,8 +43,8 @@ class GlRenderer:
         """Fill `nearness` and `ids` from the `faces` on the `screen` at this `zoom`, as `raster.rasterise` does."""
         height, width = nearness.shape
         chosen = facing(screen, faces, (0.0, 0.0, width / zoom, height / zoom))
-        if not len(chosen):
-            nearness[:] = 0
+        if not len(chosen) or faces.cut_outs.any():  # OpenGL is given no textures, so it cannot find the holes
+            rasterise(screen, zoom, faces, nearness, ids)
             return
         self._context.make_current()
         self._clear(width, height)
