@@ -36,8 +36,9 @@ from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Hair, Look
 from facewright.synth.heads.scans import MeshPopulation
+from facewright.synth.render.backends import rasterize
 from facewright.synth.render.camera import Camera
-from facewright.synth.render.interface import PlacedMesh, Renderer, World
+from facewright.synth.render.interface import Backend, PlacedMesh, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.transform import Transform
 
@@ -69,15 +70,14 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
         views.append((world, replace(key, shadows=True)))
     background = np.full((size, size, 3), 128, np.uint8)
 
-    def draw(renderer: Renderer, world: World, key: Light) -> object:
-        return renderer.view(replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
+    def draw(backend: Backend, world: World, key: Light) -> object:
+        return rasterize(backend, replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
 
-    draw_calls: list[Callable[..., object]] = [
-        partial(draw, build_backend(name).create_renderer()) for name in ("cpu", "pyrender")
-    ]
+    draw_calls: list[Callable[..., object]] = [partial(draw, build_backend(name)) for name in ("cpu", "pyrender")]
+    draw_calls[1](*views[0])
     from stock_pyrender import StockPyrender  # only now has PyOpenGL been told to use EGL
 
-    stock, rates = StockPyrender(*views[0]), []
+    stock, rates = StockPyrender(views[0][0]), []
     draw_calls.append(partial(stock.draw, ambient=AMBIENT))
     for draw_call in draw_calls:
         draw_call(*views[0])  # compiles and uploads

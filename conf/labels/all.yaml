@@ -1,1 +1,1 @@
-maps: [depth, normals, albedo, segmentation, instances, correspondence]
+maps: [depth, normals, albedo, segmentation, instances, correspondence, alpha]

@@ -11,6 +11,8 @@ from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.synth.dataset.face_box import face_box_and_hidden
 from facewright.synth.dataset.sample import FaceLabels
 from facewright.synth.heads.points import Anchors, even_spacing, outermost_steps, uncrossed
+from facewright.synth.render.backends import rasterize
+from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.maps import PixelMaps
@@ -19,7 +21,7 @@ from facewright.synth.render.scratch import padded
 from facewright.synth.render.visibility import STATES, visibility
 from facewright.synth.scene.shot import PosedHead, Shot
 
-MAP_NAMES = ("depth", "normals", "albedo", "segmentation", "instances", "correspondence")
+MAP_NAMES = ("depth", "normals", "albedo", "segmentation", "instances", "correspondence", "alpha")
 
 _PIXEL_DIGITS, _METRE_DIGITS = 4, 7
 
@@ -48,10 +50,9 @@ class Labeller:
 
     def pixel_maps(self, shot: Shot) -> dict[str, NDArray]:
         """Return the per-pixel labels of a `shot`, by name."""
-        if not self.maps:
-            return {}
-        maps = None if self.maps == ("instances",) else PixelMaps(shot.world)
-        return {name: _instances(shot) if name == "instances" else getattr(maps, name)() for name in self.maps}
+        of_people = {"instances": _instances, "alpha": _alpha}
+        maps = PixelMaps(shot.world) if set(self.maps) - of_people.keys() else None
+        return {name: of_people[name](shot) if name in of_people else getattr(maps, name)() for name in self.maps}
 
     def _face(self, world: World, posed: PosedHead) -> FaceLabels:
         head, transform, names = posed.head, posed.camera_from_head, posed.head.point_names
@@ -113,12 +114,21 @@ class Labeller:
         return face
 
 
-def _instances(shot: Shot) -> NDArray[np.uint8]:
-    """Only the nearest triangle at each pixel is needed, which costs far less than the other maps."""
-    camera, geometry = shot.world.camera, flatten(shot.world)
+def _person_numbers(shot: Shot) -> NDArray[np.uint8]:
+    """For each mesh, 1 + the index of the person whom it is part of, or 0."""
     numbers = np.zeros(len(shot.world.meshes), np.uint8)
     for number, posed in enumerate(shot.heads, 1):
         numbers[posed.mesh_index :][: 1 + len(posed.head.attire)] = number
+    return numbers
+
+
+def _alpha(shot: Shot) -> NDArray[np.uint8]:
+    return np.rint(255 * rasterize(CpuBackend(), shot.world).alpha(_person_numbers(shot) > 0)).astype(np.uint8)
+
+
+def _instances(shot: Shot) -> NDArray[np.uint8]:
+    """Only the nearest triangle at each pixel is needed, which costs far less than the other maps."""
+    camera, geometry, numbers = shot.world.camera, flatten(shot.world), _person_numbers(shot)
     shape = camera.height, padded(camera.width)
     nearness, ids = np.empty(shape, np.float32), np.full(shape, len(geometry.uvs), np.int32)
     rasterise(geometry.screen, 1, geometry.faces, nearness, ids)

@@ -97,7 +97,7 @@ def _with_data_urls(dataset: StoredDataset, record: dict[str, Any], with_maps: b
 
 def _colored(name: str, values: NDArray) -> NDArray[np.uint8]:
     """A per-pixel label as a picture, black where there is no surface."""
-    if name == "albedo":
+    if name in ("albedo", "alpha"):
         return values
     covered = np.count_nonzero(np.atleast_3d(values), axis=2) > 0
     if not covered.any():

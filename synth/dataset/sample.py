@@ -61,6 +61,7 @@ class Sample(Labels):
     segmentation: NotRequired[NDArray[np.uint8]]  # (H, W) values of `Part`
     instances: NotRequired[NDArray[np.uint8]]  # (H, W) 1 + the index in `faces`
     correspondence: NotRequired[NDArray[np.float32]]  # (H, W, 3) the same spot on the mean head
+    alpha: NotRequired[NDArray[np.uint8]]  # (H, W) the share of the pixel that shows a person, in 255ths
 
 
 class Samples(Sequence[Sample]):

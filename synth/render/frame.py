@@ -72,7 +72,7 @@ def with_hiding(
 def mean_luminance(shaded: NDArray[np.float32], surfaces: NDArray[np.int32], counts: NDArray[np.bool_]) -> float:
     """Return the root mean square luminance of the `shaded` fragments whose `surfaces` are marked in `counts`."""
     total, found = 0.0, 1e-9
-    for i in range(0, len(surfaces), 7):  # a camera's meter is coarse too
+    for i in range(0, shaded.shape[1], 7):  # a camera's meter is coarse too
         if counts[surfaces[i]]:
             total += min(0.2126 * shaded[0, i] + 0.7152 * shaded[1, i] + 0.0722 * shaded[2, i], BRIGHTEST_SAMPLE) ** 2
             found += 1

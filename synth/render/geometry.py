@@ -51,7 +51,9 @@ def flatten(world: World) -> Geometry:
             triangles=np.empty((triangle_count, 3), np.int32),
             surfaces=np.empty(triangle_count, np.int32),
             two_sided=np.array([material.two_sided for material in materials], np.bool_),
-            cut_outs=np.array([m.opacities.address if m.opacities and m.is_cut_out else 0 for m in materials], np.int64),
+            cut_outs=np.array(
+                [m.opacities.address if m.opacities and m.is_cut_out else 0 for m in materials], np.int64
+            ),
             uvs=np.empty((triangle_count, 3, 2), np.float32),
         ),
         materials=materials,

@@ -6,7 +6,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, counting, floats, floor, gather, greater, ints, lesser, load, store, where
+from facewright.core.lanes import (
+    WIDTH,
+    Lanes,
+    counting,
+    floats,
+    floor,
+    gather,
+    greater,
+    ints,
+    lesser,
+    load,
+    store,
+    where,
+)
 from facewright.synth.render.mipmap import FULL_HEIGHT, FULL_WIDTH, STARTS, texels_at
 
 F32 = np.float32

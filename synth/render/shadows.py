@@ -19,8 +19,8 @@ from facewright.synth.render.scratch import Scratch, padded
 
 SUN_DISTANCE_M = 30.0  # a directional light casts its shadows from this far away
 MARGIN = 4  # texels around the fragments
-LIFT = 1.5  # texels by which a fragment is raised off its surface, so that it cannot shade itself
-SLACK = 1.0  # texels of depth by which a blocker has to be nearer
+LIFT = 1.1  # texels by which a fragment is raised off its surface, so that it cannot shade itself
+SLACK = 0.7  # texels of depth by which a blocker has to be nearer
 LEAST_RADIUS = 1.1  # texels; a narrower penumbra would show the map's steps
 SEARCH_M = 0.09  # blockers are sought as if they were this far away, as a brim is from a cheek
 STEEPEST = 4.0  # the slope, seen from the light, up to which a surface is taken to go on as a plane

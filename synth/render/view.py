@@ -1,7 +1,7 @@
 """A world that is rasterised once, and then lit as often as asked."""
 
-from collections.abc import Sequence
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +10,7 @@ from facewright.synth.render.coverage import find_coverage
 from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.dither import pool
 from facewright.synth.render.environment import Environment
-from facewright.synth.render.fragments import Fragments, find_fragments
+from facewright.synth.render.fragments import OPACITY, Fragments, find_fragments
 from facewright.synth.render.frame import Frame, lay_over, mean_luminance, with_hiding
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.illumination import Illumination, lamps_among
@@ -58,17 +58,33 @@ class View:
     def frame(self, lights: Sequence[Light], environment: Environment | None = None) -> Frame:
         """Return the radiance of the meshes under the `lights` and any `environment`."""
         world, opaque = self._world, self._layers[0]
-        pixels = self._scratch.get("pixels", (world.camera.height, world.camera.width, 4), F32)
-        pixels.fill(0)
         casting = [light for light in lamps_among(lights) if light.shadows and len(opaque)]
         shadow_maps = [
             ShadowMap.of(light, world, opaque.packets, self._renderer, self._scratch.part(f"shadow {k}"))
             for k, light in enumerate(casting)
         ]
         illumination = Illumination.of(lights, environment, world.focus, shadow_maps)
+        return self._composed(partial(self._shaded, illumination=illumination), illumination)
+
+    def alpha(self, chosen: NDArray[np.bool_]) -> NDArray[np.float32]:
+        """Return the (H, W) share of each pixel in which strands show, or those of the meshes that are `chosen`."""
+        is_other = ~chosen[flatten(self._world).owners]
+
+        def others_white(fragments: Fragments) -> NDArray[np.float32]:
+            opacity = fragments.values(OPACITY, OPACITY)[:, 0]
+            return np.stack([opacity * is_other[fragments.surfaces[: len(fragments)]]] * 3 + [opacity])
+
+        pixels = self._composed(others_white, Illumination.of((), None, self._world.focus, ())).pixels
+        return np.clip(pixels[..., 3] - pixels[..., 0], 0, 1)
+
+    def _composed(self, shade: Callable[[Fragments], NDArray[np.float32]], illumination: Illumination) -> Frame:
+        """The layers in the colours that `shade` gives, and over them the strands under the `illumination`."""
+        world, opaque = self._world, self._layers[0]
+        pixels = self._scratch.get("pixels", (world.camera.height, world.camera.width, 4), F32)
+        pixels.fill(0)
         nearness, luminance = opaque.coverage.nearness, 0.0
         for layer in (layer for layer in self._layers if len(layer)):
-            shaded = self._shaded(layer, illumination)
+            shaded = shade(layer)
             lay_over(shaded, layer.coverage, pixels)
             if layer is opaque:
                 luminance = mean_luminance(shaded, layer.surfaces, self._is_skin)

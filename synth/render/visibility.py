@@ -66,7 +66,9 @@ def _find_occluders(
                         (1 - b_share - c_share) * screen[2, a] + b_share * screen[2, b] + c_share * screen[2, c]
                     )
                     if faces.cut_outs[faces.surfaces[t]] and not bits(
-                        is_solid(faces, t, floats(b_share * screen[2, b] * depth), floats(c_share * screen[2, c] * depth))
+                        is_solid(
+                            faces, t, floats(b_share * screen[2, b] * depth), floats(c_share * screen[2, c] * depth)
+                        )
                     ):
                         depth = depths[p]  # a hole hides nothing
                     if not foreign[faces.surfaces[t]] and depth < depths[p] - SKIN_DEEP_M:

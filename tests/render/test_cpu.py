@@ -6,12 +6,12 @@ from scipy.spatial import Delaunay
 
 from facewright.media.color import encode
 from facewright.synth.render.camera import Camera
-from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.raster import Triangles, rasterise
 from facewright.synth.render.transform import Transform
+from facewright.synth.render.view import View
 from facewright.synth.render.visibility import STATES, visibility
 
 CAMERA = Camera(75, 50, 100.0)
@@ -50,7 +50,7 @@ def test_triangles_that_share_edges_leave_no_gap(seed, on_sample_centres):
 
 def test_textures_and_depth_follow_the_perspective():
     ramp = encode(np.linspace(0, 1, 64))[None, :, None].repeat(3, 2)
-    view = CpuRenderer().view(world(quad([(-0.2, -1, 0.5), (0.8, -1, 2.5), (0.8, 1, 2.5), (-0.2, 1, 0.5)], ramp)))
+    view = View(world(quad([(-0.2, -1, 0.5), (0.8, -1, 2.5), (0.8, 1, 2.5), (-0.2, 1, 0.5)], ramp)))
     slope = (np.arange(8, 66) + 0.5 - 37.5) / 100
     along = (0.2 + 0.5 * slope) / (1 - 2 * slope)
     assert view.depth[25, 8:66] == pytest.approx(0.5 + 2 * along, rel=1e-4)
@@ -59,17 +59,17 @@ def test_textures_and_depth_follow_the_perspective():
 
 @given(st.integers(0, 255))
 def test_every_colour_survives_white_light(level):
-    image = CpuRenderer().view(world(wall(1, 1, np.full((1, 1, 3), level, np.uint8)))).shade(AMBIENT, BLACK)
+    image = View(world(wall(1, 1, np.full((1, 1, 3), level, np.uint8)))).shade(AMBIENT, BLACK)
     assert (image == level).all()
 
 
 def test_a_fine_texture_does_not_alias():
     checks = (np.indices((512, 512)).sum(0) % 2 * 255).astype(np.uint8)[..., None].repeat(3, 2)
-    assert np.ptp(CpuRenderer().view(world(wall(0.4, 1, checks))).shade(AMBIENT, BLACK)) <= 1
+    assert np.ptp(View(world(wall(0.4, 1, checks))).shade(AMBIENT, BLACK)) <= 1
 
 
 def test_lamberts_law_and_the_inverse_square():
-    view = CpuRenderer().view(world(wall(1, 1)))
+    view = View(world(wall(1, 1)))
     slanted = view.shade([Light("directional", 0.8, azimuth_deg=60, shadows=True)], BLACK)
     assert slanted == pytest.approx(int(encode(0.4)), abs=1)  # everywhere: no shadow acne
     near = view.shade([Light("point", 0.5, distance_m=0.3)], BLACK)
@@ -77,10 +77,8 @@ def test_lamberts_law_and_the_inverse_square():
 
 
 def test_a_shadow_falls_away_from_the_light():
-    image = (
-        CpuRenderer()
-        .view(world(wall(1, 1), wall(0.05, 0.8)))
-        .shade([Light("directional", 1, azimuth_deg=45, shadows=True)], BLACK)
+    image = View(world(wall(1, 1), wall(0.05, 0.8))).shade(
+        [Light("directional", 1, azimuth_deg=45, shadows=True)], BLACK
     )
     dark = np.flatnonzero(image[25, :, 0] < 100) + 0.5
     assert (dark.min(), dark.max()) == pytest.approx((37.5 - 25, 37.5 - 15), abs=1.6)
@@ -93,4 +91,4 @@ def test_what_hides_a_point():
 
 
 def test_a_triangle_behind_the_camera_is_not_drawn():
-    assert not CpuRenderer().view(world(wall(1, -1))).shade(AMBIENT, BLACK).any()
+    assert not View(world(wall(1, -1))).shade(AMBIENT, BLACK).any()

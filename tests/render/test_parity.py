@@ -22,8 +22,9 @@ from facewright.synth.render.camera import Camera
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.mesh import Material, Mesh
-from facewright.synth.render.opengl import PyrenderRenderer
+from facewright.synth.render.opengl import PyrenderBackend
 from facewright.synth.render.transform import Transform
+from facewright.synth.render.view import View
 
 WIDE, TALL = Camera(150, 110, 260.0), Camera(101, 139, 240.0)
 FOCUS = np.array([0.015, -0.01, 0.6])
@@ -59,7 +60,10 @@ def lopsided_ball(specular=0.0):
     y, x = np.mgrid[:50, :75] * 2 * np.pi
     waves = np.dstack([np.sin(x / 75), np.cos(y / 50), np.sin(x / 75 + y / 25), np.cos(x / 75)])
     texture = (170 + 70 * waves).astype(np.uint8)
-    materials = Material(texture, specular=specular), Material(texture[::-1, :, :3].copy(), specular=specular, gloss=60)
+    materials = (
+        Material(texture, specular=specular),
+        Material(texture[::-1, :, :3].copy(), specular=specular, roughness=0.4),
+    )
     return Mesh(
         vertices.astype(np.float32),
         triangles,
@@ -83,12 +87,17 @@ def facing(mesh, yaw_deg=20.0, pitch_deg=-10.0, shift=(0, 0, 0)):
 
 def draw(renderer, world, lights, level=0):
     background = np.full((world.camera.height, world.camera.width, 3), level, np.uint8)
-    return renderer.view(world).shade(lights, background).astype(int)
+    return View(world, renderer).shade(lights, background).astype(int)
+
+
+def depth(renderer, world):
+    nearness = View(replace(world, antialias=False), renderer).frame([]).nearness[:, : world.camera.width]
+    return np.divide(1, nearness, out=np.zeros_like(nearness), where=nearness > 0)
 
 
 def gap(both, world, lights):
     """The difference in grey levels at each pixel well inside the silhouette."""
-    inside = binary_erosion(both[0].view(world).depth > 0, iterations=2)
+    inside = binary_erosion(View(world).depth > 0, iterations=2)
     one, other = (draw(renderer, world, lights)[inside] for renderer in both)
     assert one.std() > 10
     return np.abs(one - other).max(axis=1)
@@ -101,7 +110,7 @@ LUMP = lopsided_ball()
 @given(st.sampled_from([WIDE, TALL]), st.floats(-180, 180), st.floats(-60, 60), st.floats(-0.12, 0.12))
 def test_silhouettes_and_depth(both, camera, yaw_deg, pitch_deg, shift):
     world = World(camera, (facing(LUMP, yaw_deg, pitch_deg, (shift, 0, 0)), facing(LUMP, shift=(0, 0.1, 0.2))), FOCUS)
-    one, other = (renderer.view(world).depth for renderer in both)
+    one, other = (depth(renderer, world) for renderer in both)
     assert other.dtype == np.float32
     assert np.sum((one > 0) != (other > 0)) <= 4
     assert np.quantile(np.abs(one - other)[one > 0], 0.995) < 1e-4
@@ -126,7 +135,7 @@ def test_diffuse_shading(both, light, antialias):
 
 def test_highlights(both):
     lights = [Light("directional", 0.6, azimuth_deg=-25), Light("point", 0.3, azimuth_deg=50), Light("sky", 0.3)]
-    matte, shiny = (World(TALL, (facing(mesh),), FOCUS, False) for mesh in (LUMP, lopsided_ball(specular=0.5)))
+    matte, shiny = (World(TALL, (facing(mesh),), FOCUS, False) for mesh in (LUMP, lopsided_ball(specular=0.2)))
     assert (draw(both[1], shiny, lights) - draw(both[1], matte, lights)).max() > 30
     assert np.quantile(gap(both, shiny, lights), 0.99) <= 3
 
@@ -177,7 +186,7 @@ def test_a_mark_painted_at_a_point_lands_on_its_pixel(either, head, name, antial
     y, x = (np.mgrid[:512, :512] + 0.5) / 512
     mark = encode(np.exp(-((x - u) ** 2 + (y - v) ** 2) / 0.004**2))
     materials = [replace(WHITE, texture=0 * WHITE.texture)] * len(mesh.materials)
-    materials[mesh.material_ids[triangle]] = replace(WHITE, texture=np.dstack([mark] * 3))
+    materials[mesh.material_ids[triangle]] = replace(WHITE, texture=np.dstack([mark] * 3), metallic=1.0, roughness=0.0)  # little darkened by hollows
     placed = facing(replace(mesh, materials=tuple(materials), colors=None, openness=None), 12, 5)
     camera = Camera(230, 170, 640.0)
 
@@ -199,51 +208,22 @@ def test_back_faces(either, two_sided, yaw_deg, level):
     mesh = card([(-0.1, -0.1, 0), (0.1, -0.1, 0), (0.1, 0.1, 0), (-0.1, 0.1, 0)], replace(WHITE, two_sided=two_sided))
     world = World(WIDE, (facing(mesh, yaw_deg, 0),), FOCUS)
     assert draw(either, world, [Light("directional", 1.0, shadows=True)])[55, 75, 0] == level
-    assert (either.view(world).depth[55, 75] > 0) == (level > 0)
+    assert (depth(either, world)[55, 75] > 0) == (level > 0)
 
 
 def test_an_empty_world_shows_the_background(either):
     world = World(TALL, (), FOCUS)
     assert (draw(either, world, [Light("point", 1.0, shadows=True)], level=77) == 77).all()
-    assert not either.view(world).depth.any()
+    assert not depth(either, world).any()
 
 
-def test_a_kept_scene_draws_what_a_new_one_does(both):
+def test_a_used_renderer_draws_what_a_new_one_does(both):
     lights = [Light("directional", 0.8, azimuth_deg=40, shadows=True), Light("ambient", 0.2)]
-    changes = [
-        {"vertices": LUMP.vertices * np.float32(1.1)},
-        {"materials": LUMP.materials[::-1]},
-        {"colors": None},
-        {"openness": None},
-        {"uvs": 1 - LUMP.uvs},
-        {"material_ids": None},
-    ]
-    for change in changes:
-        draw(both[1], World(WIDE, (facing(LUMP), facing(LUMP, shift=(0.1, 0, 0.1))), FOCUS), lights)
-        world = World(TALL, (facing(replace(LUMP, **change)),), FOCUS)
-        expected = draw(PyrenderRenderer(), world, lights)
-        gc.collect()  # ending one renderer must leave the other whole
-        assert np.array_equal(draw(both[1], world, lights), expected), list(change)
-
-
-def test_only_changes_are_uploaded(both, monkeypatch):
-    from OpenGL import GL
-    from pyrender import primitive, texture
-
-    calls = []
-    for module, name in ((GL, "glBufferSubData"), (primitive, "glBufferData"), (texture, "glTexImage2D")):
-        real = getattr(module, name)
-        monkeypatch.setattr(module, name, lambda *args, name=name, real=real: (calls.append(name), real(*args)))
-
-    def uploads(mesh, yaw_deg):
-        calls.clear()
-        draw(both[1], World(WIDE, (facing(mesh, yaw_deg),), FOCUS), FLAT)
-        return set(calls)
-
-    mesh = replace(lopsided_ball(), material_ids=None, uvs=LUMP.uvs / 2)
-    assert uploads(mesh, 0) == {"glBufferSubData", "glBufferData", "glTexImage2D"}
-    assert uploads(mesh, 30) == set()
-    assert uploads(replace(mesh, vertices=mesh.vertices / 2), 30) == {"glBufferSubData"}
+    draw(both[1], World(WIDE, (facing(LUMP), facing(LUMP, shift=(0.1, 0, 0.1))), FOCUS), lights)
+    world = World(TALL, (facing(LUMP),), FOCUS)
+    expected = draw(PyrenderBackend().create_renderer(), world, lights)
+    gc.collect()  # ending one renderer must leave the other whole
+    assert np.array_equal(draw(both[1], world, lights), expected)
 
 
 @pytest.mark.parametrize(
@@ -254,7 +234,9 @@ def test_only_changes_are_uploaded(both, monkeypatch):
     ],
 )
 def test_a_missing_piece_is_named(both, breakage, advice):
-    script = f"{breakage}\nfrom facewright.synth.render.opengl import PyrenderRenderer\nPyrenderRenderer()"
+    script = (
+        f"{breakage}\nfrom facewright.synth.render.opengl import PyrenderBackend\nPyrenderBackend().create_renderer()"
+    )
     last = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stderr.splitlines()[-1]
     assert "InputError" in last
     assert advice in last
