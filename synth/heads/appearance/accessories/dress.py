@@ -1,24 +1,56 @@
 """Giving a head its accessories."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from facewright.synth.heads.anatomy import Anatomy
-from facewright.synth.heads.appearance.accessories.choice import glasses_of, hat_of, wears_sunglasses
-from facewright.synth.heads.appearance.accessories.glasses import FITTING_POINTS_M, glasses_meshes
-from facewright.synth.heads.appearance.accessories.hats import hat_mesh
+from facewright.synth.heads.appearance.accessories import choice, hats, helmets, hoods, wraps
+from facewright.synth.heads.appearance.accessories.cover import cover_of
+from facewright.synth.heads.appearance.accessories.ears import earrings, headphones
+from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.accessories.following import Following
+from facewright.synth.heads.appearance.accessories.glasses import glasses
+from facewright.synth.heads.appearance.accessories.masks import Mask
+from facewright.synth.heads.appearance.accessories.shapes import joined
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 
+_HEADWEAR = {
+    "cap": hats.cap,
+    "beanie": hats.beanie,
+    "brimmed": hats.brimmed,
+    "sun_hat": hats.sun_hat,
+    "peaked_cap": hats.peaked_cap,
+    "hard_hat": helmets.hard_hat,
+    "cycling_helmet": helmets.cycling_helmet,
+    "sports_helmet": helmets.sports_helmet,
+    "military_helmet": helmets.military_helmet,
+    "hood": hoods.hood,
+    "headscarf": hoods.headscarf,
+    "turban": wraps.turban,
+    "headband": wraps.headband,
+    "bandana": wraps.bandana,
+}
 
-def with_accessories(head: Head, anatomy: Anatomy, look: Look) -> Head:
-    """Return a `head` of this `anatomy` with the accessories of a `look`."""
-    vertices = head.mesh.vertices
-    if bool(hat_of(look)):
-        hat = hat_mesh(look)
-        head = head.wearing(replace(hat, vertices=anatomy.carry(hat.vertices, vertices)))
-    if bool(glasses_of(look)):
-        fitting = anatomy.carry(FITTING_POINTS_M.astype(np.float32), vertices)
-        head = head.wearing(*glasses_meshes(look, bool(glasses_of(look)) and wears_sunglasses(look), fitting))
-    return head.having(glasses=bool(glasses_of(look)), sunglasses=bool(glasses_of(look)) and wears_sunglasses(look), hat=bool(hat_of(look)))
+
+def with_accessories(head: Head, anatomy: Anatomy, look: Look, partial: bool = False) -> Head:
+    """Return a `head` of this `anatomy` with the accessories of a `look`. A `partial` one may lack its back."""
+    wearer, under = Wearer(anatomy, head.mesh.vertices, look.detail_px, partial), np.empty((0, 3), np.float32)
+    if (hat := choice.hat_of(look)) and (cover := cover_of(look)):
+        mesh = joined(_HEADWEAR[hat](wearer, cover, look.random("hat", "hats")))
+        if cover.on_shoulders or hat.endswith(("helmet", "hard_hat")):
+            head = head.followed_by(Following.of(mesh, head, wearer))
+        else:
+            head, under = head.wearing(mesh), mesh.vertices
+    dark = choice.wears_sunglasses(look)
+    if frame := choice.glasses_of(look):
+        head = head.wearing(*glasses(wearer, frame, dark, look.random("glasses", "glasses")))
+    if mask := choice.mask_of(look):
+        lowered = choice.share_for(look, "masks.lowered") < look.masks.lowered
+        head = head.followed_by(Mask.of(wearer, mask, lowered, look.random("mask", "masks")))
+    if phones := choice.headphones_of(look):
+        rng, has_hair = look.random("headphones", "headphones"), bool(head.traits.get("hair"))
+        head = head.wearing(joined(headphones(wearer, phones, rng, under, has_hair)))
+    if rings := choice.earrings_of(look):
+        head = head.wearing(joined(earrings(wearer, rings, look.random("earrings", "earrings"))))
+    worn = {"glasses": frame, "sunglasses": frame and dark, "hat": hat, "mask": mask, "headphones": phones}
+    return head.having(**{name: bool(kind) for name, kind in worn.items()}, earrings=bool(rings))

@@ -1,72 +1,154 @@
-"""Glasses: rims, a bridge and arms, with lenses if they are dark."""
+"""Glasses: rims, lenses, a bridge with its pads, and arms."""
+
+from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.random import Generator
 
-from facewright.synth.heads.appearance import palette
-from facewright.synth.heads.appearance.sheet import plain, sheets
-from facewright.synth.heads.look import Look
-from facewright.synth.render.mesh import Material, Mesh, Part
+from facewright.synth.heads.appearance.accessories.fabric import Color, dye, one_of, solid
+from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.accessories.shapes import (
+    ACROSS,
+    FORWARD,
+    MIRROR,
+    Points,
+    bead,
+    joined,
+    mirrored,
+    smoothstep,
+    spline,
+    steps,
+    tube,
+    xyz,
+)
+from facewright.synth.heads.appearance.accessories.lenses import lens_material, plastic
+from facewright.synth.heads.appearance.sheet import sheets
+from facewright.synth.render.mesh import Mesh, Part
 
-# On the mean head's left side: the eye, the bridge of the nose, the temple and the top of the ear.
-FITTING_POINTS_M = np.array([(31.5, 0, 0), (0, -2, 12), (68, 6, -35), (77, 6, -82)]) / 1000
+# Outlines of the left lens in a box from -1 to 1. They start at the bridge and go over the top, past the hinge.
+_BOXY = (-1, 0.45), (-0.72, 0.93), (0.05, 1), (0.8, 0.9), (1, 0.45), (0.9, -0.5), (0.55, -0.95), (-0.3, -0.98), (-0.8, -0.55)
+_SOFT = (-1, 0.3), (-0.66, 0.86), (0.03, 1), (0.7, 0.85), (1, 0.3), (0.87, -0.48), (0.38, -0.95), (-0.33, -0.95), (-0.83, -0.48)
+_DROP = (-1, 0.45), (-0.68, 0.92), (0.05, 1), (0.72, 0.86), (1, 0.3), (0.93, -0.5), (0.42, -1), (-0.25, -0.82), (-0.78, -0.22)
+_CAT = (-1, 0.2), (-0.65, 0.72), (0.1, 0.92), (0.85, 1.05), (1.03, 0.7), (0.85, -0.35), (0.38, -0.92), (-0.35, -0.95), (-0.85, -0.5)
+_HINGE = 3.8 / 9  # the share of the way around an outline
 
-_FRAMES = (16, 16, 18), (20, 18, 18), (70, 42, 26), (150, 128, 84), (160, 162, 168)
+_METALS = (196, 196, 200), (204, 172, 104), (96, 94, 96), (44, 42, 42), (120, 86, 62)
+_LEAST_WIRE_PX = 0.42  # a thinner wire breaks into dots
+_ARM_GAP_M = 0.002  # between an arm and the head
+_LASH_ROOM_M = 0.011  # between an eye and its lens
+_EAR_ROOT_M = 0.0735, 0.006, -0.084  # where the top of the ear joins the mean head
+_ARM_TIP_M = 0.067, -0.022, -0.113
 
 
-def glasses_meshes(look: Look, dark: bool, fitting: NDArray[np.floating]) -> tuple[Mesh, ...]:
-    """Return the frame of a `look`'s glasses, and their lenses if they are `dark`.
+@dataclass(frozen=True)
+class Frame:
+    """A kind of frame.
 
-    `fitting` is where `FITTING_POINTS_M` are on this head, with x measured from its midline.
+    Attributes:
+        outlines: The shapes that its lenses may have.
+        height: The least and the greatest height of a lens, as a share of its width.
+        rim_m: The least and the greatest width of the rim.
+        metal: The chance that it is of metal.
+        rimmed: The share of a lens's outline that has a rim.
+        wrap: How far the front curves back: metres for each square metre from the midline.
     """
-    rng = look.random("glasses", "glasses")
-    eye, nose, temple, ear = fitting
-    half_width = eye[0] * rng.uniform(0.74, 0.84)
-    half_height, squareness = half_width * rng.uniform(0.75 if dark else 0.55, 0.92), rng.uniform(0.5, 1)
-    angle = np.linspace(0, 2 * np.pi, 21)
-    x, y = (np.sign(wave) * np.abs(wave) ** squareness for wave in (np.cos(angle), np.sin(angle)))
-    centre = np.array([eye[0] + 0.002, eye[1] - 0.25 * half_height, max(eye[2] + 0.015, nose[2] + 0.004)])
-    rim = centre + np.stack([half_width * x * (1 + 0.06 * y), half_height * y, 0.002 * y - 0.003 * x], -1)
-    hinge, inner = rim[1], rim[9]
-    bridge = np.array(
-        [inner, (inner[0] / 2, inner[1] + 0.002, inner[2] + 0.001), (0, inner[1] + 0.0025, inner[2] + 0.001)]
-    )
-    corner = (max(temple[0] + 0.002, hinge[0] + 0.004), hinge[1], hinge[2] - 0.004)
-    arm = np.array(
-        [
-            hinge,
-            corner,
-            (max(temple[0] + 0.005, corner[0]), hinge[1], temple[2]),
-            ear,
-            ear + np.array([-0.002, -0.012, -0.02]),
-        ]
-    )
 
-    thickness = rng.uniform(0.0008, 0.0024)
-    color = (
-        palette.cloth_color(rng)
-        if rng.random() < 0.15
-        else palette.ramp(_FRAMES, rng.random() * (1.2 - 330 * thickness))
-    )
-    tubes = [_tube(path, thickness) for path in (rim, bridge, arm)]
-    frame = sheets(_both_sides(tubes), Material(plain(color), Part.GLASSES, specular=0.3, roughness=0.43))
-    if not dark:
-        return (frame,)
-    lens = np.stack([centre + share * (rim[:-1] - centre) + (0, 0, 0.002 * (1 - share**2)) for share in (0, 0.55, 1)])
-    tint = Material(
-        plain(rng.uniform(10, 30) * np.array([rng.uniform(1, 1.5), 1, 1])), Part.GLASSES, specular=0.6, roughness=0.3
-    )
-    return frame, sheets(_both_sides([lens]), tint)
+    outlines: tuple[tuple[tuple[float, float], ...], ...]
+    height: tuple[float, float]
+    rim_m: tuple[float, float]
+    metal: float = 0.0
+    rimmed: float = 1.0
+    wrap: float = 2.2
 
 
-def _tube(path: NDArray[np.floating], radius: float) -> NDArray[np.floating]:
-    """A square section swept along (N, 3) points."""
-    tangent = np.gradient(path, axis=0)
-    across = np.cross(tangent, (0.6, 0.01, 0.8) if np.ptp(path[:, 2]) > 0.03 else (0, 0, 1))
-    sides = np.stack([across, np.cross(tangent, across)], 1)
-    sides *= radius / np.linalg.norm(sides, axis=2, keepdims=True)
-    return path[:, None] + np.concatenate([sides, -sides], 1)
+FRAMES = {
+    "rectangular": Frame((_BOXY,), (0.55, 0.78), (0.0025, 0.005)),
+    "round": Frame((_SOFT,), (0.86, 0.98), (0.002, 0.004), metal=0.5),
+    "wire": Frame((_BOXY, _SOFT), (0.55, 0.8), (0.001, 0.0016), metal=1),
+    "half_rim": Frame((_BOXY,), (0.54, 0.74), (0.002, 0.005), metal=0.55, rimmed=0.5),
+    "rimless": Frame((_BOXY, _SOFT), (0.54, 0.72), (0.001, 0.0014), metal=1, rimmed=0),
+    "aviator": Frame((_DROP,), (0.8, 0.9), (0.001, 0.0015), metal=1, wrap=2.8),
+    "cat_eye": Frame((_CAT,), (0.66, 0.8), (0.0028, 0.0045)),
+    "wrap": Frame((_BOXY, _CAT), (0.54, 0.64), (0.003, 0.005), wrap=5.2),
+}
 
 
-def _both_sides(grids: list[NDArray[np.floating]]) -> list[NDArray[np.floating]]:
-    return grids + [grid * (-1, 1, 1) for grid in grids]
+def glasses(wearer: Wearer, kind: str, dark: bool, rng: Generator) -> list[Mesh]:
+    """Return the frame and the lenses of a `kind` of glasses for a `wearer`, `dark` or clear, with details from `rng`."""
+    frame = FRAMES[kind]
+    is_metal, least_m = rng.random() < frame.metal, min(_LEAST_WIRE_PX * wearer.pixel_m, 0.0014)
+    rim_m = max(rng.uniform(0.001, 0.0017) if is_metal else rng.uniform(*frame.rim_m), least_m)
+    outline, centre = _outline(wearer, frame, dark, rim_m, rng)
+    sides, last = 4 if wearer.detail_px < 320 else 6, len(outline) - 1
+    upper = smoothstep(outline[:, 1] - centre[1], -0.005, 0.012)
+    widths = rim_m * (1 if is_metal else 0.75 + 0.45 * upper)
+    if kind == "cat_eye":
+        widths = widths * (1 + 0.9 * upper * smoothstep(outline[:, 0] - centre[0], 0.008, 0.026))
+    widths, depth_m = np.broadcast_to(widths, last + 1), max(rim_m, 0.002 if is_metal else 0.004)
+    rimmed = slice(round(frame.rimmed * last) + 1)
+    half = [tube(outline[rimmed], FORWARD, widths[rimmed], depth_m, sides)] if frame.rimmed else []
+
+    arm = _arm(wearer, outline[round(_HINGE * last)])
+    arm_m = max(0.0018, least_m) if is_metal else rim_m * rng.uniform(1.2, 2.1)
+    taper = np.interp(steps(len(arm))[:, 0], (0, 0.3, 0.7, 1), (arm_m, arm_m, 0.6 * arm_m + 0.001, 0.004))
+    facing = np.where(np.arange(len(arm))[:, None] < 2, FORWARD + 0.5 * ACROSS, ACROSS)
+    half.append(tube(arm, facing, taper, max(0.0015 if is_metal else 0.003, least_m), sides))
+    if is_metal and wearer.detail_px >= 320:
+        half.append(bead(outline[-last // 12] + (-0.002, 0, -0.005), 0.002, 6, 2.2))
+    bridges = [(outline[0] + outline[1]) / 2] + ([outline[last // 7]] if kind == "aviator" else [])
+    bridge_m = rim_m * (1.1 if is_metal else 1.5)
+    whole = [
+        tube(spline([end, (0, end[1] + 0.002, end[2] + 0.002), end * MIRROR], 5), FORWARD, bridge_m, depth_m, sides)
+        for end in bridges
+    ]
+    color: Color = one_of(rng, _METALS) if is_metal else dye(rng, 0.3)
+    material = solid(color, Part.GLASSES, 0.35, 0.8) if is_metal else plastic(rng, color)
+    meshes = [sheets(mirrored(half) + whole, material)]
+    if frame.rimmed < 1:  # the ground edge of a bare lens catches the light
+        edge = tube(outline[round(frame.rimmed * last) :], FORWARD, 0.0005, 0.0016, 3)
+        meshes.append(sheets(mirrored([edge]), solid((150, 146, 140), Part.GLASSES, 0.3)))
+    return [joined(meshes), _lenses(wearer, outline, centre, dark, rng)]
+
+
+def _outline(wearer: Wearer, frame: Frame, dark: bool, rim_m: float, rng: Generator) -> tuple[Points, Points]:
+    """The loop around the left lens and its centre, as near to the face as brow, lashes and cheek allow."""
+    eye, temple = wearer.carry([(0.0315, 0, 0), (0.068, 0.004, -0.045)])
+    inner = eye[0] * rng.uniform(0.24, 0.3)
+    outer = temple[0] * (rng.uniform(0.87, 0.94) + 0.05 * dark + 0.012 * (frame.wrap - 2.2) - 0.06 * (frame.height[0] > 0.85))
+    half_width = (outer - inner) / 2
+    half_height = half_width * min(rng.uniform(*frame.height) + 0.08 * dark, 0.98)
+    x, y = spline(frame.outlines[rng.integers(len(frame.outlines))], 9 * wearer.count(2, 5) + 1, loop=True).T
+    middle = np.array([inner + half_width, eye[1] - half_height * rng.uniform(0.12, 0.32)])
+    x, y, tilt = middle[0] + half_width * x, middle[1] + half_height * y, rng.uniform(0.06, 0.16)
+
+    def depth(x: np.ndarray, y: np.ndarray) -> np.ndarray:
+        return tilt * y - frame.wrap * x * x
+
+    skin = np.vstack([wearer.skin("face"), wearer.skin("skull")])
+    side, height = np.abs(skin[:, 0]), skin[:, 1]
+    behind = (side > inner + 0.006) & (np.hypot((side - middle[0]) / half_width, (height - middle[1]) / half_height) < 1.2)
+    touching = (skin[:, 2] - depth(side, height))[behind].max(initial=-1) + 0.002 + rim_m / 2
+    front = max(touching, eye[2] + _LASH_ROOM_M - depth(eye[0], eye[1]), wearer.spot(0, 0.002, 0.012)[2] + 0.002)
+    return xyz(x, y, front + depth(x, y)), np.array([*middle, front + depth(middle[0], middle[1])])
+
+
+def _arm(wearer: Wearer, hinge: Points) -> Points:
+    """The path from a `hinge` back along the head, over the ear, and down behind it."""
+    ear, tip = wearer.carry([_EAR_ROOT_M, _ARM_TIP_M])
+    corner = np.array([max(hinge[0] + 0.004, ear[0] - 0.007), hinge[1], hinge[2] - 0.004])
+    straight = corner + (ear - corner) * np.array([[0.03], [0.25], [0.5], [0.75], [1]])
+    bend = (ear + tip) / 2 + (0, 0.007, -0.005)
+    hull = wearer.hull("skull")
+    along = np.vstack([hull.outside(straight, _ARM_GAP_M), hull.onto(np.stack([bend, tip]), 0.0005)])
+    return np.vstack([hinge, corner, along])
+
+
+def _lenses(wearer: Wearer, outline: Points, centre: Points, dark: bool, rng: Generator) -> Mesh:
+    """Both lenses. Their texture runs from top to bottom, so that a tint can fade downwards."""
+    share = steps(wearer.count(3, 5))[..., None]
+    bulge_m = rng.uniform(0.0018, 0.0035)
+    lens = centre + share * (outline[:-1] - centre) + bulge_m * (1 - share**2) * FORWARD
+    mesh = sheets(mirrored([lens[:, ::-1]]), lens_material(rng, dark))
+    heights = mesh.vertices[:, 1]
+    mesh.uvs[..., 1] = (0.05 + 0.9 * (heights.max() - heights) / np.ptp(heights))[mesh.triangles]
+    return mesh

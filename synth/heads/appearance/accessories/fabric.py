@@ -1,0 +1,149 @@
+"""The colours, prints and surfaces of headwear and masks."""
+
+import colorsys
+from collections.abc import Sequence
+from functools import cache
+from typing import Literal
+
+import cv2
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facewright.core.streams import stream
+from facewright.synth.render.mesh import Material, Part
+
+Color = NDArray[np.float64]  # sRGB, from 0 to 255
+Weave = Literal["twill", "panels", "ribs", "rings", "straw", "folds", "wraps"]
+Print = Literal["plain", "stripes", "checks", "dots", "flowers", "camouflage"]
+
+BLACK, WHITE, NAVY, GREY = (26, 26, 29), (228, 227, 222), (30, 38, 66), (118, 118, 120)
+_STAPLES = BLACK, BLACK, BLACK, WHITE, WHITE, NAVY, NAVY, GREY, (58, 58, 62), (176, 160, 130), (78, 82, 56), (164, 32, 38)
+_LETTERS = "ABCDEFGHKLMNPRSTUVWY"
+_FONTS = cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX
+_RELIEF_FROM_PX = 256  # the least width of a texture whose relief can be seen
+
+
+def one_of(rng: np.random.Generator, colors: Sequence[Sequence[float]]) -> Color:
+    """Draw one of some `colors` from `rng`, a little lighter or darker."""
+    return np.minimum(np.array(colors[rng.integers(len(colors))]) * rng.uniform(0.88, 1.08), 255)
+
+
+def dye(rng: np.random.Generator, staple: float = 0.6) -> Color:
+    """Draw a colour from `rng`. With the chance `staple` it is one of the few that most hats have."""
+    if rng.random() < staple:
+        return one_of(rng, _STAPLES)
+    hue, saturation, value = rng.random(3).tolist()
+    hue = (0.55 + 0.6 * hue) % 1 if rng.random() < 0.8 else hue  # greens are rare
+    return 255 * np.array(colorsys.hsv_to_rgb(hue, 0.2 + 0.65 * saturation, 0.28 + 0.58 * value))
+
+
+def contrasting(rng: np.random.Generator, color: Color) -> Color:
+    """Draw a colour from `rng` that stands out on another `color`."""
+    if color.mean() < 115:
+        return one_of(rng, (WHITE, WHITE, WHITE, (222, 182, 60), (200, 50, 44)))
+    return one_of(rng, (BLACK, NAVY, (170, 30, 36), (30, 70, 150)))
+
+
+def printed(rng: np.random.Generator, color: ArrayLike, pattern: Print, detail_px: int) -> NDArray[np.uint8]:
+    """Return a texture of a `color` with a `pattern`, whose other colours come from `rng`. `detail_px` sets its size."""
+    width, ground = 128 if detail_px <= 192 else 256 if detail_px <= 448 else 512, np.asarray(color, np.float64)
+    if pattern == "camouflage":
+        inks = [ground, ground * 0.55, ground * (1.25, 1.12, 1.05), ground * (0.85, 0.7, 0.65)]
+    elif pattern == "plain":
+        inks = [ground] * 4
+    else:
+        ink = contrasting(rng, ground) if rng.random() < 0.5 else dye(rng, 0.2)
+        inks = [ground, (ground + ink) / 2, ink, dye(rng, 0.2)]
+    return np.minimum(inks, 255).astype(np.uint8).take(_pattern(pattern, width), axis=0)
+
+
+def add_logo(texture: NDArray[np.uint8], rng: np.random.Generator, v: float, size: tuple[float, float]) -> None:
+    """Draw letters or a badge from `rng` on the middle of a `texture`, at the height `v`, in a box of a UV `size`."""
+    height, width = texture.shape[:2]
+    mark, style = np.zeros((48, 64), np.uint8), rng.random()
+    if style < 0.45:
+        corners = np.linspace(0, 2 * np.pi, rng.choice([3, 4, 5, 16]), endpoint=False)
+        outline = np.stack([32 + 28 * np.sin(corners), 24 + 23 * np.cos(corners)], -1).astype(np.int32)
+        cv2.fillPoly(mark, [outline], (255,), cv2.LINE_AA)
+    text = "".join(_LETTERS[k] for k in rng.integers(len(_LETTERS), size=1 if style < 0.45 else rng.integers(1, 6)))
+    font = _FONTS[rng.integers(len(_FONTS))]
+    (text_width, text_height), _ = cv2.getTextSize(text, font, 1, 2)
+    scale = min(60 / text_width, (20 if style < 0.45 else 40) / text_height)
+    origin = round(32 - scale * text_width / 2), round(24 + scale * text_height / 2)
+    cv2.putText(mark, text, origin, font, scale, (0 if style < 0.45 else 255,), max(round(3 * scale), 2), cv2.LINE_AA)
+    across, down = (max(round(share * side), 2) for share, side in zip(size, (width, height), strict=True))
+    top, left = round(v * height - down / 2), (width - across) // 2
+    patch = texture[top : top + down, left : left + across]
+    cover = cv2.resize(mark, patch.shape[1::-1], interpolation=cv2.INTER_AREA)[..., None] / 255
+    patch[:] = patch + cover * (contrasting(rng, patch[0, 0].astype(np.float64)) - patch)
+
+
+def cloth(texture: NDArray[np.uint8], weave: Weave, part: Part = Part.HAT, roughness: float = 0.85) -> Material:
+    """Return cloth of a `weave` and a `roughness` with the colours of a `printed` `texture`, labelled as a `part`."""
+    width = texture.shape[1]
+    shade, relief = _weave(weave, width)
+    shaded = np.asarray(cv2.multiply(texture, shade, scale=1 / 240), np.uint8)
+    return Material(shaded, part, 0.02, roughness, relief=relief if width >= _RELIEF_FROM_PX else None, sheen=0.3)
+
+
+def solid(color: ArrayLike, part: Part, roughness: float = 0.35, metallic: float = 0.0) -> Material:
+    """Return plastic, or what is `metallic`, of one `color` and a `roughness`, labelled as a `part`."""
+    return Material(np.asarray(color).astype(np.uint8).reshape(1, 1, 3), part, 0.04, roughness, metallic=metallic)
+
+
+def texel_uvs(width: int) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+    """Return a row of u and a column of v for the texels of a texture that is half as high as its `width`."""
+    return (np.arange(width)[None] + 0.5) / width, (np.arange(width // 2)[:, None] + 0.5) / (width // 2)
+
+
+def _noise(name: str, width: int, cells: tuple[int, int]) -> NDArray[np.floating]:
+    """Smooth noise with so many `cells` across and down, whose left edge meets its right."""
+    coarse = stream(name).standard_normal(cells[::-1], np.float32)
+    return cv2.resize(np.tile(coarse, 3), (3 * width, width // 2), interpolation=cv2.INTER_CUBIC)[:, width : 2 * width]
+
+
+@cache
+def _pattern(pattern: Print, width: int) -> NDArray[np.uint8]:
+    """Which of four inks each texel has."""
+    u, v = texel_uvs(width)
+    inks: ArrayLike = 0
+    if pattern == "stripes":
+        inks = 2 * (v * 6 % 1 < 0.35)
+    elif pattern == "checks":
+        inks = 1 * (u * 24 % 1 < 0.4) + (v * 9 % 1 < 0.4)
+    elif pattern == "dots":
+        inks = 2 * (np.cos(2 * np.pi * 26 * u) * np.cos(2 * np.pi * 9 * v) > 0.62)
+    elif pattern != "plain":
+        cells, level = ((44, 18), 0.75) if pattern == "flowers" else ((26, 14), 0.45)
+        first, second = (_noise(name, width, cells) for name in ("first ink", "second ink"))
+        inks = np.select([first > level, second > level, first < -1.3 * level], [2, 3, 1])
+    return np.broadcast_to(inks, (width // 2, width)).astype(np.uint8)
+
+
+@cache
+def _weave(weave: Weave, width: int) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
+    """The shade in a weave's hollows, where 240 is none, and its relief."""
+    u, v = texel_uvs(width)
+    grain, wear = _noise("threads", width, (width, width // 2)), _noise("wear", width, (14, 7))
+
+    def ridges(phase: NDArray[np.floating]) -> NDArray[np.floating]:
+        return np.abs(np.sin(np.pi * phase)) - 1
+
+    if weave == "panels":
+        seams = np.exp(-((((u * 6 + 0.5) % 1 - 0.5) * (12 + 24 * v)) ** 2)) + np.exp(-(((v - 0.93) * 70) ** 2)) / 2
+        eyelets = np.exp(-((((u * 6) % 1 - 0.5) * 18) ** 2) - ((v - 0.36) * 60) ** 2)
+        heights, depth_m = -seams - 2 * eyelets + 0.25 * _noise("pucker", width, (36, 6)) * v, 0.0008
+    elif weave == "ribs":
+        heights, depth_m = 1.2 * ridges(u * min(width // 4, 72)) + 0.2 * grain, 0.001
+    elif weave == "rings":
+        heights, depth_m = 0.35 * ridges(v * 14) ** 3, 0.0008
+    elif weave == "straw":
+        heights, depth_m = 0.7 * ridges(v * width / 10) + 0.3 * grain, 0.0006
+    elif weave == "folds":
+        heights, depth_m = 0.55 * (np.minimum(np.abs(_noise("folds", width, (5, 11))), 0.8) - 0.8), 0.005
+    elif weave == "wraps":
+        heights, depth_m = 1.2 * ridges(v * 8 + 0.22 * _noise("wraps", width, (6, 6))) ** 3, 0.003
+    else:
+        heights, depth_m = 0 * grain, 0.0
+    shade = np.clip(240 * (1 + 0.27 * heights + 0.02 * grain + 0.02 * wear), 0, 255).astype(np.uint8)
+    return np.dstack([shade] * 3), (depth_m * heights + 0.00005 * grain + 0.0005 * wear).astype(np.float32)

@@ -1,0 +1,136 @@
+"""Hoods and headscarves, which frame the face and lie on the shoulders."""
+
+import numpy as np
+from numpy.random import Generator
+from numpy.typing import NDArray
+
+from facewright.synth.heads.appearance.accessories.cover import Cover
+from facewright.synth.heads.appearance.accessories.crown import CLEARANCE_M
+from facewright.synth.heads.appearance.accessories.fabric import cloth, dye, printed
+from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.accessories.shapes import (
+    FORWARD,
+    MIRROR,
+    UP,
+    Points,
+    circle,
+    smoothstep,
+    spline,
+    steps,
+    unit,
+    xyz,
+)
+from facewright.synth.heads.appearance.accessories.wraps import any_print
+from facewright.synth.heads.appearance.sheet import sheets
+from facewright.synth.render.mesh import Mesh
+
+_CLOTHES_M = 0.016  # the room that is left for clothes on the shoulders
+
+
+def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
+    """Return a hijab for a `wearer`, whose `cover` says how low it sits on the forehead, with details from `rng`."""
+    top, snug = 1000 * cover.front_m, rng.uniform(0, 1)
+    half = [(0, top, 4), (34, top - 9, -3), (60, 18, -26 + 5 * snug), (68, -22, -42 + 10 * snug)]
+    half += [(58, -66, -40 + 8 * snug), (35, -100, -27), (0, -114, -16)]
+    hull, opening = wearer.hull("head"), _opening(wearer, half)
+    along, turn = steps(wearer.count(8, 30)), _turn(opening)
+    upper = smoothstep(np.cos(turn), -0.8, 0.4)
+    bun = rng.uniform(0.004, 0.035) * smoothstep(along, 0.35, 0.85) * smoothstep(np.cos(turn) + 2 * along, 0.4, 2)
+    folds = _folds(rng, along, turn, 5) * (0.0045 - 0.003 * upper) * (len(along) > 12)
+    lift = 0.003 + (CLEARANCE_M - 0.002) * smoothstep(along, 0, 0.14) + bun + folds * smoothstep(along, 0, 0.1)
+    around = hull.onto(_backwards(opening, hull.centre, along), lift)
+    hem = _onto_skin(wearer, around[0])
+    texture = printed(rng, dye(rng, 0.45), any_print(rng, 0.3), max(wearer.detail_px, 256))
+    material = cloth(texture, "folds", roughness=rng.uniform(0.5, 0.9))
+    drape = _drape(wearer, rng, rng.uniform(0.235, 0.275), 0.0)
+    meshes = [sheets([np.concatenate([hem[None], around]), drape], material)]
+    if rng.random() < 0.45:  # a cap under the scarf shows on the forehead
+        brow = np.flatnonzero(np.cos(turn) > 0.3)
+        brow = np.roll(brow, len(brow) // 2)
+        lowered = opening[brow] - (0.016 * smoothstep(np.cos(turn[brow]), 0.3, 0.9))[:, None] * UP
+        band = hull.onto(np.stack([around[1, brow], opening[brow], lowered]), np.array([[0.002], [0.002], [0.001]]))
+        meshes.append(sheets([band], cloth(printed(rng, dye(rng, 0.8), "plain", 0), "twill"), closed=False))
+    return meshes
+
+
+def hood(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
+    """Return a raised hood for a `wearer`, whose `cover` says how far forward it is, with details from `rng`."""
+    top, deep = 1000 * cover.front_m, np.interp(cover.front_m, (0.04, 0.07), (22, -4))
+    half = [(0, top + 16, 12 + deep), (44, top + 2, 2 + deep), (80, 16, deep - 18), (92, -34, deep / 2 - 30)]
+    half += [(80, -88, -34), (44, -130, -30), (0, -156, -34)]
+    hull, opening = wearer.hull("head"), _opening(wearer, half)
+    along, turn = steps(wearer.count(8, 26)), _turn(opening)
+    seam = rng.uniform(0, 0.014) * np.exp(-((np.sin(turn / 2) / 0.2) ** 2)) * np.sin(np.pi * along**1.5)
+    slack = rng.uniform(0.012, 0.02) + 0.022 * smoothstep(np.cos(turn), 0.3, -0.8) * (1 - along**3)
+    folds = 0.007 * _folds(rng, along, turn, 3) * smoothstep(np.cos(turn), 1.2, -0.3) * (1 - along**2)
+    around = hull.onto(_backwards(opening, hull.centre, along), slack + seam + folds)
+    opening = hull.outside(opening, 0.012)
+    around += (opening - around[0]) * smoothstep(along, 0.45, 0)[..., None]
+    is_fur = rng.random() < 0.15
+    inward, thick = unit((hull.centre - opening) * (1, 1, 0)), 0.02 if is_fur else 0.007
+    rolled = np.stack([opening + thick * (inward - FORWARD), opening + thick * inward, opening + thick * 0.5 * (inward + FORWARD)])
+    inside = hull.onto(around[len(around) // 3], -0.006)
+    grid = np.concatenate([inside[None], rolled, around])
+    shade = np.ones(grid.shape)
+    shade[0], shade[1] = 0.05, 0.45
+    drape = _drape(wearer, rng, 0.215, 0.012)
+    color = dye(rng, 0.7)
+    material = cloth(printed(rng, color, "plain", wearer.detail_px), "folds", roughness=rng.uniform(0.55, 0.95))
+    meshes = [sheets([grid, drape], material, np.vstack([shade.reshape(-1, 3), np.ones((drape.size // 3, 3))]))]
+    if is_fur:
+        angle = circle(7)[None, :, None]
+        ruff = opening[:, None] + 0.018 * (np.cos(angle) * inward[:, None] + np.sin(angle) * FORWARD)
+        ruff += rng.normal(0, 0.002, ruff.shape)
+        fur = cloth(printed(rng, (136, 114, 90), "camouflage", 0), "ribs")
+        meshes.append(sheets([np.concatenate([ruff, ruff[:1]])], fur))
+    return meshes
+
+
+def _opening(wearer: Wearer, left_half_mm: list[tuple[float, float, float]]) -> Points:
+    """The loop around the face, from the forehead down the left side, given half of it on the mean head."""
+    half = np.array(left_half_mm) / 1000
+    loop = spline(np.vstack([half, half[-2:0:-1] * MIRROR]), 12 * wearer.count(2, 6) + 1, loop=True)
+    return wearer.carry(loop[:-1])
+
+
+def _turn(opening: Points) -> NDArray[np.floating]:
+    """The angle of each column around the face, from 0 at the forehead."""
+    return circle(len(opening)) + np.pi
+
+
+def _backwards(opening: Points, centre: Points, along: NDArray[np.floating]) -> Points:
+    """Rows of points about a `centre`, from the `opening` at 0 to the back of the head at 1."""
+    rim, back = unit(opening - centre), unit(np.array([0, -0.1, -1]))
+    cosine = rim @ back
+    angle = ((1 - along**1.3) * np.arccos(cosine))[..., None]
+    return centre + np.cos(angle) * back + np.sin(angle) * unit(rim - cosine[:, None] * back)
+
+
+def _onto_skin(wearer: Wearer, edge: Points) -> Points:
+    """A row under the skin that closes the gap at the cloth's `edge`."""
+    return edge + 0.014 * unit(wearer.carry((0, -0.03, -0.07)) - edge)
+
+
+def _folds(rng: Generator, along: NDArray[np.floating], turn: NDArray[np.floating], count: float) -> NDArray[np.floating]:
+    """Heights from 0 to 1 of about `count` rounded folds that run around the rows, and wander."""
+    first, second, third = rng.uniform(0, 2 * np.pi, 3)
+    wander = 0.5 * np.sin(turn + first) + 0.3 * np.sin(2 * turn + second + 4 * along)
+    return np.abs(np.sin(np.pi * (count * along + wander))) * (0.7 + 0.3 * np.sin(3 * turn + third + 9 * along))
+
+
+def _drape(wearer: Wearer, rng: Generator, reach_m: float, open_m: float) -> Points:
+    """Cloth from inside the head's part down to `reach_m` below the eyes, and `open_m` lower at the throat."""
+    azimuth, along = circle(4 * wearer.count(5, 14)), steps(wearer.count(6, 28))
+    across, ahead = np.sin(azimuth), np.cos(azimuth)
+    front = np.maximum(ahead, 0)
+    rings = [
+        xyz(0.06 * across, -0.055 - (0.045 + 4 * open_m) * front, 0.062 * ahead - 0.092),
+        xyz(0.066 * across, -0.1 - (0.028 + 3 * open_m) * front, 0.066 * ahead - 0.098),
+        xyz(0.085 * across, -0.135 - (0.035 + open_m) * front, 0.072 * ahead - 0.108),
+        xyz(0.55 * reach_m * across, -0.16 - (reach_m - 0.16) * ahead**2, 0.085 * ahead - 0.11),
+    ]
+    grid, hull = wearer.carry(spline(rings, len(along))), wearer.hull("shoulders")
+    lift = 0.005 + (_CLOTHES_M - 0.005) * smoothstep(along, 0.1, 0.5) * smoothstep(along, 1.25, 0.9)
+    grid = hull.outside(grid, lift)
+    folds = _folds(rng, along, azimuth, min(5, len(along) / 3)) * smoothstep(along, 0, 0.2) * smoothstep(along, 1.1, 0.8)
+    return grid + 0.009 * folds[..., None] * unit(xyz(across, 0.4, ahead))

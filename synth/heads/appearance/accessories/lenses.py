@@ -1,0 +1,45 @@
+"""What lenses and plastic frames are made of."""
+
+from functools import cache
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from facewright.core.streams import stream
+from facewright.synth.heads.appearance.accessories.fabric import Color, one_of, solid
+from facewright.synth.heads.appearance.sheet import plain
+from facewright.synth.render.mesh import Material, Part
+
+_TINTS = (10, 10, 12), (10, 10, 12), (30, 18, 10), (12, 20, 15), (22, 12, 20)
+_MIRRORS = (170, 174, 180), (50, 110, 200), (206, 140, 44), (60, 160, 130)
+_POLISH = 0.1  # a lens's roughness
+
+
+def lens_material(rng: Generator, dark: bool) -> Material:
+    """Draw a clear lens from `rng`, or a `dark` one, which may be evenly tinted, fade downwards or be a mirror."""
+    if not dark:
+        # A coated lens mirrors almost nothing, and a bare one 4% at each of its two faces.
+        mirrored = rng.uniform(0.012, 0.03) if rng.random() < 0.55 else rng.uniform(0.05, 0.08)
+        return Material(plain((70, 70, 66)), Part.GLASSES, mirrored, _POLISH, opacity=rng.uniform(0.03, 0.1))
+    style, tint = rng.random(), plain(one_of(rng, _TINTS))
+    if style < 0.16:
+        return Material(plain(one_of(rng, _MIRRORS)), Part.GLASSES, 0.05, 1.5 * _POLISH, metallic=0.9)
+    if style < 0.45:
+        fading = np.linspace(252, rng.uniform(150, 200), 8).astype(np.uint8)[:, None]
+        return Material(tint.repeat(8, 0), Part.GLASSES, 0.05, _POLISH, opacity=fading)
+    return Material(tint, Part.GLASSES, 0.05, _POLISH, opacity=min(rng.uniform(0.85, 1.08), 1.0))
+
+
+def plastic(rng: Generator, color: Color) -> Material:
+    """Draw a frame's plastic from `rng`: mostly black or tortoiseshell, and otherwise of a `color`."""
+    style = rng.random()
+    if style < 0.2:
+        return _tortoiseshell()
+    return solid(color if style < 0.38 else one_of(rng, ((18, 18, 20), (18, 18, 20), (44, 28, 22))), Part.GLASSES, 0.28)
+
+
+@cache
+def _tortoiseshell() -> Material:
+    flecks = cv2.resize(stream("tortoiseshell").random((22, 2), np.float32), (8, 64))[..., None] ** 2
+    return Material((np.array([24, 14, 10]) + flecks * (130, 68, 18)).astype(np.uint8), Part.GLASSES, 0.04, 0.25)
