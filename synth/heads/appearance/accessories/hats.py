@@ -127,3 +127,4 @@ def peaked_cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         sheets([crown.peak(band[-1], 0.043, rng.uniform(0.35, 0.55), 0.004)], solid((16, 16, 18), Part.HAT, 0.2)),
         sheets([badge, cord], solid(one_of(rng, (_GOLD, _GOLD, (205, 205, 210))), Part.HAT, 0.45, 0.7)),
     ]
+HAT_LINE_M = 0.05
