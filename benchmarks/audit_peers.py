@@ -106,7 +106,7 @@ def caption(factor: str, level: str) -> str:
 
 
 def flips(dataset: facewright.StoredDataset, design: Design, audits: Audits) -> Iterator[Tile]:
-    """A row of pairs from the `dataset` for each of the `audits`: the gentlest levels in the `design` that lose faces."""
+    """For each of the `audits`, pairs from the `dataset`, at the `design`'s mildest levels that lose faces."""
     for name, audit in audits.items():
         losses = {
             row["factor"]: min(

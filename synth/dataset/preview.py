@@ -30,6 +30,11 @@ MOST_RECORDS = 1000
 MOST_IMAGES = 24
 MOST_WITH_MAPS = 4
 LARGEST_PX = 320
+# Crowds get fewer and larger pictures, and their faces are counted in place of being listed.
+MOST_LISTED_FACES = 2
+MOST_CROWDS = 12
+LARGEST_CROWD_PX = 640
+SMALLEST_WITH_POINTS = 0.1  # a face's box as a share of the image; points would hide any smaller face
 
 
 def write_preview(dataset: StoredDataset) -> None:
@@ -42,7 +47,9 @@ def write_preview(dataset: StoredDataset) -> None:
         log.warning("%s may hold your edits, so it is left as it is; move it away to have it written anew", path)
         return
     records = _some_records(dataset)
-    shown = [records[index] for index in sorted(stream("preview images").permutation(len(records))[:MOST_IMAGES])]
+    has_crowds = any(len(record["faces"]) > MOST_LISTED_FACES for record in records)
+    most, side_px = (MOST_CROWDS, LARGEST_CROWD_PX) if has_crowds else (MOST_IMAGES, LARGEST_PX)
+    shown = [records[index] for index in sorted(stream("preview images").permutation(len(records))[:most])]
     with_maps = [record for record in shown if record["faces"]][:MOST_WITH_MAPS]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
     page = environment.from_string(
@@ -50,7 +57,10 @@ def write_preview(dataset: StoredDataset) -> None:
     ).render(
         count=dataset.manifest["count"],
         counted=len(records),
-        samples=[_with_data_urls(dataset, record, record in with_maps) for record in shown],
+        samples=[_with_data_urls(dataset, record, record in with_maps, side_px) for record in shown],
+        has_crowds=has_crowds,
+        most_listed=MOST_LISTED_FACES,
+        smallest_with_points=SMALLEST_WITH_POINTS,
         distributions=distributions(records),
         config=yaml.safe_dump(dataset.manifest["config"], sort_keys=False, allow_unicode=True),
         landmark_lines=LANDMARK_LINES,
@@ -86,13 +96,16 @@ def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
     return [orjson.loads(line) for line in lines.values() if line.strip()]
 
 
-def _with_data_urls(dataset: StoredDataset, record: dict[str, Any], with_maps: bool) -> dict[str, Any]:
+def _with_data_urls(dataset: StoredDataset, record: dict[str, Any], with_maps: bool, side_px: int) -> dict[str, Any]:
     """The record, with its pixels as data URLs."""
     maps = map_files(record) if with_maps else {}
     sample: Mapping[str, Any] = dataset.sample(
         record if with_maps else {key: record[key] for key in ("file_name", "camera")}
     )
-    return record | {"url": _url(sample["image"]), "maps": {name: _url(_colored(name, sample[name])) for name in maps}}
+    return record | {
+        "url": _url(sample["image"], side_px),
+        "maps": {name: _url(_colored(name, sample[name]), LARGEST_PX) for name in maps},
+    }
 
 
 def _colored(name: str, values: NDArray) -> NDArray[np.uint8]:
@@ -114,8 +127,8 @@ def _colored(name: str, values: NDArray) -> NDArray[np.uint8]:
     return (np.clip(shades, 0, 1) * covered[..., None] * 255).astype(np.uint8).squeeze()
 
 
-def _url(image: NDArray) -> str:
-    if (scale := LARGEST_PX / max(image.shape[:2])) < 1:
+def _url(image: NDArray, side_px: int) -> str:
+    if (scale := side_px / max(image.shape[:2])) < 1:
         image = cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)
     bgr = image[..., ::-1] if image.ndim == 3 else image
     quality = [cv2.IMWRITE_JPEG_QUALITY, 93, cv2.IMWRITE_JPEG_SAMPLING_FACTOR, cv2.IMWRITE_JPEG_SAMPLING_FACTOR_444]

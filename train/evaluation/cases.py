@@ -56,6 +56,7 @@ class Label:
         landmarks: Any of the 68 landmarks, by their iBUG number from 0.
         eyes_px: How far apart the eyes would be from the front, which is the unit of errors.
         conditions: Any of `yaw_deg`, `light_deg`, `skin_tone`, `sex` and `age`.
+        face_box: Its tight box, from chin to hairline, if the labels give that too.
     """
 
     box: Box | None
@@ -64,6 +65,7 @@ class Label:
     landmarks: Mapping[int, Point] = field(default_factory=dict)
     eyes_px: float = 1.0
     conditions: Mapping[str, float] = field(default_factory=dict)
+    face_box: Sequence[float] | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -231,6 +233,7 @@ def _label(face: FaceLabels, light: Mapping[str, float]) -> Label:
         {number: (x, y) for number, (x, y) in enumerate(LandmarkShapes.of([face]).landmarks[0].tolist())},
         face["box"][2] / BOX_PER_EYE_DISTANCE,
         {"yaw_deg": face["yaw_deg"], **light, **face.get("traits", {})},
+        face.get("face_box"),
     )
 
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from facewright.train.evaluation.intervals import Estimate
+from facewright.train.evaluation.paired import Resampled
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,13 @@ class Headline:
     estimate: Estimate
     format: str
     meaning: str
+    resampled: Resampled | None = None  # by which it is paired with the same figure of another run
+
+    def less(self, other: "Headline") -> Estimate:
+        """The paired difference from the `other` run's figure, which is empty unless both tested the same people."""
+        if not (self.resampled and other.resampled):
+            return Estimate(None)
+        return self.resampled.less(other.resampled, is_share=self.format.endswith("%") and "error" not in self.key)
 
 
 # The label, the format, and the meaning.
@@ -80,7 +88,7 @@ def all_figures(metrics: Mapping[str, Any]) -> list[Headline]:
         part, name = key.split(".")
         if (value := (metrics.get(part) or {}).get(name)) is not None:
             estimate = Estimate(value, *metrics[part]["intervals"].get(name, ()))
-            found.append(Headline(key, label, estimate, form, meaning))
+            found.append(Headline(key, label, estimate, form, meaning, Resampled.of(metrics[part], name)))
     return found
 
 

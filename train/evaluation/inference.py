@@ -215,7 +215,8 @@ class _Found:
         """
         found = self.faces
         if all(label.box for label in self.labels):
-            pairs = pair(*self.boxes, self.ignored, self.size, style).tolist()
+            tight = [label.face_box or (0, 0, 0, 0) for label in self.labels]
+            pairs = pair(*self.boxes, self.ignored, self.size, style, tight).tolist()
         else:
             pairs = [0 for face in found[:1] if face.score >= threshold]
         chosen = {label: found[index] for index, label in enumerate(pairs) if label >= 0}

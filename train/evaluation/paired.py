@@ -5,7 +5,7 @@ that what they share cancels.
 """
 
 import hashlib
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
@@ -84,7 +84,7 @@ class Resampled:
     """One run's figure: its `value`, its `draws`, and the `digest` and the numbers of its `groups` and `rows`."""
 
     value: float
-    draws: Iterable[float | None]
+    draws: Sequence[float | None]
     digest: str
     groups: int
     rows: int

@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from facewright.config.sweeps.measures import figures_of
@@ -21,6 +22,11 @@ from facewright.train.report.text import as_text, cell_text, counted
 
 FILES = CSV, PLOT, PAGE = "comparison.csv", "comparison.png", "comparison.html"
 _MOST_COLUMNS = 12  # of metrics; with more, each run is a column
+_PAIRED = (
+    "Each run is set against the first that was tested on the same people or photos, and both are resampled alike. "
+    "A difference whose interval leaves out 0 is more than the test data’s chance, even if the runs’ own intervals "
+    "overlap. It may still be the chance of one training run."
+)
 
 
 @dataclass(frozen=True)
@@ -35,7 +41,7 @@ class Comparison:
         """The keys whose values differ between runs."""
         return swept_keys([run.values for run in self.runs])
 
-    @property
+    @cached_property
     def metrics(self) -> list[Headline]:
         """One figure of each kind that any run measured."""
         return list({key: figure for figures in self.figures for key, figure in figures.items()}.values())
@@ -65,15 +71,51 @@ class Comparison:
         head, *transposed = zip(columns, *texts, strict=True)
         return Table("", head, transposed)
 
+    @cached_property
+    def differences(self) -> dict[int, tuple[int, list[Estimate]]]:
+        """By a run's number: the first run that tested the same people, and each of `metrics` less that run's."""
+        found = {}
+        for place, (run, own) in enumerate(zip(self.runs, self.figures, strict=True)):
+            for other, theirs in zip(self.runs[:place], self.figures, strict=False):
+                keys = (each.key for each in self.metrics)
+                changes = [
+                    own[key].less(theirs[key]) if key in own and key in theirs else Estimate(None) for key in keys
+                ]
+                if any(change.value is not None for change in changes):
+                    found[run.number] = other.number, changes
+                    break
+        return found
+
+    def paired_table(self) -> Table | None:
+        """Return the `differences` as a table, or None if no two runs can be paired."""
+        if not (paired := self.differences):
+            return None
+        kept = [n for n in range(len(self.metrics)) if any(own[n].value is not None for _, own in paired.values())]
+        rows: list[list[Cell]] = [
+            [
+                f"{run.number} less {paired[run.number][0]}",
+                *(_shown(run.values.get(key, "")) for key in self.swept),
+                *(paired[run.number][1][n] for n in kept),
+            ]
+            for run in self.runs
+            if run.number in paired
+        ]
+        columns = ["Runs", *self.swept, *(self.metrics[n].label for n in kept)]
+        formats = [*[""] * (1 + len(self.swept)), *(f"+{self.metrics[n].format}" for n in kept)]
+        return Table("Paired differences", columns, rows, _PAIRED, formats)
+
     def csv(self) -> str:
         """Return the text of a CSV file with a row for each run."""
         file = io.StringIO()
         writer = csv.writer(file)
         bounds = [f"{each.key}{end}" for each in self.metrics for end in ("", ".low", ".high")]
-        writer.writerow(map(_as_text, ["run", *self.swept, *bounds, "seconds", "error"]))
+        changes = [f"{each.key}.change{end}" for each in self.metrics for end in ("", ".low", ".high")]
+        paired = ["paired_with", *changes] if self.differences else []
+        writer.writerow(map(_as_text, ["run", *self.swept, *bounds, "seconds", "error", *paired]))
         for run, figures in zip(self.runs, self.figures, strict=True):
-            numbers = [number for each in self.estimates(figures) for number in (each.value, each.low, each.high)]
-            row = [run.number, *map(run.values.get, self.swept), *numbers, run.seconds, run.error]
+            row = [run.number, *map(run.values.get, self.swept), *_numbers(self.estimates(figures))]
+            other, differences = self.differences.get(run.number, (None, [Estimate(None)] * len(self.metrics)))
+            row += [run.seconds, run.error, *([other, *_numbers(differences)] if paired else [])]
             writer.writerow(map(_as_text, row))
         return file.getvalue()
 
@@ -108,7 +150,14 @@ def compare(command: str, runs: Sequence[Run], objectives: Mapping[str, str], le
     with ledger.replacing(out / CSV) as file:
         file.write(comparison.csv().encode(errors="replace"))
     best = comparison.best(objectives)
-    print(as_text(comparison.table(intervals=False)), *best, sep="\n", flush=True)
+    paired = [table] if (table := comparison.paired_table()) else []
+    print(
+        as_text(comparison.table(intervals=False)),
+        *best,
+        *(f"\n{as_text(each)}" for each in paired),
+        sep="\n",
+        flush=True,
+    )
 
     charts = comparison.charts(is_grid=not objectives)
     if charts:
@@ -117,7 +166,7 @@ def compare(command: str, runs: Sequence[Run], objectives: Mapping[str, str], le
     failures = sum(run.error is not None for run in runs)
     summary = counted(len(runs), "run") + (f", of which {failures} failed." if failures else ".")
     sections = [
-        Section("Runs", " ".join(best), [comparison.table(intervals=True), _links(runs, out)]),
+        Section("Runs", " ".join(best), [comparison.table(intervals=True), *paired, _links(runs, out)]),
         Section("Plots", "Bars are 95% confidence intervals.", charts),
     ]
     write_page(out / PAGE, f"Sweep of {command}", summary, sections, (), ledger)
@@ -128,6 +177,10 @@ def swept_keys(values: Sequence[Mapping[str, object]]) -> list[str]:
     """Return the keys that differ between runs, given the `values` of each run."""
     keys = dict.fromkeys(key for own in values for key in own)
     return [key for key in keys if len({own.get(key) for own in values}) > 1]
+
+
+def _numbers(estimates: Sequence[Estimate]) -> list[float | None]:
+    return [number for each in estimates for number in (each.value, each.low, each.high)]
 
 
 def _shown(value: object) -> str:

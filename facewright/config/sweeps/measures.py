@@ -13,9 +13,11 @@ from facewright.synth.dataset.stored import open_splits
 from facewright.train.evaluation.exhibits import VERDICT
 from facewright.train.evaluation.headlines import KEYS, Headline, all_figures, headlines
 from facewright.train.evaluation.intervals import Estimate, average
+from facewright.train.evaluation.paired import Resampled, mean_by_group, resamples
 
 STUDY = "study"  # how the names of a paper's figures start
 _SAMPLES = 200  # how many of a dataset's images are measured
+_OF_FACES = "box_px", "points_visible"  # the other metrics have one value for each image
 
 # The label, the format and the meaning.
 _DATASET_METRICS = {
@@ -76,7 +78,21 @@ def _dataset_figures(folder: Path) -> list[Headline]:
     }
     # A small dataset is measured whole, which leaves no doubt.
     estimates = {key: average(values) for key, values in measured.items()}
+    kept: dict[str, Any] = {}
     if len(records) == len(dataset):
         estimates = {key: Estimate(estimate.value) for key, estimate in estimates.items()}
+    else:
+        firsts = [record["faces"][0]["head"] if record["faces"] else record["file_name"] for record in records]
+        names, of_images = np.unique(firsts, return_inverse=True)
+        of_faces = of_images.repeat(measured["faces_per_image"])
+        statistics = {
+            key: mean_by_group(own, of_faces if key in _OF_FACES else of_images) for key, own in measured.items()
+        }
+        kept = {key: each.value for key, each in estimates.items()} | resamples(
+            statistics, names.tolist(), len(records)
+        )
     estimates["images"] = Estimate(sum(map(len, splits.values())))
-    return [Headline(key, label, estimates[key], form, note) for key, (label, form, note) in _DATASET_METRICS.items()]
+    return [
+        Headline(key, label, estimates[key], form, note, Resampled.of(kept, key))
+        for key, (label, form, note) in _DATASET_METRICS.items()
+    ]
