@@ -73,7 +73,7 @@ def print_tables(audits: Audits) -> None:
                 level_name(row["factor"], row["level"]),
                 f"{row['found']['value']:.0%}",
                 cell_text(estimate(row["found"]["change"]), "+.0%"),
-                "hurts" if row["hurts"] else "not shown",
+                "hurts" if row["hurts"] else "unclear",
             ]
             for row in audit["ranking"]
         )

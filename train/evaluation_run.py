@@ -23,7 +23,8 @@ from facewright.train.audit.design import Design
 from facewright.train.audit.report import with_audit
 from facewright.train.benchmarks.benchmark import Benchmark, Tested
 from facewright.train.benchmarks.layouts import read_benchmark
-from facewright.train.benchmarks.reporting import benchmark_report
+from facewright.train.benchmarks.named_faces import verify_named_faces
+from facewright.train.benchmarks.reporting import benchmark_report, with_benchmarks
 from facewright.train.evaluation.cases import Cases, ImageFile, PhotoCases, RenderCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
@@ -38,7 +39,7 @@ from facewright.train.report.run import FILES, METRICS, ConfigText, Report
 from facewright.train.report.text import counted
 
 _NEEDS = {"detector": "a detector", "landmarks": "a landmark model", "embedding": "an embedding network"}
-_EMBEDDERS = "an embedder is tested on pairs; give data=pairs.txt, in LFW's form, or a dataset from task=audit"
+_NO_PAIRS = "an embedder is tested on pairs, which takes two named people, and two faces of one that are found"
 _KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
 
 
@@ -66,13 +67,9 @@ class EvaluationRun:
                     f"{self.data.path}: {benchmark.title} tests {_NEEDS[benchmark.tests]}; give one with model=FILE"
                 )
             return partial(self._score, benchmark, models)
-        if models.embedder and not (self.data.path / manifest.NAME).exists():
-            raise InputError(f"{self.data.path}: {_EMBEDDERS}")
         cases = self.data.read(models.identifier.names if models.identifier else ())
         if (design := _design_of(cases)) and "detector" not in models.kinds and self.detector is None:
             return partial(self._audit_alone, models, cases, design)
-        if models.embedder:
-            raise InputError(f"{self.data.path}: {_EMBEDDERS}, where it needs no detector")
         return partial(self._test, models, cases, design)
 
     def _load_predictions(self, source: Path | FaceFunction) -> Callable[[ConfigText, int | None], Report]:
@@ -153,8 +150,19 @@ class EvaluationRun:
         if isinstance(models, Predictions):
             detections, components = score_predictions(models, cases, self.threshold), list[object]()
         else:
-            detector, components = models.detector, list(model_exhibits(identifier or models.detector))
-            detections = run_detector(detector, cases, jobs, window=window, threshold=self.threshold, enrolled=enrolled)
+            detector, components = (
+                models.detector,
+                list(model_exhibits(identifier or models.embedder or models.detector)),
+            )
+            detections = run_detector(
+                detector,
+                cases,
+                jobs,
+                window=window,
+                threshold=self.threshold,
+                enrolled=enrolled,
+                embedder=models.embedder,
+            )
         identifications, notes = identify_faces(identifier, detections, self.threshold) if identifier else None, []
         if identifications and (identifications.truth == NOBODY).all():
             identifications, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
@@ -184,7 +192,13 @@ class EvaluationRun:
             else None
         )
         report = _with_notes(Report(self._title, settings, metrics, faces, people, components, notes=notes), models)
-        return with_audit(report, design, faces, models.kinds) if design else report
+        if design:
+            return with_audit(report, design, faces, models.kinds)
+        if verified := verify_named_faces(faces):
+            return with_benchmarks(report, [verified])
+        if models.kinds == ("embedding",):
+            raise InputError(f"{self.data.path}: {_NO_PAIRS}; LFW's pairs.txt has such")
+        return report
 
 
 def _design_of(cases: Cases) -> Design | None:

@@ -3,8 +3,8 @@ audit:
   factors:
     skin: {tone: 0..1/0.25}
     shape: {age: [6, 15, 30, 50, 75], sex: [0, 1]}
-    glasses: {chance: [1]}
-    masks: {chance: [1]}
+    glasses: {chance: [0, 1]}
+    masks: {chance: [0, 1]}
     pose: {yaw_deg: [-60, -30, 0, 15, 30, 45, 60, 90], pitch_deg: [-40, -20, 20, 40], roll_deg: [15, 30, 45]}
     camera: {face_size: [0.1, 0.15, 0.2, 0.3]}
     light: {intensity: [0.02, 0.1, 0.4, 2], azimuth_deg: [-90, -45, 0, 45, 90, 135], elevation_deg: [-45, 0, 45, 85]}

@@ -39,9 +39,8 @@ def task_metrics(design: Design, task: Task) -> Metrics:
         ]
         if known and not is_crossed(factor):
             (gain, worst, row), (_, best, best_row) = min(known), max(known)
-            sure = _change(design, task.main, worst, comparisons=len(columns))
+            is_clear = _is_clear(_change(design, task.main, worst, comparisons=len(columns)))
             gap = {"best_level": best_row["level"], "gap": asdict(_change(design, task.main, worst, best))}
-            is_clear = sure.low is not None and sure.high is not None and (sure.low > 0 or sure.high < 0)
             ranking.append((gain, {"factor": factor, **row, "hurts": is_clear and gain[0] < 0, **gap}))
     return {
         "measure": task.main.key,
@@ -56,11 +55,24 @@ def _gaps(design: Design, measure: Measure, columns: list[int]) -> list[Metrics]
     """At each level of the second of two crossed keys, the first key's last level less its first."""
     cells = {design.conditions[column][1].partition(",")[::2]: column for column in columns}
     first, last = next(iter(cells))[0], next(reversed(cells))[0]
-    return [
-        {"level": level, **asdict(_change(design, measure, cells[last, level], column))}
+    pairs = {
+        level: (cells[last, level], column)
         for (own, level), column in cells.items()
         if own == first and (last, level) in cells
+    }
+    return [
+        {
+            "level": level,
+            "between": [first, last],
+            **asdict(_change(design, measure, *pair)),
+            "is_clear": _is_clear(_change(design, measure, *pair, comparisons=len(pairs))),
+        }
+        for level, pair in pairs.items()
     ]
+
+
+def _is_clear(change: Estimate) -> bool:
+    return change.low is not None and change.high is not None and (change.low > 0 or change.high < 0)
 
 
 def _gain(task: Task, row: Metrics) -> list[float]:

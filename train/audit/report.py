@@ -17,6 +17,7 @@ from facewright.train.report.run import Report
 from facewright.train.report.text import counted, heads_text
 
 _TASKS = {"detector": measures.detection, "landmarks": measures.landmarks, "embedding": measures.recognition}
+_ENOUGH_PEOPLE = 20
 _TOO_FEW = "recognition needs two people with two scenes each; render with heads.images=2 and a larger count"
 _CAUTION = "These are renders: they show what can break a model, and not how often it fails on real people."
 
@@ -48,6 +49,8 @@ def with_audit(report: Report, design: Design, test: Evaluated, kinds: Collectio
         ]
     if "embedding" in kinds and "embedding" not in tasks and any(face.embedding for face in test.detections.faces):
         answers.append(f"The embeddings are not scored: {_TOO_FEW}.")
+    if len(np.unique(design.people)) < _ENOUGH_PEOPLE:
+        answers.append(f"With fewer than {_ENOUGH_PEOPLE} people, only large differences can be clear.")
     parts.append(Section("What renders cannot show", "", [sections.LIMITS]))
     return replace(
         report,

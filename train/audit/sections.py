@@ -8,7 +8,7 @@ from facewright.train.audit.measures import Measure, Task
 from facewright.train.evaluation.exhibits import VERDICT, Axis, Cell, Chart, Curve, HeatMap, Table
 from facewright.train.evaluation.intervals import Estimate
 from facewright.train.report.pictures import Folded, Points
-from facewright.train.report.text import value_text
+from facewright.train.report.text import cell_text, value_text
 
 _NAMED = 3  # factors in the summary
 LIMITS = Points(
@@ -38,9 +38,19 @@ def answer(task: Task, metrics: Metrics) -> str:
         for row in metrics["ranking"]
         if row["hurts"]
     ]
-    if not harmful:
-        return f"{start} No factor is shown to hurt."
-    return f"{start} What hurts most is {', then '.join(harmful[:_NAMED])}."
+    sentences = [
+        start,
+        f"What hurts most is {', then '.join(harmful[:_NAMED])}." if harmful else "Nothing clearly hurts.",
+    ]
+    for factor, gaps in metrics["gaps"].items():
+        if clear := [gap for gap in gaps if gap["is_clear"]]:
+            gap, (first, second) = max(clear, key=lambda gap: abs(gap["value"])), factor.split(",", 1)
+            ends = (level_name(first, level) for level in gap["between"])
+            sentences.append(
+                f"At {factor_name(second).lower()} {level_name(second, gap['level'])}, going from "
+                f"{factor_name(first).lower()} {' to '.join(ends)} changes it by {cell_text(_estimate(gap), '+' + main.format)}."
+            )
+    return " ".join(sentences)
 
 
 def ranking(task: Task, metrics: Metrics) -> Table:
@@ -54,7 +64,7 @@ def ranking(task: Task, metrics: Metrics) -> Table:
             *(_estimate(row[each.key]["change"]) for each in shown),
             f"{row['lost']:,} of {row['pairs']:,}",
             _estimate(row["gap"]),
-            "hurts" if row["hurts"] else "not shown",
+            "hurts" if row["hurts"] else "unclear",
         ]
         for row in metrics["ranking"]
     ]
@@ -65,7 +75,7 @@ def ranking(task: Task, metrics: Metrics) -> Table:
         rows,
         "A change is the mean difference from the same scenes’ baselines, and its interval comes from resampling the "
         "people. Flips are the pairs that go from right to wrong. The verdict allows for the worst of several levels "
-        "having been picked; “not shown” does not mean harmless.",
+        "having been picked; “unclear” does not mean harmless.",
         ["", "", main.format, *(f"+{each.format}" for each in shown), "", f"+{main.format}", ""],
     )
 

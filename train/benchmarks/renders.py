@@ -1,13 +1,11 @@
 """Unseen renders as benchmarks, scored by the same rules as photos."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 
 import numpy as np
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE
-from facewright.core.streams import stream
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.synth.dataset.sample import FaceLabels, Sample
@@ -20,7 +18,6 @@ _TITLE = "unseen renders"
 _LEAST_HEIGHTS_PX = {"easy": 50, "medium": 30, "hard": 10}  # of `face_box`, about as in WIDER FACE's levels
 _MOST_HIDDEN, _MOST_YAW_DEG, _LEAST_BOX_PX = 0.5, 100, 24  # of a face that counts
 _CORNERS_PER_EYE_DISTANCE = 1.4  # on the mean head, seen from the front
-_FOLDS = 5
 
 
 def detection_on(samples: Sequence[Sample]) -> DetectionBenchmark:
@@ -52,22 +49,10 @@ def landmarks_on(samples: Sequence[Sample]) -> LandmarkBenchmark:
 
 def verification_on(samples: Sequence[Sample]) -> VerificationBenchmark:
     """Pairing each face of the `samples` with one of the same person and one of another, from their true points."""
-    images, faces = _single_faces(samples, "points")
-    albums = defaultdict(list)
-    for index, face in enumerate(faces):
-        albums[face["head"]].append(index)
-    if len(albums) < 2 or len(albums) == len(faces):
+    benchmark = VerificationBenchmark.among("test_verification", _TITLE, _single_faces(samples, "points")[0])
+    if benchmark is None:
         raise InputError("the test needs two people or more, and two images of one; raise test.count")
-    rng, people = stream("test pairs"), list(albums.values())
-    pairs = []
-    for person, album in enumerate(people):
-        for index in album if len(album) > 1 else ():
-            other = people[(person + int(rng.integers(1, len(people)))) % len(people)]
-            pairs += [(index, rng.choice([each for each in album if each != index])), (index, rng.choice(other))]
-    numbers = np.arange(len(pairs))
-    return VerificationBenchmark(
-        "test_verification", _TITLE, images, np.array(pairs), numbers % 2 == 0, numbers * _FOLDS // len(pairs)
-    )
+    return benchmark
 
 
 def _is_clear(face: FaceLabels) -> bool:

@@ -1,13 +1,16 @@
 """LFW's rule for verification (Huang and others, 2007): each fold is judged at the others' best threshold."""
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.streams import stream
 from facewright.models.face import Face
 from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, Tested, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
@@ -18,6 +21,7 @@ from facewright.train.report.galleries import close_up
 from facewright.train.report.pictures import Gallery, Picture
 
 _PICTURE_PX = 128
+_FOLDS = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,6 +43,26 @@ class VerificationBenchmark:
     same: NDArray[np.bool_]
     folds: NDArray[np.int64]
 
+    @classmethod
+    def among(cls, key: str, title: str, images: Sequence[BenchmarkImage]) -> Self | None:
+        """With this `key` and `title`, pair each of the `images` with one of its `person` and with one of another.
+
+        There is none without two people, and two images of one.
+        """
+        albums = defaultdict(list)
+        for index, image in enumerate(images):
+            albums[image.person].append(index)
+        if len(albums) < 2 or len(albums) == len(images):
+            return None
+        rng, people = stream("test pairs"), list(albums.values())
+        pairs = []
+        for person, album in enumerate(people):
+            for index in album if len(album) > 1 else ():
+                other = people[(person + int(rng.integers(1, len(people)))) % len(people)]
+                pairs += [(index, rng.choice([each for each in album if each != index])), (index, rng.choice(other))]
+        numbers = np.arange(len(pairs))
+        return cls(key, title, images, np.array(pairs), numbers % 2 == 0, numbers * _FOLDS // len(pairs))
+
     def score(self, models: Tested, jobs: int | None) -> BenchmarkResult:
         """See `Benchmark.score`. A pair with a face that is not found has a cosine of 0."""
 
@@ -49,7 +73,10 @@ class VerificationBenchmark:
             face = own.face or min(models.faces(image, own.path), key=off_centre, default=None)
             return models.embedding(image, face) if face else None
 
-        vectors, unreadable = run_on(self.images, embed, jobs)
+        return self.judge(*run_on(self.images, embed, jobs))
+
+    def judge(self, vectors: Mapping[int, NDArray[np.float32] | None], unreadable: Sequence[str]) -> BenchmarkResult:
+        """The result, given the `vectors` of the images by index, and a message for each image that is `unreadable`."""
         read = np.isin(self.pairs, list(vectors)).all(axis=1)
         pairs, same, folds = self.pairs[read], self.same[read], self.folds[read]
         if same.all() or not same.any():

@@ -66,6 +66,7 @@ _FIGURES |= {
         ("wider", "WIDER", _BOX_FIGURES),
         ("300w", "300-W", _LANDMARK_FIGURES),
         ("lfw", "LFW", _PAIR_FIGURES),
+        ("verification", "Verification", _PAIR_FIGURES),
         ("test_detection", "Renders’", _BOX_FIGURES),
         ("test_landmarks", "Renders’", _LANDMARK_FIGURES),
         ("test_verification", "Renders’", _PAIR_FIGURES),
@@ -75,7 +76,7 @@ _FIGURES |= {
 KEYS = tuple(_FIGURES)
 _HEADLINES = {
     *(f"{part}.{level}" for part in ("wider", "test_detection") for level in ("easy", "medium", "hard", "all")),
-    *("300w.error", "test_landmarks.error", "lfw.accuracy", "test_verification.accuracy"),
+    *("300w.error", "test_landmarks.error", "lfw.accuracy", "verification.accuracy", "test_verification.accuracy"),
     *(f"detection.{key}" for key in ("ap", "recall", "false_alarms_per_image", "point_error")),
     *(f"identification.{key}" for key in ("accuracy", "named_right", "strangers_named")),
 }

@@ -117,6 +117,7 @@ def run_detector(
     window: Window | None = None,
     threshold: float = 0,
     enrolled: PhotoHashes | None = None,
+    embedder: Embedder | None = None,
 ) -> DetectionResults:
     """Search every image, and pair the detections with the labels.
 
@@ -127,9 +128,10 @@ def run_detector(
         window: If given, the faces that are found are also cut out at this size.
         threshold: The score at which a face counts as found. Weaker ones are recorded too, for the curves.
         enrolled: Photos to leave out.
+        embedder: If given, it embeds the faces that are found.
     """
-    jobs = 1 if foreign_parts(detector) else jobs
-    return _joined(cases, cases.map(partial(_detect_in, detector, window, threshold, enrolled), jobs))
+    jobs = 1 if foreign_parts(detector) or (embedder and foreign_parts(embedder)) else jobs
+    return _joined(cases, cases.map(partial(_detect_in, detector, embedder, window, threshold, enrolled), jobs))
 
 
 def score_predictions(predictions: Predictions, cases: Cases, threshold: float = 0) -> DetectionResults:
@@ -226,13 +228,22 @@ class _Found:
 
 
 def _detect_in(
-    detector: FaceDetector, window: Window | None, threshold: float, enrolled: PhotoHashes | None, case: Case
+    detector: FaceDetector,
+    embedder: Embedder | None,
+    window: Window | None,
+    threshold: float,
+    enrolled: PhotoHashes | None,
+    case: Case,
 ) -> DetectionResults | None:
     if enrolled and case.image in enrolled:
         return None
     lowest = min(threshold, _LOWEST_SCORE) if all(label.box for label in case.labels) else threshold
     found = detector.detect(case.image, min_face=case.min_face, threshold=lowest)
     results, faces = _Found.of(case, found).paired(threshold)
+    if embedder:
+        embedded = iter(_embedded(embedder, case, faces))
+        own = [next(embedded) if outcome.found else None for outcome in results.faces]
+        results = _of_one_image(case.labels, own, results.false_alarms)
     if not window:
         return results
     return replace(results, windows=face_windows(Pyramid(grey(case.image)), Shapes.of_faces(faces), window))
@@ -243,11 +254,15 @@ def _on_true_faces(model: LandmarkModel | Embedder, case: Case) -> DetectionResu
     faces = [Face(label.box, math.inf) for label in case.labels if label.box]
     if faces and isinstance(model, Embedder):
         given = [replace(face, points=dict(label.points)) for face, label in zip(faces, case.labels, strict=True)]
-        vectors = model.embed(case.image, given).tolist()
-        faces = [replace(face, embedding=tuple(vector)) for face, vector in zip(faces, vectors, strict=True)]
+        faces = _embedded(model, case, given)
     elif faces and isinstance(model, LandmarkModel):
         faces = [replace(face, score=math.inf) for face in model.place_landmarks(case.image, faces)]
     return _of_one_image(case.labels, faces, [])
+
+
+def _embedded(embedder: Embedder, case: Case, faces: Sequence[Face]) -> list[Face]:
+    vectors = np.asarray(embedder.embed(case.image, faces)).tolist() if faces else []
+    return [replace(face, embedding=tuple(vector)) for face, vector in zip(faces, vectors, strict=True)]
 
 
 def _of_one_image(labels: Sequence[Label], faces: Sequence[Face | None], alarms: Sequence[Outcome]) -> DetectionResults:

@@ -11,7 +11,7 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
+from scipy.special import ndtri, stdtrit
 
 from facewright.train.evaluation.intervals import FEWEST_GROUPS, Estimate, group_labels, resampled_weights
 
@@ -49,8 +49,9 @@ def _with_interval(
     """
     if groups < 2 or len(draws) < 2:
         return Estimate(round(value, 4))
-    variance = draws.var() * groups / (groups - 1) + is_share * 2 / (groups * rows)
-    reach, limit = stdtrit(groups - 1, 1 - 0.025 / comparisons) * variance**0.5, 1 if is_share else np.inf
+    level, limit = 1 - 0.025 / comparisons, 1 if is_share else np.inf
+    observed, unseen = draws.var() * groups / (groups - 1), is_share * 2 / (groups * rows)
+    reach = np.sqrt(stdtrit(groups - 1, level) ** 2 * observed + ndtri(level) ** 2 * unseen)
     return Estimate(*(np.clip([value, value - reach, value + reach], -limit, limit).round(4) + 0).tolist())
 
 

@@ -27,7 +27,7 @@ class Predictions:
         threshold: The lowest score of a face, where a benchmark draws no curve over it.
     """
 
-    kinds = "detector", "landmarks", "embedding"  # see `TestedModels.kinds`
+    kinds: tuple[str, ...] = "detector", "landmarks", "embedding"  # see `TestedModels.kinds`
 
     def __init__(self, name: str, source: PredictionFile | FaceFunction, threshold: float = 0) -> None:
         self.name, self.source, self.threshold = name, source, threshold
