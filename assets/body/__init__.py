@@ -1,0 +1,1 @@
+"""The body below the neck, and the script that builds it."""

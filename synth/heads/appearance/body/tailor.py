@@ -1,0 +1,179 @@
+"""The parts of garments that lie on the trunk: bodices, collars, lapels, ties and the like."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from facewright.synth.heads.appearance.body.panel import Fabric, Panel, azimuths_at, on_trunk
+from facewright.synth.heads.appearance.body.trunk import LEVELS_M
+
+Neckline = tuple[tuple[float, ...], tuple[float, ...]]  # degrees from the front, and the level at each
+
+CLOTH_M, JACKET_M = 0.004, 0.01  # how far a top and what is worn over it stand off the skin
+HEM_M = 0.53
+_COLUMNS = 10, 20, 40  # around the body, for each level of detail
+_ROWS_M = np.array([0, 0.05, 0.1, 0.15, 0.2, 0.38]), LEVELS_M[[1, 3, 5, 7, 9, 10, 11, 12, 14, 15, 16, 18]], LEVELS_M
+_UNDERSIDE = 0.45  # the shade of an edge that turns in towards the body
+
+
+def level_of(neckline: Neckline, azimuths: NDArray[np.floating]) -> NDArray[np.floating]:
+    """Return the level of a `neckline` at some `azimuths`."""
+    return np.interp(np.degrees(np.arccos(np.cos(azimuths))), *neckline)
+
+
+def _column(*values: ArrayLike) -> NDArray[np.floating]:
+    """Rows, each of which is one number or has one for each column."""
+    return np.stack(np.broadcast_arrays(*map(np.atleast_1d, values)))
+
+
+@dataclass(frozen=True)
+class Tailor:
+    """Cuts panels at a level of `detail` from 0 to 2, down to the level `end_m`, with folds that a `seed` places."""
+
+    detail: int
+    end_m: float
+    seed: int
+
+    def around(self, gap_deg: float = 0, share: float = 1) -> NDArray[np.floating]:
+        """Return azimuths that leave `gap_deg` open on each side of the front, with a `share` of the usual columns."""
+        return np.radians(np.linspace(gap_deg, 360 - gap_deg, 2 * round(share * _COLUMNS[self.detail] / 2) + 1))
+
+    def levels(self, top_m: float, hem_m: float) -> NDArray[np.floating]:
+        """Return a column of levels from `top_m` to `hem_m`."""
+        rows, hem_m = _ROWS_M[self.detail], min(hem_m, self.end_m)
+        return np.r_[top_m, rows[(rows > top_m + 0.004) & (rows < hem_m - 0.004)], hem_m][:, None]
+
+    def folds(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
+        """Return waves between -1 and 1 at these `azimuths` and `levels`, which run down and in from the shoulders."""
+        slant = np.sin(azimuths) * 22 * levels + self.seed
+        return np.sin(7 * azimuths + slant + 1.5 * np.sin(3 * azimuths + 19 * levels + 2 * self.seed)) * (self.detail > 0)
+
+    def drape(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
+        """Return how far cloth at these `azimuths` and `levels` rises to span the neck's hollow, and to hang loose."""
+        hollow = np.interp(levels, (-0.01, 0.02, 0.05, 0.12), (0, 0.005, 0.006, 0)) * np.sin(azimuths) ** 2
+        loose = np.interp(levels, (0.04, 0.2, 0.4, 0.53), (0, 0.004, 0.012, 0.007))
+        return hollow + loose * (1 + 0.6 * self.folds(azimuths, levels))
+
+    def bodice(self, fabric: Fabric, neckline: Neckline, hem_m: float = HEM_M, height_m: float = CLOTH_M) -> Panel:
+        """Return a tube of a `fabric` from a `neckline` down to `hem_m`, at `height_m` over the skin."""
+        azimuths = self.around()
+        top, rows = level_of(neckline, azimuths), self.levels(min(neckline[1]), hem_m)
+        knee = max(neckline[1]) + 0.05  # the rows above it share the neckline's curve
+        levels = rows + (top - rows[0]) * np.clip((knee - rows) / (knee - rows[0]), 0, 1)
+        heights = height_m + self.drape(azimuths, levels)
+        shades = 1 + np.interp(levels, (0.03, 0.2), (0, 0.1)) * (self.folds(azimuths, levels) - 0.5)
+        if self.detail:
+            levels, heights = np.vstack([top + 0.001, levels]), np.vstack([top * 0 - 0.006, heights])
+            shades = np.vstack([top * 0 + _UNDERSIDE, shades])
+        return on_trunk(fabric, azimuths, levels, heights, shades)
+
+    def band(self, fabric: Fabric, neckline: Neckline, width_m: float, height_m: float = CLOTH_M) -> list[Panel]:
+        """Return a band of a `fabric`, `width_m` wide, that hems a `neckline` of cloth at `height_m`."""
+        azimuths = self.around()
+        levels = level_of(neckline, azimuths) + _column(-0.001, -0.002, 0.8 * width_m, width_m)
+        heights = height_m + _column(-0.008, 0.002, 0.0025, 0) + self.drape(azimuths, levels)
+        return [on_trunk(fabric, azimuths, levels, heights, _column(_UNDERSIDE, 1, 1, 0.65))] if self.detail else []
+
+    def skin(self, bottom_m: float) -> Panel:
+        """Return bare skin down to `bottom_m`. Near the neck it lies under the head's own."""
+        azimuths, levels = self.around(), self.levels(-0.03, bottom_m)
+        return on_trunk(Fabric.CHEST, azimuths, levels, np.interp(levels, (0.02, 0.075), (-0.005, 0.0005)))
+
+    def collar(self, fabric: Fabric, rise_m: float, gap_deg: float, front_m: float, height_m: float) -> list[Panel]:
+        """Return a turned-down collar of a `fabric`.
+
+        It stands `rise_m` up the neck at `height_m` over the skin, and ends `gap_deg` from the front, at the level
+        `front_m`.
+        """
+        azimuths = self.around(gap_deg, 1.2)
+        back = np.interp(np.degrees(np.arccos(np.cos(azimuths))), (gap_deg, 40 + 1.4 * gap_deg), (1, 0))
+        top = -rise_m + (front_m + rise_m) * back**1.5
+        depth = 0.038 + 0.016 * back**2
+        spread = np.radians(26 - 0.3 * gap_deg) * back * np.sign(np.pi - azimuths)
+        down = _column(0.1, 0, 0.1, 0.55, 1, 1.02)
+        levels = top + depth * down
+        heights = height_m + _column(-0.009, -0.001, 0.003, 0.007, 0.007, -0.002) + self.drape(azimuths, levels)
+        shades = _column(_UNDERSIDE, 1, 1, 1, 1, 0.3)
+        rows = slice(None) if self.detail else [1, 4]
+        return [on_trunk(fabric, (azimuths + spread * down)[rows], levels[rows], heights[rows], shades[rows])]
+
+    def roll(self, fabric: Fabric, middle: Neckline, width_m: float, thickness: Neckline, ripple: float) -> Panel:
+        """Return a roll of a `fabric` around the neck, as of a hood or a scarf.
+
+        It is `width_m` wide about the line `middle`. Its `thickness` is given like a neckline, and varies by `ripple`.
+        """
+        azimuths, turn = self.around(), np.linspace(0, np.pi, (3, 7, 13)[self.detail])[:, None]
+        waves = ripple * np.sin(7 * turn + 2 * np.sin(2 * azimuths + self.seed) + np.sin(5 * azimuths))
+        heights = level_of(thickness, azimuths) * np.abs(np.sin(turn)) ** 0.5 * (1 + waves) - 0.002
+        shades = (0.5 + 0.5 * np.abs(np.sin(turn)) ** 0.4) * (1 + waves - ripple)
+        return on_trunk(fabric, azimuths, level_of(middle, azimuths) - width_m / 2 * np.cos(turn), heights, shades)
+
+    def strip(self, fabric: Fabric, levels: ArrayLike, middle_m: ArrayLike, half_m: ArrayLike, up_m: ArrayLike) -> Panel:
+        """Return a strip of a `fabric` down the front.
+
+        At each of its `levels` it lies `middle_m` from the midline, is twice `half_m` wide, and is `up_m` high.
+        """
+        rows, middle, half, up = (np.reshape(values, (-1, 1)) for values in (levels, middle_m, half_m, up_m))
+        columns = slice(None) if self.detail else slice(1, 4, 2)
+        azimuths = azimuths_at(middle + half * np.array([-1.08, -0.9, 0, 0.9, 1.08])[columns], rows)
+        heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + np.interp(rows, (0.04, 0.2, 0.4), (0, 0.007, 0.02))
+        return on_trunk(fabric, azimuths, rows, heights, np.array([0.5, 1, 1, 1, 0.5])[columns])
+
+    def placket(self, fabric: Fabric, top_m: float, bottom_m: float) -> list[Panel]:
+        """Return a buttoned strip of a `fabric` from `top_m` to `bottom_m`."""
+        if not self.detail:
+            return []
+        rim = np.array([-0.005, -0.003, 0.003, 0.005])
+        buttons = [
+            self.strip(Fabric.FASTENING, level + rim, 0, (0.002, 0.005, 0.005, 0.002), 0.0085)
+            for level in np.arange(top_m + 0.015, min(bottom_m, self.end_m, 0.1 + 0.2 * (self.detail - 1)), 0.06)
+        ]
+        return [self.strip(fabric, self.levels(top_m, bottom_m), 0, 0.014, 0.0065), *buttons]
+
+    def tie(self, top_m: float) -> list[Panel]:
+        """Return a tie whose knot begins at the level `top_m`."""
+        knot = top_m + np.array([0.002, 0.008, 0.02, 0.034, 0.038])
+        levels = self.levels(top_m + 0.034, 0.42)
+        half = np.interp(levels - top_m, (0.034, 0.08, 0.25), (0.009, 0.024, 0.038))
+        return [
+            self.strip(Fabric.ACCENT, knot, 0, (0.008, 0.018, 0.016, 0.009, 0.007), (0.006, 0.013, 0.016, 0.013, 0.006)),
+            self.strip(Fabric.ACCENT, levels, 0, half, np.interp(levels, (0.05, 0.2), (0.009, 0.005))),
+        ]
+
+    def jacket(self, closes_m: float, gap_m: float, lapel_m: float) -> list[Panel]:
+        """Return a jacket whose fronts come within `gap_m` of the midline at `closes_m`, with lapels `lapel_m` wide."""
+        levels = self.levels(-0.008, HEM_M + 0.05)
+        edge = np.interp(levels, (-0.008, 0.03, closes_m), (0.052, 0.058, gap_m))
+        opening, way = azimuths_at(edge, levels), self.around() / (2 * np.pi)
+        azimuths = opening + (2 * np.pi - 2 * opening) * way
+        padding = np.interp(levels, (0.08, 0.14, 0.2), (0, 0.004, 0.004))
+        heights = JACKET_M + padding + self.drape(azimuths, levels)
+        panels = [on_trunk(Fabric.TOP, azimuths, levels, heights, 0.97 + 0.05 * self.folds(azimuths, levels))]
+        if self.detail:
+            stops = -0.008, 0.044, 0.046, 0.062, 0.1, closes_m
+            width = 0.008 + lapel_m * np.interp(levels, stops, (0.4, 0.8, 0.45, 1, 0.95, 0))
+            across = azimuths_at(edge + np.hstack([0 * width - 0.001, 0 * width - 0.002, width, width + 0.003]), levels)
+            for azimuths in (across, -across):
+                heights = JACKET_M + padding + (-0.012, 0.004, 0.005, 0) + self.drape(azimuths, levels)
+                panels.append(on_trunk(Fabric.TOP, azimuths, levels, heights, (0.3, 1.05, 1.05, 0.45)))
+        return panels
+
+    def straps(self, fabric: Fabric, bottom_m: float, width_m: float) -> list[Panel]:
+        """Return shoulder straps of a `fabric`, `width_m` wide, that reach down to the level `bottom_m`."""
+        turn = np.linspace(-1, 1, (5, 9, 17)[self.detail])[:, None]
+        outwards = np.array([-0.5, 0.5]) * width_m
+        azimuths = np.pi / 2 + np.radians(56) * np.sin(turn * np.pi / 2) - np.sign(turn) * np.abs(turn) ** 0.5 * 5 * outwards
+        levels = 0.05 + (bottom_m - 0.05) * np.abs(turn) ** 2.5 + outwards * (1 - np.abs(turn))
+        return [on_trunk(fabric, side * azimuths, levels, 0.005) for side in (1, -1)]
+
+    def chain(self, lowest_m: float, width_m: float, height_m: float) -> list[Panel]:
+        """Return a necklace `width_m` wide, at `height_m` over the skin, that hangs to the level `lowest_m`."""
+        if not self.detail:
+            return []
+        azimuths = self.around(0, 1.5)
+        line = level_of(((0, 12, 35, 70, 180), (lowest_m, 0.85 * lowest_m, 0.4 * lowest_m, 0, -0.008)), azimuths)
+        links = 1 - 0.4 * (np.arange(len(azimuths)) % 2)
+        rise = height_m + _column(0, width_m / 2, 0)
+        pendant = self.strip(Fabric.FASTENING, lowest_m + np.array([0, 0.007, 0.016]), 0, (0.001, 0.006, 0.001), 0.005)
+        return [on_trunk(Fabric.FASTENING, azimuths, line + width_m * _column(-0.5, 0, 0.5), rise, links), pendant]

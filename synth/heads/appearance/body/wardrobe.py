@@ -1,0 +1,127 @@
+"""What a person chooses to wear, and in which colours."""
+
+from bisect import bisect
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.body.garments import STYLES, Garments
+from facewright.synth.heads.appearance.body.prints import Print
+from facewright.synth.heads.look import Look
+
+Choice = TypeVar("Choice")
+Rgb = tuple[int, int, int]
+
+# For each kind: how often women, men and children wear it; the chance of long sleeves; and the prints that it takes.
+_ANY = "stripes", "lettering", "lettering", "logo", "flowers", "camouflage", "dots"
+KINDS = {
+    "t_shirt": ((14, 16, 34), 0.15, _ANY),
+    "v_neck": ((12, 3, 4), 0.35, ("stripes", "flowers", "dots", "logo")),
+    "shirt": ((9, 14, 7), 0.75, ("checks", "checks", "pinstripes", "flowers", "dots")),
+    "polo": ((2, 8, 8), 0.05, ("stripes", "logo")),
+    "suit": ((1, 24, 1), 1, ("pinstripes",)),
+    "blazer": ((14, 8, 1), 1, ("pinstripes", "checks")),
+    "jumper": ((7, 6, 9), 1, ("stripes", "checks", "lettering")),
+    "roll_neck": ((5, 2, 2), 1, ("stripes",)),
+    "hoodie": ((4, 5, 12), 1, ("lettering", "logo", "camouflage")),
+    "jacket": ((7, 8, 8), 1, ("camouflage", "checks", "logo")),
+    "jersey": ((2, 5, 6), 0.15, ("number",)),
+    "vest": ((9, 1, 3), 0, ("stripes", "flowers", "dots", "lettering")),
+    "dress": ((14, 0, 5), 0.2, ("flowers", "flowers", "dots", "stripes")),
+}
+_GROWN_YEARS = 12, 22  # over which a child's wardrobe becomes an adult's
+# sRGB colours, by how often they are worn.
+_BLACK, _WHITE, _NAVY, _CHARCOAL, _GREY = (30, 30, 33), (232, 231, 228), (34, 42, 68), (58, 59, 64), (140, 141, 144)
+_BRIGHT = {(178, 34, 42): 5, (40, 78, 160): 5, (36, 118, 72): 2, (228, 190, 60): 2, (224, 112, 44): 1.5,
+           (104, 60, 132): 1.5, (214, 86, 134): 1.5, (42, 144, 158): 1.5}  # fmt: skip
+_MUTED = {(110, 34, 46): 3, (88, 94, 62): 3, (190, 172, 142): 4, (98, 70, 52): 3, (78, 104, 138): 4,
+          (156, 186, 218): 4, (226, 180, 186): 2}  # fmt: skip
+_CASUAL = {_BLACK: 17, _WHITE: 13, _NAVY: 8, _CHARCOAL: 5, _GREY: 6} | _BRIGHT | _MUTED
+_SUITS = {_BLACK: 35, _NAVY: 25, _CHARCOAL: 24, (108, 108, 112): 10, (84, 68, 56): 3, (178, 164, 140): 3}
+_SHIRTS = {_WHITE: 62, (176, 198, 228): 22, (228, 204, 206): 4, (226, 218, 192): 4, (104, 134, 190): 4, _BLACK: 4}
+_TIES = {(150, 30, 40): 8, (96, 28, 42): 5, _NAVY: 6, (60, 96, 166): 5, _BLACK: 3, (200, 168, 76): 2, _GREY: 2}
+_TROUSERS = {(52, 70, 102): 8, (96, 120, 150): 3, _BLACK: 7, _NAVY: 3, _CHARCOAL: 3, (176, 158, 124): 3, _WHITE: 1}
+_SHOES = {_BLACK: 5, _WHITE: 2, (80, 54, 38): 2}
+_METALS = {(212, 176, 98): 4, (200, 202, 206): 4, _WHITE: 2, _BLACK: 1}
+_MALE_NECKLACES = 0.2  # as a share of `clothes.necklace`
+_BARE_NECKED = "t_shirt", "v_neck", "blazer", "vest", "dress"
+
+
+def weighted(choices: Mapping[Choice, float], share: float) -> Choice:
+    """Return one of the `choices`, each as often as its weight says, given a uniform `share` below 1."""
+    totals = list(accumulate(choices.values()))
+    return list(choices)[bisect(totals, share * totals[-1])]
+
+
+@dataclass(frozen=True, eq=False)
+class Outfit:
+    """A person's `garments`, the sRGB `colors` of each `Fabric`, and the prints on the `top` and the `accent`."""
+
+    garments: Garments
+    colors: NDArray[np.float64]
+    top: Print | None
+    accent: Print | None
+
+    @classmethod
+    def of(cls, look: Look) -> "Outfit":
+        """Draw the outfit of a `look`."""
+        rng, clothes = look.random("clothes", "clothes"), look.clothes
+        kind_share, style, sleeve, shorts, scarf, necklace, printed, design, *shares = rng.random(24).tolist()
+        kind = _usual_kind(look, kind_share) if clothes.kind == "auto" else clothes.kind
+        style, (_, long, designs) = int(STYLES * style), KINDS[kind]
+        sleeves = "short" if sleeve >= long else "rolled" if sleeve < 0.15 and long < 1 else "long"
+        if kind == "vest" or (kind == "dress" and style < 2):
+            sleeves = "none"
+        has_scarf = scarf < clothes.scarf
+        adorned = necklace < clothes.necklace * (1 - (1 - _MALE_NECKLACES) * look.shape.sex) and kind in _BARE_NECKED
+        is_summer = sleeves != "long" and (shorts < 0.3 or kind == "jersey")
+        garments = Garments(kind, style, sleeves, is_summer, has_scarf, adorned and not has_scarf)
+
+        colors = np.array([*_colors(garments, shares), (0, 0, 0), (0, 0, 0)]) * rng.uniform(0.94, 1.06, (9, 3))
+        colors[-2:] = palette.skin_color(look)
+        seed, top, accent = int(2**30 * shares[8]), None, None
+        if printed < clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1) or kind == "jersey":
+            inks = _contrasting(colors[0], shares[9]), weighted(_CASUAL, shares[10])
+            top = Print(designs[int(design * len(designs))], np.array([colors[0], *inks]), seed)
+        if (has_scarf or kind == "suit") and shares[11] < 2 * clothes.prints:
+            inks = _contrasting(colors[3], shares[12]), weighted(_MUTED, shares[13])
+            motifs = ("checks", "flowers", "stripes") if has_scarf else ("diagonals", "diagonals", "specks")
+            accent = Print(motifs[int(3 * shares[14])], np.array([colors[3], *inks]), seed)
+        return cls(garments, colors.clip(0, 255), top, accent)
+
+
+def _usual_kind(look: Look, share: float) -> str:
+    grown = min(max((look.shape.age - _GROWN_YEARS[0]) / (_GROWN_YEARS[1] - _GROWN_YEARS[0]), 0), 1)
+    male = min(max(3 * look.shape.sex - 1, 0), 1)
+    often = {
+        kind: grown * (women + male * (men - women)) + (1 - grown) * children * (1 - male * (not men))
+        for kind, ((women, men, children), *_) in KINDS.items()
+    }
+    return weighted(often, share)
+
+
+def _colors(garments: Garments, shares: Sequence[float]) -> list[Sequence[float]]:
+    """One for each `Fabric` that is no skin."""
+    kind, is_formal = garments.kind, garments.kind == "suit" or (garments.kind == "blazer" and shares[15] < 0.6)
+    tops = _BRIGHT | {_WHITE: 6} if kind == "jersey" else _SHIRTS if kind == "shirt" and shares[15] < 0.4 else _CASUAL
+    top = weighted(_SUITS if is_formal else tops, shares[0])
+    is_trimmed = kind == "jersey" or shares[1] < 0.15
+    return [
+        top,
+        _contrasting(top, shares[2]) if is_trimmed else top,
+        weighted(_SHIRTS if is_formal or kind == "jumper" else _CASUAL, shares[3]),
+        weighted(_CASUAL if garments.scarf else _TIES, shares[4]),
+        weighted(_METALS, shares[5]) if garments.necklace else _WHITE if shares[5] < 0.6 else _CHARCOAL,
+        top if kind == "suit" else weighted(_TROUSERS, shares[6]),
+        weighted(_SHOES, shares[7]),
+    ]
+
+
+def _contrasting(ground: Sequence[float] | NDArray[np.float64], share: float) -> Rgb:
+    inks = {_BLACK: 10, _NAVY: 8} if sum(ground) > 400 else {_WHITE: 26, _GREY: 5}
+    return weighted(inks | _BRIGHT, share)
