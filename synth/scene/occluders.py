@@ -1,46 +1,115 @@
 """Things that get between a face and the camera."""
 
 import math
-from dataclasses import dataclass
-from typing import Annotated
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Annotated, Literal
 
 import numpy as np
 
 from facewright.core.limits import Share, Within
-from facewright.synth.heads.appearance.sheet import sheets
+from facewright.media.color import decode
+from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.body.figure import detail_for
+from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
+from facewright.synth.heads.appearance.body.lone_arm import lone_arm
+from facewright.synth.heads.appearance.body.wardrobe import weighted
+from facewright.synth.heads.head import Stance
+from facewright.synth.heads.look import Look, Skin
 from facewright.synth.render.interface import PlacedMesh
-from facewright.synth.render.mesh import Material, Part
+from facewright.synth.render.mesh import Mesh, Part
 from facewright.synth.render.transform import Transform
-from facewright.synth.scene.patterns import clutter
+from facewright.synth.scene import props
+
+OccluderKind = Literal["auto", "microphone", "pole", "leaves", "paper", "sign", "bottle", "ball", "hand"]
 
 _BOX_M = 0.15  # of a typical face
-_FACE_M = np.array([0, -0.035, 0])
-_CLEARANCE_M = 0.11  # in front of the face's centre
+_FACE_M = np.array([0, -0.03, -0.01])
+_CLEARANCE_M = 0.14  # in front of the face's centre
+
+
+@dataclass(frozen=True)
+class _Thing:
+    """One kind of occluder.
+
+    Attributes:
+        often: How common it is.
+        prop: What makes it; None stands for a hand.
+        width_m: The width of its top.
+        scales: The least and the most by which it may be scaled.
+        lean_deg: The most by which it leans from upright.
+    """
+
+    often: float
+    prop: props.Prop | None
+    width_m: float
+    scales: tuple[float, float]
+    lean_deg: float
+
+
+_THINGS = {
+    "microphone": _Thing(5, partial(props.microphone, length_m=props.STAND_M), 0.04, (0.5, 3), 55),
+    "pole": _Thing(2, props.pole, 0.03, (0.03, 10), 100),
+    "leaves": _Thing(2, props.leaves, 0.05, (0.4, 4), 180),
+    "paper": _Thing(1.5, props.paper, 0.21, (0.9, 1.5), 50),
+    "sign": _Thing(1.5, props.sign, 0.34, (0.9, 1.5), 50),
+    "bottle": _Thing(1.5, props.bottle, 0.042, (0.8, 2.5), 35),
+    "ball": _Thing(1, props.ball, 0.09, (0.1, 4), 180),
+    "hand": _Thing(4, None, 0.07, (0.85, 2), 110),
+}
 
 
 @dataclass(frozen=True)
 class Occluders:
-    """The `chance` that something covers part of a face, and its `size` as a share of the face's box."""
+    """The `chance` that something covers part of a face, its `kind`, and the `size` of what it covers.
+
+    The size is the side of a square of about that area, as a share of the face's box.
+    """
 
     chance: Share = 0.0
     size: Annotated[float, Within(0.01, 2)] = 0.3
+    kind: OccluderKind = "auto"
 
-    def meshes(self, camera_from_head: Transform, rng: np.random.Generator) -> list[PlacedMesh]:
-        """With the set chance, return a ball, block or rod, drawn by `rng`, before the face at `camera_from_head`."""
+    def meshes(self, stance: Stance, rng: np.random.Generator) -> list[PlacedMesh]:
+        """With the set chance, return a thing, drawn by `rng`, that reaches over the face of a person in a `stance`."""
         if rng.random() >= self.chance:
             return []
-        target = camera_from_head(_FACE_M) + np.array([*rng.uniform(-0.3, 0.3, 2) * _BOX_M, 0])
+        choice, lean, aside, inwards = rng.random(4).tolist()
+        kind = weighted({name: thing.often for name, thing in _THINGS.items()}, choice)
+        kind = kind if self.kind == "auto" else self.kind
+        thing, side_m = _THINGS[kind], self.size * _BOX_M
+        wanted_m = side_m * min(self.size, 1) if kind == "pole" else side_m if kind == "ball" else 0.75 * side_m
+        scale = min(max(wanted_m / thing.width_m, thing.scales[0]), thing.scales[1])
+        # How far its top passes the face's centre. It comes in from the edge until it covers the wanted area.
+        reach_m = side_m**2 / min(scale * thing.width_m, 0.7 * _BOX_M) - 0.4 * _BOX_M
+        if kind in ("pole", "ball"):
+            reach_m = props.STAND_M / 2 * scale**0.2 if kind == "pole" else side_m / 2 + (inwards - 0.5) * 0.6 * _BOX_M
+        shift = np.array([(aside - 0.5) * (0.5 * _BOX_M + max(thing.width_m - _BOX_M, 0)), reach_m, 0])
+
+        meshes = [thing.prop(rng)] if thing.prop else _reaching_hand(rng, stance, None)
+        if kind == "bottle":
+            meshes += _reaching_hand(rng, stance, 0.15)
+        stretch = np.array([scale, max(scale, 1) if kind == "pole" else scale, min(scale, 1.2)], np.float32)
+        target = stance.camera_from_head(_FACE_M)
         nearer = max(1 - _CLEARANCE_M / target[2], 0.5)
-        radius, stretch, squareness = self.size * _BOX_M * nearer / 2, math.exp(rng.uniform(0, 1)), rng.uniform(0.3, 1)
-        polar, turn = np.linspace(0, np.pi, 9)[:, None], np.linspace(0, 2 * np.pi, 16, endpoint=False)
-        ball = np.stack(
-            np.broadcast_arrays(np.sin(polar) * np.cos(turn), np.cos(polar), np.sin(polar) * np.sin(turn)), -1
-        )
-        shape = (
-            np.sign(ball)
-            * np.abs(ball.round(9)) ** squareness
-            * (radius / stretch, radius * stretch, min(radius / 2, 0.015))
-        )
-        mesh = sheets([shape], Material(clutter(rng, 32, 32), Part.OCCLUDER))
-        sin, cos = math.sin(angle := rng.uniform(0, np.pi)), math.cos(angle)
-        return [PlacedMesh(mesh, Transform(np.array([(cos, -sin, 0), (sin, cos, 0), (0, 0, 1)]), target * nearer))]
+        angle = math.radians(thing.lean_deg * (2 * lean - 1))
+        sin, cos = math.sin(angle), math.cos(angle)
+        rotation = np.array([(cos, sin, 0), (sin, -cos, 0), (0, 0, -1)])
+        placing = Transform(rotation, nearer * (target + rotation @ shift))
+        return [PlacedMesh(replace(mesh, vertices=mesh.vertices * stretch * np.float32(nearer)), placing) for mesh in meshes]
+
+
+def _reaching_hand(rng: np.random.Generator, stance: Stance, grips_at_m: float | None) -> list[Mesh]:
+    """Somebody else's hand, with its fingertips at the origin, or closed around a bottle so far below it."""
+    tone, sleeved, side = rng.random(3).tolist()
+    if grips_at_m is None:
+        shape = rng.choice(["open", "flat", "relaxed", "fist", "point", "vee"])
+        axes, held = hand_axes((0, 1, 0), (rng.uniform(-0.7, 0.7), 0, rng.choice([-1, 1]))), np.zeros(3)
+        point = np.array([0, 0.11 if shape == "fist" else 0.17, 0.02])
+    else:
+        shape, axes, held = "grip", hand_axes((-1, 0.35, 0), (0, 0, -1)), np.array([0, -grips_at_m, 0])
+        point = np.array([0, 0.09, 0.048])
+    axes[0] *= 1 if side < 0.5 else -1
+    skin = decode(palette.skin_color(Look(skin=Skin(tone=tone))).astype(np.uint8))
+    sleeve = decode(palette.cloth_color(rng).astype(np.uint8)) if sleeved < 0.6 else None
+    return lone_arm(Hand(shape, axes, held - axes @ point), detail_for(stance.box_px), skin, sleeve, Part.OCCLUDER)

@@ -1,0 +1,135 @@
+"""A dressed body, which is posed under its head in each view."""
+
+from bisect import bisect
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.media.color import decode
+from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.appearance.body import materials
+from facewright.synth.heads.appearance.body.garments import pattern_of
+from facewright.synth.heads.appearance.body.hand import Hand
+from facewright.synth.heads.appearance.body.panel import Fabric, Pattern
+from facewright.synth.heads.appearance.body.posture import MIRROR, Posture, elbow_between
+from facewright.synth.heads.appearance.body.skinning import lay_out, uncovered
+from facewright.synth.heads.appearance.body.tailor import Neckline, level_of
+from facewright.synth.heads.appearance.body.trunk import Trunk, grid_normals, skin_places
+from facewright.synth.heads.appearance.body.wardrobe import Outfit
+from facewright.synth.heads.head import Head, Stance
+from facewright.synth.render.mesh import Material, Mesh, Part
+
+_DETAIL_STEPS_PX = 24, 110  # the sizes of a face's box at which the level of detail rises
+_TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
+_CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
+_FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
+_SHOULDER_INSET_M = np.array([-0.008, -0.004, 0])  # so that a sleeve's top lies within the trunk's
+
+
+def detail_for(box_px: float) -> int:
+    """Return the level of detail, from 0 to 2, for a person whose face's box is `box_px` wide."""
+    return bisect(_DETAIL_STEPS_PX, box_px)
+
+
+@dataclass(frozen=True, eq=False)
+class Figure:
+    """The follower that gives a head of an `anatomy` its `trunk` and limbs, in an `outfit`."""
+
+    anatomy: Anatomy
+    trunk: Trunk
+    outfit: Outfit
+    _dyed: dict[tuple[int, bool], tuple[NDArray[np.bool_], Pattern, Mesh]] = field(default_factory=dict)
+    _trimmed: dict[tuple[int, int], tuple[Mesh, Mesh]] = field(default_factory=dict)
+
+    def __call__(self, head: Head, stance: Stance, posture: Posture | None = None) -> Head:
+        """Return a `head` with its body in a `stance`, whose limbs have a `posture` or else hang."""
+        posture, detail, turn = posture or Posture.upright(), detail_for(stance.box_px), stance.head_from_torso
+        is_covered, pattern, dyed = self._dye(detail, stance.full_length or posture.raised is not None)
+        starts, lengths, feet = self._skeleton
+        joints = np.empty((6, 3, 3))
+        joints[:4, 0], joints[:4, 1:] = starts, starts[:, None] + (posture.bones * lengths).cumsum(1)
+        joints[4:] = joints[2:4, 2:] + feet
+        joints, hands = turn(joints), []
+        for side in range(2):
+            if (hand := posture.raised) and (np.linalg.det(hand.axes) < 0) == side:
+                joints[side, 1:] = elbow_between(joints[side, 0], hand, lengths[0].mean()), hand.wrist
+                hands += [hand.mesh(detail, self.skin)] if detail else []
+            elif stance.full_length and detail:
+                shape, axes = posture.resting_hand(side)
+                hand = Hand(shape, self.hand_scale * turn.rotation @ axes, joints[side, 2])
+                hands.append(hand.mesh(int(stance.box_px > 2 * _DETAIL_STEPS_PX[0]), self.skin))
+        grid, girth = self.trunk.grid, self.trunk.girth
+        vertices = lay_out(pattern.places, grid, grid_normals(), turn.rotation, turn.translation, joints, girth)
+        attire = *head.attire, replace(dyed, vertices=vertices), *hands
+        return replace(head, mesh=self._trim(head.mesh, is_covered), attire=attire)
+
+    @cached_property
+    def skin(self) -> NDArray[np.float32]:
+        """The linear colour of the skin."""
+        return self._colors[Fabric.LIMB]
+
+    @property
+    def hand_scale(self) -> float:
+        """The size of the hands, as a share of the mean one."""
+        return float(np.sqrt(self.trunk.size * self.trunk.girth))
+
+    @cached_property
+    def _colors(self) -> NDArray[np.float32]:
+        return decode(self.outfit.colors.astype(np.uint8))
+
+    @cached_property
+    def _skeleton(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
+        """Where the arms and legs start, the lengths of their bones, and the feet's joints from the ankles."""
+        chains = self.trunk.joints.reshape(2, 3, 3).repeat(2, axis=0).astype(float)
+        chains[:2] += _SHOULDER_INSET_M
+        chains[2:, :, 0] *= 0.8  # the rig stands with its legs apart
+        chains[1::2] *= MIRROR
+        lengths = np.sqrt(np.square(chains[:, 1:] - chains[:, :2]).sum(2, keepdims=True))
+        return chains[:, 0], lengths, self.trunk.size * np.array([_FOOT_M, _FOOT_M * MIRROR])
+
+    def _dye(self, detail: int, whole: bool) -> tuple[NDArray[np.bool_], Pattern, Mesh]:
+        """The head's covered vertices, the pattern, and its mesh with everything but the vertices' places."""
+        if (detail, whole) not in self._dyed:
+            outfit = self.outfit
+            neckline, pattern = pattern_of(outfit.garments, detail, whole, _has_chest(self.anatomy))
+            used: list[Material] = [materials.cloth(detail), materials.bare(Part.NECK), materials.bare(Part.HAND)]
+            numbers, colors = np.zeros(len(Fabric), np.int32), self._colors.copy()
+            numbers[Fabric.CHEST :] = 1, 2
+            for fabric, design in ((Fabric.TOP, outfit.top), (Fabric.ACCENT, outfit.accent)):
+                if design:
+                    numbers[fabric], colors[fabric] = len(used), 1
+                    used.append(materials.printed(design, detail))
+            colors[: Fabric.CHEST] *= materials.WEAVE_GAIN
+            ids = numbers.take(pattern.fabrics.take(pattern.triangles[:, 0]))
+            colors = colors.take(pattern.fabrics, axis=0) * pattern.shades
+            mesh = Mesh(colors, pattern.triangles, pattern.uvs, tuple(used), ids, colors)
+            self._dyed[detail, whole] = _covered(self.anatomy, neckline), pattern, mesh
+        return self._dyed[detail, whole]
+
+    def _trim(self, mesh: Mesh, is_covered: NDArray[np.bool_]) -> Mesh:
+        """The head's `mesh` without what the clothes cover. Views that share its triangles share the work."""
+        key = mesh.triangles.ctypes.data, len(mesh.triangles)
+        if key not in self._trimmed:
+            kept = uncovered(mesh.triangles, is_covered)
+            ids = None if mesh.material_ids is None else mesh.material_ids.take(kept)
+            trimmed = replace(mesh, triangles=mesh.triangles.take(kept, 0), uvs=mesh.uvs.take(kept, 0), material_ids=ids)
+            if len(self._trimmed) > 2:
+                self._trimmed.clear()
+            self._trimmed[key] = mesh, trimmed  # the mesh is held, so that no other array can take its address
+        trimmed = self._trimmed[key][1]
+        return replace(mesh, triangles=trimmed.triangles, uvs=trimmed.uvs, material_ids=trimmed.material_ids)
+
+
+@lru_cache(4)
+def _has_chest(anatomy: Anatomy) -> bool:
+    return bool(anatomy.canonical[:, 1].min() < _CHEST_M)
+
+
+@lru_cache(128)
+def _covered(anatomy: Anatomy, neckline: Neckline) -> NDArray[np.bool_]:
+    """Which of the vertices lie well under a `neckline`, and one more False for any that other parts add."""
+    is_covered, (chosen, azimuths, levels) = np.zeros(len(anatomy.canonical) + 1, np.bool_), skin_places(anatomy)
+    is_covered[chosen] = (levels > level_of(neckline, azimuths) + _TUCKED_M) | (anatomy.canonical[chosen, 1] < _CHEST_M)
+    return is_covered
