@@ -2,13 +2,12 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
 
 from facewright.core.limits import Share, Within
-from facewright.synth.heads.head import Head
 from facewright.synth.render.camera import Camera
 
 _TRIES = 12  # sizes and places that a person of a scattered crowd may try
@@ -18,8 +17,6 @@ _BOX_M = 0.15  # the side of a typical face's box
 _HEAD_DEPTH_M = 0.25  # heads that overlap in the image pass through each other unless they are this far apart
 # The head, then the body: the half width, the top and the bottom, in boxes from the centre of the face's box.
 _SILHOUETTE = (0.6, -0.95, 0.7), (1.5, 1.0, 10.0)
-_BODY_END_M, _FLOOR_M = -0.9, -1.6  # heights in head axes
-_FEET_M = np.array([0.27, 0, 0.12])  # the width and the depth of a body at the floor
 
 
 @dataclass(frozen=True)
@@ -110,18 +107,6 @@ def scattered_cells(
                 break
         cells.append(min(candidates, key=lambda candidate: candidate[0])[1])
     return cells
-
-
-def full_length(head: Head) -> Head:
-    """Return the `head` with its body, if it has one, drawn out to the floor, so that a far person stands on it."""
-    on_mean = head.mesh.canonical
-    if head.torso is None or on_mean is None or not len(end := np.flatnonzero(on_mean[:, 1] < _BODY_END_M)):
-        return head
-    vertices = head.mesh.vertices.copy()
-    low, high = on_mean[end].min(axis=0), on_mean[end].max(axis=0)
-    middle = (low + high) / 2
-    vertices[end] = (on_mean[end] - middle) * _FEET_M / (high - low + 1e-6) + (0, _FLOOR_M, middle[2])
-    return replace(head, mesh=replace(head.mesh, vertices=vertices))
 
 
 def _overlap(cell: CrowdCell, others: Sequence[CrowdCell], camera: Camera) -> float:

@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.limits import Share
-from facewright.media.color import decode
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import Figure, detail_for
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
 from facewright.synth.heads.appearance.body.lone_arm import lone_arm
+from facewright.synth.heads.appearance.body.materials import linear
 from facewright.synth.heads.appearance.body.posture import MIRROR, Posture
 from facewright.synth.heads.appearance.body.wardrobe import weighted
 from facewright.synth.heads.head import Head, Stance
@@ -63,7 +63,7 @@ class Hands:
             hand, held = _raised(gesture, head, figure.hand_scale if figure else 1.0, rng)
             posture, head = replace(posture, raised=hand), head.having(hand_raised=1)
             if not figure:
-                sleeve = decode(palette.cloth_color(rng).astype(np.uint8))
+                sleeve = linear(palette.cloth_color(rng))
                 head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), _skin_of(head.mesh), sleeve, Part.HAND))
         followers = tuple(partial(each, posture=posture) if each is figure else each for each in head.followers)
         return replace(head, followers=followers), held
@@ -122,5 +122,5 @@ def _skin_of(mesh: Mesh) -> NDArray[np.float32]:
     for k in np.argsort(distances, kind="stable")[:15]:
         texture = mesh.materials[0 if mesh.material_ids is None else mesh.material_ids[sampled[k]]].texture
         column, row = (mesh.uvs[sampled[k], 0] % 1 * (np.array(texture.shape[1::-1]) - 1)).round().astype(int)
-        colors.append(decode(texture[row, column, :3]) * (1 if mesh.colors is None else mesh.colors[corners[k]]))
+        colors.append(linear(texture[row, column, :3]) * (1 if mesh.colors is None else mesh.colors[corners[k]]))
     return np.median(colors, axis=0).astype(np.float32)

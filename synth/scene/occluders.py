@@ -8,11 +8,11 @@ from typing import Annotated, Literal
 import numpy as np
 
 from facewright.core.limits import Share, Within
-from facewright.media.color import decode
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import detail_for
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
 from facewright.synth.heads.appearance.body.lone_arm import lone_arm
+from facewright.synth.heads.appearance.body.materials import linear
 from facewright.synth.heads.appearance.body.wardrobe import weighted
 from facewright.synth.heads.head import Stance
 from facewright.synth.heads.look import Look, Skin
@@ -54,7 +54,7 @@ _THINGS = {
     "paper": _Thing(1.5, props.paper, 0.21, (0.9, 1.5), 50),
     "sign": _Thing(1.5, props.sign, 0.34, (0.9, 1.5), 50),
     "bottle": _Thing(1.5, props.bottle, 0.042, (0.8, 2.5), 35),
-    "ball": _Thing(1, props.ball, 0.09, (0.1, 4), 180),
+    "ball": _Thing(1, props.ball, 0.07, (0.65, 4), 180),
     "hand": _Thing(4, None, 0.07, (0.85, 2), 110),
 }
 
@@ -74,16 +74,15 @@ class Occluders:
         """With the set chance, return a thing, drawn by `rng`, that reaches over the face of a person in a `stance`."""
         if rng.random() >= self.chance:
             return []
-        choice, lean, aside, inwards = rng.random(4).tolist()
+        choice, lean, aside = rng.random(3).tolist()
         kind = weighted({name: thing.often for name, thing in _THINGS.items()}, choice)
         kind = kind if self.kind == "auto" else self.kind
         thing, side_m = _THINGS[kind], self.size * _BOX_M
-        wanted_m = side_m * min(self.size, 1) if kind == "pole" else side_m if kind == "ball" else 0.75 * side_m
+        wanted_m = side_m * min(self.size, 1) if kind == "pole" else 1.2 * side_m if kind == "ball" else 0.75 * side_m
         scale = min(max(wanted_m / thing.width_m, thing.scales[0]), thing.scales[1])
         # How far its top passes the face's centre. It comes in from the edge until it covers the wanted area.
         reach_m = side_m**2 / min(scale * thing.width_m, 0.7 * _BOX_M) - 0.4 * _BOX_M
-        if kind in ("pole", "ball"):
-            reach_m = props.STAND_M / 2 * scale**0.2 if kind == "pole" else side_m / 2 + (inwards - 0.5) * 0.6 * _BOX_M
+        reach_m = {"pole": props.STAND_M, "ball": min(reach_m, 0.05 * scale)}.get(kind, reach_m)
         shift = np.array([(aside - 0.5) * (0.5 * _BOX_M + max(thing.width_m - _BOX_M, 0)), reach_m, 0])
 
         meshes = [thing.prop(rng)] if thing.prop else _reaching_hand(rng, stance, None)
@@ -96,7 +95,9 @@ class Occluders:
         sin, cos = math.sin(angle), math.cos(angle)
         rotation = np.array([(cos, sin, 0), (sin, -cos, 0), (0, 0, -1)])
         placing = Transform(rotation, nearer * (target + rotation @ shift))
-        return [PlacedMesh(replace(mesh, vertices=mesh.vertices * stretch * np.float32(nearer)), placing) for mesh in meshes]
+        return [
+            PlacedMesh(replace(mesh, vertices=mesh.vertices * stretch * np.float32(nearer)), placing) for mesh in meshes
+        ]
 
 
 def _reaching_hand(rng: np.random.Generator, stance: Stance, grips_at_m: float | None) -> list[Mesh]:
@@ -110,6 +111,6 @@ def _reaching_hand(rng: np.random.Generator, stance: Stance, grips_at_m: float |
         shape, axes, held = "grip", hand_axes((-1, 0.35, 0), (0, 0, -1)), np.array([0, -grips_at_m, 0])
         point = np.array([0, 0.09, 0.048])
     axes[0] *= 1 if side < 0.5 else -1
-    skin = decode(palette.skin_color(Look(skin=Skin(tone=tone))).astype(np.uint8))
-    sleeve = decode(palette.cloth_color(rng).astype(np.uint8)) if sleeved < 0.6 else None
+    skin = linear(palette.skin_color(Look(skin=Skin(tone=tone))))
+    sleeve = linear(palette.cloth_color(rng)) if sleeved < 0.6 else None
     return lone_arm(Hand(shape, axes, held - axes @ point), detail_for(stance.box_px), skin, sleeve, Part.OCCLUDER)

@@ -6,8 +6,8 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.media.color import decode
 from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.body.materials import linear
 from facewright.synth.heads.appearance.body.prints import word, write
 from facewright.synth.heads.appearance.sheet import plain, sheet_topology
 from facewright.synth.render.mesh import Material, Mesh, Part
@@ -32,7 +32,12 @@ def microphone(rng: np.random.Generator, length_m: float = 0.2) -> Mesh:
     head = [(radius * (1 - np.cos(a)) + long * (a > 1.6), radius * np.sin(a), color) for a in np.linspace(0, 2.5, 7)]
     neck = head[-1][0]
     flag = _pick(rng, (_WHITE, *_VIVID))
-    badge = [(neck + 0.004, 0.028, flag), (neck + 0.006, 0.03, flag), (neck + 0.04, 0.03, flag), (neck + 0.042, 0.02, flag)]
+    badge = [
+        (neck + 0.004, 0.028, flag),
+        (neck + 0.006, 0.03, flag),
+        (neck + 0.04, 0.03, flag),
+        (neck + 0.042, 0.02, flag),
+    ]
     handle = [(neck + 0.044, 0.015, _BLACK), (0.19, 0.011, _BLACK), (0.192, 0.006, _BLACK), (length_m, 0.006, _BLACK)]
     return _turned([*head, (neck + 0.002, 0.018, _BLACK), *badge * (rng.random() < 0.3), *handle], _MATTE)
 
@@ -40,7 +45,9 @@ def microphone(rng: np.random.Generator, length_m: float = 0.2) -> Mesh:
 def cup(rng: np.random.Generator) -> Mesh:
     """Draw from `rng` a mug, or a paper cup with a sleeve."""
     color, drink = _WHITE if rng.random() < 0.55 else palette.cloth_color(rng), (58, 34, 20)
-    band, foot, high = (color, 0.038, 0.1) if rng.random() < 0.5 else (_pick(rng, ((150, 110, 72), *_VIVID)), 0.028, 0.125)
+    band, foot, high = (
+        (color, 0.038, 0.1) if rng.random() < 0.5 else (_pick(rng, ((150, 110, 72), *_VIVID)), 0.028, 0.125)
+    )
     inside = [(0.015, 0, drink), (0.015, 0.036, drink), (0.014, 0.036, color), (0, 0.038, color), (0, 0.041, color)]
     steps = (0.004, color), (0.035, color), (0.036, band), (0.085, band), (0.086, color), (high - 0.003, color)
     wall = [(depth, 0.04 + (foot - 0.04) * depth / high, paint) for depth, paint in steps]
@@ -60,7 +67,16 @@ def bottle(rng: np.random.Generator) -> Mesh:
 def phone(rng: np.random.Generator) -> Mesh:
     """Draw from `rng` a phone in its case."""
     color = _pick(rng, (_BLACK, _BLACK, _STEEL, _WHITE, palette.cloth_color(rng)))
-    rings = [(0, 0), (0, 0.028), (0.003, 0.033), (0.009, 0.035), (0.136, 0.035), (0.142, 0.033), (0.145, 0.028), (0.145, 0)]
+    rings = [
+        (0, 0),
+        (0, 0.028),
+        (0.003, 0.033),
+        (0.009, 0.035),
+        (0.136, 0.035),
+        (0.142, 0.033),
+        (0.145, 0.028),
+        (0.145, 0),
+    ]
     slab = np.sign(_CIRCLE) * np.abs(_CIRCLE.round(6)) ** 0.2 * (1, 0.13)
     return _turned([(depth, radius, color) for depth, radius in rings], _GLOSSY, slab)
 
@@ -113,7 +129,7 @@ def leaves(rng: np.random.Generator) -> Mesh:
     y = length * np.cos(angles) - width * np.sin(angles) - 0.055 - 0.024 * np.arange(count)[:, None, None]
     grids = np.stack([x, y, tilt * length + twist * width + 0.4 * np.abs(width)], -1)
     stem = np.stack(np.broadcast_arrays(0.002 * across, -0.055 - STAND_M * way, 0.0), -1)
-    colors = np.vstack([decode(np.array(green, np.uint8)) * rng.uniform(0.6, 1.4, (count, 1)), (0.06, 0.04, 0.02)])
+    colors = np.vstack([linear(green) * rng.uniform(0.6, 1.4, (count, 1)), (0.06, 0.04, 0.02)])
     triangles, uvs = _open_sheet(6, 3)
     return Mesh(
         np.concatenate([grids, stem[None]], dtype=np.float32).reshape(-1, 3),
@@ -132,8 +148,8 @@ def _turned(rings: Sequence[Ring], material: Material, section: NDArray[np.float
     depths, radii, colors = map(np.array, zip(*rings, strict=True))
     x, z = radii[:, None] * section.T[:, None]
     vertices = np.stack([x, np.broadcast_to(-depths[:, None], x.shape), z], -1, dtype=np.float32).reshape(-1, 3)
-    linear = decode(colors.astype(np.uint8)).repeat(len(section), axis=0)
-    return Mesh(vertices, *sheet_topology(*x.shape), (material,), colors=linear)
+    shades = linear(colors).repeat(len(section), axis=0)
+    return Mesh(vertices, *sheet_topology(*x.shape), (material,), colors=shades)
 
 
 def _open_sheet(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:

@@ -13,13 +13,15 @@ from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.transform import Transform
 from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast, detail_px_for
-from facewright.synth.scene.crowd import full_length, grid_cells, scattered_cells
+from facewright.synth.scene.crowd import grid_cells, scattered_cells
 from facewright.synth.scene.pose import Pose
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import SweepPosition
 
 _FACE_M = np.array([0, -0.03, -0.02])  # where lights are aimed
 _BOX_M = 0.15  # of a typical face
+# The body is made whole if the image reaches any of these places around the chest.
+_BUST_END_M = np.array([(-0.2, -0.31, -0.1), (0.2, -0.31, -0.1), (0, -0.31, 0.03), (0, -0.31, -0.22)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,13 +88,16 @@ def compose_shot(
         neutral, pose = head_of(person, position.look_cell, outfit, detail_px), own["pose"].summed()
         camera_from_head = own["camera"].place(neutral, pose, camera, cell)
         weights = own["expression"].weights(stream("mood", *keys, k))
-        head = neutral.expressing(weights)
-        head = pose.bend(full_length(head) if is_scattered else head)
         box_px = _BOX_M * camera.focal_px / camera_from_head.translation[2]
-        head = head.completed(Stance(weights, pose.head_from_torso(), camera_from_head, box_px, is_scattered))
+        head_from_torso = pose.head_from_torso()
+        full_length = camera.project(camera_from_head(head_from_torso(_BUST_END_M)))[:, 1].min() < camera.height
+        stance = Stance(weights, head_from_torso, camera_from_head, box_px, bool(full_length))
+        head, may_cover = pose.bend(neutral.expressing(weights)), own["occluders"].chance > 0
+        head, held = own["hands"].posed(head, stance, may_cover, stream("limbs", *keys, k))
+        head = head.completed(stance)
         heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
-        meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire)]
-        meshes += own["occluders"].meshes(camera_from_head, stream("occluder", *keys, k))
+        meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire, *held)]
+        meshes += own["occluders"].meshes(stance, stream("occluder", *keys, k))
     focus = np.mean([posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])], axis=0)
     background = shared["background"].image(camera, photos, stream("backdrop", *keys))
     world = World(camera, tuple(meshes), focus, shared["camera"].antialias)

@@ -7,7 +7,6 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.body import materials
 from facewright.synth.heads.appearance.body.garments import pattern_of
@@ -77,7 +76,7 @@ class Figure:
 
     @cached_property
     def _colors(self) -> NDArray[np.float32]:
-        return decode(self.outfit.colors.astype(np.uint8))
+        return materials.linear(self.outfit.colors)
 
     @cached_property
     def _skeleton(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
@@ -114,7 +113,9 @@ class Figure:
         if key not in self._trimmed:
             kept = uncovered(mesh.triangles, is_covered)
             ids = None if mesh.material_ids is None else mesh.material_ids.take(kept)
-            trimmed = replace(mesh, triangles=mesh.triangles.take(kept, 0), uvs=mesh.uvs.take(kept, 0), material_ids=ids)
+            trimmed = replace(
+                mesh, triangles=mesh.triangles.take(kept, 0), uvs=mesh.uvs.take(kept, 0), material_ids=ids
+            )
             if len(self._trimmed) > 2:
                 self._trimmed.clear()
             self._trimmed[key] = mesh, trimmed  # the mesh is held, so that no other array can take its address

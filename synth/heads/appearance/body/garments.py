@@ -8,12 +8,12 @@ import numpy as np
 
 from facewright.synth.heads.appearance.body import limbs
 from facewright.synth.heads.appearance.body.panel import Fabric, Panel, Pattern, on_trunk
-from facewright.synth.heads.appearance.body.tailor import CLOTH_M, HEM_M, JACKET_M, Neckline, Tailor
+from facewright.synth.heads.appearance.body.tailor import BARE_NECK, CLOTH_M, HEM_M, JACKET_M, Neckline, Tailor
 
 STYLES = 4  # of each kind
 BUST_END_M = 0.31  # the level at which a body ends if no more can be seen
 _SKIRT_M = 0.86
-_BARE_NECK_M = 0.06  # below this level, bare skin is the body's and not the head's
+_DEGREES = np.arange(0, 181, 9)
 
 Cut = tuple[Neckline, list[Panel]]
 
@@ -51,13 +51,14 @@ def pattern_of(garments: Garments, detail: int, whole: bool, has_chest: bool) ->
     tailor = Tailor(detail, np.inf if whole else BUST_END_M, garments.style)
     (degrees, levels), panels = _top(garments.kind, tailor)
     panels = [*panels, *_extras(tailor, garments.scarf, garments.necklace, levels[0])]
-    if max(levels) > _BARE_NECK_M or not has_chest:
+    shown, own = np.interp(_DEGREES, degrees, levels), np.interp(_DEGREES, *BARE_NECK)
+    if (shown > own).any() or not has_chest:
         panels.append(tailor.skin(max(levels) + 0.02))
     ease_m = 0.011 if garments.kind in ("suit", "blazer", "jacket", "hoodie") else 0.005
     panels += _arms(detail, garments.sleeves, ease_m, whole)
     if whole:
         panels += _legs(detail, -1 if garments.kind == "dress" else 0.8 if garments.shorts else 2)
-    return (degrees, tuple(np.minimum(levels, _BARE_NECK_M).tolist())), Pattern.of(panels)
+    return (tuple(_DEGREES.tolist()), tuple(np.minimum(shown, own).tolist())), Pattern.of(panels)
 
 
 @cache
@@ -102,14 +103,16 @@ def _banded(tailor: Tailor, neckline: Neckline, width_m: float, height_m: float 
     return neckline, [bodice, *tailor.band(Fabric.TRIM, neckline, width_m, height_m)]
 
 
-def _collared(tailor: Tailor, fabric: Fabric, collar: Fabric, open_m: float, placket_m: float) -> Cut:
+def _collared(
+    tailor: Tailor, fabric: Fabric, collar: Fabric, open_m: float, placket_m: float, hem_m: float = HEM_M
+) -> Cut:
     """A shirt that is unbuttoned down to the level `open_m`, or buttoned up if that is negative."""
     rise_m = 0.028 + 0.003 * tailor.seed
     if open_m < 0:
         neckline, gap_deg, front_m = ((0.0, 180.0), (open_m, -0.02)), 2, open_m
     else:
         neckline, gap_deg, front_m = ((0, 18, 36, 54), (open_m, 0.4 * open_m, -0.002, -0.015)), 20 + 200 * open_m, 0.002
-    panels = [tailor.bodice(fabric, neckline), *tailor.collar(collar, rise_m, gap_deg, front_m, CLOTH_M)]
+    panels = [tailor.bodice(fabric, neckline, hem_m), *tailor.collar(collar, rise_m, gap_deg, front_m, CLOTH_M)]
     return neckline, panels + (tailor.placket(fabric, open_m, placket_m) if placket_m else [])
 
 
@@ -150,8 +153,8 @@ def _blazer(tailor: Tailor, style: int) -> Cut:
 def _jumper(tailor: Tailor, style: int) -> Cut:
     if style < 2:
         return _banded(tailor, _round(-0.014 + 0.014 * style, -0.014), 0.022, 0.007)
-    neckline, shirt = _collared(tailor, Fabric.SHIRT, Fabric.SHIRT, (-0.02, 0.02)[style - 2], 0)
-    return neckline, shirt + _banded(tailor, _vee(0.03 * style, 0.014), 0.016, 0.008)[1]
+    neckline, shirt = _collared(tailor, Fabric.SHIRT, Fabric.SHIRT, (-0.02, 0.02)[style - 2], 0, 0.12)
+    return neckline, shirt + _banded(tailor, _vee(0.03 * style, 0.002), 0.016, 0.007)[1]
 
 
 def _roll_neck(tailor: Tailor, style: int) -> Cut:

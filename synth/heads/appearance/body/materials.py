@@ -5,10 +5,10 @@ from functools import cache
 
 import cv2
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from facewright.core.streams import stream
-from facewright.media.color import decode
+from facewright.media.color import LINEAR_FROM_BYTE
 from facewright.synth.heads.appearance.body.prints import Print
 from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
@@ -16,7 +16,12 @@ from facewright.synth.render.mesh import Material, Part
 _SIDES_PX = 32, 128, 384  # of a texture, for each level of detail
 _CREASE_M = 0.0022  # the typical height of the creases between larger folds
 _WEAVE_MEAN = 240  # leaves room for lighter threads
-WEAVE_GAIN = float(1 / decode(np.uint8(_WEAVE_MEAN)))  # what makes up for it
+WEAVE_GAIN = float(1 / LINEAR_FROM_BYTE[_WEAVE_MEAN])  # what makes up for it
+
+
+def linear(color: ArrayLike) -> NDArray[np.float32]:
+    """Return the vertex colour of an sRGB `color` from 0 to 255."""
+    return LINEAR_FROM_BYTE.take(np.asarray(color).astype(np.intp), mode="clip")
 
 
 @cache
@@ -37,7 +42,9 @@ def cloth(detail: int, part: Part = Part.CLOTHES) -> Material:
 def printed(design: Print, detail: int) -> Material:
     """Return cloth with a `design` on it, for a level of `detail`."""
     base = cloth(detail)
-    texture: NDArray[np.uint8] = np.asarray(cv2.multiply(design.texture(len(base.texture)), base.texture, scale=1 / 255))
+    texture: NDArray[np.uint8] = np.asarray(
+        cv2.multiply(design.texture(len(base.texture)), base.texture, scale=1 / 255)
+    )
     return replace(base, texture=texture)
 
 

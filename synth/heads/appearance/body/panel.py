@@ -49,7 +49,9 @@ class Panel:
     is_ring: bool
 
 
-def on_trunk(fabric: Fabric, azimuths: ArrayLike, levels: ArrayLike, heights: ArrayLike, shades: ArrayLike = 1) -> Panel:
+def on_trunk(
+    fabric: Fabric, azimuths: ArrayLike, levels: ArrayLike, heights: ArrayLike, shades: ArrayLike = 1
+) -> Panel:
     """Return a panel of a `fabric`, whose `azimuths`, `levels`, `heights` and `shades` broadcast to a grid."""
     grids = np.stack(np.broadcast_arrays(azimuths, levels, heights, shades))
     (right, down), (right_next, down_next) = (np.diff(grids[:2], axis=axis) for axis in (2, 1))

@@ -13,6 +13,10 @@ from facewright.core.streams import stream
 Image = NDArray[np.uint8]
 
 _LAYOUTS = 12  # of each design; colours are free
+_WORDS = (
+    "CITY", "TEAM", "NORTH", "UNITED", "LOVE", "SURF", "STATE", "CLUB", "OCEAN", "RUN", "GOOD", "MUSIC", "PEACE",
+    "1987", "OPEN", "COOL", "SPORT", "WILD", "HOME", "2008", "YES", "RIVER", "NEWS", "TODAY", "BOOK", "JAZZ",
+)  # fmt: skip
 _INKS = (0, 1, 0), (0, 0, 1)
 _FONTS = cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX
 
@@ -27,13 +31,14 @@ class Print:
 
     def texture(self, side: int) -> Image:
         """Return the print as a tile of `side` texels."""
-        return np.asarray(cv2.transform(_layout(self.design, self.seed % _LAYOUTS, side), self.colors.T / 255), np.uint8)
+        return np.asarray(
+            cv2.transform(_layout(self.design, self.seed % _LAYOUTS, side), self.colors.T / 255), np.uint8
+        )
 
 
 def word(rng: np.random.Generator) -> str:
-    """Draw from `rng` a made-up word in capitals."""
-    pairs = zip(rng.integers(16, size=3), rng.integers(5, size=3), strict=True)
-    return "".join("BCDFGHKLMNPRSTVW"[a] + "AEIOU"[b] for a, b in pairs)[: rng.integers(3, 7)]
+    """Draw from `rng` a word in capitals."""
+    return _WORDS[rng.integers(len(_WORDS))]
 
 
 def write(image: Image, text: str, centre: tuple[float, float], width: float, ink: tuple[int, ...], font: int) -> None:
@@ -98,7 +103,9 @@ def _flowers(inks: Image, rng: np.random.Generator) -> None:
         x, y, petal = x * len(inks), y * len(inks), size * (0.5 + 0.6 * scale)
         cv2.ellipse(inks, ((x + 2 * petal, y + petal), (3 * petal, petal), 360 * angle), _ink(1), -1)
         for turn in 6.3 * angle + np.arange(5) * 1.257:
-            cv2.circle(inks, (int(x + petal * np.cos(turn)), int(y + petal * np.sin(turn))), int(0.6 * petal), _ink(0), -1)
+            cv2.circle(
+                inks, (int(x + petal * np.cos(turn)), int(y + petal * np.sin(turn))), int(0.6 * petal), _ink(0), -1
+            )
         cv2.circle(inks, (int(x), int(y)), int(0.4 * petal), _ink(1), -1)
 
 

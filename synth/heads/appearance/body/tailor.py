@@ -12,6 +12,7 @@ Neckline = tuple[tuple[float, ...], tuple[float, ...]]  # degrees from the front
 
 CLOTH_M, JACKET_M = 0.004, 0.01  # how far a top and what is worn over it stand off the skin
 HEM_M = 0.53
+BARE_NECK: Neckline = (0, 25, 60, 120, 180), (0.062, 0.055, 0.025, 0.025, 0.04)  # below it, skin is the body's own
 _COLUMNS = 10, 20, 40  # around the body, for each level of detail
 _ROWS_M = np.array([0, 0.05, 0.1, 0.15, 0.2, 0.38]), LEVELS_M[[1, 3, 5, 7, 9, 10, 11, 12, 14, 15, 16, 18]], LEVELS_M
 _UNDERSIDE = 0.45  # the shade of an edge that turns in towards the body
@@ -47,7 +48,9 @@ class Tailor:
     def folds(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
         """Return waves between -1 and 1 at these `azimuths` and `levels`, which run down and in from the shoulders."""
         slant = np.sin(azimuths) * 22 * levels + self.seed
-        return np.sin(7 * azimuths + slant + 1.5 * np.sin(3 * azimuths + 19 * levels + 2 * self.seed)) * (self.detail > 0)
+        return np.sin(7 * azimuths + slant + 1.5 * np.sin(3 * azimuths + 19 * levels + 2 * self.seed)) * (
+            self.detail > 0
+        )
 
     def drape(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
         """Return how far cloth at these `azimuths` and `levels` rises to span the neck's hollow, and to hang loose."""
@@ -58,6 +61,8 @@ class Tailor:
     def bodice(self, fabric: Fabric, neckline: Neckline, hem_m: float = HEM_M, height_m: float = CLOTH_M) -> Panel:
         """Return a tube of a `fabric` from a `neckline` down to `hem_m`, at `height_m` over the skin."""
         azimuths = self.around()
+        if fabric == Fabric.SHIRT:  # only its front shows
+            azimuths = np.radians(np.linspace(-54, 54, 1 + 2 * (1, 3, 6)[self.detail]))
         top, rows = level_of(neckline, azimuths), self.levels(min(neckline[1]), hem_m)
         knee = max(neckline[1]) + 0.05  # the rows above it share the neckline's curve
         levels = rows + (top - rows[0]) * np.clip((knee - rows) / (knee - rows[0]), 0, 1)
@@ -78,7 +83,8 @@ class Tailor:
     def skin(self, bottom_m: float) -> Panel:
         """Return bare skin down to `bottom_m`. Near the neck it lies under the head's own."""
         azimuths, levels = self.around(), self.levels(-0.03, bottom_m)
-        return on_trunk(Fabric.CHEST, azimuths, levels, np.interp(levels, (0.02, 0.075), (-0.005, 0.0005)))
+        heights = np.interp(levels - level_of(BARE_NECK, azimuths), (-0.025, 0.008), (-0.005, 0.001))
+        return on_trunk(Fabric.CHEST, azimuths, levels, heights)
 
     def collar(self, fabric: Fabric, rise_m: float, gap_deg: float, front_m: float, height_m: float) -> list[Panel]:
         """Return a turned-down collar of a `fabric`.
@@ -109,7 +115,9 @@ class Tailor:
         shades = (0.5 + 0.5 * np.abs(np.sin(turn)) ** 0.4) * (1 + waves - ripple)
         return on_trunk(fabric, azimuths, level_of(middle, azimuths) - width_m / 2 * np.cos(turn), heights, shades)
 
-    def strip(self, fabric: Fabric, levels: ArrayLike, middle_m: ArrayLike, half_m: ArrayLike, up_m: ArrayLike) -> Panel:
+    def strip(
+        self, fabric: Fabric, levels: ArrayLike, middle_m: ArrayLike, half_m: ArrayLike, up_m: ArrayLike
+    ) -> Panel:
         """Return a strip of a `fabric` down the front.
 
         At each of its `levels` it lies `middle_m` from the midline, is twice `half_m` wide, and is `up_m` high.
@@ -117,7 +125,9 @@ class Tailor:
         rows, middle, half, up = (np.reshape(values, (-1, 1)) for values in (levels, middle_m, half_m, up_m))
         columns = slice(None) if self.detail else slice(1, 4, 2)
         azimuths = azimuths_at(middle + half * np.array([-1.08, -0.9, 0, 0.9, 1.08])[columns], rows)
-        heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + np.interp(rows, (0.04, 0.2, 0.4), (0, 0.007, 0.02))
+        heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + np.interp(
+            rows, (0.04, 0.2, 0.4), (0, 0.007, 0.02)
+        )
         return on_trunk(fabric, azimuths, rows, heights, np.array([0.5, 1, 1, 1, 0.5])[columns])
 
     def placket(self, fabric: Fabric, top_m: float, bottom_m: float) -> list[Panel]:
@@ -137,7 +147,9 @@ class Tailor:
         levels = self.levels(top_m + 0.034, 0.42)
         half = np.interp(levels - top_m, (0.034, 0.08, 0.25), (0.009, 0.024, 0.038))
         return [
-            self.strip(Fabric.ACCENT, knot, 0, (0.008, 0.018, 0.016, 0.009, 0.007), (0.006, 0.013, 0.016, 0.013, 0.006)),
+            self.strip(
+                Fabric.ACCENT, knot, 0, (0.008, 0.018, 0.016, 0.009, 0.007), (0.006, 0.013, 0.016, 0.013, 0.006)
+            ),
             self.strip(Fabric.ACCENT, levels, 0, half, np.interp(levels, (0.05, 0.2), (0.009, 0.005))),
         ]
 
@@ -163,7 +175,9 @@ class Tailor:
         """Return shoulder straps of a `fabric`, `width_m` wide, that reach down to the level `bottom_m`."""
         turn = np.linspace(-1, 1, (5, 9, 17)[self.detail])[:, None]
         outwards = np.array([-0.5, 0.5]) * width_m
-        azimuths = np.pi / 2 + np.radians(56) * np.sin(turn * np.pi / 2) - np.sign(turn) * np.abs(turn) ** 0.5 * 5 * outwards
+        azimuths = (
+            np.pi / 2 + np.radians(56) * np.sin(turn * np.pi / 2) - np.sign(turn) * np.abs(turn) ** 0.5 * 5 * outwards
+        )
         levels = 0.05 + (bottom_m - 0.05) * np.abs(turn) ** 2.5 + outwards * (1 - np.abs(turn))
         return [on_trunk(fabric, side * azimuths, levels, 0.005) for side in (1, -1)]
 

@@ -23,7 +23,7 @@ LEVELS_M = np.r_[-45, -30, -15, 0, 15, 30, 45, 60, 80, 100, 120, 140, 160, 180, 
 CHEST_LEVEL_M = 0.2  # at the armpits. Below it, a level's ring is horizontal.
 GRID = len(LEVELS_M), len(AZIMUTHS)
 _FITTED_LEVELS_M = 0.06, 0.13  # over which the grid stops following the head's own skin
-_SHOULDER_DROP = (0.09, 0.2), (0, 0.022)  # by distance from the midline: MakeHuman's shoulders are held up
+_SHOULDER_DROP = (0.1, 0.2), (0, 0.022)  # by distance from the midline: MakeHuman's shoulders are held up
 
 
 @cache
@@ -104,7 +104,7 @@ def _anchors(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32], N
     skin = np.flatnonzero(anatomy.vertices_of(Tissue.SKIN))
     heights = anatomy.canonical[skin, 1] + 0.45 * anatomy.canonical[skin, 2]
     skin = skin[np.argsort(heights, kind="stable")[:900]]
-    followed = np.repeat(np.interp(LEVELS_M[LEVELS_M < _FITTED_LEVELS_M[1]], _FITTED_LEVELS_M, (1, 0)), GRID[1])
+    followed = np.repeat(np.interp(LEVELS_M[_FITTED_LEVELS_M[1] > LEVELS_M], _FITTED_LEVELS_M, (1, 0)), GRID[1])
     points = mean_grid().reshape(-1, 3)[: len(followed)]
     squared = sum(np.square(points[:, None, axis] - anatomy.canonical[skin, axis]) for axis in range(3))
     nearest = np.argpartition(squared, 2, axis=1)[:, :3]

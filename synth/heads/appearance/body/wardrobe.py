@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.accessories.cover import cover_of
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments
 from facewright.synth.heads.appearance.body.prints import Print
 from facewright.synth.heads.look import Look
@@ -73,19 +74,25 @@ class Outfit:
         rng, clothes = look.random("clothes", "clothes"), look.clothes
         kind_share, style, sleeve, shorts, scarf, necklace, printed, design, *shares = rng.random(24).tolist()
         kind = _usual_kind(look, kind_share) if clothes.kind == "auto" else clothes.kind
+        is_draped = (cover := cover_of(look)) is not None and cover.on_shoulders  # it leaves no room for a collar
+        if is_draped and clothes.kind == "auto":
+            kind, style = "jumper", 0
         style, (_, long, designs) = int(STYLES * style), KINDS[kind]
         sleeves = "short" if sleeve >= long else "rolled" if sleeve < 0.15 and long < 1 else "long"
         if kind == "vest" or (kind == "dress" and style < 2):
             sleeves = "none"
-        has_scarf = scarf < clothes.scarf
+        has_scarf = scarf < clothes.scarf and not is_draped
         adorned = necklace < clothes.necklace * (1 - (1 - _MALE_NECKLACES) * look.shape.sex) and kind in _BARE_NECKED
         is_summer = sleeves != "long" and (shorts < 0.3 or kind == "jersey")
-        garments = Garments(kind, style, sleeves, is_summer, has_scarf, adorned and not has_scarf)
+        garments = Garments(kind, style, sleeves, is_summer, has_scarf, adorned and not (has_scarf or is_draped))
 
         colors = np.array([*_colors(garments, shares), (0, 0, 0), (0, 0, 0)]) * rng.uniform(0.94, 1.06, (9, 3))
         colors[-2:] = palette.skin_color(look)
         seed, top, accent = int(2**30 * shares[8]), None, None
-        if printed < clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1) or kind == "jersey":
+        if (
+            printed < clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1)
+            or kind == "jersey"
+        ):
             inks = _contrasting(colors[0], shares[9]), weighted(_CASUAL, shares[10])
             top = Print(designs[int(design * len(designs))], np.array([colors[0], *inks]), seed)
         if (has_scarf or kind == "suit") and shares[11] < 2 * clothes.prints:
