@@ -11,10 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.assets.head.bust import Bust
+from facewright.assets.head.expressions import remodelled
 from facewright.assets.head.makehuman import MakeHuman
 from facewright.assets.head.marks import place_marks
+from facewright.assets.head.teeth import behind_lips, with_jaw
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance import chart
+from facewright.synth.heads.appearance.organs.arches import ARCHES
 from facewright.synth.heads.openness import openness
 
 TARGETS = "mpfb2/targets"
@@ -55,10 +58,15 @@ def build(source: MakeHuman) -> dict[str, Any]:
         "features": _principal(
             np.array([slider for folder in SPREADS for slider in _sliders(source, bust, folder)]), bust
         ),
-        "expressions": [bust.convert(source.offsets(path)) for path in expressions.values()],
     }
+    morphs = {name: behind_lips(np.array(offsets), bust, marks["landmarks"]) for name, offsets in morphs.items()}
+    shapes = {name: with_jaw(name, bust.convert(source.offsets(path)), bust) for name, path in expressions.items()}
+    morphs["expressions"] = list((shapes | remodelled(bust, shapes)).values())
+    origin = marks["points"].locate(bust.vertices)[:2].mean(0).astype(np.float32)
+    for row, arch in zip(bust.teeth, ARCHES, strict=True):
+        bust.vertices[row] = arch.band.reshape(-1, 3) + origin
     stored = {
-        "vertices": bust.vertices - marks["points"].locate(bust.vertices)[:2].mean(0).astype(np.float32),
+        "vertices": bust.vertices - origin,
         "triangles": bust.triangles,
         "tissues": bust.tissues,
         "openness": openness(bust.vertices, bust.triangles, directions=400),

@@ -1,18 +1,22 @@
-"""Cut a bust out of MakeHuman's body, and give it eyeballs."""
+"""Cut a bust out of MakeHuman's body, and give it eyeballs and two bands of teeth."""
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
+from scipy.spatial.transform import Rotation
 
 from facewright.assets.head.makehuman import MakeHuman
 from facewright.synth.heads.anatomy import Tissue
+from facewright.synth.heads.appearance.organs.arches import ARCHES
+from facewright.synth.heads.appearance.organs.eyeball import IRIS_RADIUS_MM, IRIS_RAISED_MM
 from facewright.synth.heads.appearance.sheet import sheet_topology
 
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
 CHEST_M, FLOOR_M = -0.265, -1.0  # the body is cut at the chest, and drawn straight down from there
-LIPS_M, TEETH_DROP_M = -0.068, 0.003  # the upper teeth are lowered so that a smile shows them
-EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 10, 20, 32, 46, 62, 80, 100]), 14
+LIPS_M = -0.068
+EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 8, 16, 23, 30, 43, 58, 76, 100]), 16  # the fourth is the iris's edge
+CORNEA_M = 0.001  # how far it stands out of the eyeball's sphere
 
 
 class Bust:
@@ -21,10 +25,11 @@ class Bust:
     def __init__(self, source: MakeHuman) -> None:
         base = source.vertices - ORIGIN_M
         skin, mouth = _body(source, base)
-        parts = [(skin, Tissue.SKIN), (np.concatenate([mouth, source.quads["helper-tongue"]]), Tissue.MOUTH)]
-        parts += [(source.quads[f"helper-{row}-teeth"], Tissue.TEETH) for row in ("upper", "lower")]
-        kept = np.unique(np.concatenate([quads for quads, _ in parts]))
-        pieces = [(_split(np.searchsorted(kept, quads), base[kept]), tissue) for quads, tissue in parts]
+        tongue, rows = source.quads["helper-tongue"], [source.quads[f"helper-{row}-teeth"] for row in ("upper", "lower")]
+        kept = np.unique(np.concatenate([skin, mouth, tongue, *rows]))
+        outside, walls, inside = (_split(np.searchsorted(kept, quads), base[kept]) for quads in (skin, mouth, tongue))
+        pieces = [(outside, Tissue.SKIN)]
+        self.tongue, self.teeth = np.unique(inside), [np.searchsorted(kept, np.unique(row)) for row in rows]
 
         rim = _rim(pieces[0][0], base[kept])
         hem, below = np.unique(rim, return_inverse=True)
@@ -38,20 +43,17 @@ class Bust:
         for side in "rl":
             helper = np.unique(source.quads[f"helper-{side}-eye"])
             self._eyes.append((helper, _eyeball_weights(base[helper])))
-            pieces.append((sheet_topology(len(EYE_RINGS_DEG), EYE_SEGMENTS)[0].astype(np.int64) + first, Tissue.EYE))
-            first += len(EYE_RINGS_DEG) * EYE_SEGMENTS
+            pieces.append((_eyeball_triangles() + first, Tissue.EYE))
+            first += len(self._eyes[-1][1])
+        # What a shut mouth hides comes last, so that a slice leaves it out.
+        pieces += [(walls, Tissue.MOUTH), (inside, Tissue.MOUTH)]
+        pieces += [(row[_band_triangles()][:, :: arch.rootward], Tissue.TEETH) for row, arch in zip(self.teeth, ARCHES, strict=True)]
 
         self.triangles = np.concatenate([triangles for triangles, _ in pieces]).astype(np.int32)
         self.tissues = np.concatenate([np.full(len(triangles), tissue, np.int32) for triangles, tissue in pieces])
         self.vertices = self.convert(base).astype(np.float32)
         self.vertices[len(kept) : len(self._copied), 1] = FLOOR_M
         self._clothe()
-        teeth = np.unique(self.triangles[self.tissues == Tissue.TEETH])
-        roots = np.clip((LIPS_M - 0.21 * (self.vertices[teeth, 2] - 0.011) - self.vertices[teeth, 1]) / 0.015, 0, 1)
-        self.vertices[teeth] += roots[:, None] * (
-            (0, 0.007, -0.004) - self.vertices[teeth] * (0.15, 0, 0)
-        )  # off the chin
-        self.vertices[teeth, 1] -= TEETH_DROP_M
         # The lining lies so close under the cheeks that a morph would push it through them.
         lining = np.searchsorted(kept, np.setdiff1d(mouth, skin))
         from_lips = np.abs(self.vertices[lining, 1] - LIPS_M)
@@ -99,12 +101,29 @@ def _rim(triangles: NDArray[np.int64], vertices: NDArray[np.float64]) -> NDArray
     return np.array(sorted((a, b) for a, b in edges if (b, a) not in edges and vertices[a, 1] < -0.2))
 
 
+def _band_triangles() -> NDArray[np.int32]:
+    """Those of an `Arch.band`, whose two ends are not joined."""
+    rows, columns = ARCHES[0].band.shape[:2]
+    triangles = sheet_topology(rows, columns)[0]
+    return triangles[np.ptp(triangles % columns, axis=1) == 1]
+
+
+def _eyeball_triangles() -> NDArray[np.int64]:
+    """Rings around one vertex at the pole."""
+    triangles = np.maximum(sheet_topology(len(EYE_RINGS_DEG), EYE_SEGMENTS)[0].astype(np.int64) - EYE_SEGMENTS + 1, 0)
+    return triangles[(triangles == 0).sum(1) < 2]
+
+
 def _eyeball_weights(helper: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The front of a sphere, as affine combinations of the vertices of MakeHuman's coarse stand-in for the eye."""
+    """The front of a sphere with a cornea, as affine combinations of the vertices of MakeHuman's coarse eye."""
     polar, turn = np.radians(EYE_RINGS_DEG)[:, None], np.linspace(0, 2 * np.pi, EYE_SEGMENTS, endpoint=False)
     sphere = np.stack(
         np.broadcast_arrays(np.sin(polar) * np.cos(turn), np.sin(polar) * np.sin(turn), np.cos(polar)), -1
     )
     centre = helper.mean(0)
-    ball = centre + sphere.reshape(-1, 3) * np.linalg.norm(helper - centre, axis=1).mean()
+    radius = np.linalg.norm(helper - centre, axis=1).mean()
+    ball = radius * sphere.reshape(-1, 3)[EYE_SEGMENTS - 1 :]
+    ball[:, 2] += CORNEA_M * np.maximum(1 - (ball[:, :2] ** 2).sum(1) / (IRIS_RADIUS_MM / 1000) ** 2, 0)
+    raised = Rotation.from_rotvec([-IRIS_RAISED_MM / 1000 / radius, 0, 0])
+    ball = centre + raised.apply(ball)
     return np.c_[ball, np.ones(len(ball))] @ np.linalg.pinv(np.c_[helper, np.ones(len(helper))])

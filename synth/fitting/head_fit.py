@@ -1,7 +1,7 @@
 """A head that looks like the person in some photos."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import Self
 
@@ -14,7 +14,7 @@ from facewright.synth.fitting.terms import PhotoFit
 from facewright.synth.fitting.texture import TextureLayer, blend, layers
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance import chart
-from facewright.synth.heads.appearance.organs import materials as organs
+from facewright.synth.heads.appearance.organs.mouth import MOUTH, band_material
 from facewright.synth.heads.builtin import anatomy
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.template import template
@@ -23,6 +23,7 @@ from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.view import View
 
 _PREVIEW_CROP = slice(48, 400)  # of a face crop's rows and columns
+_UNLIT_MOUTH = replace(MOUTH, texture=MOUTH.texture // 2)  # a stored head has no vertex colours to darken it
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,7 +82,7 @@ def photo_head(name: str, vertices: NDArray[np.float32], texture: NDArray[np.uin
         centred: Whether the origin is moved to the point between the eyes.
     """
     mean, (uvs, material_ids) = template(), _layout()
-    materials = Material(texture, specular=0.02, two_sided=False), organs.teeth_material(1), organs.MOUTH
+    materials = Material(texture, specular=0.02, two_sided=False), band_material(), _UNLIT_MOUTH
     origin = mean.points.locate(vertices)[:2].mean(0).astype(np.float32) if centred else 0
     mesh = Mesh(vertices - origin, mean.triangles, uvs, materials, material_ids, canonical=mean.vertices)
     return Head(

@@ -9,12 +9,16 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
 from facewright.synth.heads.appearance import chart
-from facewright.synth.heads.appearance.organs import materials as organs
+from facewright.synth.heads.appearance.organs import arches, eyeball, mouth
 from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.openness import openness
 from facewright.synth.render.mesh import Material, Mesh
+from facewright.synth.render.normals import vertex_normals
 
 _BLANK = (Material(np.full((1, 1, 3), 200, np.uint8)),) * 5
+# The bounds of an eye's wet rim on the mean head, in millimetres: distances from the midline, and heights.
+_RIM_BELOW = (17.5, 18.6, 20, 24, 31, 36, 41, 43.5), (9, -2.6, -3, -3.6, -4.4, -4.3, -3, 9)
+_RIM_ABOVE = (18.6, 21.5, 22.5), (-0.4, 1.8, -1)
 
 
 class Tissue(IntEnum):
@@ -67,6 +71,20 @@ class Anatomy:
         return chosen
 
     @cached_property
+    def teeth_bands(self) -> NDArray[np.intp] | None:
+        """The (2, 68) vertices of the upper and the lower `Arch.band`, or None if a model has teeth of its own."""
+        teeth, bands = np.flatnonzero(self.vertices_of(Tissue.TEETH)), np.array([arch.band for arch in arches.ARCHES])
+        if 3 * len(teeth) != bands.size:
+            return None
+        distances = np.linalg.norm(self.canonical[teeth] - bands.reshape(2, -1, 1, 3), axis=-1)
+        return teeth[distances.argmin(-1)] if distances.min(-1).max() < 1e-5 else None
+
+    @cached_property
+    def last_teeth(self) -> int:
+        """How many triangles at the end of `triangles` are teeth, which a slice can leave out."""
+        return int(np.argmin(self.tissues[::-1] == Tissue.TEETH))
+
+    @cached_property
     def _controls(self) -> NDArray[np.intp]:
         """Exposed skin vertices, about 3 cm apart."""
         skin = np.flatnonzero(self.vertices_of(Tissue.SKIN) & (self._openness > 0.7) & (self.canonical[:, 1] > -0.24))
@@ -75,45 +93,64 @@ class Anatomy:
 
     @cached_property
     def _material_ids(self) -> NDArray[np.int32]:
-        is_left_eye = (self.tissues == Tissue.EYE) & (self.canonical[self.triangles[:, 0], 0] > 0)
-        return (self.tissues + (self.tissues > Tissue.EYE) + is_left_eye).astype(np.int32)
+        tissues = np.where(self._wet_rims, Tissue.EYE, self.tissues)
+        is_left_eye = (tissues == Tissue.EYE) & (self.canonical[self.triangles[:, 0], 0] > 0)
+        return (tissues + (tissues > Tissue.EYE) + is_left_eye).astype(np.int32)
+
+    @cached_property
+    def _wet_rims(self) -> NDArray[np.bool_]:
+        """The skin's triangles that are the caruncles and the lower lids' inner rims. They take the eyes' materials."""
+        x, y, z = 1000 * self.canonical.T
+        side = np.abs(x)
+        inside = (y > np.interp(side, *_RIM_BELOW)) & (y < np.interp(side, *_RIM_ABOVE)) & (z > -12)
+        return inside[self.triangles].all(1) & (self.tissues == Tissue.SKIN) & bool(self.eyeballs)
 
     @cached_property
     def uvs(self) -> NDArray[np.float32]:
         """The (T, 3, 2) texture coordinates of the triangles' corners."""
         corners = self.canonical[self.triangles]
         uvs = chart.corner_uvs(corners)
-        for eye in (self._material_ids == 1, self._material_ids == 2):
-            if eye.any():
-                front = corners[eye][..., :2]
-                centre = (front.min((0, 1)) + front.max((0, 1))) / 2
-                uvs[eye] = 0.5 + (front - centre) * (1000, -1000) / organs.EYE_SPAN_MM
-        x, y, z = np.moveaxis(1000 * corners[self.tissues == Tissue.TEETH], -1, 0)
-        bite = -70.5 + 0.21 * (11 - z)
-        uvs[self.tissues == Tissue.TEETH] = np.stack(
-            [0.5 + np.arctan2(x, z + 25) / np.pi, 0.5 - (y - bite) / organs.TEETH_SPAN_MM], -1
-        )
+        for pupil, outward in zip(self.pupils.values(), np.sign([x for x, _ in self.pupils.values()]), strict=True):
+            eye = (self.tissues == Tissue.EYE) & (corners[:, 0, 0] * outward > 0)
+            uvs[eye] = 0.5 + (corners[eye][..., :2] - pupil) * (1000 * outward, -1000) / eyeball.SPAN_MM
+        uvs[self._wet_rims] = eyeball.FLESH_UV
+        if self.teeth_bands is not None:
+            of_vertices, teeth = np.zeros((len(self.canonical), 2), np.float32), self.tissues == Tissue.TEETH
+            of_vertices[self.teeth_bands] = mouth.band_uvs()
+            uvs[teeth] = of_vertices[self.triangles[teeth]]
         return uvs
+
+    @cached_property
+    def pupils(self) -> dict[str, NDArray[np.float32]]:
+        """The canonical x and y of each eyeball's pupil."""
+        return {side: eyeball.pupil_of(self.canonical[vertices]) for side, vertices in self.eyeballs.items()}
 
     @cached_property
     def _openness(self) -> NDArray[np.float32]:
         """Measured with the mouth shut, so what lies inside it gets what it would see when open."""
         measured = openness(self.canonical, self.triangles) if self.known_openness is None else self.known_openness
-        inside = np.interp(self.canonical[:, 2], (-0.04, -0.012, 0.01), (0.02, 0.3, 1))
-        near_lips = np.abs(self.canonical[:, 1] + 0.068) < 0.006
-        floor = np.where(
-            self.vertices_of(Tissue.TEETH), inside, 0.28 * inside * (self.vertices_of(Tissue.MOUTH) | near_lips)
-        )
-        return np.maximum(np.maximum(measured, floor), 0.3 * self.vertices_of(Tissue.EYE)).astype(np.float32)
+        x, y, z = self.canonical.T
+        near_lips = (np.abs(y + 0.068) < 0.006) & (np.abs(x) < 0.03) & (z > -0.01)
+        on_lips = np.where(vertex_normals(self.canonical, self.triangles)[:, 1] > 0, 0.55, 0.25)  # light falls from above
+        on_rims = np.isin(np.arange(len(x)), self.triangles[self._wet_rims])
+        floors = (self.vertices_of(Tissue.TEETH), 1), (self.vertices_of(Tissue.EYE), 0.75)
+        floors += (self.vertices_of(Tissue.MOUTH), 0.7), (near_lips, on_lips * arches.daylight(self.canonical))
+        floors += ((on_rims, 0.6),)
+        return np.maximum(measured, np.select(*zip(*floors, strict=True))).astype(np.float32)
 
     @cached_property
     def _cavity_tints(self) -> NDArray[np.float32]:
-        """Light that has bounced around in skin comes out red, and less of it reaches the teeth at the sides."""
-        enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * self.vertices_of(Tissue.SKIN)
-        teeth = np.where(
-            self.vertices_of(Tissue.TEETH), np.interp(np.abs(self.canonical[:, 0]), (0.014, 0.027), (1, 0.35)), 1
-        )
-        return ((1 - enclosed[:, None] * (0.4, 0.62, 0.64)) * teeth[:, None]).astype(np.float32)
+        """Light that has bounced around in skin comes out red, and little of it reaches the back of the mouth."""
+        is_skin, daylight = self.vertices_of(Tissue.SKIN), arches.daylight(self.canonical)
+        enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * is_skin
+        # The cheeks' lining and the palate face away from the opening, and the tongue faces it.
+        x, y, _ = np.abs(self.canonical - (0, -0.069, 0)).T
+        facing = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.8, 0.16))
+        inside = (self.vertices_of(Tissue.TEETH), daylight), (self.vertices_of(Tissue.MOUTH) & ~is_skin, facing * daylight)
+        shade = np.select(*zip(*inside, strict=True), default=1)
+        if self.teeth_bands is not None:
+            shade[self.teeth_bands] *= [[arch.light] for arch in arches.ARCHES]
+        return ((1 - enclosed[:, None] * (0.4, 0.62, 0.64)) * shade[:, None]).astype(np.float32)
 
 
 @kernel

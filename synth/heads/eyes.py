@@ -19,6 +19,7 @@ LID_LIFT_M, LID_DROP_M = 0.003, 0.004  # how far the upper lid follows a gaze of
 RETRACTION_M = 0.003  # of the eyeball in a full blink: a shape moves the lid in a straight line, which cuts through it
 RETRACTION_DOWN = 0.4  # the share of it that goes with a downward gaze of weight 1
 
+_CORNEA_SHARE = 0.12  # of an eyeball's depth, at its front: the cornea stands out of the sphere
 _OVERLAP_PER_M = 25  # the lids close by a larger share towards the nose, where they would leave a slit
 _OVERLAP_REACH_M = 0.006
 _LEAST_BLINK_M = 0.001  # a shape that moves a lid's landmarks less than this cannot be steered by them
@@ -38,12 +39,19 @@ def gaze_rotation(weights: Mapping[str, float], side: str) -> NDArray[np.float64
 
 @kernel
 def turn_eyeball(vertices: NDArray[np.float32], eyeball: NDArray[np.intp], rotation: NDArray[np.float64]) -> None:
-    """Give the `eyeball`'s rows of `vertices` a `rotation` about the centre of the sphere that fits them best."""
+    """Give the `eyeball`'s rows of `vertices` a `rotation` about the centre of the sphere that fits its white best."""
     middle, moments, pull = np.zeros(3), np.zeros((3, 3)), np.zeros(3)
+    front = back = vertices[eyeball[0], 2]
     for v in eyeball:
+        front, back = max(front, vertices[v, 2]), min(back, vertices[v, 2])
+    white, count = np.empty_like(eyeball), 0
+    for v in eyeball:
+        white[count] = v
+        count += vertices[v, 2] <= front - _CORNEA_SHARE * (front - back)
+    for v in white[:count]:
         for i in range(3):
-            middle[i] += vertices[v, i] / len(eyeball)
-    for v in eyeball:
+            middle[i] += vertices[v, i] / count
+    for v in white[:count]:
         offset = vertices[v, 0] - middle[0], vertices[v, 1] - middle[1], vertices[v, 2] - middle[2]
         for i in range(3):
             pull[i] += offset[i] * (offset[0] ** 2 + offset[1] ** 2 + offset[2] ** 2) / 2

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import POINT_NAMES
-from facewright.synth.heads import eyes
+from facewright.synth.heads import eyes, lips
 from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.points import Anchors
 from facewright.synth.render.mesh import Mesh
@@ -100,6 +100,7 @@ class Head:
         gain = eyes.GAZE_PER_WEIGHT_DEG / eyes.SHAPE_GAZE_DEG
         vertices = morphed(ahead, [(gain * weight, offsets) for weight, offsets in gaze])
         if self.landmarks:
+            vertices = lips.parted(vertices, self.landmarks, self.expressions)
             for side, name in blinks.items():
                 share, lift_m = weights.get(name, 0.0), self._lid_lift_m(weights, side)
                 eyes.close_lids(vertices, self.landmarks, side, self.expressions[name], share, lift_m)

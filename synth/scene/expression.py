@@ -1,7 +1,7 @@
 """Facial expressions, as weights on the ARKit shapes."""
 
-import math
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Annotated
 
@@ -10,31 +10,55 @@ import numpy as np
 from facewright.core.limits import Amount, Share, Within
 from facewright.synth.heads.eyes import GAZE_PER_WEIGHT_DEG
 
-# A name that ends in * stands for its left and its right shape.
-_SMILE = {"mouthSmile*": 0.95, "cheekSquint*": 0.65, "eyeSquint*": 0.35, "mouthDimple*": 0.1}
-_GRIN = {"mouthUpperUp*": 0.8, "mouthLowerDown*": 0.6, "mouthStretch*": 0.2, "jawOpen": 0.1}
-_OPEN = {"jawOpen": 0.55, "mouthUpperUp*": 0.42}
-_MOODS = (
-    {"browDown*": 0.9, "eyeSquint*": 0.4, "mouthPress*": 0.4},
-    {"browInnerUp": 0.9, "browOuterUp*": 0.8, "eyeWide*": 0.6},
-    {"browInnerUp": 0.8, "mouthFrown*": 0.7, "mouthShrugLower": 0.3},
-    {"noseSneer*": 0.6, "mouthUpperUp*": 0.3, "browDown*": 0.4},
-    {"mouthPucker": 0.55, "mouthFunnel": 0.15},
-    {"mouthStretch*": 0.45, "mouthLowerDown*": 0.3},
-    {"eyeSquint*": 0.8, "cheekSquint*": 0.4},
-    {"eyeWide*": 0.6},
-    {"mouthRollLower": 0.35, "mouthRollUpper": 0.35},
-    {"mouthLeft": 0.3, "browOuterUpLeft": 0.7},
-    {"mouthRight": 0.3, "browOuterUpRight": 0.7},
+Shapes = Mapping[str, float]  # weights by ARKit name; one that ends in * stands for its left and its right shape
+
+# The lips and jaw in the sounds of speech that can be told apart by eye.
+VISEMES: dict[str, Shapes] = {
+    "ah": {"jawOpen": 0.3, "mouthUpperUp*": 0.35, "mouthLowerDown*": 0.2},
+    "eh": {"jawOpen": 0.16, "mouthUpperUp*": 0.45, "mouthLowerDown*": 0.45, "mouthStretch*": 0.25},
+    "ee": {"jawOpen": 0.06, "mouthUpperUp*": 0.5, "mouthLowerDown*": 0.6, "mouthStretch*": 0.3, "mouthSmile*": 0.15},
+    "oh": {"jawOpen": 0.22, "mouthFunnel": 0.35, "mouthPucker": 0.35},
+    "oo": {"jawOpen": 0.07, "mouthFunnel": 0.3, "mouthPucker": 0.6},
+    "sh": {"mouthFunnel": 0.4, "mouthUpperUp*": 0.3, "mouthLowerDown*": 0.3},
+    "f": {"jawOpen": 0.05, "mouthRollLower": 0.5, "mouthUpperUp*": 0.45},
+    "m": {"mouthPress*": 0.4, "mouthRollLower": 0.25, "mouthRollUpper": 0.25},
+}
+_RAISED_BROWS: Shapes = {"browInnerUp": 0.8, "browOuterUp*": 0.7}
+_MOODS: tuple[Shapes, ...] = (
+    *VISEMES.values(),
+    {**VISEMES["eh"], **_RAISED_BROWS},  # making a point
+    {"jawOpen": 0.08, "mouthUpperUp*": 0.25, "mouthLowerDown*": 0.2},  # lips at rest, a little apart
+    {"browDown*": 0.9, "eyeSquint*": 0.4, "mouthPress*": 0.4, "mouthFrown*": 0.25},  # a frown
+    {"browDown*": 0.55, "browInnerUp": 0.6, "eyeSquint*": 0.25},  # worry
+    {**_RAISED_BROWS, "eyeWide*": 0.6, "jawOpen": 0.12},  # surprise
+    {"browInnerUp": 0.9, "browDown*": 0.3, "mouthFrown*": 0.7, "mouthShrugLower": 0.35},  # sadness
+    {"noseSneer*": 0.6, "mouthUpperUp*": 0.4, "browDown*": 0.5, "cheekSquint*": 0.4},  # disgust
+    {"mouthPucker": 0.55, "mouthFunnel": 0.1},  # a pout
+    {"mouthStretch*": 0.6, "mouthLowerDown*": 0.7, "mouthUpperUp*": 0.5, "cheekSquint*": 0.6, "browDown*": 0.6},  # effort
+    {"eyeSquint*": 0.6, "cheekSquint*": 0.7, "browDown*": 0.5},  # a squint
+    {"eyeSquint*": 0.5, "cheekSquint*": 0.9, "browDown*": 0.7, "mouthUpperUp*": 0.6, "mouthSmile*": 0.2},  # in the sun
+    {**_RAISED_BROWS, "eyeWide*": 0.25},  # attention
+    {"mouthRollLower": 0.35, "mouthRollUpper": 0.35, "mouthDimple*": 0.35, "mouthShrugLower": 0.2},  # tight lips
+    {"mouthLeft": 0.25, "mouthDimpleLeft": 0.4, "browOuterUpLeft": 0.7},  # doubt
+    {"mouthRight": 0.25, "mouthDimpleRight": 0.4, "browOuterUpRight": 0.7},
     {"cheekPuff": 0.3},
-)
+)  # fmt: skip
+_OPENINGS: tuple[Shapes, ...] = (
+    {"jawOpen": 0.55, "mouthUpperUp*": 0.45},
+    {"jawOpen": 0.48, "mouthUpperUp*": 0.55, "mouthLowerDown*": 0.4, "mouthStretch*": 0.25},
+    {"jawOpen": 0.55, "mouthUpperUp*": 0.2, "mouthFunnel": 0.3, "mouthPucker": 0.2},  # a gasp
+    {"jawOpen": 0.8, "mouthUpperUp*": 0.85, "mouthLowerDown*": 0.4, "mouthStretch*": 0.5, "mouthSmile*": 0.2,
+     "cheekSquint*": 0.5, "noseSneer*": 0.3, "browDown*": 0.5},  # a shout
+)  # fmt: skip
+_LAUGH: Shapes = {"jawOpen": 0.38, "mouthSmile*": 0.25, "mouthUpperUp*": 0.3, "cheekSquint*": 0.3, "eyeSquint*": 0.2}
+_MOST_RAISED_LID = 0.9  # of `eyeSquint` and half of `cheekSquint`: any more, and the lower lid sinks into the eyeball
 
 Gaze = Annotated[float, Within(-GAZE_PER_WEIGHT_DEG, GAZE_PER_WEIGHT_DEG)]
 
 
 @dataclass(frozen=True)
 class Expression:
-    """The `expression` keys of one face. `conf/scene.yaml` gives the meaning of each field."""
+    """The `expression` keys of one face. `conf/parts/organs.yaml` gives the meaning of each field."""
 
     strength: Share = 0.0  # of one mood drawn at random: a frown, surprise, a pout and so on
     smile: Amount = 0.0
@@ -44,15 +68,17 @@ class Expression:
     gaze_pitch_deg: Gaze = 0.0  # up
 
     def weights(self, rng: np.random.Generator) -> dict[str, float]:
-        """Return the weights above 0, by ARKit name. `rng` draws the mood, the teeth shown and the asymmetry."""
-        mood, teeth, asymmetry = rng.random(3).tolist()
-        smile, lean = max(self.smile, 0), 0.3 * (asymmetry - 0.5)
+        """Return the weights above 0, by ARKit name. `rng` draws the mood, the manner and the asymmetry."""
+        mood, opening, asymmetry, *manner = rng.random(7).tolist()
+        smile, opened = max(self.smile, 0), max(self.mouth_open, 0)
+        laughing = min(2 * smile, 1)
+        lean = 0.2 * (asymmetry - 0.5) + 0.35 * (2 * asymmetry - 1) ** 7  # one face in six is plainly lopsided
         weights: dict[str, float] = defaultdict(float)
         blend = (
-            (_MOODS[int(mood * len(_MOODS))], self.strength * (1 - 0.7 * smile)),
-            (_SMILE, smile),
-            (_GRIN, math.sqrt(smile) * min(max(3 * teeth - 0.9, 0), 1)),
-            (_OPEN, max(self.mouth_open, 0) * (1 - 0.5 * smile)),
+            (_MOODS[int(mood * len(_MOODS))], self.strength * (1 - 0.75 * laughing) * (1 - 0.6 * min(opened, 1))),
+            (_smile(smile, *manner), 1),
+            (_OPENINGS[int(opening * len(_OPENINGS))], opened * (1 - laughing)),
+            (_LAUGH, opened * laughing),
         )
         for shapes, amount in blend:
             for name, weight in shapes.items():
@@ -63,7 +89,22 @@ class Expression:
             weights[f"eyeLookOut{side}"], weights[f"eyeLookIn{side}"] = outward, -outward
             weights[f"eyeLookUp{side}"], weights[f"eyeLookDown{side}"] = up, -up
             weights[f"eyeBlink{side}"] = self.blink
-            room = 0.8 - weights[f"cheekSquint{side}"]  # any more, and the lower lid sinks into the eyeball
+            room = _MOST_RAISED_LID - weights[f"cheekSquint{side}"] / 2
             weights[f"eyeSquint{side}"] = min(weights[f"eyeSquint{side}"], room)
             weights[f"eyeWide{side}"] *= 1 - max(self.blink, 0)  # a shut eye is not wide
         return {name: round(min(weight, 1.0), 4) for name, weight in weights.items() if weight >= 1e-4}
+
+
+def _smile(smile: float, teeth: float, upper: float, lower: float, eyes: float) -> Shapes:
+    """The shapes of a `smile`. The other shares say how soon it bares teeth, and how far each lip and the eyes join in."""
+    reach = smile**0.7  # even a slight smile moves the corners well
+    parted = min(max(3 * (smile + 0.12 - teeth), 0), 1) * reach  # the broader a smile, the more often it shows teeth
+    return {
+        "mouthSmile*": reach * (0.85 + 0.15 * parted),
+        "mouthDimple*": 0.25 * lower * (reach - parted),
+        "mouthUpperUp*": parted * (0.55 + 0.4 * upper),
+        "mouthLowerDown*": parted * (0.5 + 0.4 * lower),
+        "jawOpen": parted * (0.03 + 0.07 * lower**2),
+        "cheekSquint*": smile * (0.4 + 0.5 * eyes),
+        "eyeSquint*": smile * 0.3 * eyes,
+    }

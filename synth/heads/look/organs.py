@@ -1,4 +1,4 @@
-"""The settings of eyes and teeth."""
+"""The settings of eyes and teeth. `conf/parts/organs.yaml` gives the meaning of each field."""
 
 from dataclasses import dataclass
 
@@ -10,6 +10,8 @@ class Eyes:
     """The `eyes` keys."""
 
     color: Share = 0.5
+    pupil: Share = 0.35
+    redness: Share = 0.3
 
 
 @dataclass(frozen=True)
@@ -17,3 +19,6 @@ class Teeth:
     """The `teeth` keys."""
 
     stain: Share = 0.3
+    size: Share = 0.5
+    crookedness: Share = 0.0
+    gap: Share = 0.0

@@ -1,0 +1,40 @@
+"""The shadow of the upper lid and its lashes on the eyeball, which is too fine for a shadow map."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.core.jit import kernel
+
+# The landmarks along each upper lid, from the face's right to its left.
+UPPER_LIDS = {"Right": 36, "Left": 42}
+
+_REACH_M, _DARKEST = 0.0045, 0.25
+_CORNER_M, _CORNER_DARKEST = 0.007, 0.55  # the eyeball also curves away into the shade of both corners
+
+
+@kernel
+def shade_eyeball(
+    colors: NDArray[np.float32],
+    vertices: NDArray[np.float32],
+    eyeball: NDArray[np.intp],
+    corners: NDArray[np.int32],
+    weights: NDArray[np.float64],
+    first: int,
+) -> None:
+    """Darken the `colors` of the `eyeball`'s `vertices` under the lid through four landmarks from the `first`.
+
+    `corners` and `weights` are those of the landmarks' anchors.
+    """
+    lid = np.zeros((4, 2))
+    for mark in range(4):
+        for corner in range(3):
+            for axis in range(2):
+                lid[mark, axis] += weights[first + mark, corner] * vertices[corners[first + mark, corner], axis]
+    for v in eyeball:
+        x, y = vertices[v, 0], vertices[v, 1]
+        k = int(x > lid[1, 0]) + int(x > lid[2, 0])
+        share = min(max((x - lid[k, 0]) / (lid[k + 1, 0] - lid[k, 0] + 1e-9), 0.0), 1.0)
+        below = min(max((lid[k, 1] + share * (lid[k + 1, 1] - lid[k, 1]) - y) / _REACH_M, 0.0), 1.0)
+        within = min(max(min(x - lid[0, 0], lid[3, 0] - x) / _CORNER_M, 0.0), 1.0)
+        for channel in range(3):
+            colors[v, channel] *= (_DARKEST + (1 - _DARKEST) * below) * (_CORNER_DARKEST + (1 - _CORNER_DARKEST) * within)
