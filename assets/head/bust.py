@@ -25,7 +25,10 @@ class Bust:
     def __init__(self, source: MakeHuman) -> None:
         base = source.vertices - ORIGIN_M
         skin, mouth = _body(source, base)
-        tongue, rows = source.quads["helper-tongue"], [source.quads[f"helper-{row}-teeth"] for row in ("upper", "lower")]
+        tongue, rows = (
+            source.quads["helper-tongue"],
+            [source.quads[f"helper-{row}-teeth"] for row in ("upper", "lower")],
+        )
         kept = np.unique(np.concatenate([skin, mouth, tongue, *rows]))
         outside, walls, inside = (_split(np.searchsorted(kept, quads), base[kept]) for quads in (skin, mouth, tongue))
         pieces = [(outside, Tissue.SKIN)]
@@ -47,7 +50,10 @@ class Bust:
             first += len(self._eyes[-1][1])
         # What a shut mouth hides comes last, so that a slice leaves it out.
         pieces += [(walls, Tissue.MOUTH), (inside, Tissue.MOUTH)]
-        pieces += [(row[_band_triangles()][:, :: arch.rootward], Tissue.TEETH) for row, arch in zip(self.teeth, ARCHES, strict=True)]
+        pieces += [
+            (row[_band_triangles()][:, :: arch.rootward], Tissue.TEETH)
+            for row, arch in zip(self.teeth, ARCHES, strict=True)
+        ]
 
         self.triangles = np.concatenate([triangles for triangles, _ in pieces]).astype(np.int32)
         self.tissues = np.concatenate([np.full(len(triangles), tissue, np.int32) for triangles, tissue in pieces])

@@ -42,7 +42,11 @@ CHEEK_RAISE: Moves = {
 STILL_ABOVE = (0, 0), (18, -3), (31, -4), (44, -2), (64, 4), (0, 30), (40, 30), (80, -70), (50, -120), (0, -135)
 
 # The nasolabial fold, from the nose's wing to beside the chin: its height, its distance from the midline, its depth.
-FOLD_Y, FOLD_X, FOLD_DEPTH = (-96, -80, -68, -58, -47, -37, -28), (24, 31, 33, 31, 25, 18, 15), (0, 0.8, 1.6, 2, 1.9, 1, 0)
+FOLD_Y, FOLD_X, FOLD_DEPTH = (
+    (-96, -80, -68, -58, -47, -37, -28),
+    (24, 31, 33, 31, 25, 18, 15),
+    (0, 0.8, 1.6, 2, 1.9, 1, 0),
+)
 CORNER_X, LIPS_Y = 25, -68
 
 
@@ -60,9 +64,13 @@ def remodelled(bust: Bust, shapes: dict[str, Offsets]) -> dict[str, Offsets]:
 
     smile = _interpolated(SMILE | dict.fromkeys(STILL_ABOVE, (0, 0, 0)), places) * _curve(y, (-12, -4), (1, 0))[:, None]
     # A lip leaves the teeth evenly and turns only near the corner, so that the opening is no diamond.
-    lift = _curve(side, (0, 10, 17, 22, CORNER_X), (1, 1, 0.86, 0.52, 0)) * _curve(y, (-66, -58, -48, -38), (1, 0.86, 0.28, 0))
+    lift = _curve(side, (0, 10, 17, 22, CORNER_X), (1, 1, 0.86, 0.52, 0)) * _curve(
+        y, (-66, -58, -48, -38), (1, 0.86, 0.28, 0)
+    )
     beside = np.exp(-(((side - 22) / 13) ** 2) - ((y + 44) / 15) ** 2)  # the nose's wing and the cheek rise with it
-    sink = _curve(side, (0, 8, 16, 22, CORNER_X), (1, 0.96, 0.78, 0.42, 0)) * _curve(y, (-108, -92, -79, -70), (0, 0.4, 0.88, 1))
+    sink = _curve(side, (0, 8, 16, 22, CORNER_X), (1, 0.96, 0.78, 0.42, 0)) * _curve(
+        y, (-108, -92, -79, -70), (0, 0.4, 0.88, 1)
+    )
     both = {
         "mouthSmile": smile + fold,
         "cheekSquint": _interpolated(CHEEK_RAISE, places),

@@ -43,7 +43,9 @@ def eye_labels(posed: PosedHead, camera: Camera) -> EyeLabels:
         labels["gaze"] = (sights @ transform.rotation.T).round(_DIGITS).tolist()
         eyeballs = [head.eyeballs[side] for side in SIDES]
         irises = [_iris_weights(canonical.take(eye, 0).tobytes()) @ vertices.take(eye, 0) for eye in eyeballs]
-        labels["iris"] = camera.project(transform(np.concatenate(irises))).round(_PIXEL_DIGITS).reshape(2, -1, 2).tolist()
+        labels["iris"] = (
+            camera.project(transform(np.concatenate(irises))).round(_PIXEL_DIGITS).reshape(2, -1, 2).tolist()
+        )
     return labels
 
 

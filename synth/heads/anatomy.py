@@ -130,27 +130,31 @@ class Anatomy:
         """Measured with the mouth shut, so what lies inside it gets what it would see when open."""
         measured = openness(self.canonical, self.triangles) if self.known_openness is None else self.known_openness
         x, y, z = self.canonical.T
-        near_lips = (np.abs(y + 0.068) < 0.006) & (np.abs(x) < 0.03) & (z > -0.01)
-        on_lips = np.where(vertex_normals(self.canonical, self.triangles)[:, 1] > 0, 0.55, 0.25)  # light falls from above
-        on_rims = np.isin(np.arange(len(x)), self.triangles[self._wet_rims])
-        floors = (self.vertices_of(Tissue.TEETH), 1), (self.vertices_of(Tissue.EYE), 0.75)
-        floors += (self.vertices_of(Tissue.MOUTH), 0.7), (near_lips, on_lips * arches.daylight(self.canonical))
-        floors += ((on_rims, 0.6),)
-        return np.maximum(measured, np.select(*zip(*floors, strict=True))).astype(np.float32)
+        faces_up = vertex_normals(self.canonical, self.triangles)[:, 1] > 0  # towards most of the light
+        on_lips = (np.abs(y + 0.068) < 0.006) & (np.abs(x) < 0.03) & (z > -0.01)
+        least = on_lips * np.where(faces_up, 0.5, 0.22) * arches.daylight(self.canonical)
+        least[self.triangles[self._wet_rims | (self.tissues == Tissue.EYE)]] = 0.65
+        return np.where(self._in_mouth, self._mouth_shade[1], np.maximum(measured, least)).astype(np.float32)
 
     @cached_property
     def _cavity_tints(self) -> NDArray[np.float32]:
-        """Light that has bounced around in skin comes out red, and little of it reaches the back of the mouth."""
-        is_skin, daylight = self.vertices_of(Tissue.SKIN), arches.daylight(self.canonical)
-        enclosed = np.clip(1 - self._openness / 0.6, 0, 1) * is_skin
-        # The cheeks' lining and the palate face away from the opening, and the tongue faces it.
-        x, y, _ = np.abs(self.canonical - (0, -0.069, 0)).T
-        facing = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.8, 0.16))
-        inside = (self.vertices_of(Tissue.TEETH), daylight), (self.vertices_of(Tissue.MOUTH) & ~is_skin, facing * daylight)
-        shade = np.select(*zip(*inside, strict=True), default=1)
+        """Light that has bounced around in skin comes out red."""
+        on_skin = 1 - np.clip(1 - self._openness / 0.6, 0, 1)[:, None] * (0.4, 0.62, 0.64)
+        return np.where(self._in_mouth[:, None], self._mouth_shade[0], on_skin).astype(np.float32)
+
+    @cached_property
+    def _in_mouth(self) -> NDArray[np.bool_]:
+        return (self.vertices_of(Tissue.TEETH) | self.vertices_of(Tissue.MOUTH)) & ~self.vertices_of(Tissue.SKIN)
+
+    @cached_property
+    def _mouth_shade(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+        """See `arches.in_shade`. The tongue lies behind the opening, and the cheeks' lining and the palate beside it."""
+        x, y, _ = (self.canonical - (0, -0.069, 0)).T
+        behind_opening = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.75, 0.25))
+        light = arches.daylight(self.canonical) * np.where(self.vertices_of(Tissue.TEETH), 1, behind_opening)
         if self.teeth_bands is not None:
-            shade[self.teeth_bands] *= [[arch.light] for arch in arches.ARCHES]
-        return ((1 - enclosed[:, None] * (0.4, 0.62, 0.64)) * shade[:, None]).astype(np.float32)
+            light[self.teeth_bands] *= [[arch.light] for arch in arches.ARCHES]
+        return arches.in_shade(light)
 
 
 @kernel

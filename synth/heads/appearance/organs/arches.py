@@ -65,11 +65,23 @@ class Arch:
 
 
 # The teeth have the average sizes of Wheeler's Dental Anatomy. The upper row overlaps the lower by 2 mm each way.
-UPPER = Arch(1, (-70.6, 11), (0, 17, 35, 56, 68, 80), 0.17, 1, 0.05, (8.6, 6.6, 7.6, 7, 6.7, 10), (10.2, 8.8, 10, 8.3, 7.3, 6.8))
-LOWER = Arch(-1, (-69.4, 8.2), (0, 20, 42, 62, 71, 80), 0.1, 0.55, 0.2, (5.3, 5.9, 6.9, 7, 7.1, 11), (8.6, 9, 10, 8.3, 7.8, 7))
+UPPER = Arch(
+    1, (-70.6, 11), (0, 17, 35, 56, 68, 80), 0.17, 1, 0.05, (8.6, 6.6, 7.6, 7, 6.7, 10), (10.2, 8.8, 10, 8.3, 7.3, 6.8)
+)
+LOWER = Arch(
+    -1, (-69.4, 8.2), (0, 20, 42, 62, 71, 80), 0.1, 0.62, 0.2, (5.3, 5.9, 6.9, 7, 7.1, 11), (8.6, 9, 10, 8.3, 7.8, 7)
+)
 ARCHES = UPPER, LOWER
 
 
 def daylight(canonical: NDArray[np.floating]) -> NDArray[np.float64]:
     """Return the share of the light that gets past lips and cheeks to (..., 3) `canonical` places in the mouth."""
     return np.interp(1000 * canonical[..., 2], (-45, -28, -14, -4, 6), (0.015, 0.06, 0.24, 0.6, 1))
+
+
+def in_shade(light: NDArray[np.floating]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    """Return (N, 3) colours and (N,) openness that dim vertices in the mouth to their shares of the `light`.
+
+    Openness dims the highlights too, and the colours redden the shade, as light that has bounced off flesh does.
+    """
+    return (light[:, None] ** np.array([0.3, 0.5, 0.62])).astype(np.float32), (light**0.7).astype(np.float32)

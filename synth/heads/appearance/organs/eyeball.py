@@ -22,7 +22,7 @@ _OUTER = (92, 122, 150), (104, 118, 126), (98, 108, 92), (102, 88, 54), (98, 64,
 _INNER = (122, 136, 146), (124, 118, 100), (112, 98, 66), (108, 68, 34), (82, 46, 26), (54, 31, 20), (30, 20, 16)
 _PATTERNS = 6  # of fibres and veins
 _FINEST_PX = 128
-_TEAR_FILM = 0.035, 0.12  # its reflectance and roughness
+_TEAR_FILM = 0.028, 0.08  # its reflectance and roughness
 
 
 @dataclass(frozen=True)

@@ -37,4 +37,6 @@ def shade_eyeball(
         below = min(max((lid[k, 1] + share * (lid[k + 1, 1] - lid[k, 1]) - y) / _REACH_M, 0.0), 1.0)
         within = min(max(min(x - lid[0, 0], lid[3, 0] - x) / _CORNER_M, 0.0), 1.0)
         for channel in range(3):
-            colors[v, channel] *= (_DARKEST + (1 - _DARKEST) * below) * (_CORNER_DARKEST + (1 - _CORNER_DARKEST) * within)
+            colors[v, channel] *= (_DARKEST + (1 - _DARKEST) * below) * (
+                _CORNER_DARKEST + (1 - _CORNER_DARKEST) * within
+            )

@@ -9,12 +9,12 @@ from numpy.typing import NDArray
 from facewright.synth.heads.appearance.organs.arches import ARCH_MM, ARCHES, BAND_ALONG, BAND_HEIGHTS, BAND_MM, Arch
 from facewright.synth.render.mesh import Material, Part
 
-MOUTH = Material(np.full((1, 1, 3), (172, 84, 88), np.uint8), Part.MOUTH, specular=0.02, roughness=0.3, scattering=1)
+MOUTH = Material(np.full((1, 1, 3), (172, 84, 88), np.uint8), Part.MOUTH, specular=0.012, roughness=0.3, scattering=1)
 WIDEST_GAP_MM = 2  # between the upper middle incisors
 
 _SHADES = 8  # the steps of stain and of pigment, which are few so that heads share their materials
 _TEXELS_PER_MM = 4  # as drawn; the texture keeps half of them
-_WET = 0.03, 0.22  # the reflectance and roughness of a film of saliva
+_WET = 0.02, 0.22  # the reflectance and roughness of a film of saliva
 
 
 def enamel_color(stain: float) -> NDArray[np.float64]:

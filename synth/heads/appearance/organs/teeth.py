@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.organs.arches import ARCHES, Arch, daylight
+from facewright.synth.heads.appearance.organs.arches import ARCHES, Arch, daylight, in_shade
 from facewright.synth.heads.appearance.organs.mouth import WIDEST_GAP_MM, enamel_color, gum_color, wet
 from facewright.synth.heads.appearance.sheet import sheet_topology
 from facewright.synth.heads.look import Look
@@ -46,21 +46,32 @@ class Dentition:
         affine = _band_inverses() @ bands
         vertices = (rows @ affine[:, :3] + affine[:, 3:]).reshape(-1, 3)
         return Mesh(
-            vertices, rest.triangles, rest.uvs, rest.materials, rest.material_ids, rest.colors, rest.openness, rest.vertices
+            vertices,
+            rest.triangles,
+            rest.uvs,
+            rest.materials,
+            rest.material_ids,
+            rest.colors,
+            rest.openness,
+            rest.vertices,
         )
 
     @cached_property
     def _at_rest(self) -> Mesh:
         teeth, rng = self.look.teeth, self.look.random("teeth")
-        grids, tints = [], []
+        grids, tints, lights = [], [], []
         for arch, gap_mm in zip(ARCHES, (teeth.gap * WIDEST_GAP_MM, 0), strict=True):
             crowns, tint = _crowns(arch, gap_mm, teeth.crookedness, teeth.stain, rng)
             grids += [crowns.reshape(-1, 3), _gum(arch).reshape(-1, 3)]
-            tints += [arch.light * tint.reshape(-1, 3), np.full_like(grids[-1], arch.light)]
+            tints += [tint.reshape(-1, 3), np.ones_like(grids[-1])]
+            lights += [arch.light * daylight(grid) for grid in grids[-2:]]
         vertices, (triangles, material_ids) = np.concatenate(grids, dtype=np.float32), _topology()
-        colors = (np.concatenate(tints) * daylight(vertices)[:, None]).astype(np.float32)
+        colors, openness = in_shade(np.concatenate(lights))
+        colors *= np.concatenate(tints)
         materials = wet(enamel_color(teeth.stain)), wet(gum_color(self.look.skin.tone))
-        return Mesh(vertices, triangles, np.zeros((len(triangles), 3, 2), np.float32), materials, material_ids, colors)
+        return Mesh(
+            vertices, triangles, np.zeros((len(triangles), 3, 2), np.float32), materials, material_ids, colors, openness
+        )
 
 
 def _crowns(
@@ -75,10 +86,17 @@ def _crowns(
     twist, tilt, sunk, worn, shade = rng.standard_normal((5, 2, len(widths), 1, 1)).clip(-2, 2)
     pointed, uneven = rng.uniform(0.5, 1.4), 0.12 + crookedness
     across = arch.rootward * _ACROSS * width
-    along = side * (gap_mm / 2 + widths.cumsum(0) - widths / 2) + across * widths / 2 + 0.4 * uneven * tilt * (0.6 - height)
+    along = (
+        side * (gap_mm / 2 + widths.cumsum(0) - widths / 2) + across * widths / 2 + 0.4 * uneven * tilt * (0.6 - height)
+    )
     edge = shorter + 0.45 * uneven * worn + pointed * cusp * np.abs(across) ** 1.8 + 1.2 * blunt * (width == 0)
     depth = thick * (thickness + blunt * (width > 0) * (1 - thickness))
-    inset = front + _BACK * depth + 0.4 * blunt * thick * (width == 0) + uneven * (0.6 * twist * across + 0.5 * sunk * (1.1 - height))
+    inset = (
+        front
+        + _BACK * depth
+        + 0.4 * blunt * thick * (width == 0)
+        + uneven * (0.6 * twist * across + 0.5 * sunk * (1.1 - height))
+    )
     places = arch.place(along, height * crowns + edge * (1 - height), inset)
 
     dentine = (0.5 + 0.6 * stain) * (yellower + 0.9 * height**2 + 0.15 * shade)
