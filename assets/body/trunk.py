@@ -12,7 +12,7 @@ from facewright.synth.heads.appearance.body.trunk import AXIS_Z_M, AZIMUTHS, CHE
 
 NECK_BASE_M, NECK_SLOPE = -0.147, 0.42  # the plane of a crew neck: its height on the axis, and its fall to the front
 HEART_M, CHEST_M, HIPS_M = -0.28, -0.33, -0.68  # heights
-HALF_WIDTHS_M = (-0.6, -0.36, -0.28, -0.22), (0.21, 0.16, 0.165, 0.185)  # by height; what is wider is an arm
+HALF_WIDTHS_M = (-0.6, -0.36, -0.3, -0.24), (0.21, 0.16, 0.175, 0.208)  # by height; what is wider is an arm
 SKIRT_FLARE = 0.5  # for each metre below the hips
 JOINTS = "l-shoulder", "l-elbow", "l-hand", "l-upper-leg", "l-knee", "l-ankle"
 
@@ -23,7 +23,9 @@ def build_trunk(rig: Rig) -> dict[str, Any]:
     corners = rig.base[rig.triangles]
     corners = corners[(np.abs(corners[..., 0]).max(1) < 0.26) & (np.abs(corners[:, 0, 1] + 0.4) < 0.36)]
     grid = _smoothed(np.stack([_profile(corners, azimuth) for azimuth in AZIMUTHS], 1))
-    skin = np.intersect1d(rig.triangles, np.flatnonzero((arms < 0.7) & (np.abs(rig.base[:, 0]) < 0.22)))
+    skin = np.intersect1d(
+        rig.triangles, np.flatnonzero(((arms < 0.7) | (rig.base[:, 1] > -0.25)) & (np.abs(rig.base[:, 0]) < 0.22))
+    )
     distances, nearest = KDTree(rig.base[skin]).query(grid, 4)
     weights = 1 / (distances**2 + 1e-6)
     weights /= weights.sum(-1, keepdims=True)
@@ -83,4 +85,4 @@ def _smoothed(grid: NDArray[np.float64]) -> NDArray[np.float64]:
     soft = np.concatenate([soft, soft[:, :1]], axis=1)
     centres = soft.mean(1, keepdims=True)
     soft = centres + (soft - centres) * (1.03, 1, 1.03)
-    return grid + np.interp(LEVELS_M, (0.08, 0.16), (0, 1))[:, None, None] * (soft - grid)
+    return grid + np.interp(LEVELS_M, (0.1, 0.2), (0, 1))[:, None, None] * (soft - grid)

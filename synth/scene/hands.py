@@ -74,7 +74,9 @@ def _raised(gesture: Gesture, head: Head, scale: float, rng: np.random.Generator
     mirror, (stray, fingers, palm) = MIRROR if rng.random() < 0.6 else np.ones(3), rng.uniform(-1, 1, (3, 3))
     axes = scale * mirror[:, None] * hand_axes(gesture.fingers + _TILT * fingers, gesture.palm + _TILT * palm)
     target = mirror * (gesture.target + gesture.spread_m * stray)
-    hand = Hand(gesture.shapes[rng.integers(len(gesture.shapes))], axes, target - axes @ gesture.point)
+    hand = Hand(
+        gesture.shapes[rng.integers(len(gesture.shapes))], axes, target - axes @ gesture.point, bool(mirror[0] < 0)
+    )
     held = []
     if gesture.held:
         prop, upright = gesture.held.prop(rng), hand_axes(gesture.held.up, (0, 0, 1))

@@ -21,10 +21,11 @@ from facewright.synth.heads.head import Head, Stance
 from facewright.synth.render.mesh import Material, Mesh, Part
 
 _DETAIL_STEPS_PX = 24, 110  # the sizes of a face's box at which the level of detail rises
+_RESTING_HAND_PX = 48  # and at which a hand that is not raised gets its middle level
 _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
 _FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
-_SHOULDER_INSET_M = np.array([-0.008, -0.004, 0])  # so that a sleeve's top lies within the trunk's
+_SHOULDER_INSET_M = np.array([-0.012, -0.01, 0])  # so that a sleeve's top lies within the trunk's
 
 
 def detail_for(box_px: float) -> int:
@@ -46,21 +47,22 @@ class Figure:
         """Return a `head` with its body in a `stance`, whose limbs have a `posture` or else hang."""
         posture, detail, turn = posture or Posture.upright(), detail_for(stance.box_px), stance.head_from_torso
         is_covered, pattern, dyed = self._dye(detail, stance.full_length or posture.raised is not None)
-        starts, lengths, feet = self._skeleton
-        joints = np.empty((6, 3, 3))
-        joints[:4, 0], joints[:4, 1:] = starts, starts[:, None] + (posture.bones * lengths).cumsum(1)
-        joints[4:] = joints[2:4, 2:] + feet
-        joints, hands = turn(joints), []
+        joints = turn(self._joints(posture) if posture is not Posture.upright() else self._upright_joints)
+        palms, hands = np.zeros((len(joints), 3)), []
         for side in range(2):
-            if (hand := posture.raised) and (np.linalg.det(hand.axes) < 0) == side:
-                joints[side, 1:] = elbow_between(joints[side, 0], hand, lengths[0].mean()), hand.wrist
-                hands += [hand.mesh(detail, self.skin)] if detail else []
+            if (hand := posture.raised) and hand.is_right == side:
+                bone_m, hand_detail = self._skeleton[1][0].mean(), detail
+                joints[side, 1:] = elbow_between(joints[side, 0], hand, bone_m), hand.wrist
             elif stance.full_length and detail:
                 shape, axes = posture.resting_hand(side)
-                hand = Hand(shape, self.hand_scale * turn.rotation @ axes, joints[side, 2])
-                hands.append(hand.mesh(int(stance.box_px > 2 * _DETAIL_STEPS_PX[0]), self.skin))
+                hand = Hand(shape, self.hand_scale * turn.rotation @ axes, joints[side, 2], bool(side))
+                hand_detail = int(stance.box_px > _RESTING_HAND_PX)
+            else:
+                continue
+            palms[side] = hand.axes[:, 2] / self.hand_scale
+            hands += [hand.mesh(hand_detail, self.skin)] if detail else []
         grid, girth = self.trunk.grid, self.trunk.girth
-        vertices = lay_out(pattern.places, grid, grid_normals(), turn.rotation, turn.translation, joints, girth)
+        vertices = lay_out(pattern.places, grid, grid_normals(), turn.rotation, turn.translation, joints, palms, girth)
         attire = *head.attire, replace(dyed, vertices=vertices), *hands
         return replace(head, mesh=self._trim(head.mesh, is_covered), attire=attire)
 
@@ -69,7 +71,7 @@ class Figure:
         """The linear colour of the skin."""
         return self._colors[Fabric.LIMB]
 
-    @property
+    @cached_property
     def hand_scale(self) -> float:
         """The size of the hands, as a share of the mean one."""
         return float(np.sqrt(self.trunk.size * self.trunk.girth))
@@ -87,6 +89,17 @@ class Figure:
         chains[1::2] *= MIRROR
         lengths = np.sqrt(np.square(chains[:, 1:] - chains[:, :2]).sum(2, keepdims=True))
         return chains[:, 0], lengths, self.trunk.size * np.array([_FOOT_M, _FOOT_M * MIRROR])
+
+    def _joints(self, posture: Posture) -> NDArray[np.float64]:
+        """The (limbs, 3, 3) joints in the trunk's axes."""
+        (starts, lengths, feet), joints = self._skeleton, np.empty((6, 3, 3))
+        joints[:4, 0], joints[:4, 1:] = starts, starts[:, None] + (posture.bones * lengths).cumsum(1)
+        joints[4:] = joints[2:4, 2:] + feet
+        return joints
+
+    @cached_property
+    def _upright_joints(self) -> NDArray[np.float64]:
+        return self._joints(Posture.upright())
 
     def _dye(self, detail: int, whole: bool) -> tuple[NDArray[np.bool_], Pattern, Mesh]:
         """The head's covered vertices, the pattern, and its mesh with everything but the vertices' places."""

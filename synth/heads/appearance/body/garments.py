@@ -107,7 +107,7 @@ def _collared(
     tailor: Tailor, fabric: Fabric, collar: Fabric, open_m: float, placket_m: float, hem_m: float = HEM_M
 ) -> Cut:
     """A shirt that is unbuttoned down to the level `open_m`, or buttoned up if that is negative."""
-    rise_m = 0.028 + 0.003 * tailor.seed
+    rise_m = 0.038 - 0.003 * tailor.seed
     if open_m < 0:
         neckline, gap_deg, front_m = ((0.0, 180.0), (open_m, -0.02)), 2, open_m
     else:
@@ -133,12 +133,12 @@ def _polo(tailor: Tailor, style: int) -> Cut:
 
 
 def _under_jacket(tailor: Tailor, inner: Cut, closes_m: float, gap_m: float) -> Cut:
-    collar = tailor.collar(Fabric.TOP, 0.016, 52, 0.006, JACKET_M + 0.004)
+    collar = tailor.collar(Fabric.TOP, 0.02, 56, 0.004, JACKET_M + 0.004)
     return inner[0], [*inner[1], *tailor.jacket(closes_m, gap_m, 0.05), *collar]
 
 
 def _suit(tailor: Tailor, style: int) -> Cut:
-    top_m = -0.03 + 0.004 * style
+    top_m = -0.036 + 0.005 * style
     neckline, shirt = _collared(tailor, Fabric.SHIRT, Fabric.SHIRT, top_m, 0)
     return _under_jacket(tailor, (neckline, shirt + tailor.tie(top_m)), 0.24 + 0.03 * style, 0)
 
@@ -146,8 +146,13 @@ def _suit(tailor: Tailor, style: int) -> Cut:
 def _blazer(tailor: Tailor, style: int) -> Cut:
     if style < 2:
         return _under_jacket(tailor, _collared(tailor, Fabric.SHIRT, Fabric.SHIRT, 0.03 + 0.02 * style, 0.3), 0.3, 0.02)
-    neckline = _round(0.01 if style == 2 else 0.055, 0)
-    return _under_jacket(tailor, (neckline, [tailor.bodice(Fabric.SHIRT, neckline)]), 0.26, 0.03 * (style - 2))
+    neckline = _round(0.005 if style == 2 else 0.05, -0.008)
+    return _under_jacket(
+        tailor,
+        (neckline, [tailor.bodice(Fabric.SHIRT, neckline), *tailor.band(Fabric.SHIRT, neckline, 0.008)]),
+        0.26,
+        0.03 * (style - 2),
+    )
 
 
 def _jumper(tailor: Tailor, style: int) -> Cut:
@@ -182,12 +187,12 @@ def _jersey(tailor: Tailor, style: int) -> Cut:
 
 
 def _strapped(tailor: Tailor, front_m: float, strap_m: float, hem_m: float) -> Cut:
-    neckline = (0, 35, 55, 75, 105, 130, 180), (front_m, 0.085, 0.14, 0.195, 0.195, 0.13, 0.11)
-    return neckline, [tailor.bodice(Fabric.TOP, neckline, hem_m), *tailor.straps(Fabric.TOP, 0.11, strap_m)]
+    neckline = (0, 18, 45, 60, 80, 100, 125, 180), (front_m, front_m - 0.006, 0.095, 0.16, 0.2, 0.2, 0.11, 0.1)
+    return neckline, [tailor.bodice(Fabric.TOP, neckline, hem_m), *tailor.straps(Fabric.TOP, strap_m)]
 
 
 def _vest(tailor: Tailor, style: int) -> Cut:
-    return _strapped(tailor, 0.06 + 0.01 * style, 0.045 - 0.01 * style, HEM_M)
+    return _strapped(tailor, 0.08 + 0.012 * style, 0.045 - 0.01 * style, HEM_M)
 
 
 def _dress(tailor: Tailor, style: int) -> Cut:

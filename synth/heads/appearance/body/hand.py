@@ -12,7 +12,6 @@ from facewright.synth.render.mesh import Mesh, Part
 
 _PALM = np.array([0.6, 0.36, 0.28], np.float32)  # linear; palms and nails have little pigment in any skin
 _PALM_SHARE = 0.45
-_RUDDY = np.array([1, 0.94, 0.92], np.float32)  # hands are a little redder than arms
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,11 +23,13 @@ class Hand:
         axes: A (3, 3) matrix whose columns point to the little finger's side, along the fingers and out of the palm.
             Their length is the hand's scale. They are mirrored for a right hand.
         wrist: The (3,) place of the wrist.
+        is_right: Whether it is a right hand.
     """
 
     shape: str
     axes: NDArray[np.float64]
     wrist: NDArray[np.float64]
+    is_right: bool
 
     def vertices(self, detail: int) -> NDArray[np.float32]:
         """Return its (V, 3) vertices at a level of `detail` from 0 to 2."""
@@ -39,10 +40,10 @@ class Hand:
         triangles, mirrored, uvs, pale = _topology(detail)
         return Mesh(
             self.vertices(detail),
-            triangles if np.linalg.det(self.axes) > 0 else mirrored,
+            mirrored if self.is_right else triangles,
             uvs,
             (bare(part),),
-            colors=color * _RUDDY + pale * (_PALM_SHARE * (np.minimum(_PALM, 4 * color) - color)),
+            colors=color + pale * (_PALM_SHARE * (np.minimum(_PALM, 4 * color) - color)),
             openness=_shape(self.shape, detail)[1],
         )
 

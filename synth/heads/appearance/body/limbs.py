@@ -10,7 +10,10 @@ SLEEVES = {"none": -1.0, "short": 0.55, "rolled": 1.25, "long": 1.93}  # where e
 _SIDES = 5, 8, 14  # for each level of detail
 _STEP = 0.9, 0.3, 0.1  # the longest stretch of cloth without a ring of vertices, in bones
 # Radii in metres, by the way along the limb in bones.
-_ARM = (-0.2, -0.13, 0, 0.2, 0.55, 0.9, 1, 1.25, 1.7, 1.97, 2.05), (0.004, 0.033, 0.047, 0.05, 0.046, 0.039, 0.038, 0.041, 0.03, 0.025, 0.018)  # fmt: skip
+_ARM = (
+    (-0.2, -0.13, 0, 0.2, 0.55, 0.9, 1, 1.25, 1.7, 1.95, 2.06),
+    (0.004, 0.03, 0.044, 0.049, 0.046, 0.039, 0.038, 0.041, 0.031, 0.025, 0.016),
+)
 _MITTEN = (2.05, 2.35, 2.7), (0.025, 0.04, 0.012)  # stands for the hand of a tiny person
 _LEG = (-0.15, 0.1, 0.55, 0.9, 1, 1.3, 1.8, 2), (0.08, 0.095, 0.078, 0.056, 0.054, 0.058, 0.036, 0.034)
 _FOOT = (-0.3, 0, 1, 1.7, 2), (0.005, 0.042, 0.046, 0.036, 0.01)
@@ -46,7 +49,7 @@ def _clothed(
         last = min(hem, end)
         ways = np.r_[stops[stops < last - 0.02], last]
         ways = np.unique(np.r_[ways, np.arange(0.3, last - 0.05, _STEP[detail]) if detail else []].round(2))
-        hanging = np.maximum(np.interp(ways, *profile), np.interp(ways, (0, 0.2, 2), (0, 0.046, 0.03)))
+        hanging = np.maximum(np.interp(ways, *profile), np.interp(ways, (0, 0.2, 2), (0, 0.046, 0.031)))
         radii = hanging + ease_m * np.interp(ways, (-0.2, 0.3), (0.3, 1))
         panels.append(_tube(number, detail, fabric, ways, radii, 0.07 * (detail > 0)))
     if hem < end:

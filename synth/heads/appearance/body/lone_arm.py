@@ -25,7 +25,9 @@ def lone_arm(
     elbow = hand.wrist - _FOREARM_M * along
     joints = np.array([[elbow - _BEYOND_M * (along + 0.1 * hand.axes[:, 0] + (0, 0.8, 0)), elbow, hand.wrist]])
     unused = np.zeros((1, 1, 4), np.float32)
-    vertices = lay_out(pattern.places, unused, unused, np.eye(3), np.zeros(3), joints, float(np.sqrt(along @ along)))
+    scale = float(np.sqrt(along @ along))
+    palms = np.array([hand.axes[:, 2] / scale])
+    vertices = lay_out(pattern.places, unused, unused[..., :3].copy(), np.eye(3), np.zeros(3), joints, palms, scale)
     is_bare = pattern.fabrics == Fabric.LIMB
     colors = np.where(is_bare[:, None], skin, skin if sleeve is None else sleeve) * pattern.shades
     used = materials.cloth(detail, Part.CLOTHES if part == Part.HAND else part), materials.bare(part)

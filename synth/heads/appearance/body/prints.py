@@ -23,7 +23,7 @@ _FONTS = cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRI
 
 @dataclass(frozen=True, eq=False)
 class Print:
-    """A `design` of `DESIGNS`, the (3, 3) sRGB `colors` of its ground and its two inks, and the `seed` of its layout."""
+    """A `design` of `DESIGNS`, the (3, 3) sRGB `colors` of its ground and two inks, and its layout's `seed`."""
 
     design: str
     colors: NDArray[np.floating]
@@ -42,7 +42,7 @@ def word(rng: np.random.Generator) -> str:
 
 
 def write(image: Image, text: str, centre: tuple[float, float], width: float, ink: tuple[int, ...], font: int) -> None:
-    """Write a `text` on an `image` in an `ink` and a `font` from 0 to 3. `centre` and `width` are shares of its side."""
+    """Write a `text` on an `image` in an `ink` and a `font` from 0 to 3. `centre` and `width` are in its widths."""
     side, face = image.shape[1], _FONTS[font]
     (wide, high), _ = cv2.getTextSize(text, face, 1, 2)
     scale = width * side / wide

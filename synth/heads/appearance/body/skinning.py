@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
 
+_FLATTENING = 0.28  # the share by which a wrist is thinner than it is wide
 _BEND = 0.25  # in bones: a limb's rings begin to turn this far from its middle joint
 
 
@@ -16,6 +17,7 @@ def lay_out(
     rotation: NDArray[np.float64],
     shift: NDArray[np.float64],
     joints: NDArray[np.float64],
+    palms: NDArray[np.float64],
     girth: float,
 ) -> NDArray[np.float32]:
     """Return the (V, 3) vertices of a pattern in head axes.
@@ -26,6 +28,7 @@ def lay_out(
         normals: The grid's normals.
         rotation, shift: Take the trunk from its place at rest to its place in head axes.
         joints: The (limbs, 3, 3) joints of each limb in head axes. No limb may be quite straight.
+        palms: For each limb, the unit direction in which its far end is flattened, as a wrist is, or zero.
         girth: A factor on the limbs' radii.
     """
     vertices, point, axis = np.empty((len(places), 3), np.float32), np.empty(4), np.empty(3)
@@ -59,10 +62,14 @@ def lay_out(
             for k in range(3):
                 axis[k] = frame[0, k] + turn * (frame[1, k] - frame[0, k])
             scale = third / np.sqrt(axis[0] ** 2 + axis[1] ** 2 + axis[2] ** 2 + 1e-12)
+            thickness = 0.0
+            for k in range(3):
+                outwards = frame[2, k - 2] * axis[k - 1] - frame[2, k - 1] * axis[k - 2]
+                point[k] = girth * (second * frame[2, k] + scale * outwards)
+                thickness += point[k] * palms[limb, k]
             for k in range(3):
                 centre = joints[limb, bone, k] + (first - bone) * (joints[limb, bone + 1, k] - joints[limb, bone, k])
-                outwards = frame[2, k - 2] * axis[k - 1] - frame[2, k - 1] * axis[k - 2]
-                vertices[v, k] = centre + girth * (second * frame[2, k] + scale * outwards)
+                vertices[v, k] = centre + point[k] - _FLATTENING * max(first - 1, 0) * thickness * palms[limb, k]
     return vertices
 
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from facewright.synth.heads.appearance.body.panel import Fabric, Panel, azimuths_at, on_trunk
-from facewright.synth.heads.appearance.body.trunk import LEVELS_M
+from facewright.synth.heads.appearance.body.trunk import AZIMUTHS, LEVELS_M, mean_grid
 
 Neckline = tuple[tuple[float, ...], tuple[float, ...]]  # degrees from the front, and the level at each
 
@@ -15,6 +15,7 @@ HEM_M = 0.53
 BARE_NECK: Neckline = (0, 25, 60, 120, 180), (0.062, 0.055, 0.025, 0.025, 0.04)  # below it, skin is the body's own
 _COLUMNS = 10, 20, 40  # around the body, for each level of detail
 _ROWS_M = np.array([0, 0.05, 0.1, 0.15, 0.2, 0.38]), LEVELS_M[[1, 3, 5, 7, 9, 10, 11, 12, 14, 15, 16, 18]], LEVELS_M
+_STRAP_M = 0.092  # from the midline
 _UNDERSIDE = 0.45  # the shade of an edge that turns in towards the body
 
 
@@ -95,8 +96,8 @@ class Tailor:
         azimuths = self.around(gap_deg, 1.2)
         back = np.interp(np.degrees(np.arccos(np.cos(azimuths))), (gap_deg, 40 + 1.4 * gap_deg), (1, 0))
         top = -rise_m + (front_m + rise_m) * back**1.5
-        depth = 0.038 + 0.016 * back**2
-        spread = np.radians(26 - 0.3 * gap_deg) * back * np.sign(np.pi - azimuths)
+        depth = 0.038 + 0.022 * back**2 * (gap_deg < 45)
+        spread = np.radians(max(24 - 0.4 * gap_deg, 0) if gap_deg < 45 else -6) * back * np.sign(np.pi - azimuths)
         down = _column(0.1, 0, 0.1, 0.55, 1, 1.02)
         levels = top + depth * down
         heights = height_m + _column(-0.009, -0.001, 0.003, 0.007, 0.007, -0.002) + self.drape(azimuths, levels)
@@ -171,15 +172,13 @@ class Tailor:
                 panels.append(on_trunk(Fabric.TOP, azimuths, levels, heights, (0.3, 1.05, 1.05, 0.45)))
         return panels
 
-    def straps(self, fabric: Fabric, bottom_m: float, width_m: float) -> list[Panel]:
-        """Return shoulder straps of a `fabric`, `width_m` wide, that reach down to the level `bottom_m`."""
-        turn = np.linspace(-1, 1, (5, 9, 17)[self.detail])[:, None]
-        outwards = np.array([-0.5, 0.5]) * width_m
-        azimuths = (
-            np.pi / 2 + np.radians(56) * np.sin(turn * np.pi / 2) - np.sign(turn) * np.abs(turn) ** 0.5 * 5 * outwards
-        )
-        levels = 0.05 + (bottom_m - 0.05) * np.abs(turn) ** 2.5 + outwards * (1 - np.abs(turn))
-        return [on_trunk(fabric, side * azimuths, levels, 0.005) for side in (1, -1)]
+    def straps(self, fabric: Fabric, width_m: float) -> list[Panel]:
+        """Return shoulder straps of a `fabric`, `width_m` wide, that run straight from the chest to the back."""
+        columns = np.flatnonzero(np.abs(AZIMUTHS - np.pi / 2) < 1)[:: 1 if self.detail else 2]
+        rows, edges = (LEVELS_M >= 0) & (LEVELS_M < 0.15), _STRAP_M + np.array([-0.5, 0, 0.5]) * width_m
+        outwards = np.maximum.accumulate(mean_grid()[rows][:, columns, 0])
+        levels = np.array([np.interp(edges, across, LEVELS_M[rows]) for across in outwards.T])
+        return [on_trunk(fabric, side * AZIMUTHS[columns, None], levels, 0.005) for side in (1, -1)]
 
     def chain(self, lowest_m: float, width_m: float, height_m: float) -> list[Panel]:
         """Return a necklace `width_m` wide, at `height_m` over the skin, that hangs to the level `lowest_m`."""

@@ -23,7 +23,7 @@ LEVELS_M = np.r_[-45, -30, -15, 0, 15, 30, 45, 60, 80, 100, 120, 140, 160, 180, 
 CHEST_LEVEL_M = 0.2  # at the armpits. Below it, a level's ring is horizontal.
 GRID = len(LEVELS_M), len(AZIMUTHS)
 _FITTED_LEVELS_M = 0.06, 0.13  # over which the grid stops following the head's own skin
-_SHOULDER_DROP = (0.1, 0.2), (0, 0.022)  # by distance from the midline: MakeHuman's shoulders are held up
+_SHOULDER_DROP = (0.1, 0.2), (0, 0.014)  # by distance from the midline: MakeHuman's shoulders are held up
 
 
 @cache
