@@ -14,6 +14,7 @@ shape: {age: 12..75}
 hats: {chance: 0}
 glasses: {dark: 0}
 occluders: {chance: 0}
+hands: {chance: 0}
 pose: {yaw_deg: 0+-30, roll_deg: 0+-3}
 camera: {face_size: 0.6..0.75, grey: true}
 expression: {strength: 0..0.5, smile: 0..0.9@3/7, mouth_open: 0..0.5@1/9, gaze_yaw_deg: 0+-4, gaze_pitch_deg: 0}
@@ -24,5 +25,5 @@ light:
   ambient: 0.002..0.04
   sky: 0+-0.15
   extra_count: 0
-effects: {blur_px: 0..0.7@7/17}
+effects: {blur_px: 0..0.7@7/17, aperture_mm: 0, motion_px: 0}
 labels: {landmarks: false, weights: false}

@@ -73,4 +73,4 @@ crowd:
 labels:
   landmarks: true
   weights: true  # identity and expression
-  maps: []  # any of depth, normals, albedo, segmentation, instances, correspondence
+  maps: []  # any of depth, normals, albedo, segmentation, instances, correspondence, alpha

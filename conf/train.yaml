@@ -11,6 +11,7 @@ defaults:
   - choices
   - choices@test
 
+paired: false  # a model learns more from a grid whose cells each have draws of their own
 out: null  # a new folder under outputs/
 jobs: null  # one worker for each core
 cluster: null  # a Dask scheduler to render and grow components on, as tcp://HOST:8786

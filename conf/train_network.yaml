@@ -9,6 +9,7 @@ defaults:
   - choices
   - choices@test
 
+paired: false  # a model learns more from a grid whose cells each have draws of their own
 out: null  # a new folder under outputs/
 jobs: null  # one worker for each core
 cluster: null  # a Dask scheduler to render on, as tcp://HOST:8786
@@ -21,7 +22,7 @@ negatives:
   photo_share: 0.25  # of the pictures; the others are procedural
   count: 400
 
-effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0}  # `network.augment` draws these anew for each example
+effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0, sharpen: 0, motion_px: 0}  # `network.augment` draws these anew
 labels: {weights: false}
 
 # What all networks' recipes share.

@@ -4,5 +4,6 @@ light: {azimuth_deg: -90..90/30, elevation_deg: 0..60/20, intensity: 0.85, dista
 camera: {focal_mm: 120, face_size: 0.52, shift_x: 0, shift_y: 0.04}
 expression: {strength: 0, smile: 0, mouth_open: 0, blink: 0, gaze_yaw_deg: 0, gaze_pitch_deg: 0}
 occluders: {chance: 0}
+hands: {chance: 0}
 background: {kind: plain}
-effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0}
+effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0, metering: 0, contrast: 0, shoulder: 0, flare: 0, saturation: 1, sharpen: 0, aperture_mm: 0, motion_px: 0, motion_deg: 0}

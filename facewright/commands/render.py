@@ -20,7 +20,7 @@ interrupted, and a larger count extends it.
 
   out=DIR count=N seed=0 jobs=N format=png|jpeg renderer=cpu|pyrender
   heads=builtin|meshes|morphable|ict heads.path=PATH heads.count=N
-  task=detection|recognition|landmarks|parsing   a preset, under any other keys
+  task=detection|recognition|landmarks|parsing|audit   a preset, under any other keys
   sweep=random|grid|wild splits=standard labels=all
   cluster=tcp://HOST:PORT   render on a Dask cluster that shares the folder
   --config           print every key with its value, and stop
