@@ -10,6 +10,7 @@ from facewright.synth.render.fragments import CELL, PACKET, Z
 from facewright.synth.render.raster import F32
 
 CELLS = 9
+ALL = (1 << WIDTH) - 1
 SAME_SURFACE_PX = 4.0  # a neighbour that differs in depth by more than this lies on another thing
 
 _TURNS = np.arange(CELLS) * 2 * np.pi * 4 / CELLS
@@ -46,39 +47,48 @@ def pool(
         packets: The fragments.
         coverage: Where they lie.
         focal_px: The camera's focal length.
-        images: (K + 1, H + 2, W + 2) room to work in, with finite contents.
+        images: Room to work in: 2 K + 1 images with a border of one pixel, whose rows are whole vectors.
     """
-    stride, plane, count = images.shape[2], images[0].size, values.shape[1]
-    flat, depths = images.reshape(-1), len(values) * plane
-    images[-1] = 0
+    rows, stride, plane, count = len(values), images.shape[2], images[0].size, values.shape[1]
+    flat, depths, means, tolerance = images.reshape(-1), rows * plane, (rows + 1) * plane, SAME_SURFACE_PX / focal_px
+    images[rows] = 0
     places, weights = np.empty(count, np.int32), np.empty(CELLS * WIDTH, F32)
     for first in range(0, count, WIDTH):
         at = (ints(load(coverage.y, first)) + 1) * stride + ints(load(coverage.x, first)) + 1
         store(places, first, at)
-        start, depth = places[first], first // WIDTH * PACKET + Z
-        if bits(at == counting() + start) == 0xFFFF:
-            store(flat, depths + start, load(packets, depth))
-            for k in range(len(values)):
+        start, packet = places[first], first // WIDTH
+        if bits(at == counting() + start) == ALL:
+            store(flat, depths + start, load(packets, packet * PACKET + Z))
+            for k in range(rows):
                 store(flat, k * plane + start, load(values, k * count + first))
-        else:
+            continue
+        for lane in range(WIDTH):
+            flat[np.uint64(depths + places[first + lane])] = packets[packet, Z + lane]
+        for k in range(rows):
             for lane in range(WIDTH):
-                flat[depths + places[first + lane]] = packets[first // WIDTH, Z + lane]
-                for k in range(len(values)):
-                    flat[k * plane + places[first + lane]] = values[k, first + lane]
-    for first in range(0, count, WIDTH):
-        at, start, z = load(places, first), places[first], load(packets, first // WIDTH * PACKET + Z)
-        in_a_row, total = bits(at == counting() + start) == 0xFFFF, floats(1e-3)
+                flat[np.uint64(k * plane + places[first + lane])] = values[k, first + lane]
+
+    for start in range(stride, plane - stride, WIDTH):
+        z, total = load(flat, depths + start), floats(1e-6)
+        if not bits(z > 0):
+            continue
         for cell in range(CELLS):
-            step = depths + (cell // 3 - 1) * stride + cell % 3 - 1
-            gap = (load(flat, start + step) if in_a_row else gather(flat, at + step)) - z
-            weight = where(greater(gap, 0 - gap) < z * (SAME_SURFACE_PX / focal_px), floats(1), 0)
+            gap = load(flat, depths + start + (cell // 3 - 1) * stride + cell % 3 - 1) - z
+            weight = floats(greater(gap, 0 - gap) < z * tolerance)
             store(weights, cell * WIDTH, weight)
             total = total + weight
-        for k in range(len(values)):
-            mixed = load(values, k * count + first) * 1e-3
+        for k in range(rows):
+            mixed = floats(0)
             for cell in range(CELLS):
-                step = k * plane + (cell // 3 - 1) * stride + cell % 3 - 1
-                value = load(flat, start + step) if in_a_row else gather(flat, at + step)
-                weight = load(weights, cell * WIDTH)
-                mixed = mixed + where(weight > 0, value, 0)
-            store(values, k * count + first, mixed / total)
+                value = load(flat, k * plane + start + (cell // 3 - 1) * stride + cell % 3 - 1)
+                mixed = mixed + where(load(weights, cell * WIDTH) > 0, value, 0)
+            store(flat, means + k * plane + start, mixed / total)
+
+    for first in range(0, count, WIDTH):
+        at, start, z = load(places, first), places[first], load(packets, first // WIDTH * PACKET + Z)
+        in_a_row = bits(at == counting() + start) == ALL
+        gap = floats(0) if in_a_row else gather(flat, at + depths) - z  # a pixel on an edge holds only one surface
+        for k in range(rows):
+            mean = load(flat, means + k * plane + start) if in_a_row else gather(flat, at + (means + k * plane))
+            own = k * count + first
+            store(values, own, where(greater(gap, 0 - gap) < z * tolerance, mean, load(values, own)))

@@ -131,8 +131,9 @@ def _interpolate(
 
 @inlined
 def _third(place: Lanes) -> Lanes:
-    """A pixel's number modulo 3."""
-    return floor(place) - floor(place * (1 / 3)) * 3
+    """A pixel's number modulo 3. The two samples across a pixel differ too."""
+    number = floor(place * 2) + 0.5
+    return floor(number - floor(number * (1 / 3)) * 3)
 
 
 @inlined

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -63,8 +62,7 @@ class Material:
     @cached_property
     def mipmap(self) -> Mipmap:
         """The texture at every level of detail."""
-        texture = self.texture
-        return Mipmap.of(texture if texture.shape[2] == 4 else cv2.cvtColor(texture, cv2.COLOR_RGB2RGBA))
+        return Mipmap.of(self.texture)
 
     @cached_property
     def slopes(self) -> tuple[Mipmap, float] | None:
@@ -74,7 +72,7 @@ class Material:
     @cached_property
     def opacities(self) -> Mipmap | None:
         """The opacity at every level of detail, if it is an image."""
-        return Mipmap.of(cv2.cvtColor(self.opacity, cv2.COLOR_GRAY2RGBA)) if np.ndim(self.opacity) else None
+        return Mipmap.of(self.opacity) if isinstance(self.opacity, np.ndarray) else None
 
     @cached_property
     def is_cut_out(self) -> bool:

@@ -26,7 +26,7 @@ from facewright.synth.render import fragments as packet
 from facewright.synth.render.fragments import PACKET, Fragments
 from facewright.synth.render.geometry import Geometry
 from facewright.synth.render.mesh import Material
-from facewright.synth.render.mipmap import COUNT, FLAT, FULL_HEIGHT, FULL_WIDTH, STARTS, texels_at
+from facewright.synth.render.mipmap import COUNT, FLAT, FULL_HEIGHT, FULL_WIDTH, STARTS, blend, texels_at
 
 MOST_TEXELS_PER_PIXEL = 3.0  # by area; beyond it the next smaller level is read
 DULL_ROUGHNESS = 0.15  # what is added where a texture scales the specular down to nothing: dry skin is rougher
@@ -89,22 +89,9 @@ def _around(address: float, u: Lanes, v: Lanes, uv_per_pixel: Lanes) -> tuple[tu
 
 
 @inlined
-def _mix(one: Lanes, other: Lanes, share: Lanes) -> Lanes:
-    """Blend two bytes that lie 16 bits apart; `share` is in 256ths."""
-    return (one * (256 - share) + other * share + 0x00800080) >> 8 & 0x00FF00FF
-
-
-@inlined
-def _bilinear(texels: tuple[Lanes, ...], shift: int, across: Lanes, down: Lanes) -> Lanes:
-    upper = _mix(texels[0] >> shift & 0x00FF00FF, texels[1] >> shift & 0x00FF00FF, across)
-    return _mix(upper, _mix(texels[2] >> shift & 0x00FF00FF, texels[3] >> shift & 0x00FF00FF, across), down)
-
-
-@inlined
-def _slope(texels: tuple[Lanes, ...], shift: int, across: Lanes, down: Lanes) -> Lanes:
-    upper = (texels[0] >> shift & 0xFFFF) * (256 - across) + (texels[1] >> shift & 0xFFFF) * across
-    lower = (texels[2] >> shift & 0xFFFF) * (256 - across) + (texels[3] >> shift & 0xFFFF) * across
-    return (floats(upper) * floats(256 - down) + floats(lower) * floats(down)) * (1 / 65536) - FLAT
+def _bilinear(address: float, u: Lanes, v: Lanes, uv_per_pixel: Lanes, bits: int) -> Lanes:
+    (a, b, c, d), across, down = _around(address, u, v, uv_per_pixel)
+    return blend(blend(a, b, across, bits), blend(c, d, across, bits), down, bits)
 
 
 @inlined
@@ -131,20 +118,18 @@ def _sample(packets: NDArray[np.float32], surfaces: NDArray[np.int32], table: ND
             m = surfaces[first + lane]
             own = load(surfaces, first) == m
             left &= ~bits(own)
-            around, across, down = _around(table[m, _COLORS], u, v, area)
-            red_blue, green_shine = _bilinear(around, 0, across, down), _bilinear(around, 8, across, down)
-            for k, byte in enumerate((red_blue & 255, green_shine & 255, red_blue >> 16)):
+            texel = _bilinear(table[m, _COLORS], u, v, area, 8)
+            for k in range(3):
                 place = at + packet.RED + k * WIDTH
-                store(packets, place, load(packets, place) * where(own, _linear(byte), 1))
-            shine, opacity = floats(green_shine >> 16) * (1 / 255), floats(table[m, _OPACITY])
+                store(packets, place, load(packets, place) * where(own, _linear(texel >> 8 * k & 255), 1))
+            shine, opacity = floats(texel >> 24) * (1 / 255), floats(table[m, _OPACITY])
             along_u = along_v = floats(0)
             if table[m, _SLOPES]:
-                around, across, down = _around(table[m, _SLOPES], u, v, area)
-                along_u = _slope(around, 0, across, down) * table[m, _SLOPE_STEP]
-                along_v = _slope(around, 16, across, down) * table[m, _SLOPE_STEP]
+                texel = _bilinear(table[m, _SLOPES], u, v, area, 16)
+                along_u = floats((texel & 0xFFFF) - FLAT) * table[m, _SLOPE_STEP]
+                along_v = floats((texel >> 16) - FLAT) * table[m, _SLOPE_STEP]
             if table[m, _OPACITIES]:
-                around, across, down = _around(table[m, _OPACITIES], u, v, area)
-                opacity = floats(_bilinear(around, 0, across, down) & 255) * (1 / 255)
+                opacity = floats(_bilinear(table[m, _OPACITIES], u, v, area, 8) & 255) * (1 / 255)
             values = (
                 shine * table[m, _SPECULAR],
                 (1 - shine) * DULL_ROUGHNESS + table[m, _ROUGHNESS],

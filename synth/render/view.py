@@ -6,6 +6,7 @@ from functools import cached_property, partial
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.lanes import WIDTH
 from facewright.synth.render.coverage import find_coverage
 from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.dither import pool
@@ -20,7 +21,7 @@ from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.mesh import Part
 from facewright.synth.render.occlusion import contact_openness
 from facewright.synth.render.raster import F32
-from facewright.synth.render.scratch import Scratch
+from facewright.synth.render.scratch import Scratch, padded
 from facewright.synth.render.shading import illuminate
 from facewright.synth.render.shadows import ShadowMap
 from facewright.synth.render.texturing import apply_materials
@@ -100,7 +101,9 @@ class View:
         contact_openness(packets, self._layers[0].coverage.nearness, lens, reach[0])
         for k, shadow_map in enumerate(illumination.shadow_maps):
             shadow_map.look_up(packets, reach[1 + 2 * k : 3 + 2 * k])
-        images = self._scratch.get("pooled", (len(reach) + 1, camera.height + 2, camera.width + 2), F32)
+        images = self._scratch.get(
+            "pooled", (2 * len(reach) + 1, camera.height + 2, padded(camera.width + 2) | WIDTH), F32
+        )
         pool(reach, packets, fragments.coverage, float(camera.focal_px), images)
         shaded = self._scratch.get("shaded", (4, count), F32)
         light = illumination.lamps, illumination.harmonics, illumination.reflections

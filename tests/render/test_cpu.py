@@ -80,7 +80,7 @@ def test_a_shadow_falls_away_from_the_light():
     image = View(world(wall(1, 1), wall(0.05, 0.8))).shade(
         [Light("directional", 1, azimuth_deg=45, shadows=True)], BLACK
     )
-    dark = np.flatnonzero(image[25, :, 0] < 100) + 0.5
+    dark = np.flatnonzero(image[25, :, 0] < encode(0.35)) + 0.5
     assert (dark.min(), dark.max()) == pytest.approx((37.5 - 25, 37.5 - 15), abs=1.6)
 
 

@@ -183,10 +183,10 @@ def test_a_mark_painted_at_a_point_lands_on_its_pixel(either, head, name, antial
     index, mesh = head.point_names.index(name), head.mesh
     triangle = np.flatnonzero((mesh.triangles == head.points.corners[index]).all(axis=1))[0]
     u, v = head.points.weights[index] @ mesh.uvs[triangle]
-    y, x = (np.mgrid[:512, :512] + 0.5) / 512
-    mark = encode(np.exp(-((x - u) ** 2 + (y - v) ** 2) / 0.004**2))
+    y, x = (np.mgrid[:768, :768] + 0.5) / 768
+    mark = encode(np.exp(-((x - u) ** 2 + (y - v) ** 2) / 0.0025**2))
     materials = [replace(WHITE, texture=0 * WHITE.texture)] * len(mesh.materials)
-    materials[mesh.material_ids[triangle]] = replace(WHITE, texture=np.dstack([mark] * 3), metallic=1.0, roughness=0.0)  # little darkened by hollows
+    materials[mesh.material_ids[triangle]] = replace(WHITE, texture=np.dstack([mark] * 3))
     placed = facing(replace(mesh, materials=tuple(materials), colors=None, openness=None), 12, 5)
     camera = Camera(230, 170, 640.0)
 
