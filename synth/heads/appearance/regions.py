@@ -69,10 +69,21 @@ class Regions:
         return Region.of(self._oval(8.5, -43.3, 6, 3))
 
     @cached_property
+    def _ear_depth(self) -> Field:
+        front, back = (np.interp(self.y, _EAR_HEIGHTS, edge).astype(np.float32) for edge in (_EAR_FRONT, _EAR_BACK))
+        return np.minimum(np.minimum(front - self.z, self.z - back), 28 - np.abs(self.y + 19))
+
+    @cached_property
     def ears(self) -> Region:
         """Both ears."""
-        front, back = (np.interp(self.y, _EAR_HEIGHTS, edge).astype(np.float32) for edge in (_EAR_FRONT, _EAR_BACK))
-        return Region.of(np.minimum(np.minimum(front - self.z, self.z - back), 28 - np.abs(self.y + 19)), 2)
+        return Region.of(self._ear_depth, 2)
+
+    @cached_property
+    def ear_hollows(self) -> Region:
+        """The bowl of each ear, and the groove inside its rim."""
+        bowl = 1.3 - 1.3 * np.hypot((self.z + 86) / 6.5, (self.y + 20) / 9)
+        groove = np.minimum(0.7 - np.abs(self._ear_depth - 4.5) / 2.6, (self.y + 30) / 20 - np.maximum(self.z + 88, 0) / 5)
+        return Region.of(np.maximum(bowl, groove))
 
     @cached_property
     def lids(self) -> Region:
@@ -83,7 +94,7 @@ class Regions:
     def lash_line(self) -> Region:
         """The rim of each upper lid. The field is minus the height above it, and tapers towards the nose."""
         above = self.y - self._along(UPPER_LID)
-        taper = self._along(((14, 19, 26, 40, 44, 47), (5, 0.9, 0.2, 0, 0.3, 5)))
+        taper = self._along(((14, 19, 26, 38, 43, 47), (5, 0.9, 0.2, 0, 0.6, 4)))
         return Region.of(np.minimum(-above, above + 2) - taper, 3)
 
     @cached_property
@@ -124,7 +135,7 @@ class Regions:
     @cached_property
     def mouth_line(self) -> Region:
         """The line where the lips meet."""
-        return Region.of(np.minimum(1 - np.abs(self.y - _MOUTH_Y + 0.2) / 2.0, (27.5 - self.side) / 3))
+        return Region.of(np.minimum(1 - np.abs(self.y - _MOUTH_Y + 0.2) / 2.0, (26.5 - self.side) / 3))
 
     @cached_property
     def brows(self) -> tuple[Region, Region]:

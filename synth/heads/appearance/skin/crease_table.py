@@ -35,20 +35,26 @@ class Crease:
 
 def _nose_and_mouth() -> list[Crease]:
     return [
-        Crease("nasolabial", (13, -28, 34, -66), 1.8, (5, 8), 1, dict(rest=0.25, aged=1.1, heavy=0.4, smile=1.3)),
+        Crease("nasolabial", (13, -28, 34, -66), 1.8, (5, 8), 1, dict(rest=0.15, aged=1.1, heavy=0.25, smile=1.3)),
         Crease("nasolabial", (22, -42, 30, -86), 6, (4, 6), 1.2, dict(aged=0.4, old=0.4, smile=1.2)),
         Crease("nasolabial", (20, -20, 50, -68), 3, (15, 9), 1.5, dict(aged=-0.7, heavy=-0.5, smile=-1), 1, False, 0.4),
         Crease("smile lines", (40, -44, 36, -96), 7, (3.5, 4.5), 2.5, dict(old=0.45, smile=0.6), 0.55),
         Crease("smile lines", (50, -40, 46, -88), 5, (3, 3), 3, dict(old=0.3, smile=0.2), 0.35),
         Crease("dimples", (40, -56, 39, -74), 1.5, (4.5, 4.5), 2, dict(rest=0.1, smile=1.2), 0.16),
         Crease("marionette", (25, -64, 32, -100), 2, (4, 7), 1.2, dict(aged=0.35, old=0.9, heavy=0.15), 0.85),
-        Crease("mouth corners", (21, -66.5, 31, -69.5), 0.7, (3, 3.5), 0.4, dict(rest=0.8, aged=0.4)),
+        Crease("mouth corners", (21, -66.5, 31, -70), 0.7, (4, 4.5), 0.4, dict(rest=0.7, aged=0.5), sharp=False),
         Crease("wings of the nose", (13, -28, 16, -47), 4.6, (3, 3), 0.3, dict(rest=0.55, aged=0.2)),
         Crease("philtrum", (0, -47, 0, -62), 0, (4, 4), 0.2, dict(rest=0.25), sharp=False, shade=0.5),
         Crease("philtrum", (3.5, -46, 6, -62), 0, (3, 3), 0.3, dict(rest=-0.3), sharp=False, shade=0.4),
-        Crease("chin crease", (-19, -89, 19, -89), 4, (4, 6), 1, dict(rest=0.2, aged=0.25, purse=0.2)),
-        Crease("cleft", (0, -93, 0, -112), 0, (5, 5), 0.6, dict(rest=0.5), 0.14, shade=0.7),
+        Crease("lip border", (0, -57.6, 24, -65), 2, (1.6, 1.6), 0.1, dict(rest=-0.22), sharp=False, shade=0.35),
+        Crease("under the lip", (-20, -78, 20, -78), -4.5, (3, 4), 0.3, dict(rest=0.18), sharp=False),
+        Crease("chin crease", (-19, -89, 19, -89), 4, (4, 6), 1, dict(rest=0.12, aged=0.25, purse=0.2)),
+        Crease("cleft", (0, -91, 0, -113), 0, (4.5, 4.5), 0.4, dict(rest=0.4), 0.14, False, 0.5),
         Crease("hollow cheeks", (74, -26, 40, -70), -3, (14, 12), 3, dict(aged=0.7, heavy=-0.8), 0.6, False),
+        *(  # the fine lines of an old cheek run alongside the fold
+            Crease("cheek lines", (x, y, x + slant, y - 26), 2.5, (1.3, 1.3), 3.5, dict(old=0.13), 0.6)
+            for x, y, slant in ((40, -28, 8), (50, -24, 5), (60, -22, 0), (46, -50, -3), (56, -48, -6), (66, -40, -6))
+        ),
         Crease("jowls", (30, -84, 34, -112), 0, (8, 7), 2, dict(old=0.9), 0.7, False),
         *(
             Crease("lip lines", (x, -50 - 0.25 * x, 1.1 * x, -61 - 0.2 * x), 0, (1.1, 1.1), 0.9, _LIP_LINES, 0.7)
@@ -64,7 +70,7 @@ def _eyes() -> list[Crease]:
         Crease("lid crease", (16, 1.2, 48, 1.6), 6.6, (2.2, 2.2), 0.5, dict(rest=0.75, aged=0.2)),
         Crease("lid hollow", (13, 4, 46, 9), 4.5, (5, 4), 0.8, dict(rest=0.2, aged=0.5), 0.6, False, 1.3),
         Crease("hood", (37, 8, 54, -3), 1.5, (2, 3), 0.7, dict(aged=0.3, old=0.4), 0.7),
-        Crease("lower lid", (19, -4.5, 47, -4.5), -4.6, (2, 2.6), 0.6, dict(rest=0.17, aged=0.15, squint=0.35)),
+        Crease("lower lid", (19, -4.5, 47, -4.5), -4.6, (2, 2.6), 0.6, dict(rest=0.22, aged=0.1, squint=0.35)),
         Crease("tear trough", (14, -3, 38, -20), -2.5, (3.5, 6), 1, dict(rest=0.2, aged=0.55, squint=0.15)),
         Crease("eye bags", (19, -9, 54, -9), -8, (3, 5), 1.3, dict(aged=0.4, old=0.55, squint=0.15), 0.8),
         Crease("eye bags", (17, -7, 50, -8), -4, (4, 5), 0.8, dict(aged=-0.4, old=-0.5), 0.8, False, 0.3),
@@ -80,7 +86,7 @@ def _eyes() -> list[Crease]:
 
 
 def _forehead() -> list[Crease]:
-    lines = dict(aged=0.2, old=0.2, lift=0.42)
+    lines = dict(aged=0.14, old=0.17, lift=0.36)
     return [
         *(
             Crease("forehead", (-16, y - 1.5, reach, y - 2), 3, (2.4, 2.8), 1.7, lines, 0.8)
@@ -96,11 +102,11 @@ def _forehead() -> list[Crease]:
 
 
 def _neck_and_ears() -> list[Crease]:
-    rings = dict(rest=0.06, aged=0.25, old=0.25, heavy=0.2)
+    rings = dict(rest=0.03, aged=0.13, old=0.2, heavy=0.06)
     return [
         Crease("neck", (-30, -130, 110, -88), -12, (2.5, 2.5), 1.5, rings, 0.7),
         Crease("neck", (-30, -142, 120, -108), -12, (2.5, 2.5), 2, rings, 0.7),
-        Crease("double chin", (-25, -119, 62, -94), -9, (3, 4), 1, dict(old=0.3, heavy=0.7), 0.7),
+        Crease("double chin", (-25, -119, 62, -94), -9, (4, 5), 1, dict(old=0.25, heavy=0.3), 0.7),
         Crease("before the ear", (90, -10, 86, -48), 0, (1.6, 1.6), 2, dict(old=0.3), 0.7),
     ]
 

@@ -80,9 +80,8 @@ class Creases:
         strengths = (0.35 + 1.3 * draws[0, _FAMILIES]) * (draws[1] < _CHANCES) * (0.75 + 0.5 * draws[2:4])
         asian = shape.asian**3 / (shape.african**3 + shape.asian**3 + shape.european**3 + 1e-9)
         strokes[_LID :: len(CREASES), BOW] += 2.4 * draws[4, 0] - 0.8 - 1.6 * asian  # low, or hidden at the lashes
-        aged, old = (
-            look.skin.wrinkles * min(max((shape.age - at) / span, 0), 1.3) for at, span in ((18, 42), (48, 27))
-        )
+        years = shape.age + 14 * (draws[4, 1] - 0.5)  # some people's skin is older than they are
+        aged, old = (look.skin.wrinkles * min(max((years - at) / span, 0), 1.25) for at, span in ((24, 36), (48, 27)))
         causes = min(0.5 + shape.age / 40, 1), aged, old, max(2 * shape.build - 0.8, 0)
         return cls(surface, waver, strokes, strengths.reshape(-1, 1) * _GAINS, causes, min(0.4 + shape.age / 60, 1.1))
 

@@ -1,4 +1,4 @@
-"""The lips, and the other edges where skin turns inwards: the nostrils and the rims of the lids."""
+"""The lips, and the other edges where skin turns inwards: the nostrils, the ears and the rims of the lids."""
 
 from facewright.synth.heads.appearance.canvas import Brush, Canvas
 from facewright.synth.heads.appearance.regions import Regions
@@ -14,19 +14,20 @@ def paint_lips(canvas: Canvas, where: Regions, look: Look) -> None:
     """
     skin, faded = look.skin, min(max(look.shape.age - 35, 0) / 50, 1)
     red, blue, brown, border, fullness, pink, wet = look.random("lips").random(7).tolist()
-    blood = (0.3 + 0.4 * red + 0.12 * skin.redness) * (1 - 0.4 * faded)
-    veins, melanin = 0.04 + 0.16 * blue + 0.06 * faded, skin.tone * (0.9 * brown - 0.35) - 0.15
+    blood = (0.3 + 0.38 * red + 0.12 * skin.redness) * (1 - 0.4 * faded)
+    veins, melanin = 0.08 + 0.2 * blue + 0.06 * faded, skin.tone * (0.9 * brown - 0.35) - 0.15
     soft = 1.1 + 1.6 * border + faded
-    edge = Brush(soft, soft / 2 + 1.2 * (fullness - 0.5), "upright", 0.1, 0.04, shine=0.45 + 0.3 * wet)
+    edge = Brush(soft, soft / 2 + 1.2 * (fullness - 0.5), "spots", 0.15, 0.06, shine=0.6 + 0.3 * wet)
     canvas.paint(where.lips, color_of(skin, melanin, blood, veins), 1, edge)
-    canvas.paint(where.upper_lip, color_of(skin, melanin + 0.4, blood, veins + 0.05), 0.8, Brush(soft, edge.grow))
+    canvas.paint(where.upper_lip, color_of(skin, melanin + 0.3, blood + 0.15, veins + 0.03), 0.8, Brush(soft, edge.grow))
     inside = color_of(skin, -0.25 - 1.1 * skin.tone * pink, blood + 0.15 + 0.3 * skin.tone * pink, veins * 0.7)
-    canvas.paint(where.inner_lip, inside, 0.85, Brush(0.9, 0, "upright", 0.05, 0.08, shine=0.6 + 0.4 * wet))
+    canvas.paint(where.inner_lip, inside, 0.85, Brush(0.9, 0, "upright", 0.05, 0.08, shine=0.8 + 0.2 * wet))
 
 
 def paint_openings(canvas: Canvas, where: Regions, look: Look) -> None:
-    """Darken the nostrils, the lashes' roots and the mouth's line of a `look`, on a `canvas` with regions `where`."""
+    """Darken a `look`'s nostrils, ears, lashes' roots and mouth's line, on a `canvas` with regions `where`."""
     deep, (nostrils, lashes, mouth) = color_of(look.skin, 2, 1.2, 1), look.random("openings").random(3).tolist()
-    canvas.paint(where.nostrils, 0.45 * deep, 0.7 + 0.3 * nostrils, Brush(0.6, shine=0))
+    canvas.paint(where.nostrils, 0.6 * deep, 0.6 + 0.35 * nostrils, Brush(0.8, shine=0))
+    canvas.paint(where.ear_hollows, deep, 0.4, Brush(shine=0.3))
     canvas.paint(where.lash_line, 0.55 * deep, 0.35 + 0.4 * lashes, Brush(1.6, 1.4, shine=0.2))
-    canvas.paint(where.mouth_line, color_of(look.skin, 0.8, 1.6, 0.9), 0.45 + 0.35 * mouth, Brush())
+    canvas.paint(where.mouth_line, color_of(look.skin, 0.5, 1.8, 0.6), 0.45 + 0.35 * mouth, Brush())

@@ -21,8 +21,8 @@ def noise_planes(surface: Surface, gains: NDArray[np.float32], seed: int) -> Pla
             planes another.
         seed: Chooses the pattern, which is the same at every size of texture.
     """
-    planes = np.zeros((gains.shape[1], *surface.spans.shape), np.float32)
-    _add_noise(planes, surface.points, surface.spans, CELLS_MM[1.4 * surface.texel_mm < CELLS_MM], gains, seed)
+    planes = np.empty((gains.shape[1], *surface.spans.shape), np.float32)
+    _fill_with_noise(planes, surface.points, surface.spans, CELLS_MM[1.4 * surface.texel_mm < CELLS_MM], gains, seed)
     return planes
 
 
@@ -53,7 +53,7 @@ def _square(key: Lanes, across: Lanes, up: Lanes) -> tuple[Lanes, Lanes]:
 
 
 @kernel
-def _add_noise(
+def _fill_with_noise(
     planes: Planes,
     points: Planes,
     spans: NDArray[np.float32],
@@ -61,19 +61,21 @@ def _add_noise(
     gains: NDArray[np.float32],
     seed: int,
 ) -> None:
-    count = spans.size
+    count, values = spans.size, np.empty(2 * WIDTH * len(cells_mm), np.float32)
     for at in range(0, count, WIDTH):
         x, y, z, span = load(points, at), load(points, count + at), load(points, 2 * count + at), load(spans, at)
         for octave in range(len(cells_mm)):
             # Each octave is turned further, so that no lattice lines up with the face or with another.
             x, y, z = 0.8 * y + 0.6 * z, 0.36 * y - 0.8 * x - 0.48 * z, 0.64 * z - 0.6 * x - 0.48 * y
-            scale = 1 / cells_mm[octave]
+            scale = np.float32(1) / cells_mm[octave]
+            fade = lesser(greater(2.2 - span * scale * 2, 0), 1) * (1 / 760)  # to a standard deviation of 1
             (i, across), (j, up), (k, out) = _cell(x * scale), _cell(y * scale), _cell(z * scale)
             key = i * _PRIMES[0] + j * _PRIMES[1] + k * _PRIMES[2] + seed * (octave + 1)
             pair = _blend(_square(key, across, up), _square(key + _PRIMES[2], across, up), out)
-            fade = lesser(greater(2.2 - 2 * scale * span, 0), 1) * (1 / 760)  # to a standard deviation of 1
-            even, odd = (pair[0] - 2047.5) * fade, (pair[1] - 2047.5) * fade
-            for plane in range(len(planes)):
-                index = plane * count + at
-                store(planes, index, load(planes, index) + even * gains[octave, plane])
-                even, odd = odd, even
+            store(values, 2 * octave * WIDTH, (pair[0] - 2047.5) * fade)
+            store(values, (2 * octave + 1) * WIDTH, (pair[1] - 2047.5) * fade)
+        for plane in range(len(planes)):
+            total = floats(0)
+            for octave in range(len(cells_mm)):
+                total = total + load(values, (2 * octave + plane % 2) * WIDTH) * gains[octave, plane]
+            store(planes, plane * count + at, total)

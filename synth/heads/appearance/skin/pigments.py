@@ -17,11 +17,11 @@ from facewright.synth.heads.look.skin import Skin
 MELANIN, BLOOD, VEINS, OIL = range(4)  # the planes, each of which holds the excess over the person's mean
 
 _EPIDERMIS = 40.0, 37.0, 36.0  # what is scattered back before any pigment is reached
-_DERMIS = 188.0, 153.0, 136.0  # what the palest skin adds to that
-_MELANIN = 1.0, 1.47, 2.05  # it absorbs most at short wavelengths
+_DERMIS = 186.0, 155.0, 141.0  # what the palest skin adds to that
+_MELANIN = 1.0, 1.45, 1.97  # it absorbs most at short wavelengths
 _OXYHAEMOGLOBIN = 0.13, 0.62, 0.5  # it absorbs green and blue
-_DEOXYHAEMOGLOBIN = 0.62, 0.62, 0.3  # with the tissue above it, as in the thin skin under the eyes
-_CAROTENE = 0.05, 0.0, 0.2  # from pink to yellow and olive
+_DEOXYHAEMOGLOBIN = 0.66, 0.62, 0.3  # with the tissue above it, as in the thin skin under the eyes
+_CAROTENE = 0.0, 0.02, 0.17  # from pink to yellow and olive
 
 
 def color_of(skin: Skin, melanin: float = 0.0, blood: float = 0.0, veins: float = 0.0) -> NDArray[np.float64]:
@@ -41,7 +41,7 @@ def to_colors(planes: NDArray[np.float32], skin: Skin, contrast: float, shine: f
 def _absorptions(skin: Skin, contrast: float) -> list[tuple[float, float, float, float]]:
     """For each channel, the mean optical depth and what a unit of each plane adds to it."""
     melanin = 0.17 * math.expm1(2.3 * skin.tone)  # equal steps of tone look about equally large
-    blood, carotene = 0.3 * (skin.redness - 0.5), skin.undertone - 0.5
+    blood, carotene = 0.17 * (skin.redness - 0.5), skin.undertone - 0.5
     excess = 0.24 + 0.5 * melanin  # darker skin makes more, given the same sun
     return [
         (melanin * m + blood * o + carotene * c, contrast * excess * m, contrast * o, contrast * v)

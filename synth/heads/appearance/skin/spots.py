@@ -27,9 +27,9 @@ class _Kind:
     gains: tuple[float, float, float, float, float]  # the most melanin, blood, veins, oil and relief in millimetres
 
 
-_FRECKLES = _Kind((0.12, 0.3), (-20, 13), (0.6, 1.7), (1.0, 0.1, 0, 0, 0))
-_STRAY_FRECKLES = _Kind((0.2, 0.45), (0, 48), (0.6, 1.5), (0.8, 0.08, 0, 0, 0))
-_MOLES = _Kind((0.4, 0.35), (-45, 48), (0.8, 2.3), (3.0, 0.25, 0.35, 0, 0.35))
+_FRECKLES = _Kind((0.2, 0.28), (-23, 12), (0.55, 1.6), (0.62, 0.07, 0, 0, 0))
+_STRAY_FRECKLES = _Kind((0.2, 0.45), (0, 48), (0.55, 1.5), (0.5, 0.06, 0, 0, 0))
+_MOLES = _Kind((0.4, 0.35), (-45, 48), (0.7, 2.1), (2.6, 0.25, 0.35, 0, 0.35))
 _SUN_SPOTS = _Kind((0.6, 0.25), (10, 36), (1.0, 4.5), (0.65, 0.04, 0.03, 0, 0))
 _PIMPLES = _Kind((0.25, 0.3), (-35, 48), (0.9, 2.6), (0.25, 0.6, 0, 0.2, 0.25))
 _PORES = _Kind((0.14, 0.2), (-28, 14), (0.25, 0.5), (0.5, 0.12, 0.12, -0.9, -0.06))
@@ -39,11 +39,11 @@ def add_spots(planes: Planes, look: Look, surface: Surface) -> None:
     """Add the spots and marks of a `look` to the `planes` of its complexion on a `surface`."""
     skin, age = look.skin, look.shape.age
     freckles = min(max(skin.freckles, 0), 2)
-    counts = {"moles": (_MOLES, 12 * skin.moles**2)}
+    counts = {"moles": (_MOLES, 10 * skin.moles**2)}
     if surface.texel_mm < _FINEST_TEXEL_MM:
         counts |= {
-            "freckles": (_FRECKLES, 600 * freckles**1.5),
-            "stray freckles": (_STRAY_FRECKLES, 900 * freckles**2.5),
+            "freckles": (_FRECKLES, 1000 * freckles**2),
+            "stray freckles": (_STRAY_FRECKLES, 1400 * freckles**3),
             "sun spots": (_SUN_SPOTS, 1.5 * skin.blemishes * max(age - 35, 0)),
             "pimples": (_PIMPLES, skin.blemishes**3 * np.interp(age, (10, 16, 24, 45), (1, 60, 35, 6))),
             "pores": (_PORES, 2500 * min(age / 50, 1) * (surface.texel_mm < 0.5)),

@@ -12,6 +12,7 @@ from facewright.synth.heads.appearance.regions import regions
 Planes = NDArray[np.float32]  # (C, N, N) quantities at each texel, where N is a multiple of the lanes' width
 
 _SKULL_RADIUS_MM = 80  # beside the ears
+_SHOULDERS_MM = -128  # below this height the skin lies nearly flat, and single rows of texels cover much of it
 _FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
 
 
@@ -42,5 +43,5 @@ def surface(size: int) -> Surface:
     steps = [sum(cv2.Sobel(plane, -1, *axis, ksize=1) ** 2 for plane in points) for axis in ((1, 0), (0, 1))]
     turn = np.radians(where.turn) * np.sign(np.arange(size, dtype=np.float32) - (size - 1) / 2)
     arcs = where.x + _SKULL_RADIUS_MM * (turn - np.sin(turn))
-    spans = np.sqrt(np.maximum(*steps)) / 2
+    spans = np.sqrt(np.maximum(*steps)) / 2 + np.maximum(_SHOULDERS_MM - where.y, 0) * np.float32(0.5)
     return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), _FACE_MM / size)
