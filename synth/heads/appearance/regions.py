@@ -82,7 +82,9 @@ class Regions:
     def ear_hollows(self) -> Region:
         """The bowl of each ear, and the groove inside its rim."""
         bowl = 1.3 - 1.3 * np.hypot((self.z + 86) / 6.5, (self.y + 20) / 9)
-        groove = np.minimum(0.7 - np.abs(self._ear_depth - 4.5) / 2.6, (self.y + 30) / 20 - np.maximum(self.z + 88, 0) / 5)
+        groove = np.minimum(
+            0.7 - np.abs(self._ear_depth - 4.5) / 2.6, (self.y + 30) / 20 - np.maximum(self.z + 88, 0) / 5
+        )
         return Region.of(np.maximum(bowl, groove))
 
     @cached_property
@@ -94,14 +96,14 @@ class Regions:
     def lash_line(self) -> Region:
         """The rim of each upper lid. The field is minus the height above it, and tapers towards the nose."""
         above = self.y - self._along(UPPER_LID)
-        taper = self._along(((14, 19, 26, 38, 43, 47), (5, 0.9, 0.2, 0, 0.6, 4)))
+        taper = self._along(((15, 20, 27, 38, 43, 47), (6, 1.2, 0.2, 0, 0.6, 4)))
         return Region.of(np.minimum(-above, above + 2) - taper, 3)
 
     @cached_property
     def lower_lash_line(self) -> Region:
         """The rim of each lower lid. The field is minus the depth below it."""
         below = self._along(LOWER_LID) - self.y
-        taper = self._along(((14, 20, 30, 44, 48), (5, 1, 0.1, 0, 5)))
+        taper = self._along(((16, 22, 30, 42, 47), (6, 1.1, 0.2, 0, 4)))
         return Region.of(np.minimum(-below, below + 2) - taper, 4)
 
     @cached_property

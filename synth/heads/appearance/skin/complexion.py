@@ -27,7 +27,7 @@ _PATCHES = {
     "around the eyes": ((6, 1, 58, -1, 0, 21), 1, MELANIN, 0.0, 0.55),
     "upper lids": ((13, 2, 52, 3, 5, 8), 0.6, MELANIN, -0.05, 0.45),
     "under the eyes": ((10, -1, 50, -9, -6, 7), 1, MELANIN, -0.1, 0.35),
-    "around the mouth": ((-46, -72, 46, -72, 0, 30), 2, MELANIN, -0.04, 0.22),
+    "around the mouth": ((-46, -72, 46, -72, 0, 30), 2, MELANIN, 0.0, 0.24),
     "corners of the mouth": ((25, -56, 29, -86, 2, 9), 1, MELANIN, 0.0, 0.3),
     "forehead": ((-85, 48, 85, 48, 0, 42), 5, MELANIN, -0.08, 0.2),
     "temples": ((56, 65, 76, -25, 4, 24), 4, MELANIN, -0.05, 0.3),
@@ -36,10 +36,11 @@ _PATCHES = {
     "ridge of the nose": ((0, 8, 0, -42, 0, 11), 1, MELANIN, -0.1, 0.12),
     "jaw": ((10, -104, 88, -48, -12, 22), 3, MELANIN, -0.12, 0.22),
     "neck": ((-150, -140, 150, -140, 0, 36), 2, MELANIN, -0.04, 0.16),
-    "inner corners of the eyes": ((13, 16, 17, -20, -2, 8), 1, VEINS, 0.1, 0.38),
+    "inner corners of the eyes": ((13, 16, 17, -20, -2, 8), 1, VEINS, 0.06, 0.28),
+    "blood beside the nose": ((11, 14, 20, -24, -3, 10), 1, BLOOD, 0.05, 0.16),
     "circles under the eyes": ((10, -3, 50, -10, -5, 7), 1, VEINS, 0.04, 0.28),
     "veins of the lids": ((8, 3, 56, 3, 2, 14), 1, VEINS, 0.0, 0.16),
-    "upper lip": ((-36, -60, 36, -60, 6, 11), 1, VEINS, 0.0, 0.06),
+    "upper lip": ((-36, -60, 36, -60, 6, 11), 1, VEINS, 0.01, 0.07),
     "veins of the temples": ((54, 55, 70, -15, 4, 18), 3, VEINS, -0.02, 0.08),
     "veins of the cheeks": ((20, -32, 76, -36, 0, 22), 4, VEINS, -0.07, 0.06),
     "pale around the mouth": ((-50, -70, 50, -70, 0, 26), 2, BLOOD, -0.05, 0.01),
@@ -58,8 +59,8 @@ _IN_PLANE = (_PLANES[:, None] == np.arange(4)).astype(np.float32)
 _NOISE = np.array(
     [
         (0.04, 0.024, 0.01, 0.05, 0.03, 0.6),
-        (0.028, 0.022, 0.004, 0.05, 0.022, 0.75),
-        (0.035, 0.026, 0.0, 0.06, 0.016, 0.25),
+        (0.028, 0.018, 0.004, 0.05, 0.022, 0.75),
+        (0.033, 0.022, 0.0, 0.06, 0.016, 0.25),
         (0.045, 0.022, 0.0, 0.1, 0.016, 0.1),
         (0.06, 0.02, 0.0, 0.16, 0.011, 0.0),
     ],
@@ -74,7 +75,7 @@ def complexion(look: Look, surface: Surface) -> Planes:
     weathered = min(max(age - 25, 0) / 50, 1.2)
     uneven = 0.35 + 0.25 * grown + 0.55 * skin.blemishes + 0.5 * weathered
     rough = 0.4 + 0.3 * grown + 0.25 * look.shape.sex + 0.8 * weathered * skin.wrinkles
-    gains: NDArray[np.float32] = _NOISE * np.array([uneven, uneven, 1, 1, rough, 1], np.float32)
+    gains: NDArray[np.float32] = _NOISE * np.array([uneven, min(uneven, 1.1), 1, 1, rough, 1], np.float32)
     planes = noise_planes(surface, gains, int(rng.integers(1 << 28)))
 
     strengths = [0.6 + 0.3 * grown + 0.25 * weathered, 0.5 + skin.redness, 0.5 + 0.5 * grown, 1]

@@ -15,12 +15,15 @@ def paint_lips(canvas: Canvas, where: Regions, look: Look) -> None:
     skin, faded = look.skin, min(max(look.shape.age - 35, 0) / 50, 1)
     red, blue, brown, border, fullness, pink, wet = look.random("lips").random(7).tolist()
     blood = (0.3 + 0.38 * red + 0.12 * skin.redness) * (1 - 0.4 * faded)
-    veins, melanin = 0.08 + 0.2 * blue + 0.06 * faded, skin.tone * (0.9 * brown - 0.35) - 0.15
+    dark = skin.tone**2
+    veins, melanin = 0.08 + 0.2 * blue + 0.06 * faded + 0.3 * dark, skin.tone * (0.8 * brown - 0.5) - 0.15
     soft = 1.1 + 1.6 * border + faded
     edge = Brush(soft, soft / 2 + 1.2 * (fullness - 0.5), "spots", 0.15, 0.06, shine=0.6 + 0.3 * wet)
     canvas.paint(where.lips, color_of(skin, melanin, blood, veins), 1, edge)
-    canvas.paint(where.upper_lip, color_of(skin, melanin + 0.3, blood + 0.15, veins + 0.03), 0.8, Brush(soft, edge.grow))
-    inside = color_of(skin, -0.25 - 1.1 * skin.tone * pink, blood + 0.15 + 0.3 * skin.tone * pink, veins * 0.7)
+    canvas.paint(
+        where.upper_lip, color_of(skin, melanin + 0.3, blood + 0.15, veins + 0.03), 0.8, Brush(soft, edge.grow)
+    )
+    inside = color_of(skin, -0.3 - 1.3 * dark * pink, blood + 0.1 + 0.25 * dark * pink, veins)
     canvas.paint(where.inner_lip, inside, 0.85, Brush(0.9, 0, "upright", 0.05, 0.08, shine=0.8 + 0.2 * wet))
 
 

@@ -19,8 +19,8 @@ from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Material
 
 _WET_F0 = 0.06  # what the texture's fourth channel scales; dry skin mirrors 0.028, for its refractive index of 1.4
-_SHINE = 0.45, 0.62  # the share of that on matte and on oily skin
-_ROUGHNESS = 0.48, 0.33  # likewise, where it is wettest
+_SHINE = 0.45, 0.58  # the share of that on matte and on oily skin
+_ROUGHNESS = 0.5, 0.39  # likewise, where it is wettest
 _FLAT_PX = 128  # on so small a texture, creases show by their shade alone
 _FOUNDATION_COVER = 0.65  # the share of the skin's unevenness that a full layer hides
 
@@ -57,5 +57,7 @@ class SkinMaterials:
         """Return the material under a `strain`, as `strains` gives it."""
         if strain not in self._made:
             texture, relief = self._creases.laid_on(self._smooth.texture, self._relief_mm, strain)
-            self._made[strain] = replace(self._smooth, texture=texture, relief=relief if len(relief) > _FLAT_PX else None)
+            self._made[strain] = replace(
+                self._smooth, texture=texture, relief=relief if len(relief) > _FLAT_PX else None
+            )
         return self._made[strain]

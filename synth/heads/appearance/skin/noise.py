@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, floats, floor, greater, ints, lesser, load, store
+from facewright.core.lanes import WIDTH, Lanes, bits, floats, floor, greater, ints, lesser, load, store
 from facewright.synth.heads.appearance.skin.surface import Planes, Surface
 
 CELLS_MM = np.array([19, 7.5, 3.1, 1.4, 0.62], np.float32)  # of each octave, from broad blotches to pores
@@ -22,7 +22,7 @@ def noise_planes(surface: Surface, gains: NDArray[np.float32], seed: int) -> Pla
         seed: Chooses the pattern, which is the same at every size of texture.
     """
     planes = np.empty((gains.shape[1], *surface.spans.shape), np.float32)
-    _fill_with_noise(planes, surface.points, surface.spans, CELLS_MM[1.4 * surface.texel_mm < CELLS_MM], gains, seed)
+    _fill_with_noise(planes, surface.points, surface.spans, CELLS_MM[1.5 * surface.texel_mm < CELLS_MM], gains, seed)
     return planes
 
 
@@ -52,6 +52,13 @@ def _square(key: Lanes, across: Lanes, up: Lanes) -> tuple[Lanes, Lanes]:
     return _blend(lower, _blend(_corner(key + _PRIMES[1]), _corner(key + _PRIMES[0] + _PRIMES[1]), across), up)
 
 
+@inlined
+def _noise(x: Lanes, y: Lanes, z: Lanes, seed: int) -> tuple[Lanes, Lanes]:
+    (i, across), (j, up), (k, out) = _cell(x), _cell(y), _cell(z)
+    key = i * _PRIMES[0] + j * _PRIMES[1] + k * _PRIMES[2] + seed
+    return _blend(_square(key, across, up), _square(key + _PRIMES[2], across, up), out)
+
+
 @kernel
 def _fill_with_noise(
     planes: Planes,
@@ -69,9 +76,7 @@ def _fill_with_noise(
             x, y, z = 0.8 * y + 0.6 * z, 0.36 * y - 0.8 * x - 0.48 * z, 0.64 * z - 0.6 * x - 0.48 * y
             scale = np.float32(1) / cells_mm[octave]
             fade = lesser(greater(2.2 - span * scale * 2, 0), 1) * (1 / 760)  # to a standard deviation of 1
-            (i, across), (j, up), (k, out) = _cell(x * scale), _cell(y * scale), _cell(z * scale)
-            key = i * _PRIMES[0] + j * _PRIMES[1] + k * _PRIMES[2] + seed * (octave + 1)
-            pair = _blend(_square(key, across, up), _square(key + _PRIMES[2], across, up), out)
+            pair = _noise(x * scale, y * scale, z * scale, seed * (octave + 1)) if bits(fade > 0) else (fade, fade)
             store(values, 2 * octave * WIDTH, (pair[0] - 2047.5) * fade)
             store(values, (2 * octave + 1) * WIDTH, (pair[1] - 2047.5) * fade)
         for plane in range(len(planes)):

@@ -1,12 +1,11 @@
 """Freckles, moles, sun spots, pimples, scars and birthmarks."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.jit import kernel
-from facewright.synth.heads.appearance import chart
+from facewright.core.jit import inlined, kernel
 from facewright.synth.heads.appearance.skin.complexion import WAVER
 from facewright.synth.heads.appearance.skin.strokes import add_strokes
 from facewright.synth.heads.appearance.skin.surface import Planes, Surface
@@ -17,22 +16,29 @@ F32 = np.float32
 _FINEST_TEXEL_MM = 2.0  # on coarser textures only moles are large and dark enough to show
 
 
-@dataclass(frozen=True)
-class _Kind:
-    """Spots that are scattered normally about an azimuth, on either side, and a height."""
+class _Kind(NamedTuple):
+    """Spots that are scattered about an azimuth, on either side, and a height."""
 
-    azimuth: tuple[float, float]  # the mean and the standard deviation, in radians
-    height_mm: tuple[float, float]
-    radius_mm: tuple[float, float]  # the least and the most; small ones are commoner
-    gains: tuple[float, float, float, float, float]  # the most melanin, blood, veins, oil and relief in millimetres
+    azimuth: float  # in radians
+    azimuth_deviation: float
+    height_mm: float
+    height_deviation_mm: float
+    least_radius_mm: float  # small ones are commoner
+    most_radius_mm: float
+    melanin: float  # these are the most that a spot adds to each plane
+    blood: float
+    veins: float = 0
+    oil: float = 0
+    relief_mm: float = 0
 
 
-_FRECKLES = _Kind((0.2, 0.28), (-23, 12), (0.55, 1.6), (0.62, 0.07, 0, 0, 0))
-_STRAY_FRECKLES = _Kind((0.2, 0.45), (0, 48), (0.55, 1.5), (0.5, 0.06, 0, 0, 0))
-_MOLES = _Kind((0.4, 0.35), (-45, 48), (0.7, 2.1), (2.6, 0.25, 0.35, 0, 0.35))
-_SUN_SPOTS = _Kind((0.6, 0.25), (10, 36), (1.0, 4.5), (0.65, 0.04, 0.03, 0, 0))
-_PIMPLES = _Kind((0.25, 0.3), (-35, 48), (0.9, 2.6), (0.25, 0.6, 0, 0.2, 0.25))
-_PORES = _Kind((0.14, 0.2), (-28, 14), (0.25, 0.5), (0.5, 0.12, 0.12, -0.9, -0.06))
+_FRECKLES = _Kind(0.2, 0.28, -23, 12, 0.55, 1.6, melanin=0.62, blood=0.07)
+_STRAY_FRECKLES = _Kind(0.2, 0.45, 0, 48, 0.55, 1.5, melanin=0.5, blood=0.06)
+_MOLES = _Kind(0.4, 0.33, -45, 48, 0.7, 2.1, melanin=2.6, blood=0.25, veins=0.35, relief_mm=0.35)
+_SUN_SPOTS = _Kind(0.6, 0.25, 10, 36, 1, 4.5, melanin=0.65, blood=0.04, veins=0.03)
+_PIMPLES = _Kind(0.25, 0.3, -35, 48, 0.9, 2.6, melanin=0.25, blood=0.6, oil=0.2, relief_mm=0.25)
+_PORES = _Kind(0.14, 0.22, -28, 16, 0.25, 0.45, melanin=0.15, blood=0.1, veins=0.08, oil=-0.9, relief_mm=-0.07)
+_GAINS = _Kind._fields.index("melanin")
 
 
 def add_spots(planes: Planes, look: Look, surface: Surface) -> None:
@@ -51,18 +57,10 @@ def add_spots(planes: Planes, look: Look, surface: Surface) -> None:
     for name, (kind, count) in counts.items():
         if count >= 0.5:  # a spot's draws are its own row, so that more spots leave the earlier ones where they were
             draws = look.random(name, "skin.blemishes" if kind is _PIMPLES else "").random((round(count), 7), F32)
-            _scatter(planes, surface, kind, draws)
+            grid = surface.points, surface.spans, surface.azimuths, -surface.heights
+            _scatter(planes, *grid, np.array(kind, F32), draws, F32(surface.texel_mm))
     if skin.scars > 0 or skin.birthmarks > 0:
         _add_scar_and_birthmark(planes, look, surface)
-
-
-def _scatter(planes: Planes, surface: Surface, kind: _Kind, draws: NDArray[np.float32]) -> None:
-    normal = F32(6**0.5) * (draws[:, :2] - draws[:, 2:4])  # triangular, so that none strays onto the ears
-    azimuths = np.copysign(kind.azimuth[0] + kind.azimuth[1] * normal[:, 0], draws[:, 4] - 0.5)
-    heights_m = (kind.height_mm[0] + kind.height_mm[1] * normal[:, 1]) / 1000
-    radii = kind.radius_mm[0] + (kind.radius_mm[1] - kind.radius_mm[0]) * draws[:, 5] ** 3
-    spots = np.array([chart.column_of(azimuths), chart.row_of(heights_m), radii, 0.25 + 0.75 * draws[:, 6]], F32)
-    _add_spots(planes, surface.points, surface.spans, spots, np.array(kind.gains, F32), F32(surface.texel_mm))
 
 
 def _add_scar_and_birthmark(planes: Planes, look: Look, surface: Surface) -> None:
@@ -80,32 +78,47 @@ def _add_scar_and_birthmark(planes: Planes, look: Look, surface: Surface) -> Non
     add_strokes(planes[:WAVER], surface, planes[WAVER], np.array(strokes, F32), np.array(gains, F32))
 
 
+@inlined
+def _place(values: NDArray[np.float32], value: float) -> tuple[int, float]:
+    """The index of the last of the rising `values` that is below a `value`, and the share of the way to the next."""
+    low, high = 0, len(values) - 1
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if values[middle] < value else (low, middle)
+    return low, (value - values[low]) / (values[high] - values[low])
+
+
 @kernel
-def _add_spots(
+def _scatter(
     planes: Planes,
     points: Planes,
     spans: NDArray[np.float32],
-    spots: NDArray[np.float32],
-    gains: NDArray[np.float32],
+    azimuths: NDArray[np.float32],
+    depths: NDArray[np.float32],
+    kind: NDArray[np.float32],
+    draws: NDArray[np.float32],
     texel_mm: np.float32,
 ) -> None:
-    """Each of the `spots` (u, v, radius, strength) is a ball about a point of the surface, so it is always round."""
+    """Make a spot of a `kind` for each row of `draws`. It is a ball about a point of the skin, so it is round."""
     size, centre = len(spans), np.empty(3, F32)
-    for k in range(spots.shape[1]):
-        u, v = spots[0, k] * size - 0.5, spots[1, k] * size - 0.5
-        column, row = min(max(int(u), 0), size - 2), min(max(int(v), 0), size - 2)
+    for k in range(len(draws)):
+        # Differences of two uniform draws, so that no spot strays as far as the ears.
+        azimuth = (kind[0] + kind[1] * 6**0.5 * (draws[k, 0] - draws[k, 1])) * (1 if draws[k, 2] < 0.5 else -1)
+        column, right = _place(azimuths, azimuth)
+        row, lower = _place(depths, -kind[2] - kind[3] * 6**0.5 * (draws[k, 3] - draws[k, 4]))
+        radius = kind[4] + (kind[5] - kind[4]) * draws[k, 5] ** 3
         for axis in range(3):
             here = points[axis, row, column]
             across, down = points[axis, row, column + 1] - here, points[axis, row + 1, column] - here
-            centre[axis] = here + (u - column) * across + (v - row) * down
-        squared = spots[2, k] ** 2 + (0.9 * spans[row, column]) ** 2  # blurred by a texel, and as much fainter
-        strength = spots[3, k] * spots[2, k] ** 2 / squared
-        reach = min(int(1.2 * np.sqrt(squared) / texel_mm), int(1.2 * spots[2, k] / texel_mm) + 1)
+            centre[axis] = here + right * across + lower * down
+        squared = radius**2 + (0.9 * spans[row, column]) ** 2  # blurred by a texel, and as much fainter
+        strength = (0.25 + 0.75 * draws[k, 6]) * radius**2 / squared
+        reach = int(1.2 * radius / texel_mm + 0.6)
         for y in range(max(row - reach, 0), min(row + reach + 2, size)):
             for x in range(max(column - reach, 0), min(column + reach + 2, size)):
                 dx, dy, dz = points[0, y, x] - centre[0], points[1, y, x] - centre[1], points[2, y, x] - centre[2]
                 inside = 1 - (dx * dx + dy * dy + dz * dz) / squared
                 if inside > 0:
                     cover = strength * inside * inside * (3 - 2 * inside)
-                    for plane in range(len(gains)):
-                        planes[plane, y, x] += cover * gains[plane]
+                    for plane in range(len(kind) - _GAINS):
+                        planes[plane, y, x] += cover * kind[_GAINS + plane]

@@ -48,7 +48,7 @@ def _add_strokes(
         blur = (texel_mm * (1.9 if sharp else 1.2)) ** 2
         left, right = np.sqrt(stroke[LEFT_WIDTH] ** 2 + blur), np.sqrt(stroke[RIGHT_WIDTH] ** 2 + blur)
         faint = (stroke[LEFT_WIDTH] + stroke[RIGHT_WIDTH]) / (left + right)
-        if strongest * faint < 0.01:  # it would not show
+        if strongest * faint < 0.009 * texel_mm:  # it would not show at the size that the texture is for
             continue
         arc, y = (stroke[START_ARC] + stroke[END_ARC]) / 2, (stroke[START_Y] + stroke[END_Y]) / 2
         run, rise = stroke[END_ARC] - arc, stroke[END_Y] - y

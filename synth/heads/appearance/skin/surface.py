@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.regions import regions
 
 Planes = NDArray[np.float32]  # (C, N, N) quantities at each texel, where N is a multiple of the lanes' width
@@ -25,6 +26,7 @@ class Surface:
         spans: The (N, N) longer side of each texel. Finer detail than that would be stretched into streaks.
         arcs: The (N, N) distance from the midline. It is x on the face, and goes on around the sides of the head.
         heights: The (N,) y of each row.
+        azimuths: The (N,) radians of each column around the chart's axis.
         texel_mm: The side of a texel on the face.
     """
 
@@ -32,6 +34,7 @@ class Surface:
     spans: NDArray[np.float32]
     arcs: NDArray[np.float32]
     heights: NDArray[np.float32]
+    azimuths: NDArray[np.float32]
     texel_mm: float
 
 
@@ -41,7 +44,7 @@ def surface(size: int) -> Surface:
     where = regions(size)
     points = np.array(np.broadcast_arrays(where.x, where.y, where.z), np.float32, order="C")
     steps = [sum(cv2.Sobel(plane, -1, *axis, ksize=1) ** 2 for plane in points) for axis in ((1, 0), (0, 1))]
-    turn = np.radians(where.turn) * np.sign(np.arange(size, dtype=np.float32) - (size - 1) / 2)
-    arcs = where.x + _SKULL_RADIUS_MM * (turn - np.sin(turn))
+    azimuths = chart.texel_centres(size)[0][0]
+    arcs = where.x + _SKULL_RADIUS_MM * (azimuths - np.sin(azimuths))
     spans = np.sqrt(np.maximum(*steps)) / 2 + np.maximum(_SHOULDERS_MM - where.y, 0) * np.float32(0.5)
-    return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), _FACE_MM / size)
+    return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), azimuths, _FACE_MM / size)
