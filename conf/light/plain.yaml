@@ -6,3 +6,4 @@ tint: 0
 ambient: 0.3
 sky: 0
 extra_count: 0
+size_deg: 8

@@ -1,17 +1,21 @@
 background:
-  kind: procedural  # or plain
-  path: null  # a folder of photos to use in place of the procedural pictures
+  kind: procedural  # built-in places, each with an environment map that lights the heads; or plain
+  path: null  # a folder of photos to use in place of the built-in places
+  environments: null  # an equirectangular .hdr or .exr, or a folder of them, to light the heads and lie behind them
   level: 0.5  # the grey of a plain background
+  blur: 0.015..0.08/log  # the disc by which a place is out of focus, as a share of the image's longer side
 light:
   kind: directional  # or point
-  azimuth_deg: 0+-45
-  elevation_deg: -10..60
-  intensity: 0.35..1.1
+  azimuth_deg: 0+-34  # the environment map is turned so that its sun, window or lamp lies here
+  elevation_deg: 25+-16
+  intensity: 0.2..0.95
+  size_deg: 0  # the key light's angular diameter, which softens its shadows; 0 takes that of the map's own source
   distance_m: 0.6..2  # of a point light
-  tint: 0..0.15  # how far each light's colour strays from white
+  tint: 0.02..0.15  # how far each light's colour strays from white, at random and towards the map's
   shadows: true
-  ambient: 0.06..0.3
-  sky: 0.1..0.6  # soft light from above
+  ambient: 0.02..0.14
+  sky: 0.25..0.75  # soft light: the environment map without its source, or else light from above
+  from_environment: false  # the map sets the key light's elevation, and how `intensity` and `sky` divide their sum
   extra_count: 1  # more lights, from anywhere
-  extra_intensity: 0..0.35
+  extra_intensity: 0..0.45@60%
   extra_shadows: false

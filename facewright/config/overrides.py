@@ -19,6 +19,7 @@ _PATH_KEYS = (
     "model",
     "data",
     "backgrounds",
+    "environments",
     "benchmark",
     "landmarks",
     "predictions",

@@ -37,7 +37,7 @@ class RenderedDataset(Samples):
         cast: The people who appear.
         sweep: Which person and grid cell each sample gets.
         labeller: Which labels it has.
-        photos: What backgrounds of the kind `folder` are cut from.
+        photos: The user's photos and environment maps.
         renderer: The back end that draws it.
         split: Which of `SPLITS` this is. Each has draws of its own.
     """
@@ -59,16 +59,19 @@ class RenderedDataset(Samples):
         shot, faces, maps = self._shot(position._replace(image_cell=0))
         keys = (*self._seed, *position.image_keys)
         drawn = self.scene.draw("image", position.image_cell, *keys)
-        lights, effects, camera = drawn["light"].lights(stream("lamps", *keys)), drawn["effects"], shot.world.camera
-        frame = rasterize(self.renderer, shot.world).frame(lights)
+        lights, environment = drawn["light"].illumination(shot.background, stream("lamps", *keys))
+        effects, camera, key = drawn["effects"], shot.world.camera, lights[0]
+        lamps = [light for light in lights if not (environment and light.kind == "sky")]
+        frame = rasterize(self.renderer, shot.world).frame(lamps, environment)
         faces_m = [posed.camera_from_head.translation[2] for posed in shot.heads]
-        image, effect_labels = effects.photograph(frame, shot.background, camera, faces_m)
+        image, effect_labels = effects.photograph(frame, shot.background.picture(key), camera, faces_m)
         sample = {
             "image": effects.degrade(
                 cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if shot.grey else image, stream("grain", *keys)
             ),
             "camera": {"matrix": camera.matrix.tolist(), "width": camera.width, "height": camera.height},
             "lights": [vars(light) | {"color": list(light.color)} for light in lights],
+            "surroundings": shot.background.labels(key),
             "effects": effect_labels,
             "faces": orjson.loads(faces),
         }

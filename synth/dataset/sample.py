@@ -47,6 +47,7 @@ class Labels(TypedDict):
 
     camera: CameraLabels
     lights: list[dict[str, Any]]  # the fields of `Light`, the key light first
+    surroundings: NotRequired[dict[str, Any]]  # see `Backdrop.labels`
     effects: dict[str, float]
     faces: list[FaceLabels]
 

@@ -1,10 +1,11 @@
 """What lies behind the heads."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from threading import Lock
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import cv2
 import numpy as np
@@ -12,23 +13,30 @@ from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
 from facewright.core.files import digest
-from facewright.core.limits import Share
+from facewright.core.limits import Share, Within
 from facewright.media.images import read_image
 from facewright.synth.render.camera import Camera
-from facewright.synth.scene.patterns import clutter
+from facewright.synth.render.light import Light
+from facewright.synth.scene.surroundings.own_maps import MapFile
+from facewright.synth.scene.surroundings.panorama import Panorama
+from facewright.synth.scene.surroundings.places import Place
 
 
 @dataclass(frozen=True)
 class BackgroundPhotos:
-    """The user's photos to cut backgrounds from: their `paths`, and a `fingerprint` of their contents."""
+    """The user's files: the `paths` of photos, environment `maps`, and a `fingerprint` of the contents of both."""
 
     paths: tuple[str, ...] = ()
     fingerprint: str = ""
+    maps: tuple[MapFile, ...] = ()
 
     @classmethod
-    def of(cls, paths: Sequence[Path]) -> Self:
-        """Take the photos at `paths`, which are known to be readable."""
-        return cls(tuple(str(path.resolve()) for path in paths), digest(paths))
+    def of(cls, paths: Sequence[Path], maps: Mapping[str, Path] | None = None) -> Self:
+        """Take the photos at `paths`, and the environment `maps` by name. All are known to be readable."""
+        maps = maps or {}
+        fingerprint = digest([*paths, *maps.values()], *maps)
+        files = (MapFile(str(path.resolve()), name, fingerprint) for name, path in maps.items())
+        return cls(tuple(str(path.resolve()) for path in paths), fingerprint, tuple(files))
 
     def crop(self, camera: Camera, rng: np.random.Generator) -> NDArray[np.uint8]:
         """Return a part of one photo, both drawn by `rng`, at the size of the `camera`'s image."""
@@ -40,18 +48,56 @@ class BackgroundPhotos:
         return np.asarray(cv2.resize(photo[top : top + height, left : left + width], size), np.uint8)
 
 
+@dataclass(frozen=True, eq=False)
+class Backdrop:
+    """The place of one view.
+
+    Attributes:
+        kind: What the labels call it: `plain`, `photo`, `environment`, or a kind of built-in place such as `street`.
+        light: The environment map that lights the heads, if there is one.
+        picture_towards: Takes the longitude in that map that the camera faces, and returns what it sees.
+    """
+
+    kind: str
+    light: Panorama | None
+    picture_towards: Callable[[float], NDArray[np.uint8]]
+
+    def picture(self, key: Light) -> NDArray[np.uint8]:
+        """Return the (H, W, 3) sRGB picture behind the heads, with the place turned to suit the `key` light.
+
+        Only the user's own maps look different as they turn. The array must not be written to.
+        """
+        return self.picture_towards(self.light.heading_deg(key.azimuth_deg) if self.light else 0)
+
+    def labels(self, key: Light) -> dict[str, Any]:
+        """Return the kind of place, its map's name, and the longitude that the camera faces under the `key` light."""
+        name, heading_deg = (self.light.name, self.light.heading_deg(key.azimuth_deg)) if self.light else (None, None)
+        return {"kind": self.kind, "environment": name, "heading_deg": heading_deg}
+
+
 @dataclass(frozen=True)
 class Background:
-    """The `kind` of background, and the grey `level` of a plain one."""
+    """The `background` keys of one view. `conf/scene.yaml` gives the meaning of each field."""
 
     kind: Literal["procedural", "plain", "folder"] = "plain"
     level: Share = 0.5
+    blur: Annotated[float, Within(0, 0.25)] = 0.0
 
-    def image(self, camera: Camera, photos: BackgroundPhotos, rng: np.random.Generator) -> NDArray[np.uint8]:
-        """Return a background for the `camera`, drawn by `rng`. The kind `folder` cuts it from `photos`."""
+    def backdrop(self, camera: Camera, photos: BackgroundPhotos, rng: np.random.Generator) -> Backdrop:
+        """Return a place for the `camera`, drawn by `rng`. The user's files, if there are any, are in `photos`."""
+        size, which = (camera.width, camera.height), rng.random()
+        own = photos.maps[int(which * len(photos.maps))].load(max(size)) if photos.maps else None
+        light = own.light if own else None
         if self.kind == "plain":
-            return np.full((camera.height, camera.width, 3), round(255 * self.level), np.uint8)
-        return photos.crop(camera, rng) if self.kind == "folder" else clutter(rng, camera.height, camera.width)
+            kind, picture = "plain", np.full((camera.height, camera.width, 3), round(255 * self.level), np.uint8)
+        elif self.kind == "folder":
+            kind, picture = "photo", photos.crop(camera, rng)
+        elif own:
+            return Backdrop("environment", light, partial(own.view, camera, blur=self.blur))
+        else:
+            place = Place.drawn(rng)
+            kind, light, picture = place.kind.layout.__name__, place.light, place.picture(*size, self.blur)
+        return Backdrop(kind, light, lambda _: picture)
 
 
 @cached(LRUCache(400_000_000, getsizeof=lambda photo: photo.nbytes), lock=Lock())

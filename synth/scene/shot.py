@@ -5,13 +5,12 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from facewright.core.streams import stream
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.transform import Transform
-from facewright.synth.scene.background import BackgroundPhotos
+from facewright.synth.scene.background import Backdrop, BackgroundPhotos
 from facewright.synth.scene.cast import Cast, detail_px_for
 from facewright.synth.scene.crowd import grid_cells, scattered_cells
 from facewright.synth.scene.pose import Pose
@@ -49,7 +48,7 @@ class Shot:
 
     world: World
     heads: tuple[PosedHead, ...]
-    background: NDArray[np.uint8]
+    background: Backdrop
     grey: bool
 
 
@@ -99,6 +98,6 @@ def compose_shot(
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire, *held)]
         meshes += own["occluders"].meshes(stance, stream("occluder", *keys, k))
     focus = np.mean([posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])], axis=0)
-    background = shared["background"].image(camera, photos, stream("backdrop", *keys))
+    background = shared["background"].backdrop(camera, photos, stream("backdrop", *keys))
     world = World(camera, tuple(meshes), focus, shared["camera"].antialias)
     return Shot(world, tuple(heads), background, shared["camera"].grey)

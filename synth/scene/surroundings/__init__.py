@@ -1,0 +1,1 @@
+"""The places that people stand in: their light, and their pictures."""
