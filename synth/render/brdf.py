@@ -44,4 +44,4 @@ def Fd_Wrapped(NoL: Lanes, width: Lanes) -> Lanes:
 @inlined
 def multiple_bounce(openness: Lanes, albedo: Lanes) -> Lanes:
     """Return the light in a hollow of this `openness`, whose walls of this `albedo` pass it on again and again."""
-    return openness / (1 - lesser(albedo, 0.85) * (1 - openness))
+    return openness / (1 - lesser(albedo, 0.6) * (1 - openness))

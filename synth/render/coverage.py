@@ -5,15 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.jit import kernel
-from facewright.core.lanes import WIDTH, append, bits, counting, floats, greater, lesser, load, unzip, where
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, Lanes, append, bits, counting, floats, greater, lesser, load, unzip, where
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.geometry import Geometry
 from facewright.synth.render.interface import Renderer
 from facewright.synth.render.raster import F32, TRIANGLE_BITS
 from facewright.synth.render.scratch import Scratch, padded
 
-SMOOTH_STEP_PX = 3.0  # samples of a pixel that differ in depth by more than this lie on different things
+SMOOTH_STEP_PX = 4.0  # samples of a pixel that differ in depth by more than this lie on different things
+LEDGE_SHARE = 0.15  # and so do those with this share of that step between them, over and above the slope to each side
 
 
 class Coverage(NamedTuple):
@@ -70,6 +71,18 @@ def find_coverage(
     return Coverage(*out, *_choose(nearness, ids, (camera.width, zoom), tolerance, edges, out), nearness)
 
 
+@inlined
+def _evens(nearness: NDArray[np.float32], at: int) -> Lanes:
+    return unzip(load(nearness, at), load(nearness, at + WIDTH))[0]
+
+
+@inlined
+def _ledge(before: Lanes, first: Lanes, second: Lanes, after: Lanes) -> Lanes:
+    """By how much the step between the middle two of four samples lies outside the range of the other two steps."""
+    one, step, other = first - before, second - first, after - second
+    return greater(step - greater(one, other), lesser(one, other) - step)
+
+
 @kernel
 def _choose(
     nearness: NDArray[np.float32],
@@ -98,7 +111,12 @@ def _choose(
                     unzip(load(ids, upper), load(ids, upper + WIDTH))[0],
                     unzip(load(ids, lower), load(ids, lower + WIDTH))[1],
                 )
-                filled = touched & (near < far * tolerance) & ((id0 ^ id3) >> TRIANGLE_BITS == 0)
+                left, right = _evens(nearness, max(upper, 1) - 1), _evens(nearness, upper + 2)
+                above = _evens(nearness, upper - stride * (y > 0))
+                below = _evens(nearness, lower + stride * (2 * y + 2 < len(nearness)))
+                ledge = greater(_ledge(left, w0, w1, right), _ledge(above, w0, w2, below))
+                filled = touched & (near < far * tolerance) & (ledge < far * ((tolerance - 1) * LEDGE_SHARE))
+                filled = filled & ((id0 ^ id3) >> TRIANGLE_BITS == 0)
                 label = where((x + y) & 1 == 0, id0, id3)  # always taking one would shift the finest triangles
                 edge_count = append(edges, edge_count, upper + 2 * counting(), touched ^ filled)
             append(xs, whole, floats(x) + 0.5, filled)

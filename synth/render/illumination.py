@@ -86,6 +86,12 @@ class Illumination:
             panorama = environment.map.reflections, turn, environment.gains.astype(F32)
         return cls(np.array(lamps, F32).reshape(-1, LAMP), harmonics, Reflections(*panorama, soft), tuple(shadow_maps))
 
+    @property
+    def leaning(self) -> NDArray[np.float32]:
+        """The (3,) vector v for which the soft light from a direction d is about in proportion to 1 + v · d."""
+        green = self.harmonics[1]
+        return green[3, :3] * (3 / (green[3, 3] + green[:3, :3].trace() / 3 + F32(1e-9)))
+
     def lit(self, points: NDArray[np.float32]) -> NDArray[np.float32]:
         """Return the (L, N) share of each lamp's light that reaches (N, 3) `points` in camera axes."""
         shares = np.ones((len(self.lamps), len(points)), F32)

@@ -8,11 +8,11 @@ from facewright.core.lanes import WIDTH, floats, gather, greater, ints, lesser, 
 from facewright.synth.render.dither import first_tap, next_tap
 from facewright.synth.render.fragments import NX, NY, NZ, PACKET, X, Y, Z
 
-REACH_M = 0.05  # how far across the image the taps go; it spans the gap under a brim or a chin
+REACH_M = 0.06  # how far across the image the taps go; it spans the gap under a brim or a chin
 FADE_M = 0.08  # a thing this far away counts half, for it is unlikely to fill the space behind it
 TAPS = 6
-BIAS = 0.15  # the sine below which a tap counts as the surface itself, since facets stray from smooth normals
-STRENGTH = 1.7  # a tap finds a point on the slope and not the horizon, so the mean falls short
+BIAS = 0.12  # the sine below which a tap counts as the surface itself, since facets stray from smooth normals
+STRENGTH = 2.6  # a tap finds a point on the slope and not the horizon, so the mean falls short
 
 
 @kernel
@@ -20,12 +20,14 @@ def contact_openness(
     packets: NDArray[np.float32],
     nearness: NDArray[np.float32],
     lens: tuple[int, int, float],
+    leaning: NDArray[np.float32],
     openness: NDArray[np.float32],
 ) -> None:
     """Fill `openness` with the share of the surroundings that each fragment of the `packets` sees.
 
     `nearness` holds 1 / depth on a grid, whose width, height and focal length are the `lens`. The estimate follows
     McGuire et al. 2011, "The Alchemy screen-space ambient obscurance algorithm". It needs `pool` afterwards.
+    A thing counts for more if it lies towards `leaning`, as `Illumination` gives it: a brim hides much of the sky.
     """
     (width, height, focal), stride = lens, nearness.shape[1]
     for packet in range(len(packets)):
@@ -46,7 +48,10 @@ def contact_openness(
             dy = (floats(j) + (0.5 - height / 2)) * depth * (1 / focal) - y
             dz = depth - z
             squared = dx * dx + dy * dy + dz * dz + 1e-7
-            sine, far = (dx * nx + dy * ny + dz * nz) / sqrt(squared), squared * (1 / FADE_M**2)
-            hidden = hidden + where(found > 0, greater(sine - BIAS, 0) / (1 + far * far), 0)
+            per_length, far = 1 / sqrt(squared), squared * (1 / FADE_M**2)
+            sine = (dx * nx + dy * ny + dz * nz) * per_length
+            bright = greater(1 + (dx * leaning[0] + dy * leaning[1] + dz * leaning[2]) * per_length, 0.3)
+            hidden = hidden + where(found > 0, greater(sine - BIAS, 0) * bright / (1 + far * far), 0)
             across, down = next_tap(across, down)
-        store(openness, packet * WIDTH, greater(1 - hidden * (STRENGTH / TAPS), 0.05))
+        hidden = hidden * (STRENGTH / TAPS)
+        store(openness, packet * WIDTH, 1 / (1 + hidden * (1 + hidden)))

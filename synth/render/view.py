@@ -98,7 +98,7 @@ class View:
         camera, packets, count = self._world.camera, fragments.packets, len(fragments.surfaces)
         reach = self._scratch.get("reach", (1 + 2 * len(illumination.shadow_maps), count), F32)
         lens = camera.width * self._zoom, camera.height * self._zoom, float(camera.focal_px * self._zoom)
-        contact_openness(packets, self._layers[0].coverage.nearness, lens, reach[0])
+        contact_openness(packets, self._layers[0].coverage.nearness, lens, illumination.leaning, reach[0])
         for k, shadow_map in enumerate(illumination.shadow_maps):
             shadow_map.look_up(packets, reach[1 + 2 * k : 3 + 2 * k])
         images = self._scratch.get(
