@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.synth.dataset.eye_labels import eye_labels
 from facewright.synth.dataset.face_box import face_box_and_hidden
 from facewright.synth.dataset.sample import FaceLabels
 from facewright.synth.heads.points import Anchors, even_spacing, outermost_steps, uncrossed
@@ -31,7 +32,7 @@ class Labeller:
     """Computes the labels that a dataset asks for.
 
     Attributes:
-        landmarks: Whether faces get the 68 landmarks and the outline.
+        landmarks: Whether faces get the 68 landmarks, the outline and the labels of their eyes.
         weights: Whether they get the weights of their identity and expression.
         maps: The per-pixel labels, among `MAP_NAMES`.
     """
@@ -105,6 +106,8 @@ class Labeller:
             )
         if len(groups) > 2:
             face["outline"], face["outline_visibility"] = pixels[numbered.stop :], states[numbered.stop :]
+        if self.landmarks:
+            face.update(eye_labels(posed, world.camera))
         if head.traits:
             face["traits"] = dict(head.traits)
         if self.weights and head.identity is not None:

@@ -29,6 +29,9 @@ class FaceLabels(TypedDict):
     landmarks_visibility: NotRequired[list[str]]
     outline: NotRequired[list[list[float]]]  # the 17 jaw landmarks, moved to the face's outline
     outline_visibility: NotRequired[list[str]]
+    gaze: NotRequired[list[list[float]]]  # for the right eye and then the left: a unit vector in camera axes
+    eye_openness: NotRequired[list[float]]  # for each, the gap between the lids in metres
+    iris: NotRequired[list[list[list[float]]]]  # for each, the pupil's centre and four points on the iris's edge
     traits: NotRequired[dict[str, float]]  # age, sex, skin_tone, ...
     identity: NotRequired[list[float]]
     expression: NotRequired[dict[str, float]]
@@ -50,6 +53,7 @@ class Labels(TypedDict):
     surroundings: NotRequired[dict[str, Any]]  # see `Backdrop.labels`
     effects: dict[str, float]
     faces: list[FaceLabels]
+    audit: NotRequired[dict[str, Any]]  # with task=audit: its scene, factor and level
 
 
 class Sample(Labels):

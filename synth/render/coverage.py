@@ -6,15 +6,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, append, bits, counting, floats, greater, lesser, load, unzip, where
+from facewright.core.lanes import (
+    WIDTH,
+    Lanes,
+    append,
+    bits,
+    counting,
+    floats,
+    gather,
+    greater,
+    lesser,
+    load,
+    unzip,
+    where,
+)
 from facewright.synth.render.camera import Camera
-from facewright.synth.render.geometry import Geometry
+from facewright.synth.render.geometry import ATTRIBUTES, COLOR, Geometry
 from facewright.synth.render.interface import Renderer
-from facewright.synth.render.raster import F32, TRIANGLE_BITS
+from facewright.synth.render.raster import F32, TRIANGLE_BITS, TRIANGLE_MASK
 from facewright.synth.render.scratch import Scratch, padded
 
 SMOOTH_STEP_PX = 4.0  # samples of a pixel that differ in depth by more than this lie on different things
 LEDGE_SHARE = 0.15  # and so do those with this share of that step between them, over and above the slope to each side
+COLOR_STEP = 0.2  # and those whose triangles differ this much in their vertices' green
 
 
 class Coverage(NamedTuple):
@@ -68,7 +82,8 @@ def find_coverage(
     out = scratch.get("x", room, F32), scratch.get("y", room, F32), scratch.get("chosen", room, np.int32)
     edges = scratch.get("edges", (camera.width * camera.height,), np.int32)
     tolerance = F32(1 + SMOOTH_STEP_PX / camera.focal_px)
-    return Coverage(*out, *_choose(nearness, ids, (camera.width, zoom), tolerance, edges, out), nearness)
+    shapes = geometry.faces.triangles, geometry.attributes
+    return Coverage(*out, *_choose(nearness, ids, shapes, (camera.width, zoom), tolerance, edges, out), nearness)
 
 
 @inlined
@@ -83,10 +98,16 @@ def _ledge(before: Lanes, first: Lanes, second: Lanes, after: Lanes) -> Lanes:
     return greater(step - greater(one, other), lesser(one, other) - step)
 
 
+@inlined
+def _green(shapes: tuple[NDArray[np.int32], NDArray[np.float32]], ids: Lanes) -> Lanes:
+    return gather(shapes[1], gather(shapes[0], (ids & TRIANGLE_MASK) * 3) * ATTRIBUTES + (COLOR + 1))
+
+
 @kernel
 def _choose(
     nearness: NDArray[np.float32],
     ids: NDArray[np.int32],
+    shapes: tuple[NDArray[np.int32], NDArray[np.float32]],
     grid: tuple[int, int],
     tolerance: np.float32,
     edges: NDArray[np.int32],
@@ -117,6 +138,8 @@ def _choose(
                 ledge = greater(_ledge(left, w0, w1, right), _ledge(above, w0, w2, below))
                 filled = touched & (near < far * tolerance) & (ledge < far * ((tolerance - 1) * LEDGE_SHARE))
                 filled = filled & ((id0 ^ id3) >> TRIANGLE_BITS == 0)
+                step = _green(shapes, where(filled, id0, 0)) - _green(shapes, where(filled, id3, 0))
+                filled = filled & (step * step < COLOR_STEP**2)
                 label = where((x + y) & 1 == 0, id0, id3)  # always taking one would shift the finest triangles
                 edge_count = append(edges, edge_count, upper + 2 * counting(), touched ^ filled)
             append(xs, whole, floats(x) + 0.5, filled)

@@ -142,7 +142,7 @@ def illuminate(
             if 2 * k + 1 < len(reach):
                 # A map's texels can be coarser than a mouth or a nostril.
                 share = load(reach, (2 * k + 1) * count + first) * lesser(baked * 3, 1)
-                glow = load(reach, (2 * k + 2) * count + first) * scattering * baked
+                glow = load(reach, (2 * k + 2) * count + first) * scattering * openness * openness
             NoL, tilt, half = _dot(normal, towards), _dot(relief, towards), _unit(_plus(towards, view, floats(1)))
             NoH, arriving = greater(_dot(normal, half), 0), Fd_Wrapped(NoL, floats(radius * 0.6))
             lobe = D_GGX(NoH, alpha, radius)
