@@ -39,8 +39,8 @@ from facewright.train.report.run import FILES, METRICS, ConfigText, Report
 from facewright.train.report.text import counted
 
 _NEEDS = {"detector": "a detector", "landmarks": "a landmark model", "embedding": "an embedding network"}
-_NO_PAIRS = "an embedder is tested on pairs, which takes two named people, and two faces of one that are found"
-_KEYS = {"model", "data", "detection", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
+_NO_PAIRS = "an embedder is tested on pairs, so give LFW's pairs.txt, or two named people and two faces of one"
+_KEYS = {"model", "data", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,8 @@ class EvaluationRun:
                 )
             return partial(self._score, benchmark, models)
         cases = self.data.read(models.identifier.names if models.identifier else ())
+        if models.embedder and isinstance(cases, PhotoCases) and not cases.has_names:
+            raise InputError(f"{self.data.path}: {_NO_PAIRS}")
         if (design := _design_of(cases)) and "detector" not in models.kinds and self.detector is None:
             return partial(self._audit_alone, models, cases, design)
         return partial(self._test, models, cases, design)
@@ -197,7 +199,7 @@ class EvaluationRun:
         if verified := verify_named_faces(faces):
             return with_benchmarks(report, [verified])
         if models.kinds == ("embedding",):
-            raise InputError(f"{self.data.path}: {_NO_PAIRS}; LFW's pairs.txt has such")
+            raise InputError(f"{self.data.path}: {_NO_PAIRS}")
         return report
 
 

@@ -166,3 +166,43 @@ def test_lfw_needs_an_embedder_and_all_its_pairs(tmp_path, lfw):
     with pytest.raises(InputError, match="promises 4 pairs, but it has 1"):
         facewright.evaluate(tmp_path / "out", lfw / "pairs.txt", model=ByAngle())
     assert not (tmp_path / "out").exists()
+
+
+def written(path, faces):
+    """A file of predictions with the `faces` of each image, by its name."""
+    path.write_text("".join(json.dumps({"image": name, "faces": own}) + "\n" for name, own in faces.items()))
+    return path
+
+
+def test_predictions_are_scored_on_wider(tmp_path, wider):
+    own = wider_detector(stretch=1.5).faces.values()
+    faces = {
+        f"{name}.jpg": [{"box": f.box, "score": f.score - 9} for f in each]
+        for name, each in zip("abc", own, strict=True)
+    }
+    metrics = facewright.evaluate(tmp_path / "out", wider, predictions=written(tmp_path / "found.jsonl", faces))
+    assert (metrics["wider"]["easy"], metrics["wider"]["easy_strict"], metrics["unpredicted"]) == (0.75, 0, [])
+
+
+def test_predictions_are_scored_on_300w_only_by_their_own_landmarks(tmp_path):
+    for name in ("helen/1", "ibug/1"):
+        photo(tmp_path / f"300W/{name}.png", 0)
+        write_pts(tmp_path / f"300W/{name}.pts", SHAPE * (1, 0))
+    face, path = {"box": [0, 0, 90, 90], "score": 1}, tmp_path / "found.jsonl"
+    placed = face | {"landmarks": (SHAPE * (1, 0) + (0, 0.5)).tolist()}
+    metrics = facewright.evaluate(
+        tmp_path / "out", tmp_path / "300W", predictions=written(path, {"ibug/1.png": [placed]})
+    )
+    assert metrics["300w"]["error"] == (5 + 25) / 2 and metrics["unpredicted"] == [str(tmp_path / "300W/helen/1.png")]
+    for faces, message in (({"ibug/1.png": [face]}, "no face has 68 landmarks"), ({"1.png": []}, "more of its path")):
+        with pytest.raises(InputError, match=message):
+            facewright.evaluate(tmp_path / "out", tmp_path / "300W", predictions=written(path, faces))
+
+
+def test_a_function_is_scored_on_lfw(tmp_path, lfw):
+    def embed(image):
+        return [{"box": [0, 0, 90, 90], "score": 1, "embedding": 7 * ByAngle().embed(image, [None])[0]}]
+
+    metrics = facewright.evaluate(tmp_path / "out", lfw, predictions=embed)["lfw"]
+    assert (metrics["pairs"], metrics["accuracy"]) == (4, 0.5)
+    assert metrics["threshold"] in (round(np.cos(np.radians(angle)), 4) for angle in (20, 60))

@@ -98,7 +98,7 @@ def test_names_stay_text(dataset, tmp_path):
     named.manifest["config"]["heads"]["path"] = name
     preview.write_preview(named)
     page = Page(named.folder)
-    assert page.text.count(name) == 4
+    assert page.text.count(name) == 5
     assert not page.find("b")
 
 
@@ -119,3 +119,13 @@ def test_sparse_datasets(tmp_path, overrides):
     page = Page(render(tmp_path, "count=1", "camera.width=640", *overrides).folder)
     assert pixels(page.find("image")[0]["href"]).shape[:2] == (24, 320)
     assert not page.find("polyline")
+
+
+def test_crowds_get_fewer_pictures_whose_faces_are_counted(dataset, tmp_path):
+    record = list(dataset.records())[-1]
+    faces = [record["faces"][0] | {"box": [0, 0, side, side]} for side in (4, 5, 30)]
+    crowds = with_records(dataset, tmp_path / "crowds", [record | {"faces": faces}])
+    preview.write_preview(crowds)
+    page = Page(crowds.folder)
+    assert "3 faces, from 4 to 30 px" in page.text and len(page.find("br")) == 1
+    assert len(page.find("circle")) == 14 and {"class": "grid crowds"} in page.find("div")

@@ -2,13 +2,16 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from matplotlib.figure import Figure
 from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score
 
 from facewright.train.evaluation.curves import average_precision, precision_recall, roc, threshold_allowing
-from facewright.train.evaluation.exhibits import Curve
+from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import Estimate, average, rate, share
+from facewright.train.evaluation.paired import mean_difference
 from facewright.train.evaluation.pairing import FALSE_ALARM, IGNORED, pair
+from facewright.train.report.charts import save_charts
 
 
 @given(st.integers(0, 60), st.integers(0, 60))
@@ -81,3 +84,34 @@ def test_pairing():
     assert pair(found, faces, [(200, 0, 100, 100)], (300, 200)).tolist() == [1, 0, FALSE_ALARM, 2, IGNORED, FALSE_ALARM]
     assert pair([], faces, [], (300, 200)).tolist() == []
     assert pair(found[:1], [], [], (300, 200)).tolist() == [FALSE_ALARM]
+
+
+def test_a_tight_box_in_profile_is_of_its_face():
+    face, tight, found = [(100, 100, 48, 48)], [(122, 96, 48, 56)], [(124, 95, 46, 58)]
+    assert pair(found, face, [], (300, 200)).tolist() == [FALSE_ALARM]
+    assert pair(found, face, [], (300, 200), tight=tight).tolist() == [0]
+
+
+def test_two_people_get_the_interval_of_their_images():
+    assert share(np.ones(40), np.arange(40) % 2) == share(np.ones(40)) == Estimate(1, 0.9119, 1)
+
+
+@pytest.mark.parametrize(("people", "each", "loss"), [(40, 2, 0.03), (40, 2, 0.3), (8, 10, 0.2)])
+def test_paired_intervals_cover_the_truth_when_people_differ(people, each, loss):
+    rng, groups = np.random.default_rng(0), np.arange(people).repeat(each)
+    sets = (rng.random(len(groups)) < rng.beta(2 * loss, 2 * (1 - loss), people)[groups] for _ in range(200))
+    found = [mean_difference(-1.0 * lost, groups, is_share=True) for lost in sets]
+    assert np.mean([each.low <= -loss <= each.high for each in found]) > 0.9
+    assert np.mean([each.high - each.low for each in found]) < 0.55
+
+
+def test_a_legend_covers_no_part_of_its_chart(monkeypatch):
+    saved = []
+    monkeypatch.setattr(
+        Figure, "savefig", lambda figure, *_, **__: (figure.draw_without_rendering(), saved.append(figure))
+    )
+    curves = [Curve(f"light.intensity={n}, pose.yaw_deg=30", [0, 1], [n, n], [0, 0], [9, 9]) for n in range(8)]
+    save_charts([Chart("a", Axis("x"), Axis("y"), curves, dots=True)] * 4, None)
+    legends = [legend.get_window_extent() for panel in saved[0].subfigs for legend in panel.legends]
+    assert len(legends) == 4
+    assert not any(legend.overlaps(axes.get_tightbbox()) for legend in legends for axes in saved[0].axes)

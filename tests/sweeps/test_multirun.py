@@ -7,6 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
+import numpy as np
 import pytest
 import yaml
 
@@ -20,7 +21,9 @@ from facewright.config.sweeps.space import plan_sweep, values_of
 from facewright.config.training import build_plan
 from facewright.core.errors import InputError
 from facewright.train.evaluation.exhibits import Section, Table, as_data
-from facewright.train.evaluation.intervals import Estimate
+from facewright.train.evaluation.intervals import Estimate, share
+from facewright.train.evaluation.paired import mean_by_group, resamples
+from facewright.train.evaluation.rates import figures
 from facewright.train.stages import open_stages, share_stages
 
 FILES = {".lock", ".render-sweep", "comparison.csv", "comparison.html", "comparison.png"}
@@ -275,3 +278,26 @@ def test_optuna_keeps_its_trials_in_a_database(tmp_path, monkeypatch, charts):
     for out in "ab":
         assert TOY.main(["-m", f"out={out}", "seed=2,4", "hydra.sweeper.storage=sqlite:///o.db", *search]) == 0
     assert [trial.value for trial in optuna.load_study("s", f"sqlite:///{tmp_path / 'o.db'}").trials] == [0.5] * 4
+
+
+def toy_scoring(config, out):
+    """Forty people differ a lot, and each seed finds two more of everyone's fifty faces. Seed 9 tests other people."""
+    people = np.arange(40).repeat(50)
+    found = np.arange(2000) % 50 < people + 2 * min(config["seed"], 2)
+    names = [f"{config['seed'] // 9}-{person}" for person in range(40)]
+    metrics = figures({"recall": share(found, people)}) | resamples(
+        {"recall": mean_by_group(found, people)}, names, 2000
+    )
+    out.mkdir()
+    (out / "metrics.json").write_text(json.dumps({"detection": metrics}))
+
+
+def test_runs_on_the_same_people_get_paired_differences(tmp_path, capsys, charts):
+    assert HydraCommand("train", "", len, toy_scoring).main(["-m", f"out={tmp_path}", "seed=0,1,9"]) == 0
+    first, second, other = rows(tmp_path)
+    assert float(first["detection.recall.high"]) > float(second["detection.recall"])
+    assert [row["paired_with"] for row in (first, second, other)] == ["", "0", ""]
+    change = [float(second[f"detection.recall.change{end}"]) for end in ("", ".low", ".high")]
+    assert change == pytest.approx([0.04, 0.03, 0.05], abs=0.001)
+    assert "1 less 0  1     +4.0% (+3.0 to +5.0%)" in capsys.readouterr().out
+    assert "Paired differences" in (tmp_path / "comparison.html").read_text("utf-8")

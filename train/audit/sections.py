@@ -45,10 +45,10 @@ def answer(task: Task, metrics: Metrics) -> str:
     for factor, gaps in metrics["gaps"].items():
         if clear := [gap for gap in gaps if gap["is_clear"]]:
             gap, (first, second) = max(clear, key=lambda gap: abs(gap["value"])), factor.split(",", 1)
-            ends = (level_name(first, level) for level in gap["between"])
+            ends = " to ".join(level_name(first, level) for level in gap["between"])
             sentences.append(
                 f"At {factor_name(second).lower()} {level_name(second, gap['level'])}, going from "
-                f"{factor_name(first).lower()} {' to '.join(ends)} changes it by {cell_text(_estimate(gap), '+' + main.format)}."
+                f"{factor_name(first).lower()} {ends} changes it by {cell_text(_estimate(gap), '+' + main.format)}."
             )
     return " ".join(sentences)
 

@@ -193,6 +193,11 @@ class PhotoCases:
         """What messages call the photo at `index`."""
         return str(self.photos[index].path)
 
+    @property
+    def has_names(self) -> bool:
+        """Whether the labels say whose any face is."""
+        return any(label.name for photo in self.photos for label in photo.labels)
+
     def files(self) -> list[ImageFile]:
         """The file of each photo, and its place in a COCO file."""
         return [(photo.path, photo.coco) for photo in self.photos]

@@ -18,10 +18,11 @@ class ImageNames:
     """
 
     def __init__(self, paths: Sequence[Path], data: Path, home: Path) -> None:
-        self._paths, self._starts = paths, (Path(), home)
+        self._paths = paths
         absolute = [Path(os.path.normpath(path.absolute())) for path in paths]
         common = Path(os.path.commonpath({path.parent for path in absolute}))
         self._folders = [folder.resolve() for folder in (common, data) if folder.is_dir()]
+        self._starts = Path(), home, *self._folders
         self._real = {path.resolve(): path for path in paths}
         self._ending: dict[tuple[str, ...], list[Path]] = defaultdict(list)
         self._needed = {}  # how many parts tell an image from whatever else may lie beside the data
@@ -56,7 +57,6 @@ class ImageNames:
             raise ValueError(f"{name} may be {fitting[0]} or {fitting[1]}; give more of its path")
         if fitting:
             return fitting[0]
-        files += _files(self._folders, written)
         if not any(file.is_relative_to(folder) for file in files for folder in self._folders):
             raise ValueError(f"{name} is none of the test images, which are such as {self._paths[0]}")
         return None
