@@ -1,8 +1,15 @@
 """The settings of hair and beards."""
 
 from dataclasses import dataclass
+from typing import Literal
 
 from facewright.core.limits import Amount, Share
+
+HairStyle = Literal[
+    "auto", "buzz", "crop", "side_part", "slicked", "spiky", "shaggy", "bob", "long",
+    "afro", "cornrows", "braids", "locs", "bun", "ponytail", "bald",
+]  # fmt: skip
+BeardStyle = Literal["auto", "stubble", "moustache", "goatee", "full", "long"]
 
 
 @dataclass(frozen=True)
@@ -15,11 +22,15 @@ class Hair:
     volume: Share = 0.5
     fringe: Amount = 0.0
     curl: Amount = 0.0
+    style: HairStyle = "auto"
+    dyed: Share = 0.0
+    balding: Share = 0.0
 
 
 @dataclass(frozen=True)
 class FacialHair:
-    """The `chance` of a beard or a moustache, and its `density`."""
+    """The `chance` of a beard or a moustache, its `density` and its `style`."""
 
     chance: Share = 0.0
     density: Share = 0.5
+    style: BeardStyle = "auto"

@@ -1,0 +1,60 @@
+"""Where hair grows on a person's scalp."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, TURNS_DEG, arc_at, smoothstep
+from facewright.synth.heads.look import Look
+
+# The hairline's height on the mean head in millimetres, by degrees of turn: forehead, temple, sideburn, ear and nape.
+_TURNS = 0, 10, 20, 30, 40, 47, 55, 62, 67, 75, 80, 90, 100, 108, 120, 135, 180
+_ROUND = np.array([67, 66, 64, 59, 49, 38, 22, 8, -6, -8, 8, 14, 10, -6, -36, -60, -68])
+_SQUARE = np.array([67, 67, 68, 68, 64, 42, 24, 10, -8, -10, 8, 14, 10, -6, -38, -62, -68])
+_FOREHEAD = np.array([1, 1, 1, 1, 0.9, 0.7, 0.4, 0.2, 0, 0, 0, 0, 0, 0, 0, 0, 0])
+_PEAK = np.array([1, 0.15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
+_SIDEBURN = np.array([0, 0, 0, 0, 0, 0, 0, 0.2, 1, 1, 0, 0, 0, 0, 0, 0, 0])
+_RECESSION = np.interp(TURNS_DEG, (0, 10, 30, 42, 58, 70), (0.5, 0.6, 1, 0.95, 0.3, 0)).astype(F32)
+_ACROSS, _FORWARD = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)
+_CROWN = np.hypot(_ACROSS, _FORWARD + 0.045)  # the distance from where a bald patch begins
+_TOP = np.hypot(_ACROSS, np.minimum(_FORWARD + 0.01, 0) * 0.8) - 0.14 * np.maximum(_FORWARD, 0)  # from the midline
+
+
+@dataclass(frozen=True, eq=False)
+class Hairline:
+    """The extent of a person's hair, on the grid of `surface`.
+
+    Attributes:
+        arcs: The (COLUMNS,) arcs at which the hair ends.
+        inside_m: Each place's distance from that edge, which is negative on bare skin.
+        density: The share of its hair that each place has kept.
+        baldness: How far hair loss has gone, from 0 to 1.
+    """
+
+    arcs: NDArray[np.float32]
+    inside_m: NDArray[np.float32]
+    density: NDArray[np.float32]
+    baldness: float
+
+    @classmethod
+    def of(cls, look: Look) -> Self:
+        """Return the hairline of a `look`. It is the person's own, whatever the outfit."""
+        height, square, peak, sideburn, lean, crown = look.random("hairline").random(6).tolist()
+        male = float(smoothstep(0.35, 0.65, look.shape.sex)) * min(look.shape.age / 20, 1)
+        baldness = male * min(max(look.hair.balding**2 * (look.shape.age - 19) / 30, 0), 1)
+        if look.hair.style == "bald":
+            baldness = 1.0
+        heights = _ROUND + (0.35 * square + 0.65 * male) * (_SQUARE - _ROUND) + _FOREHEAD * (17 * height - 10)
+        heights += -7 * peak**3 * _PEAK - _SIDEBURN * male * (4 + 18 * sideburn)
+        arcs = arc_at(np.interp(TURNS_DEG, _TURNS, heights) / 1000)
+        arcs -= _RECESSION * F32(0.055 * baldness) + F32(0.004 * (lean - 0.5)) * np.sin(2 * AZIMUTHS)
+        slopes = np.gradient(arcs) / F32(0.007)
+        inside = (arcs - ARCS) / np.sqrt(1 + np.minimum(slopes * slopes, 4))
+        density = np.ones_like(inside)
+        if baldness > 0.3:
+            patch = 1 - smoothstep(-0.02, 0.015, _CROWN - 0.09 * crown * (baldness - 0.3))
+            top = 1 - smoothstep(0.055, 0.092, _TOP)
+            density = (1 - patch * min(3 * (baldness - 0.3), 1)) * (1 - top * smoothstep(0.45, 0.95, baldness))
+        return cls(arcs, inside, density, baldness)

@@ -1,0 +1,44 @@
+"""How many strands a face's size deserves, and how their roots are spread."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+_USUAL_PX = 192  # the default `Look.detail_px`
+_PIXEL_M = 0.0022  # on a face of that detail
+_STEPS = 1 / 1.22074408460576 ** np.arange(1, 4)[:, None]  # Roberts's sequence in three dimensions
+
+LEAST_BOX_PX = 22  # a smaller face has no strands
+
+
+@dataclass(frozen=True)
+class Detail:
+    """The level of detail of a head whose skin's texture has a side of `texels`."""
+
+    texels: int
+
+    @property
+    def scale(self) -> float:
+        """The face's size, relative to the usual one."""
+        return self.texels / _USUAL_PX
+
+    @property
+    def pixel_m(self) -> float:
+        """About how wide a pixel is on the face."""
+        return _PIXEL_M / self.scale
+
+    @property
+    def fineness(self) -> float:
+        """0 where a strand stands for a wisp, and 1 where it is nearly a single hair."""
+        return min(max((self.scale - 1) / 2.5, 0), 1)
+
+    def count(self, usual: float) -> int:
+        """Return how many strands to use for what has so many at the `usual` detail."""
+        return max(round(usual * self.scale**2.15), 8)
+
+
+def evenly(count: int, rng: np.random.Generator) -> NDArray[np.float32]:
+    """Return (3, `count`) numbers from 0 to 1, offset by `rng`. The first few, however many, fill the cube evenly."""
+    places = rng.random((3, 1)) + _STEPS * np.arange(count)
+    return (places - np.floor(places)).astype(np.float32)
