@@ -19,7 +19,7 @@ class Strands:
         widths: The (N, K) widths in metres.
         opacity: The (N, K) shares of what lies behind that a strand hides.
         openness: The (N, K) shares of the light that the hair further out lets through.
-        part: The value of `Part` that labels them.
+        part: The value of `Part` that labels them, or 0 if they are too slight to change a label.
         shine: The strength of the highlights; 1 is smooth, healthy hair.
         occludes: Whether a landmark behind them counts as hidden. Brows do not hide their own landmarks.
     """

@@ -1,0 +1,141 @@
+"""A person's eyebrows. Lengths are millimetres on the mean head, and `side` is the distance from the midline."""
+
+from dataclasses import dataclass, replace
+from functools import cache
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.media.color import decode, encode
+from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.appearance import palette
+from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
+from facewright.synth.heads.appearance.hair.color import HairColor
+from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
+from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
+from facewright.synth.heads.appearance.hair.surface import F32, smoothstep
+from facewright.synth.heads.appearance.regions import Regions
+from facewright.synth.heads.appearance.skin.makeup import makeup_strength
+from facewright.synth.heads.look import Look
+from facewright.synth.heads.template import template
+from facewright.synth.render.mesh import Part
+
+_STATIONS = np.linspace(0, 1, 9)  # from a brow's head to the tip of its tail
+_LEAST_SCALE = 1.6  # of the detail at which brows get hairs; below it they are only painted
+_LEFT_BROW = slice(22, 27)  # among the landmarks
+
+
+@dataclass(frozen=True, eq=False)
+class Brows:
+    """Both brows, the right one first.
+
+    Attributes:
+        sides: The (2, 9) places of their stations.
+        heights: The height of their centre lines there.
+        halves: Their half thicknesses.
+        densities: The (9,) shares of the skin that they hide.
+        between: That share between the two.
+        softness: The width of their fading edge.
+        bushiness: How long and unruly their hairs are, from 0 to 1.
+        color: The colours of their hairs.
+    """
+
+    sides: NDArray[np.float64]
+    heights: NDArray[np.float64]
+    halves: NDArray[np.float64]
+    densities: NDArray[np.float64]
+    between: float
+    softness: float
+    bushiness: float
+    color: HairColor
+
+    @classmethod
+    def of(cls, look: Look) -> Self:
+        """Return the brows of a `look`. They are the person's own, and their landmarks lie on them."""
+        rng, age = look.random("brows"), look.shape.age
+        gap, tail, thick, taper, peak, arch, tilt, level, dense, sparse, plucked, bushy, dark, joined = rng.random(14)
+        male, grown = float(smoothstep(0.3, 0.7, look.shape.sex)), min(age / 18, 1)
+        plucked = float(smoothstep(0.3, 0.9, plucked)) * (1 - male) * (age > 15)
+        peak = 0.52 + 0.22 * peak
+        half = (2.7 + 2.3 * thick + 1.1 * male * grown) * (1 - 0.28 * plucked)
+        shape = np.interp(_STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male))
+        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5.5 * arch - 3.3 + 1.5 * (1 - male))
+        rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.15 + 0.6 * level)
+        uneven = rng.normal(0, 1, (2, 3, 1))
+        head, tip = 5.5 + 5 * gap + 1.5 * plucked + 0.6 * uneven[:, 0], 54.5 + 6 * tail
+        sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
+        line = np.interp(sides, *_landmark_line())
+        heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
+        density = (0.5 + 0.45 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * float(smoothstep(50, 85, age)))
+        fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.5 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
+        densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
+        color = HairColor.of_face(look, later_years=12)
+        skin = decode(palette.skin_color(look) / 255)
+        natural = color.natural * min(0.45 + 0.45 * dark, (0.2 + 0.15 * dark) * skin[1] / color.natural[1])
+        bushiness = bushy * (1 - plucked) * (0.4 + 0.6 * male * min(age / 60, 1))
+        between = 0.4 * density * male * max(4 * joined - 3, 0)
+        softness = 3.4 - 1.6 * plucked + 1.5 * bushiness
+        color = replace(color, natural=natural, grey=0.7 * color.grey)
+        return cls(sides, heights, halves, densities, between, softness, bushiness, color)
+
+    def paint(self, canvas: Canvas, where: Regions, detail: Detail) -> None:
+        """Paint and label the brows on a `canvas` whose regions are `where`. At a fine `detail` hairs go on top."""
+        color, share = encode(self.color.mean), 0.72 if detail.scale >= _LEAST_SCALE else 1
+        for k, part in enumerate((Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW)):
+            top, left, side, y = _crop(where, k)
+            sides, along = self.sides[k], side[len(side) // 2]
+            height, half, density = (np.interp(along, sides, v) for v in (self.heights[k], self.halves[k], self.densities))
+            beyond = np.maximum(np.maximum(sides[0] + 2 - along, along - sides[-1] + 1.5), 0)
+            inside = half - np.hypot(y - height, 1.3 * beyond)
+            cover = smoothstep(-0.5 * self.softness, 0.5 * self.softness, inside) * density
+            if self.between:
+                cover = np.maximum(cover, self.between * np.clip(1 - np.abs(y - height + 1) / 6, 0, 1) * (along < 15))
+            canvas.paint(Region(_linearised(cover), top, left), color, share, Brush(1, 0, "lying", 0, 0.17, 0.15))
+            canvas.parts[top : top + len(y), left : left + len(along)][inside > -0.3] = part
+
+    def hairs(self, anatomy: Anatomy, detail: Detail, rng: np.random.Generator) -> Rooted | None:
+        """Return their hairs on an `anatomy`, drawn from `rng`, or None at a `detail` that is too coarse for any."""
+        if detail.scale < _LEAST_SCALE:
+            return None
+        count = min(detail.count(60), 1300)
+        along, across, length = evenly(count, rng)
+        jitter, shade, which = rng.normal(0, 1, (2, count)), rng.random(count, F32), np.arange(count) % 2
+        along, across = along**1.25 * 0.95, (2 * across - 1) * (1 + 0.12 * np.abs(jitter[0]) * (1 + self.bushiness))
+        sign, stations = 2 * which - 1, (2 * which + along, np.r_[_STATIONS, _STATIONS + 2])
+        side, height, half = (np.interp(*stations, values.ravel()) for values in (self.sides, self.heights, self.halves))
+        # Hairs stand up at the brow's head. Further out, the upper ones point down and the lower ones up.
+        angle = np.interp(along, (0, 0.12, 0.3, 0.65, 1), (1.5, 0.95, 0.4, -0.05, -0.65))
+        angle += -0.42 * across * np.minimum(5 * along, 1) + (0.1 + 0.22 * self.bushiness) * jitter[1]
+        length = (0.0038 + 0.003 * length + 0.005 * self.bushiness * length**3) * np.minimum(0.7 + 2 * along, 1)
+        turn = sign * np.interp(side, (0, 25, 45, 60), (0, 0.3, 0.65, 1.05))
+        normals, outward = np.stack([np.sin(turn), 0 * turn, np.cos(turn)]), sign * np.stack([np.cos(turn), 0 * turn, -np.sin(turn)])
+        up = np.array([[0], [1], [0]])
+        straight = length * (outward * np.cos(angle) + up * np.sin(angle) + normals * (0.3 + 0.3 * self.bushiness))
+        bend = length * (0.15 * outward - 0.18 * up - 0.2 * normals)
+        colors = self.color.strands(shade, 1) * (0.7 + 0.6 * rng.random(count, F32))
+        opacity = np.interp(along, _STATIONS, self.densities)
+        strands = hairs((straight, bend), normals, colors, 0.036 * float(self.halves.mean()) / count, opacity, 3)
+        x, y = sign * side / 1000 - 0.3 * straight[0], (height + across * half) / 1000 - 0.4 * straight[1]
+        return Rooted(anchors_from_front(anatomy, x, y), strands)
+
+
+def _linearised(cover: NDArray[np.floating]) -> NDArray[np.float32]:
+    """The field that a brush's S-shaped fade turns into this `cover`."""
+    return np.asarray(0.5 - np.sin(np.arcsin(1 - 2 * np.minimum(cover, 1)) / 3), F32)
+
+
+@cache
+def _landmark_line() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The sides and the heights of the line through a brow's landmarks, carried on at both ends."""
+    side, y, _ = 1000 * template().landmarks.locate(template().vertices)[_LEFT_BROW].T
+    return np.r_[side[0] - 8, side, side[-1] + 8], np.r_[y[0] - 2, y, y[-1] - 6]
+
+
+@cache
+def _crop(where: Regions, is_left: int) -> tuple[int, int, NDArray[np.float32], NDArray[np.float32]]:
+    """The top and the left of the texels that a brow may reach, and their sides and heights."""
+    rows = np.flatnonzero((where.y[:, 0] > 1) & (where.y[:, 0] < 35))
+    middle = rows[len(rows) // 2]
+    columns = np.flatnonzero((where.side[middle] < 66) & (where.turn[0] < 60) & ((where.x[middle] > 0) == is_left))
+    return int(rows[0]), int(columns[0]), where.side[np.ix_(rows, columns)], where.y[rows]
