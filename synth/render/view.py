@@ -24,6 +24,7 @@ from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
 from facewright.synth.render.shading import illuminate
 from facewright.synth.render.shadows import ShadowMap
+from facewright.synth.render.strands.draw import draw_strands
 from facewright.synth.render.texturing import apply_materials
 from facewright.synth.render.tone import ToneCurve
 
@@ -92,6 +93,7 @@ class View:
             else:
                 nearness = with_hiding(nearness, shaded[3], layer.coverage, self._zoom)
         frame = Frame(pixels, nearness, self._zoom, luminance)
+        draw_strands(frame, world, illumination, self._scratch.part("strands"))
         return frame
 
     def _shaded(self, fragments: Fragments, illumination: Illumination) -> NDArray[np.float32]:

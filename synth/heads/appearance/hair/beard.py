@@ -90,7 +90,7 @@ class Beard:
         if not self.style and detail.fineness < 0.3:
             return None
         points = 2 if self.length_m < 0.004 else 3 if self.length_m < 0.025 or detail.scale < 2 else 6
-        count = min(detail.count(1500), 22_000)
+        count = detail.count(1500)
         anchors, normals, zones = _roots(anatomy, count)
         whole, grown = self._growth(zones)
         growth = grown if self.style else whole

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 _USUAL_PX = 192  # the default `Look.detail_px`
 _PIXEL_M = 0.0022  # on a face of that detail
 _STEPS = 1 / 1.22074408460576 ** np.arange(1, 4)[:, None]  # Roberts's sequence in three dimensions
+_MOST_STRANDS = 22_000
 
 LEAST_BOX_PX = 22  # a smaller face has no strands
 
@@ -35,7 +36,7 @@ class Detail:
 
     def count(self, usual: float) -> int:
         """Return how many strands to use for what has so many at the `usual` detail."""
-        return max(round(usual * self.scale**2.15), 8)
+        return min(max(round(usual * self.scale**2.15), 8), _MOST_STRANDS)
 
 
 def evenly(count: int, rng: np.random.Generator) -> NDArray[np.float32]:
