@@ -19,6 +19,7 @@ from facewright.synth.render.interface import World
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.raster import TRIANGLE_MASK, rasterise
 from facewright.synth.render.scratch import padded
+from facewright.synth.render.strands.labels import StrandPixels
 from facewright.synth.render.visibility import STATES, visibility
 from facewright.synth.scene.shot import PosedHead, Shot
 
@@ -136,7 +137,10 @@ def _instances(shot: Shot) -> NDArray[np.uint8]:
     nearness, ids = np.empty(shape, np.float32), np.full(shape, len(geometry.uvs), np.int32)
     rasterise(geometry.screen, 1, geometry.faces, nearness, ids)
     by_triangle = np.append(numbers[geometry.owners].take(geometry.faces.surfaces), np.uint8(0))
-    return by_triangle.take(ids[:, : camera.width] & TRIANGLE_MASK)
+    image = by_triangle.take(ids[:, : camera.width] & TRIANGLE_MASK)
+    strands = StrandPixels.of(shot.world, nearness)
+    image.put(strands.pixels, numbers[strands.meshes])
+    return image
 
 
 def _outline(world: World, posed: PosedHead, paths: Anchors) -> Anchors:

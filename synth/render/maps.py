@@ -1,4 +1,7 @@
-"""Per-pixel labels. Each describes the surface at its pixel's centre, and is 0 where there is none."""
+"""Per-pixel labels. Each describes the surface at its pixel's centre, and is 0 where there is none.
+
+A pixel that strands mostly cover describes them.
+"""
 
 from dataclasses import replace
 
@@ -12,6 +15,7 @@ from facewright.synth.render.fragments import BLUE, NX, NZ, RED, U, V, Z, find_f
 from facewright.synth.render.geometry import COLOR, flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.scratch import Scratch
+from facewright.synth.render.strands.labels import StrandPixels
 from facewright.synth.render.texturing import apply_materials
 
 
@@ -25,19 +29,20 @@ class PixelMaps:
         self._surfaces = self._fragments.surfaces[: len(self._fragments)]
         self._pixels = self._fragments.coverage.pixels(world.camera.width)
         apply_materials(self._fragments, self._geometry)
+        self._strands = StrandPixels.of(world, coverage.nearness)
 
     def depth(self) -> NDArray[np.float32]:
         """Return the (H, W) camera z in metres."""
-        return self._image(self._fragments.values(Z, Z)[:, 0])
+        return self._image(self._fragments.values(Z, Z)[:, 0], self._strands.depths)
 
     def normals(self) -> NDArray[np.float32]:
         """Return the (H, W, 3) unit normals in camera axes."""
-        return self._image(self._fragments.values(NX, NZ))
+        return self._image(self._fragments.values(NX, NZ), self._strands.normals)
 
     def albedo(self) -> NDArray[np.uint8]:
         """Return the (H, W, 3) sRGB colours of the surfaces before they are lit."""
-        steps = np.rint(np.clip(self._fragments.values(RED, BLUE), 0, 1) * ENCODE_STEPS)
-        return self._image(BYTE_FROM_STEP[steps.astype(np.intp)])
+        colors = self._image(self._fragments.values(RED, BLUE), self._strands.albedos)
+        return BYTE_FROM_STEP[np.rint(np.clip(colors, 0, 1) * ENCODE_STEPS).astype(np.intp)]
 
     def segmentation(self) -> NDArray[np.uint8]:
         """Return the (H, W) values of `Part`."""
@@ -48,7 +53,7 @@ class PixelMaps:
                 columns, rows = (np.floor(uvs[own] * part.shape[::-1]).astype(np.intp) % part.shape[::-1]).T
                 part = part[rows, columns]
             parts[own] = part
-        return self._image(parts)
+        return self._image(parts, self._strands.parts)
 
     def correspondence(self) -> NDArray[np.float32]:
         """Return `Mesh.canonical` at each pixel, found by drawing it in place of the colours."""
@@ -60,10 +65,11 @@ class PixelMaps:
             first += len(mesh.vertices)
         geometry = replace(self._geometry, attributes=attributes)
         drawn = find_fragments(self._fragments.coverage, geometry, self._world.camera, Scratch())
-        return self._image(drawn.values(RED, BLUE))
+        return self._image(drawn.values(RED, BLUE), 0)
 
-    def _image(self, values: NDArray) -> NDArray:
+    def _image(self, values: NDArray, on_strands: NDArray | int) -> NDArray:
         height, width = self._world.camera.height, self._world.camera.width
         image = np.zeros((height * width, *values.shape[1:]), values.dtype)
         image[self._pixels] = values
+        image[self._strands.pixels] = on_strands
         return image.reshape(height, width, *values.shape[1:])

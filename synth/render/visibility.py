@@ -8,6 +8,7 @@ from facewright.core.lanes import WIDTH, bits, floats, lesser, load
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32, OVERLAP, Triangles, corners, facing, is_solid
+from facewright.synth.render.strands.labels import hidden_by_strands
 
 STATES = ("visible", "self", "occluded", "outside")
 VISIBLE, SELF, OCCLUDED, OUTSIDE = range(4)
@@ -31,6 +32,7 @@ def visibility(
     size, foreign = (camera.width, camera.height), geometry.owners != owner
     occluders = _find_occluders(geometry.screen, geometry.faces, foreign, camera.project(both), both[:, 2].copy(), size)
     exact, lifted = occluders.reshape(2, -1)
+    exact |= _FOREIGN * (hidden_by_strands(world, points) & (exact != _NO_PIXEL))
     return _STATE_OF_OCCLUDERS[exact & (lifted | ~_OWN)]
 
 

@@ -73,7 +73,12 @@ def blend(
                 in_front = F32(own > depths[np.uint64(sample)]) + F32(own > depths[np.uint64(sample + diagonal)])
                 alpha = weight * in_front * max(min(F32(across + 1), high) - max(F32(across), low), F32(0))
                 pixel = along * pixel_along + across * pixel_across
-                p0, p1, p2, p3 = np.uint64(4 * pixel), np.uint64(4 * pixel + 1), np.uint64(4 * pixel + 2), np.uint64(4 * pixel + 3)
+                p0, p1, p2, p3 = (
+                    np.uint64(4 * pixel),
+                    np.uint64(4 * pixel + 1),
+                    np.uint64(4 * pixel + 2),
+                    np.uint64(4 * pixel + 3),
+                )
                 v0, v1, v2, v3 = flat[p0], flat[p1], flat[p2], flat[p3]
                 flat[p0], flat[p1] = v0 + alpha * (r - v0), v1 + alpha * (g - v1)
                 flat[p2], flat[p3] = v2 + alpha * (bl - v2), v3 + alpha * (F32(1) - v3)

@@ -44,7 +44,9 @@ def _vector(rows: NDArray[np.float32], row: int, at: int) -> tuple[Lanes, Lanes,
 @inlined
 def _irradiance(m: NDArray[np.float32], x: Lanes, y: Lanes, z: Lanes) -> Lanes:
     first = x * (x * m[0, 0] + (y * m[0, 1] + z * m[0, 2] + m[0, 3]) * 2)
-    return greater(first + y * (y * m[1, 1] + (z * m[1, 2] + m[1, 3]) * 2) + z * (z * m[2, 2] + 2 * m[2, 3]) + m[3, 3], 0)
+    return greater(
+        first + y * (y * m[1, 1] + (z * m[1, 2] + m[1, 3]) * 2) + z * (z * m[2, 2] + 2 * m[2, 3]) + m[3, 3], 0
+    )
 
 
 @kernel

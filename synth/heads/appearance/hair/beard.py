@@ -64,11 +64,20 @@ class Beard:
             return None
         (coarse, cheeks), (african, asian) = look.random("beard").random(2).tolist(), ancestry(look)
         pick, length, joined, shaved = look.random("facial hair", "facial_hair").random(4).tolist()
-        style = BEARD_STYLES[1 + int(np.searchsorted(np.cumsum(_SHARES)[:-1], pick))] if keys.style == "auto" else keys.style
+        style = (
+            BEARD_STYLES[1 + int(np.searchsorted(np.cumsum(_SHARES)[:-1], pick))]
+            if keys.style == "auto"
+            else keys.style
+        )
         style = style if is_worn else ""
         shortest, longest = _LENGTHS_M[style]
         length_m = min(shortest + (longest - shortest) * length**1.5, _UNDER_MASK_M if mask_of(look) else 1)
-        shadow = is_man * (0.06 + 0.3 * coarse * (0.4 + 0.6 * shaved)) * (1 - 0.55 * asian) * min(look.shape.age / 28, 1) ** 2
+        shadow = (
+            is_man
+            * (0.06 + 0.3 * coarse * (0.4 + 0.6 * shaved))
+            * (1 - 0.55 * asian)
+            * min(look.shape.age / 28, 1) ** 2
+        )
         color = HairColor.of_face(look, later_years=-3)
         color = replace(color, natural=color.natural * (0.8, 0.74, 0.7))
         cheeks_mm, kink = 16 * cheeks - 9 - 6 * asian, 0.35 + 0.65 * african
@@ -97,14 +106,18 @@ class Beard:
         kept = np.flatnonzero(rng.random(count) < growth * (0.45 + 0.55 * self.density))
         draws, noise = rng.random((2, len(kept)), F32), rng.standard_normal((2, 3, len(kept)), F32)
         (x, y, _), normals, on_lip = anchors[kept].locate(anatomy.canonical).T, normals[:, kept], zones[0, kept] > 0
-        lengths = self.length_m * np.where(on_lip, 1, np.interp(y, (-0.105, -0.07, -0.02), (1, 0.55, 0.3)) ** (0.3 + 14 * self.length_m))
+        lengths = self.length_m * np.where(
+            on_lip, 1, np.interp(y, (-0.105, -0.07, -0.02), (1, 0.55, 0.3)) ** (0.3 + 14 * self.length_m)
+        )
         lengths = np.minimum(lengths, np.where(on_lip, 0.004 + 0.6 * np.maximum(y + 0.064, 0) + 0.2 * np.abs(x), 1))
         lengths *= (0.55 + 0.6 * draws[0]) * (0.4 + 0.6 * growth[kept])
         flow = np.stack([np.where(on_lip, 28 * x, -4 * x), -np.ones(len(x)), np.where(on_lip, 0.15, 0.2)])
         flow -= normals * np.minimum((flow * normals).sum(0), 0)
         tufts = np.sin(np.stack([410 * y + 170 * x, 330 * x, 370 * x - 230 * y]) + 9 * self.cheeks_mm)
         wander = self.kink * np.where(on_lip, 0.5, 1) / (1 + 12 * lengths)
-        straight = lengths * (0.6 * flow + np.where(on_lip, 0.4, 0.6) * normals + wander * (0.3 * noise[0] + 0.2 * tufts))
+        straight = lengths * (
+            0.6 * flow + np.where(on_lip, 0.4, 0.6) * normals + wander * (0.3 * noise[0] + 0.2 * tufts)
+        )
         bend = lengths * (0.3 * flow - 0.3 * normals + 0.3 * wander * noise[1])
         hidden = min(0.28 + 190 * self.length_m, 2.6) if self.style else 0.5 * self.shadow  # times the skin's area
         width = min(hidden * _SKIN_M2 / (count * 0.55 * self.length_m), 1.3 * detail.pixel_m)
@@ -123,7 +136,9 @@ class Beard:
         whole = smoothstep(-2.5, 3, np.maximum(np.maximum(lip, corners), jaw))
         if self.style in ("moustache", "goatee"):
             reach = np.maximum(lip, chin) if self.style == "goatee" else lip
-            return whole, smoothstep(-2, 2, np.maximum(reach, corners) if self.joined and self.style == "goatee" else reach)
+            return whole, smoothstep(
+                -2, 2, np.maximum(reach, corners) if self.joined and self.style == "goatee" else reach
+            )
         return whole, whole * bool(self.style)
 
 

@@ -59,7 +59,9 @@ class Brows:
         plucked = float(smoothstep(0.3, 0.9, plucked)) * (1 - male) * (age > 15)
         peak = 0.52 + 0.22 * peak
         half = (2.7 + 2.3 * thick + 1.1 * male * grown) * (1 - 0.28 * plucked)
-        shape = np.interp(_STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male))
+        shape = np.interp(
+            _STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male)
+        )
         rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5.5 * arch - 3.3 + 1.5 * (1 - male))
         rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.15 + 0.6 * level)
         uneven = rng.normal(0, 1, (2, 3, 1))
@@ -85,7 +87,9 @@ class Brows:
         for k, part in enumerate((Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW)):
             top, left, side, y = _crop(where, k)
             sides, along = self.sides[k], side[len(side) // 2]
-            height, half, density = (np.interp(along, sides, v) for v in (self.heights[k], self.halves[k], self.densities))
+            height, half, density = (
+                np.interp(along, sides, v) for v in (self.heights[k], self.halves[k], self.densities)
+            )
             beyond = np.maximum(np.maximum(sides[0] + 2 - along, along - sides[-1] + 1.5), 0)
             inside = half - np.hypot(y - height, 1.3 * beyond)
             cover = smoothstep(-0.5 * self.softness, 0.5 * self.softness, inside) * density
@@ -103,13 +107,18 @@ class Brows:
         jitter, shade, which = rng.normal(0, 1, (2, count)), rng.random(count, F32), np.arange(count) % 2
         along, across = along**1.25 * 0.95, (2 * across - 1) * (1 + 0.12 * np.abs(jitter[0]) * (1 + self.bushiness))
         sign, stations = 2 * which - 1, (2 * which + along, np.r_[_STATIONS, _STATIONS + 2])
-        side, height, half = (np.interp(*stations, values.ravel()) for values in (self.sides, self.heights, self.halves))
+        side, height, half = (
+            np.interp(*stations, values.ravel()) for values in (self.sides, self.heights, self.halves)
+        )
         # Hairs stand up at the brow's head. Further out, the upper ones point down and the lower ones up.
         angle = np.interp(along, (0, 0.12, 0.3, 0.65, 1), (1.5, 0.95, 0.4, -0.05, -0.65))
         angle += -0.42 * across * np.minimum(5 * along, 1) + (0.1 + 0.22 * self.bushiness) * jitter[1]
         length = (0.0038 + 0.003 * length + 0.005 * self.bushiness * length**3) * np.minimum(0.7 + 2 * along, 1)
         turn = sign * np.interp(side, (0, 25, 45, 60), (0, 0.3, 0.65, 1.05))
-        normals, outward = np.stack([np.sin(turn), 0 * turn, np.cos(turn)]), sign * np.stack([np.cos(turn), 0 * turn, -np.sin(turn)])
+        normals, outward = (
+            np.stack([np.sin(turn), 0 * turn, np.cos(turn)]),
+            sign * np.stack([np.cos(turn), 0 * turn, -np.sin(turn)]),
+        )
         up = np.array([[0], [1], [0]])
         straight = length * (outward * np.cos(angle) + up * np.sin(angle) + normals * (0.3 + 0.3 * self.bushiness))
         bend = length * (0.15 * outward - 0.18 * up - 0.2 * normals)

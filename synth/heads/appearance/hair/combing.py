@@ -71,7 +71,10 @@ def trace(
             outward, most = dx * down_x + dy * down_y, max((limit - arc) / (F32(2) * stride), F32(-0.3))
             if outward > most:
                 around = strands[SIDE, n] * (outward - most)
-                dx, dy = dx + (most - outward) * down_x + around * down_y, dy + (most - outward) * down_y - around * down_x
+                dx, dy = (
+                    dx + (most - outward) * down_x + around * down_y,
+                    dy + (most - outward) * down_y - around * down_x,
+                )
             scale = stride / np.sqrt(dx * dx + dy * dy + F32(1e-9))
             x, y = x + dx * scale, y + dy * scale
             xs[step + 1, n], ys[step + 1, n] = x, y
@@ -145,7 +148,9 @@ def lift(
             down, across, below, beside = arc - F32(i), column - F32(j), i + np.uint64(1), j + np.uint64(1)
             for c in range(CHANNELS):
                 upper = grid[i, j, c] + across * (grid[i, beside, c] - grid[i, j, c])
-                at[c] = upper + down * (grid[below, j, c] + across * (grid[below, beside, c] - grid[below, j, c]) - upper)
+                at[c] = upper + down * (
+                    grid[below, j, c] + across * (grid[below, beside, c] - grid[below, j, c]) - upper
+                )
             floor, crest = max(at[INNER], F32(0)) + F32(0.0006), _sine(turns + F32(0.25))
             grown = min(along * F32(70), F32(1))
             loose = shapes[RISE, n] * along + F32(0.6) * curl * (F32(1) + crest)

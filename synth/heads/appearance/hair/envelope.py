@@ -78,7 +78,9 @@ class Envelope:
         depth += F32(cut.quiff_m * (1 - cut.fringe)) * _FOREHEAD * smoothstep(0.02, 0.08, ARCS)
         depth *= (1 + F32(0.07 + 0.07 * cut.curl) * lumps * np.minimum(ARCS * 25, 1)) * hairline.density
         if cut.combing == "parted":
-            depth *= 1 - 0.45 * smoothstep(-0.05, 0, _FORWARD) * (1 - smoothstep(0, 0.025, np.abs(_ACROSS - cut.parting_m)))
+            depth *= 1 - 0.45 * smoothstep(-0.05, 0, _FORWARD) * (
+                1 - smoothstep(0, 0.025, np.abs(_ACROSS - cut.parting_m))
+            )
         within = np.maximum(hairline.inside_m - 0.003, (solid - ARCS) * (solid > hairline.arcs) - 0.001)
         edge = np.clip(within / (0.012 + 0.7 * depth), 0, 1)
         edge = np.maximum(np.sqrt(edge * (2 - edge)) * np.minimum(4 * edge, 1), loose * smoothstep(0.1, 0.15, ARCS))

@@ -60,7 +60,9 @@ class Groom:
         shapes[combing.CURL] = amplitude * (0.6 + 0.8 * lock[3])
         shapes[combing.PHASE] = roots[2] / wavelength + lock[2] * (0.25 + cut.curl) + own[2] * 0.5 * cut.curl**4
         shapes[combing.WAVE] = (1 + (0.15 + 0.4 * cut.curl) * (lock[1] - 0.5)) / wavelength
-        shapes[combing.FRIZZ] = min(length * 0.15, 0.009) * (own[0] ** 2 * (0.22 + 0.5 * cut.curl) + is_stray * own[1] * 1.7)
+        shapes[combing.FRIZZ] = min(length * 0.15, 0.009) * (
+            own[0] ** 2 * (0.22 + 0.5 * cut.curl) + is_stray * own[1] * 1.7
+        )
         shapes[combing.FRIZZ_PHASE] = 7 * own[1]
         order = np.argsort(shapes[combing.LAYER] + is_stray)
         values = combing.lift(paths, guides, shapes, self._grid(), order)
@@ -69,7 +71,9 @@ class Groom:
         area = _SCALP_M2 * len(density) / count * (1 + 25 * cut.side_depth_m) * (1 + 3 * max(length - 0.1, 0))
         width = min(_LAYERS * area / float(along[:, -1].sum() + 1e-6), 1.6 * detail.pixel_m)
         t = np.linspace(0, 1, points, dtype=F32)
-        widths = np.where(is_stray[order], F32(min(0.3 * width, 0.2 * detail.pixel_m)), F32(width))[:, None] * (1 - 0.7 * t**3)
+        widths = np.where(is_stray[order], F32(min(0.3 * width, 0.2 * detail.pixel_m)), F32(width))[:, None] * (
+            1 - 0.7 * t**3
+        )
         opacity = values[6] * (density[order, None] * (0.85 - 0.5 * t**4)) * np.minimum(0.35 + along * 90, 1)
         colors = self._colors(lock, own, along, detail)
         shine = (1 - 0.65 * cut.curl**2) * (0.5 if length < 0.015 else 1) * (0.7 + 0.6 * sweep)
@@ -133,7 +137,9 @@ class Groom:
     def _colors(self, lock: NDArray, own: NDArray, along: NDArray[np.float32], detail: Detail) -> NDArray[np.float32]:
         """Each lock and each strand has a shade of its own, and hair is paler the further it is from its root."""
         color = self.color
-        colors = color.strands(0.6 * own[2] + 0.4 * (own[2] if detail.fineness > 0.5 else lock[2]), detail.fineness)[..., None]
+        colors = color.strands(0.6 * own[2] + 0.4 * (own[2] if detail.fineness > 0.5 else lock[2]), detail.fineness)[
+            ..., None
+        ]
         if color.dyed:
             dyed = (lock[3] < color.dyed)[:, None] * np.minimum(0.15 + along * F32(1 / (color.roots_m + 0.01)), 1)
             colors = colors + dyed * (color.dye.astype(F32)[:, None, None] - colors)

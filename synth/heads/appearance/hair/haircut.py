@@ -137,11 +137,15 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
 
     def cut(combing: Combing, lengths_mm: tuple[float, float], depths_mm: tuple[float, float], **more: float) -> dict:
         names = "top_m", "sides_m", "top_depth_m", "side_depth_m"
-        return dict(zip(names, np.divide([*lengths_mm, *depths_mm], 1000).tolist(), strict=True), combing=combing, **more)
+        return dict(
+            zip(names, np.divide([*lengths_mm, *depths_mm], 1000).tolist(), strict=True), combing=combing, **more
+        )
 
     match style:
         case "buzz":
-            return cut("forward", (4 + 6 * length, 4), (1.5 + 2.5 * volume, 1.2), lift=0.3, clumping=0, fade=0.2 + 0.7 * a)
+            return cut(
+                "forward", (4 + 6 * length, 4), (1.5 + 2.5 * volume, 1.2), lift=0.3, clumping=0, fade=0.2 + 0.7 * a
+            )
         case "crop":
             depths = 6 + 9 * volume + 4 * length, 3 + 4 * volume
             more = {"lift": 0.06 + 0.2 * b, "mess": 0.15 + 0.35 * c, "fade": 0.8 * a * a, "quiff_m": 0.008 * d}
@@ -177,4 +181,12 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
             more = {"hem_m": -0.06 - 0.2 * length, "layers_m": 0.02 + 0.06 * (style == "locs")}
             return cut("parted", (600, 600), (10 + 10 * volume, 10 + 14 * volume), mess=0.2, **more)
     tie = 0.04 + 0.13 * e if style == "bun" else 0.09 + 0.1 * e
-    return cut("tied", (400, 400), (5 + 8 * volume, 4 + 4 * volume), tie_m=tie, clumping=0.3, mess=0.05, layers_m=0.1 + 0.12 * length)
+    return cut(
+        "tied",
+        (400, 400),
+        (5 + 8 * volume, 4 + 4 * volume),
+        tie_m=tie,
+        clumping=0.3,
+        mess=0.05,
+        layers_m=0.1 + 0.12 * length,
+    )

@@ -37,7 +37,9 @@ class Lashes:
         count = min(round(50 * detail.scale**1.4), 380)
         anchors, sign, along, is_upper, jitter = _roots(anatomy, count)
         long, curled, dense, lower = look.random("lashes").random(4).tolist()
-        length = (0.0055 + 0.003 * long + 0.003 * mascara - 0.002 * min(look.shape.age / 80, 1)) * (0.85 + 0.2 * jitter[0])
+        length = (0.0055 + 0.003 * long + 0.003 * mascara - 0.002 * min(look.shape.age / 80, 1)) * (
+            0.85 + 0.2 * jitter[0]
+        )
         length = length * np.interp(along, (0, 0.3, 0.75, 1), (0.4, 0.8, 1, 0.9)) * np.where(is_upper, 1, 0.55)
         fan = sign * (1.15 * along - 0.3) + 0.13 * jitter[1]
         forward, up = np.stack([np.sin(fan), 0 * fan, np.cos(fan)]), np.array([[0], [1], [0]])

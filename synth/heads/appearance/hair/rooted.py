@@ -68,7 +68,9 @@ def hairs(
         return filled
 
     vectors = spread(offsets, 3), spread(normals[..., None], 3), spread(colors[..., None], 3)
-    return Strands(*vectors, spread(width * (1 - 0.7 * t * t)), spread(opacity[:, None]), spread(0.7 + 0.3 * t), 0, 0.25)
+    return Strands(
+        *vectors, spread(width * (1 - 0.7 * t * t)), spread(opacity[:, None]), spread(0.7 + 0.3 * t), 0, 0.25
+    )
 
 
 @cache
@@ -91,7 +93,10 @@ def _front_view(anatomy: Anatomy) -> tuple[NDArray[np.int32], NDArray[np.int32]]
 
 @kernel
 def _rooted(
-    offsets: NDArray[np.float32], corners: NDArray[np.int32], weights: NDArray[np.float64], vertices: NDArray[np.float32]
+    offsets: NDArray[np.float32],
+    corners: NDArray[np.int32],
+    weights: NDArray[np.float64],
+    vertices: NDArray[np.float32],
 ) -> NDArray[np.float32]:
     points = np.empty_like(offsets)
     for n in range(len(corners)):

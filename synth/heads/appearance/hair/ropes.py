@@ -75,10 +75,14 @@ class Ropes:
             normals[:, :, 0] = up[:, :, 0]
         color = groom.color
         colors = color.strands(grey.ravel(), detail.fineness).reshape(3, ropes, each, 1)
-        colors = colors + (rng.random((ropes, 1 if is_thin else each, 1)) < color.dyed) * (color.dye[:, None, None, None] - colors)
+        colors = colors + (rng.random((ropes, 1 if is_thin else each, 1)) < color.dyed) * (
+            color.dye[:, None, None, None] - colors
+        )
         vectors = self.centres[:, :, None] + radii * reach * normals, normals, colors * (0.7 + 0.7 * shade + 0 * t)
         places, normals, colors = (np.ascontiguousarray(v.reshape(3, -1, points), F32) for v in vectors)
-        widths, opacity, openness = (np.ascontiguousarray(v.reshape(-1, points), F32) for v in (widths, opacity, openness))
+        widths, opacity, openness = (
+            np.ascontiguousarray(v.reshape(-1, points), F32) for v in (widths, opacity, openness)
+        )
         shine = 0.35 if groom.cut.style == "locs" else 0.9 - 0.4 * groom.cut.curl
         return Strands(places, normals, colors, widths, opacity, openness, Part.HAIR, shine, occludes=True)
 
@@ -104,7 +108,13 @@ def tied_hair(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
         radii = thickness * np.interp(t, (0, 0.08, 0.35, 0.75, 1), (0.7, 0.6, 1.25, 1, 0.2))
         if plaited < 0.15:
             radii, turns = radii * (0.75 + 0.15 * np.sin(24 * np.pi * t)), 4
-    return Ropes(centres[:, None].astype(F32), outward[:, None].astype(F32), radii[None].astype(F32), np.ones((1, len(t)), F32), turns)
+    return Ropes(
+        centres[:, None].astype(F32),
+        outward[:, None].astype(F32),
+        radii[None].astype(F32),
+        np.ones((1, len(t)), F32),
+        turns,
+    )
 
 
 def cornrows(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:

@@ -39,7 +39,9 @@ _BODY_BACK_M = -0.212, -0.212, -0.208, -0.2, -0.182, -0.15, -0.07
 def arc_at(height_m: ArrayLike) -> NDArray[np.float32]:
     """Return the arc at which each column reaches a `height_m` on the mean head."""
     above = np.asarray(height_m) - DOME_Y_M
-    return (DOME_M * np.arctan2(np.interp(TURNS_DEG, *_SKULL_M), np.maximum(above, 0)) - np.minimum(above, 0)).astype(F32)
+    return (DOME_M * np.arctan2(np.interp(TURNS_DEG, *_SKULL_M), np.maximum(above, 0)) - np.minimum(above, 0)).astype(
+        F32
+    )
 
 
 def places_of(points: NDArray[np.floating]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
@@ -49,7 +51,9 @@ def places_of(points: NDArray[np.floating]) -> tuple[NDArray[np.float32], NDArra
     return chart.azimuth_of(points).astype(F32), arcs.astype(F32)
 
 
-def sample(grid: NDArray[np.float32], azimuths: NDArray[np.floating], arcs: NDArray[np.floating]) -> NDArray[np.float32]:
+def sample(
+    grid: NDArray[np.float32], azimuths: NDArray[np.floating], arcs: NDArray[np.floating]
+) -> NDArray[np.float32]:
     """Interpolate a `grid` of up to four channels at two-dimensional arrays of `azimuths` and `arcs`."""
     columns = np.asarray((azimuths + np.pi) * ((COLUMNS - 1) / (2 * np.pi)), F32)
     rows = np.asarray(arcs / ROW_M, F32)
@@ -78,7 +82,9 @@ def hanging(split_deg: float, tuck: float, on_body: bool) -> NDArray[np.float32]
     grid = _CENTRES + NORMALS * radii[..., None]
     if not on_body:
         return grid
-    front, back = (np.interp(_CENTRES[:, :, 1], _BODY_Y_M, reach).astype(F32) for reach in (_BODY_FRONT_M, _BODY_BACK_M))
+    front, back = (
+        np.interp(_CENTRES[:, :, 1], _BODY_Y_M, reach).astype(F32) for reach in (_BODY_FRONT_M, _BODY_BACK_M)
+    )
     grid[..., 2] = np.where(TURNS_DEG < split_deg, np.maximum(grid[..., 2], front), np.minimum(grid[..., 2], back))
     return grid
 
@@ -108,7 +114,11 @@ def _radii() -> NDArray[np.float32]:
     """Each place's distance from its centre: a mean over the nearest exposed vertices, bar the ears and shoulders."""
     mean = template()
     x, y, z = mean.vertices.T
-    is_ear = (np.abs(x) > np.interp(y, (-0.06, -0.03, 0.012), (0.062, 0.069, 0.075))) & (y < 0.015) & (np.abs(z + 0.092) < 0.026)
+    is_ear = (
+        (np.abs(x) > np.interp(y, (-0.06, -0.03, 0.012), (0.062, 0.069, 0.075)))
+        & (y < 0.015)
+        & (np.abs(z + 0.092) < 0.026)
+    )
     points = mean.vertices[(mean.openness > 0.6) & ~is_ear & (y > -0.13)]
     points = points[np.unique(np.floor(points / 0.009).astype(int) @ (1, 1000, 10**6), return_index=True)[1]]
     centres = np.stack([0 * points[:, 0], np.minimum(points[:, 1], DOME_Y_M), 0 * points[:, 0] + chart.AXIS_Z_M], -1)
