@@ -26,8 +26,8 @@ UPPER_LID, LOWER_LID = (
 _UPPER_LIP = (0, 2, 5.5, 9, 13.7, 20, 25.5), (-60.5, -59.9, -58.6, -59, -60.6, -64, -67.6)
 _LOWER_LIP = (0, 5.6, 10, 14.1, 18, 22, 25.5), (-79.2, -78.7, -77.6, -75.7, -73.3, -70.3, -67.6)
 _EAR_HEIGHTS = -47, -44, -37, -27, -15, -4, 5, 9  # and at each, the z of the ear's front and back
-_EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -79, -82, -90), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
-_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-112, -111, -106, -95, -80, -52, -42, -42)  # like `HAIRLINE`
+_EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -80.5, -85, -91), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
+_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # like `HAIRLINE`
 _MOUTH_Y = -68
 
 
@@ -51,7 +51,7 @@ class Regions:
     @cached_property
     def cheeks(self) -> Region:
         """The cheeks, where blush goes."""
-        return Region.of(self._oval(46, -28, 26, 21))
+        return Region.of(1 - np.hypot((self.turn - 33) / 26, (self.y + 27 - 0.4 * (self.turn - 33)) / 22))
 
     @cached_property
     def cheekbones(self) -> Region:
@@ -191,7 +191,7 @@ class Regions:
         parts = np.full(self.side.shape, Part.SKIN, np.uint8)
         parts[np.broadcast_to(self.y < np.interp(self.turn, *_JAW), parts.shape)] = Part.NECK
         parts[
-            (self.side < np.interp(self.y, (-49, -46, -41, -34, -26, -10, 2, 6), (5, 14, 18.5, 18, 14, 10, 8, 5)))
+            (self.side < np.interp(self.y, (-49, -46, -41, -34, -26, -10, 2, 6), (5, 14, 18.5, 18, 15, 11.5, 9, 6)))
             & (np.abs(self.y + 21.5) < 27.5)
         ] = Part.NOSE
         for region, part in ((self.ears, Part.EAR), (self.lips, Part.UPPER_LIP)):

@@ -41,7 +41,7 @@ def _nose_and_mouth() -> list[Crease]:
         Crease("smile lines", (40, -44, 36, -96), 7, (3.5, 4.5), 2.5, dict(old=0.45, smile=0.6), 0.55),
         Crease("smile lines", (50, -40, 46, -88), 5, (3, 3), 3, dict(old=0.3, smile=0.2), 0.35),
         Crease("dimples", (40, -56, 39, -74), 1.5, (4.5, 4.5), 2, dict(rest=0.1, smile=1.2), 0.16),
-        Crease("marionette", (25, -64, 32, -100), 2, (4, 7), 1.2, dict(aged=0.35, old=0.9, heavy=0.15), 0.85),
+        Crease("marionette", (25, -62, 35, -96), 2.5, (5.5, 9), 1.2, dict(aged=0.35, old=0.95, heavy=0.1), 0.85),
         Crease("mouth corners", (21, -66.5, 31, -70), 0.7, (4, 4.5), 0.4, dict(rest=0.7, aged=0.5), sharp=False),
         Crease("wings of the nose", (13, -28, 16, -47), 4.6, (3, 3), 0.3, dict(rest=0.55, aged=0.2)),
         Crease("philtrum", (0, -47, 0, -62), 0, (4, 4), 0.2, dict(rest=0.25), sharp=False, shade=0.5),
@@ -93,9 +93,9 @@ def _forehead() -> list[Crease]:
             for y, reach in ((33, 52), (41, 56), (49, 52), (57, 44))
         ),
         *(Crease("forehead", (26, y + 3, 62, y - 8), 3, (1.7, 1.7), 2, lines, 0.45) for y in (30, 38, 46)),
-        Crease("frown lines", (5, 6, 6, 30), -1, (3, 2.6), 1.2, dict(aged=0.35, old=0.25, frown=0.9), 0.85),
-        Crease("frown lines", (0, 10, 0, 34), 0, (2.4, 2.4), 0.6, dict(aged=0.15, frown=0.3), 0.3),
-        Crease("frown lines", (11, 14, 15, 31), -1, (2.4, 2.4), 1.4, dict(old=0.15, frown=0.45), 0.5),
+        Crease("frown lines", (5, 7, 6, 27), -1.2, (4.5, 3), 1.5, dict(aged=0.35, old=0.25, frown=0.7), 0.85),
+        Crease("frown lines", (0, 10, 0, 30), 0, (2.8, 2.8), 0.6, dict(aged=0.12, frown=0.2), 0.3),
+        Crease("frown lines", (11, 16, 15, 30), -1, (3.5, 3), 1.4, dict(old=0.15, frown=0.35), 0.4),
         Crease("root of the nose", (-9, 4, 9, 4), 1, (2, 2), 1.2, dict(aged=0.08, old=0.12, frown=0.25), 0.6),
         Crease("root of the nose", (3, -2, 14, -15), 1, (1.6, 1.6), 1, dict(frown=0.25, squint=0.1), 0.6),
     ]

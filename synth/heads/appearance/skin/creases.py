@@ -44,12 +44,15 @@ _GAINS = np.array([(-1, 1.15 * crease.shade / min(crease.widths)) for crease in 
 _SHADE_TINT = 0.82, 1.0, 1.04, 2.0  # light that has bounced in a crease is redder, and little of it is mirrored
 
 
-def strains(expression: Mapping[str, float], steps: int) -> tuple[float, ...]:
-    """Return how far an `expression`, by ARKit name, works each group of muscles, rounded to so many `steps`."""
+RELAXED = (0.0,) * len(_MUSCLES)  # the strain of a face at rest
+
+
+def strains(expression: Mapping[str, float], step: float) -> tuple[float, ...]:
+    """Return how far an `expression`, by ARKit name, works each group of muscles, to the nearest `step`."""
     totals = [0.0] * len(_MUSCLES)
     for name, index, weight in _SHAPES:
         totals[index] += weight * expression.get(name, 0.0)
-    return tuple(round(min(total, 1) * steps) / steps for total in totals)
+    return tuple(round(min(total, 1) / step) * step for total in totals)
 
 
 @dataclass(frozen=True, eq=False)

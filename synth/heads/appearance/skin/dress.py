@@ -11,21 +11,24 @@ from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Material
 
-_LEAST_BOX_PX = 20  # a smaller face shows no crease
-_FINE_BOX_PX = 120  # on a larger face, creases deepen in more steps
+_LEAST_BOX_PX = 32  # a smaller face shows neither relief nor the creases of its expression
+_FINE_BOX_PX = 120
+_STEPS = 0.8, 1 / 3  # in which creases deepen on a smaller and on a larger face; each step costs a material
 
 
 def with_skin(head: Head, anatomy: Anatomy, look: Look) -> Head:
     """Return a `head` of this `anatomy` with the skin of a `look`, which creases as the expression changes."""
     cosmetics = Cosmetics.of(look)
     materials = SkinMaterials(look, cosmetics)
-    head = _in_skin(head, materials.under(strains({}, 1))).having(skin_tone=look.skin.tone, makeup=cosmetics.strength)
-    return head.followed_by(partial(_creased, materials)) if head.expressions else head
+    head = _in_skin(head, materials.relaxed).having(skin_tone=look.skin.tone, makeup=cosmetics.strength)
+    return head.followed_by(partial(_creased, materials))
 
 
 def _creased(materials: SkinMaterials, head: Head, stance: Stance) -> Head:
-    strain = strains(stance.expression, 4 if stance.box_px > _FINE_BOX_PX else 2)
-    return _in_skin(head, materials.under(strain)) if any(strain) and stance.box_px >= _LEAST_BOX_PX else head
+    if stance.box_px < _LEAST_BOX_PX:
+        return _in_skin(head, materials.flat)
+    strain = strains(stance.expression if head.expressions else {}, _STEPS[stance.box_px > _FINE_BOX_PX])
+    return _in_skin(head, materials.under(strain)) if any(strain) else head
 
 
 def _in_skin(head: Head, material: Material) -> Head:

@@ -55,7 +55,7 @@ class Cosmetics:
         skin, depth = look.skin, 1 - 0.35 * look.skin.tone
         canvas.paint(where.cheek_hollows, color_of(skin, 0.9, 0.1), 0.6 * self.contour, Brush())
         canvas.paint(where.cheekbones, color_of(skin, -0.45), 0.5 * self.contour, Brush(shine=0.9))
-        canvas.paint(where.cheeks, color_of(skin, 0.4 * peach - 0.2, 0.75), 0.6 * self.blush, Brush())
+        canvas.paint(where.cheeks, color_of(skin, 0.6 * peach - 0.1, 0.7), 0.42 * self.blush, Brush())
         shadow = palette.ramp(_EYESHADOWS, lids**1.7) * depth
         canvas.paint(where.lids, shadow, 0.9 * self.eyeshadow, Brush(0.8, shine=0.3 + 0.6 * gloss))
         canvas.paint(where.lower_lash_line, shadow * 0.7, 0.7 * self.eyeshadow * smoky, Brush(4, 4))

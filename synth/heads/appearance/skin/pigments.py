@@ -16,9 +16,9 @@ from facewright.synth.heads.look.skin import Skin
 
 MELANIN, BLOOD, VEINS, OIL = range(4)  # the planes, each of which holds the excess over the person's mean
 
-_EPIDERMIS = 40.0, 37.0, 36.0  # what is scattered back before any pigment is reached
-_DERMIS = 186.0, 155.0, 141.0  # what the palest skin adds to that
-_MELANIN = 1.0, 1.45, 1.97  # it absorbs most at short wavelengths
+_EPIDERMIS = 42.0, 36.0, 31.0  # what is scattered back before any pigment is reached
+_DERMIS = 186.0, 153.0, 138.0  # what the palest skin adds to that
+_MELANIN = 1.0, 1.42, 1.85  # it absorbs most at short wavelengths
 _OXYHAEMOGLOBIN = 0.13, 0.62, 0.5  # it absorbs green and blue
 _DEOXYHAEMOGLOBIN = 0.66, 0.62, 0.3  # with the tissue above it, as in the thin skin under the eyes
 _CAROTENE = 0.0, 0.02, 0.17  # from pink to yellow and olive
@@ -40,7 +40,7 @@ def to_colors(planes: NDArray[np.float32], skin: Skin, contrast: float, shine: f
 
 def _absorptions(skin: Skin, contrast: float) -> list[tuple[float, float, float, float]]:
     """For each channel, the mean optical depth and what a unit of each plane adds to it."""
-    melanin = 0.17 * math.expm1(2.3 * skin.tone)  # equal steps of tone look about equally large
+    melanin = 0.015 + 0.17 * math.expm1(2.28 * skin.tone)  # equal steps of tone look about equally large
     blood, carotene = 0.17 * (skin.redness - 0.5), skin.undertone - 0.5
     excess = 0.24 + 0.5 * melanin  # darker skin makes more, given the same sun
     return [

@@ -13,7 +13,7 @@ from facewright.synth.heads.look import Look
 
 F32 = np.float32
 
-_FINEST_TEXEL_MM = 2.0  # on coarser textures only moles are large and dark enough to show
+_FINEST_TEXEL_MM = 2.0  # on coarser textures faint and scattered spots do not show
 
 
 class _Kind(NamedTuple):
@@ -45,12 +45,14 @@ def add_spots(planes: Planes, look: Look, surface: Surface) -> None:
     """Add the spots and marks of a `look` to the `planes` of its complexion on a `surface`."""
     skin, age = look.skin, look.shape.age
     freckles = min(max(skin.freckles, 0), 2)
-    counts = {"moles": (_MOLES, 10 * skin.moles**2)}
+    counts = {
+        "moles": (_MOLES, 10 * skin.moles**2),
+        "freckles": (_FRECKLES, 1000 * freckles**2),
+        "sun spots": (_SUN_SPOTS, 1.5 * skin.blemishes * max(age - 35, 0)),
+    }
     if surface.texel_mm < _FINEST_TEXEL_MM:
         counts |= {
-            "freckles": (_FRECKLES, 1000 * freckles**2),
             "stray freckles": (_STRAY_FRECKLES, 1400 * freckles**3),
-            "sun spots": (_SUN_SPOTS, 1.5 * skin.blemishes * max(age - 35, 0)),
             "pimples": (_PIMPLES, skin.blemishes**3 * np.interp(age, (10, 16, 24, 45), (1, 60, 35, 6))),
             "pores": (_PORES, 2500 * min(age / 50, 1) * (surface.texel_mm < 0.5)),
         }
