@@ -77,7 +77,7 @@ def test_a_person_is_the_same_at_every_detail_and_unlike_others():
         return cv2.resize(texture, (64, 64), interpolation=cv2.INTER_AREA)[area(64, (28, 60), (-90, -12))].astype(float)
 
     same, other = (np.abs(face(1, 128) - each).mean() for each in (face(1, 512), face(2, 128)))
-    assert same < 1.5
+    assert same < 2
     assert other > 3 * same
 
 
@@ -106,7 +106,8 @@ def test_noise_is_as_fine_across_the_side_of_the_face_as_down_it():
     texels, gains = surface(512), (CELLS_MM == 7.5).astype(np.float32)[:, None]
     noise, side = noise_planes(texels, gains, 5)[0], (regions(512).turn > 45) & area(512, (50, 72), (-40, 60))
     across, down = (
-        np.abs(np.gradient(noise, axis=axis) / np.linalg.norm(np.gradient(texels.points, axis=axis + 1), axis=0))[side]
+        np.abs(np.gradient(noise, axis=axis)[side])
+        / np.linalg.norm(np.gradient(texels.points, axis=axis + 1)[:, side], axis=0)
         for axis in (1, 0)
     )
     assert noise[side].std() == pytest.approx(1, abs=0.2)

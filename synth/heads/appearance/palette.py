@@ -12,7 +12,6 @@ from facewright.synth.heads.look import Look
 Color = NDArray[np.float64]
 
 _HAIR = (206, 176, 124), (150, 112, 72), (112, 66, 40), (72, 50, 36), (46, 35, 29), (30, 26, 25), (20, 19, 20)
-_IRIS = (98, 130, 156), (104, 122, 124), (98, 108, 70), (104, 72, 40), (66, 42, 26), (42, 28, 20), (32, 22, 18)
 
 
 def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
@@ -36,11 +35,6 @@ def hair_color(look: Look, darkness: float | None = None) -> Color:
     color = ramp(_HAIR, 1 - (1 - darkness) * (1 - 0.8 * look.skin.tone))
     grey = min(max((look.shape.age - 46) / 38, 0), 0.9)
     return color + grey * (np.array([180, 174, 166]) - color)
-
-
-def iris_color(look: Look, rng: np.random.Generator) -> Color:
-    """Draw the colour of a `look`'s irises from `rng`. Darker skin tends to darker eyes."""
-    return ramp(_IRIS, rng.random() * 0.8 + 0.7 * look.skin.tone)
 
 
 def cloth_color(rng: np.random.Generator) -> Color:

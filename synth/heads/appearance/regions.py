@@ -28,6 +28,7 @@ _LOWER_LIP = (0, 5.6, 10, 14.1, 18, 22, 25.5), (-79.2, -78.7, -77.6, -75.7, -73.
 _EAR_HEIGHTS = -47, -44, -37, -27, -15, -4, 5, 9  # and at each, the z of the ear's front and back
 _EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -80.5, -85, -91), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
 _JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # like `HAIRLINE`
+_SKULL_SIDE = 74.5  # beside the ears
 _MOUTH_Y = -68
 
 
@@ -71,7 +72,8 @@ class Regions:
     @cached_property
     def _ear_depth(self) -> Field:
         front, back = (np.interp(self.y, _EAR_HEIGHTS, edge).astype(np.float32) for edge in (_EAR_FRONT, _EAR_BACK))
-        return np.minimum(np.minimum(front - self.z, self.z - back), 28 - np.abs(self.y + 19))
+        depth = np.minimum(np.minimum(front - self.z, self.z - back), 28 - np.abs(self.y + 19))
+        return np.maximum(depth, np.minimum(np.abs(self.x) - _SKULL_SIDE, depth + 4))  # the rim leans out and forward
 
     @cached_property
     def ears(self) -> Region:

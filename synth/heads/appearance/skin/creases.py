@@ -35,7 +35,7 @@ _SHAPES = [  # each shape's name, the index of its cause, and its weight
 _STROKES = mirrored(
     np.array([(*c.ends, c.bow, *c.widths, 0.12 * min(c.play, 1.6) + 0.1 * (c.play > 1), c.sharp) for c in CREASES])
 )
-_DEPTHS_MM = np.array([[crease.depths.get(cause, 0) for cause in CAUSES] for crease in CREASES] * 2, F32)
+_DEPTHS_MM = np.array([[getattr(crease, cause) for cause in CAUSES] for crease in CREASES] * 2, F32)
 _PLAY_MM, _CHANCES = np.array([(crease.play, crease.chance) for crease in CREASES], F32).T
 _FAMILIES = np.unique([crease.family for crease in CREASES], return_inverse=True)[1]
 _LID = [crease.family for crease in CREASES].index("lid crease")

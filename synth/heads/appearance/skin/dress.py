@@ -13,7 +13,7 @@ from facewright.synth.render.mesh import Material
 
 _LEAST_BOX_PX = 32  # a smaller face shows neither relief nor the creases of its expression
 _FINE_BOX_PX = 120
-_STEPS = 0.8, 1 / 3  # in which creases deepen on a smaller and on a larger face; each step costs a material
+_COARSE_STEP, _FINE_STEP = 0.8, 1 / 3  # by which creases deepen below and above that; each costs a material
 
 
 def with_skin(head: Head, anatomy: Anatomy, look: Look) -> Head:
@@ -27,7 +27,8 @@ def with_skin(head: Head, anatomy: Anatomy, look: Look) -> Head:
 def _creased(materials: SkinMaterials, head: Head, stance: Stance) -> Head:
     if stance.box_px < _LEAST_BOX_PX:
         return _in_skin(head, materials.flat)
-    strain = strains(stance.expression if head.expressions else {}, _STEPS[stance.box_px > _FINE_BOX_PX])
+    step = _FINE_STEP if stance.box_px > _FINE_BOX_PX else _COARSE_STEP
+    strain = strains(stance.expression if head.expressions else {}, step)
     return _in_skin(head, materials.under(strain)) if any(strain) else head
 
 

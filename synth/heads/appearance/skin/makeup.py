@@ -11,7 +11,7 @@ from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.appearance.skin.pigments import color_of
 from facewright.synth.heads.look import Look
 
-# From the commonest to the rarest: nude, rose, pink, coral, red, berry and plum; and brown, bronze, grey, plum and blue.
+# The commonest come first: nude, rose, pink, coral, red, berry and plum; and brown, bronze, grey, plum and blue.
 _LIPSTICKS = (186, 116, 104), (184, 96, 100), (204, 100, 122), (204, 84, 76), (168, 26, 40), (128, 32, 56), (84, 34, 48)
 _EYESHADOWS = (132, 92, 74), (160, 116, 84), (88, 64, 58), (56, 50, 54), (96, 62, 96), (60, 84, 116)
 _LINER = 22, 18, 18
