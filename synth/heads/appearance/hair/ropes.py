@@ -47,7 +47,7 @@ class Ropes:
         """Return opaque tubes just inside the ropes of a `groom`."""
         (up, beside), angles = self.frames(), np.linspace(0, 2 * np.pi, _TUBE_SIDES, endpoint=False, dtype=F32)
         rings = up[..., None] * np.cos(angles) + beside[..., None] * np.sin(angles)
-        grids = np.moveaxis(self.centres[..., None] + 0.8 * self.radii[..., None] * rings, 0, -1)
+        grids = np.moveaxis(self.centres[..., None] + 0.8 * self.radii[..., None] * rings, 0, -1).copy()
         step = max(grids.shape[1] // 12, 1)
         return sheets(list(grids[:, ::step]), hair_material(False), groom.color.mean * (SHADE / TEXTURE_MEAN))
 
