@@ -11,9 +11,12 @@ from numpy.typing import NDArray
 from facewright.core.streams import stream
 from facewright.media.augment.photometric import Image, to_bytes
 from facewright.media.images import read_image
+from facewright.synth.scene.surroundings.places import Place
 from facewright.train.detection import procedural
 
 SIDE_PX = 320
+_PLACE_SHARE = 0.7  # of the other procedural layers; abstract patterns have shapes and colours that places lack
+_MOST_PLACE_BLUR = 0.02  # most places are sharp, since crops enlarge them and augmentation blurs them
 _SKIN = np.array([(250, 215, 195), (225, 170, 135), (170, 115, 80), (85, 55, 40)])  # from light to dark
 
 
@@ -63,6 +66,8 @@ def _layer(rng: Generator, photos: Sequence[Image], photo_share: float) -> Image
     if rng.random() < 0.15:  # like hands and limbs, so that the colour of skin alone makes no face
         tone = [np.interp(share, np.linspace(0, 1, len(_SKIN)), own) for share in [rng.random()] for own in _SKIN.T]
         return to_bytes(procedural.folds(rng, SIDE_PX)[..., None] * (np.array(tone, np.float32) / 170))
+    if rng.random() < _PLACE_SHARE:
+        return Place.drawn(rng).picture(SIDE_PX, SIDE_PX, _MOST_PLACE_BLUR * rng.random() ** 4)
     return _colorized(rng, procedural.paint(rng, SIDE_PX))
 
 

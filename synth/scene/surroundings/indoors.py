@@ -19,7 +19,7 @@ _MOST_LOGOS = 7  # in a row of a press wall
 
 def room(stage: Stage) -> None:
     """Lay out a home or an office on the `stage`."""
-    stage.frame(1.8, 7, 55)
+    stage.frame(1.4, 6, 55)
     color, ceiling_m = paint(stage), stage.between(2.5, 3.3)
     stage.cover(stage.sprite("blank"), (0, 0, 1, 1), dimmed(WHITE, stage.between(0.5, 0.9)), 0.4)
     stage.ground(stage.sprite("wood", "wood", "tiles", "gravel", "wallpaper"), shade(stage))
@@ -34,11 +34,13 @@ def room(stage: Stage) -> None:
         ) + stage.between(0.1, 0.7)
     if stage.random() < 0.4:
         _side_wall(stage, dimmed(color, stage.between(0.6, 1.05)), ceiling_m)
-    count = int(stage.span_m * stage.between(0.2, 0.9))
+    hang_things(stage, int(2.5 * stage.random()), "hanging", "socket", "poster")
+    count = int(stage.span_m * stage.between(0.25, 1))
     stand_things(stage, count, 0.02, 0.12, "furniture")
     if stage.random() < 0.6:
         _table(stage)
     stand_things(stage, count, 0.15, 0.3, "seat")
+    uneven_light(stage, 0.35)
     if stage.random() < 0.4:
         lamp = stage.sprite("lamp")
         stage.stand(lamp, stage.between(-1, 1), 0.2, ceiling_m - lamp.height_m - 0.1)
@@ -47,10 +49,12 @@ def room(stage: Stage) -> None:
 def hall(stage: Stage) -> None:
     """Lay out a shop, a station or a fair on the `stage`, with ceiling lamps and signs."""
     stage.frame(3, 11, 55)
-    stage.cover_with_view(40, 70)
+    stage.cover_with_view(60, 70)
     stage.ground(stage.sprite("tiles", "tiles", "wood"), paint(stage))
-    if stage.random() < 0.7:
-        material = stage.sprite("shelves", "shelves", "jumble", "shop")
+    if stage.random() < 0.6:
+        stage.wall(stage.sprite("plaster", "tiles", "facade", "slats"), paint(stage), opacity=0.85)
+    if stage.random() < 0.75:
+        material = stage.sprite("shelves", "jumble", "shop", "shop")
         stage.wall(material, shade(stage), material.height_m * (2 if material.height_m < 2 else 1))
     x = -stage.reach_m
     while (x := x + stage.between(0.5, 3)) < stage.reach_m:
@@ -58,6 +62,34 @@ def hall(stage: Stage) -> None:
     hang_things(stage, 1 + int(stage.span_m * 0.4 * stage.random()), "board", "poster")
     lamps(stage, int(7 * stage.random()))
     stand_things(stage, int(stage.span_m * 0.7 * stage.random()), 0.05, 0.35, "furniture", "seat", "flag")
+
+
+def market(stage: Stage) -> None:
+    """Lay out a stall or a storeroom on the `stage`, with things of all sizes that hide each other."""
+    stage.frame(2, 6)
+    _backcloth(stage, stage.one_of(("jumble", "shelves", "cloth", "wood")), dimmed(shade(stage), 0.7))
+    hang_things(stage, 2 + int(5 * stage.random()), "poster", "hanging", "board", "picture")
+    uneven_light(stage, 0.9)
+    rows, shadow = 3 + int(4 * stage.random()), stage.sprite("glow")
+    for row in range(rows):
+        nearer, floor_m = (
+            0.04 * row,
+            max(stage.bottom_m, 0) + (stage.top_m - max(stage.bottom_m, 0)) * (1 - (row + 1) / rows) * 0.8,
+        )
+        size_m, sprite = stage.span_m * stage.scale(0.07, 0.25), stage.sprite("small")
+        for _ in range(2 + int(6 * stage.random())):
+            if stage.random() < 0.7:
+                sprite = stage.sprite("small", "small", "small", "seat", "hanging", "street", "furniture")
+            side, own_m = stage.between(-1, 1), size_m * stage.between(0.8, 1.5)
+            stage.stand(shadow, side, nearer, floor_m - 0.5 * own_m, 1.7 * own_m, BLACK, 0.7)
+            stage.stand(sprite, side, nearer, floor_m, own_m / max(sprite.width_m, sprite.height_m), shade(stage))
+        cloth = stage.sprite("cloth", "curtain", "wood", "board")
+        if stage.random() < 0.6:
+            x, width_m = stage.along(), stage.reach_m * stage.between(0.8, 2.5)
+            color = dye(stage) if stage.random() < 0.6 else WHITE
+            stage.surface(
+                cloth, (x - width_m / 2, floor_m, 0), (width_m, 0, 0), (0, -floor_m, 0), color, 0.7, fade=(0, 0.5)
+            )
 
 
 def press_wall(stage: Stage) -> None:

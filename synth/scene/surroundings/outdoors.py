@@ -22,7 +22,7 @@ def street(stage: Stage) -> None:
     stage.frame(4, 20, 65)
     _sky(stage)
     stage.ground(stage.sprite("gravel", "gravel", "tiles", "masonry"), dimmed(WHITE, stage.between(0.6, 1)), _HORIZON_M)
-    stand_things(stage, 2, -1, -0.2, "tree")
+    _tree_line(stage)
     x = -1.2 * stage.reach_m - 4 * stage.random()
     while x < 1.2 * stage.reach_m:
         facade, bays, color = (
@@ -51,11 +51,7 @@ def park(stage: Stage) -> None:
     is_wooded = stage.random() < 0.5
     ground = stage.sprite("grass", "grass", "gravel")
     stage.ground(ground, (stage.between(0.9, 1.35), stage.between(1, 1.2), stage.between(0.9, 1.2)), _HORIZON_M)
-    for k in range(5 + int(5 * stage.random())):
-        tree, haze = stage.sprite("tree", "tree", "bush"), stage.between(0.8, 1.2)
-        stage.stand(
-            tree, stage.between(-1.1, 1.1), -3 + 0.25 * k, -2, stage.between(8, 16) / tree.height_m, dimmed(_HAZE, haze)
-        )
+    _tree_line(stage)
     if is_wooded:
         stage.wall(stage.sprite("foliage"), shade(stage), stage.one_of((1.3, 2.0, 0.0)), stage.between(1, 2))
     elif stage.random() < 0.4:
@@ -85,8 +81,13 @@ def stadium(stage: Stage) -> None:
     stage.ground(
         *((stage.sprite("grass"), (1, 1.2, 1.1)) if stage.random() < 0.6 else (stage.sprite("plaster"), dye(stage))), 1
     )
-    stage.wall(stage.sprite("seats", "jumble"), shade(stage), stage.one_of((6.0, 0.0, 0.0)), stage.between(0.8, 1.4))
-    uneven_light(stage, 0.6, 6)
+    stage.wall(
+        stage.sprite("seats", "jumble"),
+        dimmed(shade(stage), 0.8),
+        stage.one_of((6.0, 0.0, 0.0)),
+        stage.between(0.8, 1.4),
+    )
+    uneven_light(stage, 1, 6)
     for y in (0.5, stage.between(2.5, 6)):
         x, board = -1.2 * stage.reach_m - 3 * stage.random(), stage.sprite("board")
         while x < 1.2 * stage.reach_m:
@@ -130,3 +131,15 @@ def _sky(stage: Stage) -> None:
     )
     if stage.random() < 0.6:
         stage.cover(stage.sprite("clouds"), (stage.random(), stage.random(), 0.7, 1), dimmed(WHITE, 1.05))
+
+
+def _tree_line(stage: Stage) -> None:
+    """Hazy woods that hide the horizon."""
+    distance_m, reach_m = 3 * stage.distance_m, 4 * (stage.reach_m + stage.distance_m)
+    height_m = stage.eye_m + stage.span_m * stage.between(0.05, 0.3)
+    wood = (-reach_m, height_m, distance_m), (2 * reach_m, 0, 0), (0, -height_m, 0)
+    stage.surface(stage.sprite("foliage"), *wood, dimmed(_HAZE, 1.2), 3, fade=(0, 0.4))
+    for k in range(4 + int(5 * stage.random())):
+        tree = stage.sprite("tree")
+        zoom = height_m * stage.between(1.8, 3) / tree.height_m
+        stage.stand(tree, stage.between(-1.1, 1.1), -2.8 + 0.15 * k, 0, zoom, dimmed(_HAZE, stage.between(1, 1.4)))

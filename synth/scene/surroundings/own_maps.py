@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 
 from facewright.media.hdr import read_panorama
 from facewright.synth.render.camera import Camera
+from facewright.synth.scene.surroundings.defocus import defocused, drawn_size
 from facewright.synth.scene.surroundings.panorama import Panorama, photographed
-from facewright.synth.scene.surroundings.places import defocused, drawn_side_px
 
 _CACHE_BYTES = 400_000_000
 _MOST_ROWS = 2048
@@ -42,14 +42,13 @@ class LoadedMap(NamedTuple):
 
     def view(self, camera: Camera, heading_deg: float, blur: float) -> NDArray[np.uint8]:
         """Return what a level `camera` sees towards `heading_deg`, defocused by `blur` times the longer side."""
-        side = drawn_side_px(max(camera.width, camera.height), blur)
-        scale = side / max(camera.width, camera.height)
-        photo, pixels_per_radian = self.photo, scale * camera.focal_px
+        size = drawn_size(camera.width, camera.height, blur)
+        photo, pixels_per_radian = self.photo, camera.focal_px * size[0] / camera.width
         while len(photo) / math.pi > 2 * pixels_per_radian and len(photo) > 8:
             photo = np.asarray(cv2.resize(photo, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA), np.uint8)
         x, y = (
-            ((np.arange(count := max(round(length * scale), 1)) + 0.5) / count - 0.5) * length / camera.focal_px
-            for length in (camera.width, camera.height)
+            ((np.arange(count) + 0.5) / count - 0.5) * length / camera.focal_px
+            for count, length in zip(size, (camera.width, camera.height), strict=True)
         )
         turns = (np.arctan(x) + math.radians(heading_deg)) / math.tau + 0.5
         rows = (np.arctan(y[:, None] / np.hypot(x, 1)) / math.pi + 0.5) * len(photo) - 0.5
@@ -57,7 +56,7 @@ class LoadedMap(NamedTuple):
         seen = cv2.remap(
             photo, columns.astype(np.float32), rows.astype(np.float32), cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP
         )
-        return defocused(np.square(seen, dtype=np.float32), blur * side, camera.width, camera.height)
+        return defocused(np.square(seen, dtype=np.float32), blur, camera.width, camera.height)
 
 
 @cached(LRUCache(_CACHE_BYTES, getsizeof=lambda loaded: loaded.photo.nbytes + 100_000), lock=Lock())

@@ -1,5 +1,7 @@
 """Drawing flat, textured panels in perspective."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -101,6 +103,85 @@ def _sample(texels: NDArray[np.int32], level: NDArray[np.int32], s: Lanes, t: La
     )
 
 
+@inlined
+def _edge(line: tuple, other: tuple, sign: float) -> tuple:
+    """The line where `line` + `sign` × `other` is 0, scaled so that it gives a pixel's distance from it."""
+    a, b, c = line[0] + sign * other[0], line[1] + sign * other[1], line[2] + sign * other[2]
+    scale = 1 / (math.sqrt(a * a + b * b) + 1e-12)
+    return a * scale, b * scale, c * scale
+
+
+@inlined
+def _at(line: tuple, x: Lanes, y: float) -> Lanes:
+    return x * line[0] + (line[1] * y + line[2])
+
+
+@inlined
+def _step(to_own: tuple, to_w: tuple, own: Lanes, depth: Lanes) -> Lanes:
+    """How much a panel's coordinate `own` changes from one pixel to the next."""
+    across, down = to_own[0] - own * to_w[0], to_own[1] - own * to_w[1]
+    return sqrt(across * across + down * down) * depth
+
+
+@inlined
+def _level(along_u: Lanes, along_v: Lanes, shown: Lanes) -> int:
+    """The mipmap's level for pixels that span these numbers of texels. At a slant it errs on the sharp side."""
+    footprint, level = greater(greater(along_u, along_v) * 0.5, lesser(along_u, along_v)), 0
+    while level < LEVELS - 1 and not bits(shown & (footprint < 1.5 * (1 << level))):
+        level += 1
+    return level
+
+
+@inlined
+def _draw_behind(
+    panel: NDArray[np.float64],
+    matrix: NDArray[np.float64],
+    texels: NDArray[np.int32],
+    levels: NDArray[np.int32],
+    gains: tuple[float, float, float],
+    canvas: NDArray[np.float32],
+    width: int,
+    height: int,
+) -> None:
+    corner = _projected(matrix, panel, CORNER, 1)
+    across, down = _projected(matrix, panel, ACROSS, 0), _projected(matrix, panel, DOWN, 0)
+    normal = _cross(across, down, 1.0)
+    volume = normal[0] * corner[0] + normal[1] * corner[1] + normal[2] * corner[2]
+    if abs(volume) < 1e-9:  # the panel is seen edge on
+        return
+    # Each of u, v and 1, divided by the depth, is linear in the pixel's position.
+    to_u, to_v = _cross(down, corner, 1 / volume), _cross(corner, across, 1 / volume)
+    to_w = _cross(across, down, 1 / volume)
+    edges = _edge(to_u, to_w, 0), _edge(to_w, to_u, -1), _edge(to_v, to_w, 0), _edge(to_w, to_v, -1)
+    left, top, right, bottom = _bounds(corner, across, down, width, height)
+    packets, wraps = (width + WIDTH - 1) // WIDTH, panel[REPEATS] != 0
+    repeats_u, repeats_v = (panel[REPEATS], panel[REPEATS + 1]) if wraps else (1.0, 1.0)
+    texels_u, texels_v = abs(repeats_u) * levels[0, 1], abs(repeats_v) * levels[0, 2]
+    for row in range(top, bottom):
+        for packet in range(left // WIDTH, (right + WIDTH - 1) // WIDTH):
+            at = (row * packets + packet) * 4 * WIDTH
+            clear = 1 - load(canvas, at + 3 * WIDTH)
+            x, y = floats(counting()) + (packet * WIDTH + 0.5), row + 0.5
+            inside_px = lesser(_at(edges[0], x, y), _at(edges[1], x, y))
+            inside_px = lesser(inside_px, lesser(_at(edges[2], x, y), _at(edges[3], x, y)))
+            shown = (inside_px > -0.5) & (clear > _OPAQUE)
+            if not bits(shown):
+                continue
+            share = where(shown, lesser(inside_px + 0.5, 1), 0) * clear * panel[OPACITY]
+            depth = 1 / greater(_at(to_w, x, y), 1e-6)
+            u, v = lesser(greater(_at(to_u, x, y) * depth, 0), 1), lesser(greater(_at(to_v, x, y) * depth, 0), 1)
+            level = _level(_step(to_u, to_w, u, depth) * texels_u, _step(to_v, to_w, v, depth) * texels_v, shown)
+            s, t = u * repeats_u + panel[START], v * repeats_v + panel[START + 1]
+            if wraps:
+                s, t = s - floor(s), t - floor(t)
+            color = _sample(texels, levels[level], s, t, wraps)
+            shade = greater(1 - u * panel[FADE] - v * panel[FADE + 1], 0) * share
+            for channel in range(3):
+                lit = color[channel] * shade * (panel[GAIN + channel] * gains[channel])
+                store(canvas, at + channel * WIDTH, load(canvas, at + channel * WIDTH) + lit)
+            store(canvas, at + 3 * WIDTH, 1 - clear + color[3] * share * (1 / 255))
+
+
 @kernel
 def draw_panels(
     panels: NDArray[np.float64],
@@ -124,66 +205,7 @@ def draw_panels(
     packets = (width + WIDTH - 1) // WIDTH
     canvas = np.zeros(height * packets * 4 * WIDTH, np.float32)  # by packet: red, green, blue and coverage
     for index in range(len(panels) - 1, -1, -1):  # from the front, so that what is hidden is not sampled
-        panel = panels[index]
-        corner, across, down = (
-            _projected(matrix, panel, CORNER, 1),
-            _projected(matrix, panel, ACROSS, 0),
-            _projected(matrix, panel, DOWN, 0),
-        )
-        normal = _cross(across, down, 1.0)
-        volume = normal[0] * corner[0] + normal[1] * corner[1] + normal[2] * corner[2]
-        if abs(volume) < 1e-9:
-            continue
-        # Each of u, v and 1, divided by the depth, is linear in the pixel's position.
-        to_u, to_v, to_w = (
-            _cross(down, corner, 1 / volume),
-            _cross(corner, across, 1 / volume),
-            _cross(across, down, 1 / volume),
-        )
-        left, top, right, bottom = _bounds(corner, across, down, width, height)
-        own, wraps = levels[int(panel[SPRITE])], panel[REPEATS] != 0
-        repeats_u, repeats_v = (panel[REPEATS], panel[REPEATS + 1]) if wraps else (1.0, 1.0)
-        texels_u, texels_v = abs(repeats_u) * own[0, 1], abs(repeats_v) * own[0, 2]
-        for y in range(top, bottom):
-            row_u, row_v, row_w = (
-                to_u[1] * (y + 0.5) + to_u[2],
-                to_v[1] * (y + 0.5) + to_v[2],
-                to_w[1] * (y + 0.5) + to_w[2],
-            )
-            for packet in range(left // WIDTH, (right + WIDTH - 1) // WIDTH):
-                at = (y * packets + packet) * 4 * WIDTH
-                clear = floats(1) - load(canvas, at + 3 * WIDTH)
-                if not bits(clear > _OPAQUE):
-                    continue
-                x = floats(counting()) + (packet * WIDTH + 0.5)
-                depth = floats(1) / greater(x * to_w[0] + row_w, 1e-6)
-                u, v = (x * to_u[0] + row_u) * depth, (x * to_v[0] + row_v) * depth
-                ux, uy, vx, vy = (
-                    u * -to_w[0] + to_u[0],
-                    u * -to_w[1] + to_u[1],
-                    v * -to_w[0] + to_v[0],
-                    v * -to_w[1] + to_v[1],
-                )
-                step_u, step_v = sqrt(ux * ux + uy * uy) * depth, sqrt(vx * vx + vy * vy) * depth  # to the next pixel
-                inside_px = lesser(lesser(u, floats(1) - u) / step_u, lesser(v, floats(1) - v) / step_v)
-                share = where(depth < 1e5, lesser(greater(inside_px + 0.5, 0), 1), 0) * clear * (panel[OPACITY] / 255)
-                shown = share > 0
-                if not bits(shown):
-                    continue
-                along_u, along_v = step_u * texels_u, step_v * texels_v
-                footprint, level = greater(greater(along_u, along_v) * 0.5, lesser(along_u, along_v)), 0
-                while level < LEVELS - 1 and not bits(shown & (footprint < 1.5 * (1 << level))):
-                    level += 1
-                u, v = where(shown, u, 0), where(shown, v, 0)
-                s, t = u * repeats_u + panel[START], v * repeats_v + panel[START + 1]
-                if wraps:
-                    s, t = s - floor(s), t - floor(t)
-                color = _sample(texels, own[level], s, t, wraps)
-                shade = greater(u * -panel[FADE] + v * -panel[FADE + 1] + 1, 0) * share * 255
-                for channel in range(3):
-                    lit = color[channel] * shade * (panel[GAIN + channel] * gains[channel])
-                    store(canvas, at + channel * WIDTH, load(canvas, at + channel * WIDTH) + lit)
-                store(canvas, at + 3 * WIDTH, floats(1) - clear + color[3] * share)
+        _draw_behind(panels[index], matrix, texels, levels[int(panels[index, SPRITE])], gains, canvas, width, height)
     for y in range(height):
         for column in range(width):
             at = (y * packets + column // WIDTH) * 4 * WIDTH + column % WIDTH

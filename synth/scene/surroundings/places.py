@@ -1,6 +1,5 @@
 """The built-in places: which layouts go with which light, and their pictures."""
 
-import math
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -12,14 +11,16 @@ from numpy.typing import NDArray
 
 from facewright.synth.render.environment import EnvironmentMap
 from facewright.synth.scene.surroundings import indoors, outdoors, props
-from facewright.synth.scene.surroundings.panels import PANEL_SIZE, draw_panels
+from facewright.synth.scene.surroundings.defocus import defocused, drawn_size
+from facewright.synth.scene.surroundings.panels import PANEL_SIZE, SPRITE, draw_panels
 from facewright.synth.scene.surroundings.panorama import Panorama, Source
 from facewright.synth.scene.surroundings.sprites import atlas
 from facewright.synth.scene.surroundings.stage import Stage
 
 _DECOY_CHANCE = 0.2
 _CAST_SHOWN = 0.2  # the power of the light's colour on sRGB values, most of it being white-balanced away
-_MOST_DRAWN_PX = 1024  # the sprites have no more detail than this
+_LEAST_VIEW_BLUR = 0.02  # hides the pixels of a built-in map
+_MIDDLE_GREY, _METERED = 140, 0.4  # a camera's exposure takes a place this part of the way to that byte
 
 
 def panorama(stage: Stage) -> None:
@@ -57,11 +58,12 @@ _TOWNS = (
 _WOODS = "pine_forest", "garden", "garden", "sunny_park", "overcast_square"
 _FIELDS = "sunny_park", "sunrise_field", "cloudy_sky", "dawn_hills", "night_field", "overcast_square"
 KINDS = (
-    Kind(indoors.room, 20, _HOMES),
+    Kind(indoors.room, 18, _HOMES),
     Kind(indoors.hall, 8, _HALLS),
+    Kind(indoors.market, 5, _HALLS + _TOWNS),
     Kind(indoors.press_wall, 6, _STUDIOS),
     Kind(indoors.podium, 10, _STUDIOS),
-    Kind(indoors.bare_wall, 8, _STUDIOS),
+    Kind(indoors.bare_wall, 7, _STUDIOS),
     Kind(indoors.dark_venue, 8, _STUDIOS),
     Kind(outdoors.street, 11, _TOWNS),
     Kind(outdoors.park, 6, _WOODS),
@@ -70,7 +72,7 @@ KINDS = (
     Kind(outdoors.house_wall, 4, _TOWNS),
     Kind(outdoors.landscape, 4, _FIELDS),
     Kind(still_life, 2, _HOMES),
-    Kind(panorama, 4, _HOMES + _HALLS + _TOWNS + _WOODS),
+    Kind(panorama, 3, _HOMES + _HALLS + _TOWNS + _WOODS),
 )
 _WEIGHTED_KINDS = [kind for kind in KINDS for _ in range(kind.weight)]
 
@@ -104,39 +106,21 @@ class Place(NamedTuple):
     def picture(self, width: int, height: int, blur: float) -> NDArray[np.uint8]:
         """Return it in sRGB at `width` by `height`, out of focus by a disc that is `blur` times the longer side."""
         stage = Stage(self.seed, height / width, f"view of {self.light.name}")
-        exposure = 1.12 - 0.55 * stage.random() ** 2
+        exposure = 1.15 - 0.45 * stage.random() ** 2
         self.kind.layout(stage)
         if stage.random() < _DECOY_CHANCE:
             props.decoys(stage)
-        side = drawn_side_px(max(width, height), blur)
-        size = [max(round(length * side / max(width, height)), 1) for length in (width, height)]
-        sprites = atlas(2 if side <= 80 else 1 if side <= 200 else 0)
-        sprites.load(stage.panels[::PANEL_SIZE])  # type: ignore[arg-type]
-        red, green, blue = (exposure * share**_CAST_SHOWN for share in self.light.cast)
-        squares = np.empty((size[1], size[0], 3), np.float32)
+        blur = max(blur, _LEAST_VIEW_BLUR) if self.kind.layout is panorama else blur
+        size = drawn_size(width, height, blur)
+        sprites = atlas(2 if max(size) <= 128 else 1 if max(size) <= 256 else 0)
         panels = np.array(stage.panels, np.float64).reshape(-1, PANEL_SIZE)
+        sprites.load(panels[:, SPRITE].astype(int).tolist())
+        red, green, blue = (share**_CAST_SHOWN for share in self.light.cast)
+        squares = np.empty((size[1], size[0], 3), np.float32)
         draw_panels(panels, stage.projection(*size), sprites.texels, sprites.levels, (red, green, blue), squares)
-        return defocused(squares, blur * side, width, height)
-
-
-def drawn_side_px(side_px: int, blur: float) -> int:
-    """Return the longer side at which to draw a picture of `side_px` that `blur` will rob of finer detail."""
-    disc_px = 2.2 * max(side_px / 128, 1) ** 0.55  # the more it is enlarged, the rounder its discs have to be
-    return min(side_px, _MOST_DRAWN_PX, round(disc_px / max(blur, 1e-6)))
-
-
-def defocused(squares: NDArray[np.float32], disc_px: float, width: int, height: int) -> NDArray[np.uint8]:
-    """Blur the `squares` of sRGB bytes by a disc of `disc_px`, and return them as bytes at `width` by `height`."""
-    blurred = cv2.filter2D(squares, -1, _disc(round(4 * disc_px))) if disc_px > 0.7 else squares
-    picture = cv2.convertScaleAbs(cv2.sqrt(cv2.max(blurred, 0) if disc_px > 9 else blurred))  # a DFT may go below 0
-    return np.asarray(
-        picture if picture.shape[:2] == (height, width) else cv2.resize(picture, (width, height)), np.uint8
-    )
-
-
-@cache
-def _disc(quarters: int) -> NDArray[np.float32]:
-    """A kernel for a disc whose diameter is this many quarters of a pixel."""
-    reach = math.ceil(quarters / 8)
-    weights = np.clip(quarters / 8 + 0.7 - np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]), 0, 1)
-    return (weights / weights.sum()).astype(np.float32)
+        metered = (
+            1
+            if self.kind.layout is indoors.dark_venue
+            else (_MIDDLE_GREY / (cv2.mean(squares)[1] ** 0.5 + 10)) ** _METERED
+        )
+        return defocused(squares, blur, width, height, exposure * metered)
