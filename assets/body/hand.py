@@ -37,8 +37,8 @@ def build_hand(rig: Rig) -> dict[str, Any]:
     joints = np.array([[rig.joint(f"l-finger-{f}-{j}", rest) for j in (1, 2, 3, 4)] for f in range(1, 6)])
     weights = np.array([[rig.weights[f"{finger}_0{j}_l"] for j in (1, 2, 3)] for finger in FINGERS])
     triangles = rig.triangles[((rig.base[:, 0] > 0.35) & (rest[:, 1] > -STUB_M))[rig.triangles].all(1)]
-    stub = np.clip(-rest[:, 1:2] / STUB_M, 0, 1) ** 2
-    rest = rest * (1 - stub * (0.6, 0.3, 0.6))
+    stub = np.clip((0.003 - rest[:, 1:2]) / STUB_M, 0, 1)
+    rest = rest * (1 - stub * (0.75, 0.5, 0.75))
     shapes = np.array([_posed(rest, joints, weights, *shape) for shape in SHAPES.values()], np.float32)
 
     normals = vertex_normals(rest.astype(np.float32), triangles.astype(np.int32, "C"))

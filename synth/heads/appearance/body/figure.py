@@ -22,6 +22,7 @@ from facewright.synth.render.mesh import Material, Mesh, Part
 
 _DETAIL_STEPS_PX = 24, 110  # the sizes of a face's box at which the level of detail rises
 _RESTING_HAND_PX = 48  # and at which a hand that is not raised gets its middle level
+_BARE = {Fabric.CHEST: Part.NECK, Fabric.LIMB: Part.HAND}
 _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
 _FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
@@ -106,17 +107,17 @@ class Figure:
         if (detail, whole) not in self._dyed:
             outfit = self.outfit
             neckline, pattern = pattern_of(outfit.garments, detail, whole, _has_chest(self.anatomy))
-            used: list[Material] = [materials.cloth(detail), materials.bare(Part.NECK), materials.bare(Part.HAND)]
-            numbers, colors = np.zeros(len(Fabric), np.int32), self._colors.copy()
-            numbers[Fabric.CHEST :] = 1, 2
-            for fabric, design in ((Fabric.TOP, outfit.top), (Fabric.ACCENT, outfit.accent)):
-                if design:
-                    numbers[fabric], colors[fabric] = len(used), 1
+            colors, designs = self._colors.copy(), {Fabric.TOP: outfit.top, Fabric.ACCENT: outfit.accent}
+            used = []  # one for each fabric, since a renderer smooths only the edges between materials
+            for fabric in pattern.used:
+                if design := designs.get(fabric):
+                    colors[fabric] = 1
                     used.append(materials.printed(design, detail))
+                else:
+                    used.append(materials.bare(_BARE[fabric]) if fabric in _BARE else materials.cloth(detail))
             colors[: Fabric.CHEST] *= materials.WEAVE_GAIN
-            ids = numbers.take(pattern.fabrics.take(pattern.triangles[:, 0]))
             colors = colors.take(pattern.fabrics, axis=0) * pattern.shades
-            mesh = Mesh(colors, pattern.triangles, pattern.uvs, tuple(used), ids, colors)
+            mesh = Mesh(colors, pattern.triangles, pattern.uvs, tuple(used), pattern.material_ids, colors)
             self._dyed[detail, whole] = _covered(self.anatomy, neckline), pattern, mesh
         return self._dyed[detail, whole]
 

@@ -187,18 +187,18 @@ def _jersey(tailor: Tailor, style: int) -> Cut:
 
 
 def _strapped(tailor: Tailor, front_m: float, strap_m: float, hem_m: float) -> Cut:
-    neckline = (0, 18, 45, 60, 80, 100, 125, 180), (front_m, front_m - 0.006, 0.095, 0.16, 0.2, 0.2, 0.11, 0.1)
+    neckline = (0, 18, 45, 60, 80, 100, 125, 180), (front_m, front_m - 0.002, 0.084, 0.16, 0.2, 0.2, 0.11, 0.1)
     return neckline, [tailor.bodice(Fabric.TOP, neckline, hem_m), *tailor.straps(Fabric.TOP, strap_m)]
 
 
 def _vest(tailor: Tailor, style: int) -> Cut:
-    return _strapped(tailor, 0.08 + 0.012 * style, 0.045 - 0.01 * style, HEM_M)
+    return _strapped(tailor, 0.06 + 0.008 * style, 0.045 - 0.01 * style, HEM_M)
 
 
 def _dress(tailor: Tailor, style: int) -> Cut:
     if style < 2:
-        return _strapped(tailor, 0.1 + 0.02 * style, 0.008 + 0.02 * style, _SKIRT_M)
-    neckline = _round(0.03, 0.04) if style == 2 else _vee(0.1, 0.025)
+        return _strapped(tailor, 0.085, 0.008 + 0.02 * style, _SKIRT_M)
+    neckline = _round(0.03, 0.04) if style == 2 else _vee(0.085, 0.025)
     return neckline, [tailor.bodice(Fabric.TOP, neckline, _SKIRT_M)]
 
 

@@ -14,7 +14,7 @@ from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
 
 _SIDES_PX = 32, 128, 384  # of a texture, for each level of detail
-_CREASE_M = 0.0022  # the typical height of the creases between larger folds
+_CREASE_M = 0.0045  # the typical height of the creases between larger folds
 _WEAVE_MEAN = 240  # leaves room for lighter threads
 WEAVE_GAIN = float(1 / LINEAR_FROM_BYTE[_WEAVE_MEAN])  # what makes up for it
 

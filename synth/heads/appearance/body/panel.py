@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -87,6 +88,16 @@ class Pattern:
     shades: NDArray[np.float32]
     triangles: NDArray[np.int32]
     uvs: NDArray[np.float32]
+
+    @cached_property
+    def used(self) -> list[Fabric]:
+        """The fabrics that it has."""
+        return [Fabric(number) for number in np.unique(self.fabrics)]
+
+    @cached_property
+    def material_ids(self) -> NDArray[np.int32]:
+        """For each triangle, the index of its fabric in `used`."""
+        return np.searchsorted(self.used, self.fabrics[self.triangles[:, 0]]).astype(np.int32)
 
     @classmethod
     def of(cls, panels: Sequence[Panel]) -> "Pattern":

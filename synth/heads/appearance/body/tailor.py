@@ -12,7 +12,8 @@ Neckline = tuple[tuple[float, ...], tuple[float, ...]]  # degrees from the front
 
 CLOTH_M, JACKET_M = 0.004, 0.01  # how far a top and what is worn over it stand off the skin
 HEM_M = 0.53
-BARE_NECK: Neckline = (0, 25, 60, 120, 180), (0.062, 0.055, 0.025, 0.025, 0.04)  # below it, skin is the body's own
+# Below this line, which follows the straps, bare skin is the body's and not the head's.
+BARE_NECK: Neckline = (0, 42, 56, 70, 90, 110, 180), (0.086, 0.086, 0.06, 0.044, 0.038, 0.044, 0.06)
 _COLUMNS = 10, 20, 40  # around the body, for each level of detail
 _ROWS_M = np.array([0, 0.05, 0.1, 0.15, 0.2, 0.38]), LEVELS_M[[1, 3, 5, 7, 9, 10, 11, 12, 14, 15, 16, 18]], LEVELS_M
 _STRAP_M = 0.092  # from the midline
@@ -56,8 +57,8 @@ class Tailor:
     def drape(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
         """Return how far cloth at these `azimuths` and `levels` rises to span the neck's hollow, and to hang loose."""
         hollow = np.interp(levels, (-0.01, 0.02, 0.05, 0.12), (0, 0.005, 0.006, 0)) * np.sin(azimuths) ** 2
-        loose = np.interp(levels, (0.04, 0.2, 0.4, 0.53), (0, 0.004, 0.012, 0.007))
-        return hollow + loose * (1 + 0.6 * self.folds(azimuths, levels))
+        loose = np.interp(levels, (0.02, 0.08, 0.2, 0.4, 0.53), (0, 0.0025, 0.005, 0.012, 0.007))
+        return hollow + loose * (1 + 0.8 * self.folds(azimuths, levels))
 
     def bodice(self, fabric: Fabric, neckline: Neckline, hem_m: float = HEM_M, height_m: float = CLOTH_M) -> Panel:
         """Return a tube of a `fabric` from a `neckline` down to `hem_m`, at `height_m` over the skin."""
@@ -84,7 +85,7 @@ class Tailor:
     def skin(self, bottom_m: float) -> Panel:
         """Return bare skin down to `bottom_m`. Near the neck it lies under the head's own."""
         azimuths, levels = self.around(), self.levels(-0.03, bottom_m)
-        heights = np.interp(levels - level_of(BARE_NECK, azimuths), (-0.025, 0.008), (-0.005, 0.001))
+        heights = np.interp(levels - level_of(BARE_NECK, azimuths), (-0.012, 0.008), (-0.006, 0.0015))
         return on_trunk(Fabric.CHEST, azimuths, levels, heights)
 
     def collar(self, fabric: Fabric, rise_m: float, gap_deg: float, front_m: float, height_m: float) -> list[Panel]:
@@ -127,7 +128,7 @@ class Tailor:
         columns = slice(None) if self.detail else slice(1, 4, 2)
         azimuths = azimuths_at(middle + half * np.array([-1.08, -0.9, 0, 0.9, 1.08])[columns], rows)
         heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + np.interp(
-            rows, (0.04, 0.2, 0.4), (0, 0.007, 0.02)
+            rows, (0.02, 0.08, 0.2, 0.4), (0, 0.004, 0.008, 0.02)
         )
         return on_trunk(fabric, azimuths, rows, heights, np.array([0.5, 1, 1, 1, 0.5])[columns])
 
@@ -146,12 +147,12 @@ class Tailor:
         """Return a tie whose knot begins at the level `top_m`."""
         knot = top_m + np.array([0.002, 0.008, 0.02, 0.034, 0.038])
         levels = self.levels(top_m + 0.034, 0.42)
-        half = np.interp(levels - top_m, (0.034, 0.08, 0.25), (0.009, 0.024, 0.038))
+        half = np.interp(levels - top_m, (0.034, 0.08, 0.25), (0.009, 0.021, 0.036))
         return [
             self.strip(
                 Fabric.ACCENT, knot, 0, (0.008, 0.018, 0.016, 0.009, 0.007), (0.006, 0.013, 0.016, 0.013, 0.006)
             ),
-            self.strip(Fabric.ACCENT, levels, 0, half, np.interp(levels, (0.05, 0.2), (0.009, 0.005))),
+            self.strip(Fabric.ACCENT, levels, 0, half, np.interp(levels, (0.05, 0.2), (0.008, 0.003))),
         ]
 
     def jacket(self, closes_m: float, gap_m: float, lapel_m: float) -> list[Panel]:
@@ -160,9 +161,9 @@ class Tailor:
         edge = np.interp(levels, (-0.008, 0.03, closes_m), (0.052, 0.058, gap_m))
         opening, way = azimuths_at(edge, levels), self.around() / (2 * np.pi)
         azimuths = opening + (2 * np.pi - 2 * opening) * way
-        padding = np.interp(levels, (0.08, 0.14, 0.2), (0, 0.004, 0.004))
+        padding = np.interp(levels, (0.06, 0.14, 0.2), (0, 0.005, 0.006))
         heights = JACKET_M + padding + self.drape(azimuths, levels)
-        panels = [on_trunk(Fabric.TOP, azimuths, levels, heights, 0.97 + 0.05 * self.folds(azimuths, levels))]
+        panels = [on_trunk(Fabric.TOP, azimuths, levels, heights, 0.95 + 0.08 * self.folds(azimuths, levels))]
         if self.detail:
             stops = -0.008, 0.044, 0.046, 0.062, 0.1, closes_m
             width = 0.008 + lapel_m * np.interp(levels, stops, (0.4, 0.8, 0.45, 1, 0.95, 0))
@@ -178,7 +179,7 @@ class Tailor:
         rows, edges = (LEVELS_M >= 0) & (LEVELS_M < 0.15), _STRAP_M + np.array([-0.5, 0, 0.5]) * width_m
         outwards = np.maximum.accumulate(mean_grid()[rows][:, columns, 0])
         levels = np.array([np.interp(edges, across, LEVELS_M[rows]) for across in outwards.T])
-        return [on_trunk(fabric, side * AZIMUTHS[columns, None], levels, 0.005) for side in (1, -1)]
+        return [on_trunk(fabric, side * AZIMUTHS[columns, None], levels, 0.006) for side in (1, -1)]
 
     def chain(self, lowest_m: float, width_m: float, height_m: float) -> list[Panel]:
         """Return a necklace `width_m` wide, at `height_m` over the skin, that hangs to the level `lowest_m`."""

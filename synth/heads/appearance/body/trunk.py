@@ -22,8 +22,8 @@ AZIMUTHS = np.linspace(-np.pi, np.pi, 33)
 LEVELS_M = np.r_[-45, -30, -15, 0, 15, 30, 45, 60, 80, 100, 120, 140, 160, 180, 200, 240:640:70, 900] / 1000
 CHEST_LEVEL_M = 0.2  # at the armpits. Below it, a level's ring is horizontal.
 GRID = len(LEVELS_M), len(AZIMUTHS)
-_FITTED_LEVELS_M = 0.06, 0.13  # over which the grid stops following the head's own skin
-_SHOULDER_DROP = (0.1, 0.2), (0, 0.014)  # by distance from the midline: MakeHuman's shoulders are held up
+_FITTED_LEVELS_M = 0.08, 0.15  # over which the grid stops following the head's own skin
+_SHOULDER_DROP = (0.12, 0.2), (0, 0.014)  # by distance from the midline: MakeHuman's shoulders are held up
 
 
 @cache
