@@ -81,8 +81,8 @@ def _hit(corners: NDArray[np.float64], start: NDArray[np.float64], ray: NDArray[
 
 def _smoothed(grid: NDArray[np.float64]) -> NDArray[np.float64]:
     """Cloth spans the hollows below the collarbones. Each ring keeps its size."""
-    soft = gaussian_filter1d(gaussian_filter1d(grid[:, :-1], 1.0, axis=1, mode="wrap"), 0.7, axis=0, mode="nearest")
+    soft = gaussian_filter1d(gaussian_filter1d(grid[:, :-1], 1.0, axis=1, mode="wrap"), 0.9, axis=0, mode="nearest")
     soft = np.concatenate([soft, soft[:, :1]], axis=1)
     centres = soft.mean(1, keepdims=True)
     soft = centres + (soft - centres) * (1.03, 1, 1.03)
-    return grid + np.interp(LEVELS_M, (0.1, 0.2), (0, 1))[:, None, None] * (soft - grid)
+    return grid + np.interp(LEVELS_M, (0.08, 0.16), (0, 1))[:, None, None] * (soft - grid)

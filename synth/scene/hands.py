@@ -28,6 +28,7 @@ HandsKind = Literal[
 
 _TILT = 0.15  # the most that is added to each component of a gesture's directions
 _CELLS, _CELL_M = 96, 0.003  # of the height map by which a hand finds the head's surface
+_STEEP = 0.3  # the sine of the angle from below at which a hand before the chest begins to hide the chin
 _GAP_M = 0.001
 _THROAT_M, _JAW_SLOPE = -0.16, 0.45  # the plane below which a mesh is not in the hand's way
 _CHEEK_M, _CHEEK_RADIUS_M = np.array([0.04, -0.03, -0.005]), 0.025  # where a scan's skin is sampled
@@ -53,20 +54,32 @@ class Hands:
             The head, ready to be completed, and anything that it holds, in head axes.
         """
         is_raised = rng.random() < self.chance and (may_cover or self.kind != "auto")
+        head = head.having(hand_raised=is_raised) if head.traits else head
         if not (is_raised or stance.full_length):
             return head, []
         figure = next((follower for follower in head.followers if isinstance(follower, Figure)), None)
         posture, held = Posture.drawn(rng), list[Mesh]()
+        if not may_cover and _is_seen_from_below(stance):
+            posture = Posture.upright()
         if is_raised:
             usual = weighted({name: gesture.often for name, gesture in GESTURES.items()}, rng.random())
             gesture = GESTURES[usual if self.kind == "auto" else self.kind]
             hand, held = _raised(gesture, head, figure.hand_scale if figure else 1.0, rng)
-            posture, head = replace(posture, raised=hand), head.having(hand_raised=1)
+            posture = replace(posture, raised=hand)
             if not figure:
                 sleeve = linear(palette.cloth_color(rng))
                 head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), _skin_of(head.mesh), sleeve, Part.HAND))
         followers = tuple(partial(each, posture=posture) if each is figure else each for each in head.followers)
         return replace(head, followers=followers), held
+
+
+def _is_seen_from_below(stance: Stance) -> bool:
+    """Whether a hand that is held before the chest could hide the face."""
+    sight, up = (
+        stance.camera_from_head.translation,
+        stance.camera_from_head.rotation @ stance.head_from_torso.rotation[:, 1],
+    )
+    return bool(sight @ up > _STEEP * np.linalg.norm(sight))
 
 
 def _raised(gesture: Gesture, head: Head, scale: float, rng: np.random.Generator) -> tuple[Hand, list[Mesh]]:

@@ -18,11 +18,12 @@ from facewright.synth.heads.appearance.body.tailor import Neckline, level_of
 from facewright.synth.heads.appearance.body.trunk import Trunk, grid_normals, skin_places
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.head import Head, Stance
-from facewright.synth.render.mesh import Material, Mesh, Part
+from facewright.synth.render.mesh import Mesh, Part
 
 _DETAIL_STEPS_PX = 24, 110  # the sizes of a face's box at which the level of detail rises
 _RESTING_HAND_PX = 48  # and at which a hand that is not raised gets its middle level
 _BARE = {Fabric.CHEST: Part.NECK, Fabric.LIMB: Part.HAND}
+_SMALL = 0.72  # the size of a child whose waist may show in a portrait
 _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
 _FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
@@ -47,14 +48,15 @@ class Figure:
     def __call__(self, head: Head, stance: Stance, posture: Posture | None = None) -> Head:
         """Return a `head` with its body in a `stance`, whose limbs have a `posture` or else hang."""
         posture, detail, turn = posture or Posture.upright(), detail_for(stance.box_px), stance.head_from_torso
-        is_covered, pattern, dyed = self._dye(detail, stance.full_length or posture.raised is not None)
+        is_whole = stance.full_length or self.trunk.size < _SMALL
+        is_covered, pattern, dyed = self._dye(detail, is_whole or posture.raised is not None)
         joints = turn(self._joints(posture) if posture is not Posture.upright() else self._upright_joints)
         palms, hands = np.zeros((len(joints), 3)), []
         for side in range(2):
             if (hand := posture.raised) and hand.is_right == side:
                 bone_m, hand_detail = self._skeleton[1][0].mean(), detail
                 joints[side, 1:] = elbow_between(joints[side, 0], hand, bone_m), hand.wrist
-            elif stance.full_length and detail:
+            elif is_whole and detail:
                 shape, axes = posture.resting_hand(side)
                 hand = Hand(shape, self.hand_scale * turn.rotation @ axes, joints[side, 2], bool(side))
                 hand_detail = int(stance.box_px > _RESTING_HAND_PX)

@@ -187,12 +187,13 @@ def _jersey(tailor: Tailor, style: int) -> Cut:
 
 
 def _strapped(tailor: Tailor, front_m: float, strap_m: float, hem_m: float) -> Cut:
-    neckline = (0, 18, 45, 60, 80, 100, 125, 180), (front_m, front_m - 0.002, 0.084, 0.16, 0.2, 0.2, 0.11, 0.1)
+    levels = front_m, front_m - 0.004, front_m - 0.016, 0.07, 0.15, 0.2, 0.2, 0.11, 0.1
+    neckline = (0, 18, 36, 52, 63, 80, 100, 125, 180), levels
     return neckline, [tailor.bodice(Fabric.TOP, neckline, hem_m), *tailor.straps(Fabric.TOP, strap_m)]
 
 
 def _vest(tailor: Tailor, style: int) -> Cut:
-    return _strapped(tailor, 0.06 + 0.008 * style, 0.045 - 0.01 * style, HEM_M)
+    return _strapped(tailor, 0.074 + 0.004 * style, 0.045 - 0.01 * style, HEM_M)
 
 
 def _dress(tailor: Tailor, style: int) -> Cut:

@@ -36,7 +36,9 @@ def cloth(detail: int, part: Part = Part.CLOTHES) -> Material:
     threads = rng.standard_normal((side, side), np.float32) * (0, 2, 4)[detail]
     texture = np.clip(_WEAVE_MEAN + 6 * creases + threads, 0, 255).astype(np.uint8)
     relief = _CREASE_M * creases if detail else None
-    return Material(np.dstack([texture] * 3), part, specular=0.012, roughness=0.85, relief=relief, sheen=0.3)
+    return Material(
+        np.dstack([texture] * 3), part, specular=0.012, roughness=0.85, two_sided=False, relief=relief, sheen=0.3
+    )
 
 
 def printed(design: Print, detail: int) -> Material:

@@ -86,7 +86,8 @@ class Outfit:
         is_summer = sleeves != "long" and (shorts < 0.3 or kind == "jersey")
         garments = Garments(kind, style, sleeves, is_summer, has_scarf, adorned and not (has_scarf or is_draped))
 
-        colors = np.array([*_colors(garments, shares), (0, 0, 0), (0, 0, 0)]) * rng.uniform(0.94, 1.06, (9, 3))
+        colors = np.array([*_colors(garments, shares), (0, 0, 0), (0, 0, 0)]) * rng.uniform(0.88, 1.08)
+        colors += (colors.max(1) - colors.min(1))[:, None] * rng.uniform(-0.12, 0.12, 3)  # greys stay grey
         colors[-2:] = palette.skin_color(look)
         seed, top, accent = int(2**30 * shares[8]), None, None
         if (
