@@ -17,3 +17,6 @@ headphones:
 earrings:
   chance: 0  # women get them more often than men; they are left off where the ears are covered
   kind: auto  # or stud, hoop, drop
+heads:
+  wear: null  # which of the five groups above `heads=meshes` gets; by default those whose chance you set
+  props: {}  # your own meshes, as `NAME: {path: FILE, ...}`

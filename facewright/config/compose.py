@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any, cast, get_args
 
 from facewright.config.messages import explaining, flattened, replaced_groups
 from facewright.config.overrides import builtin_option, for_hydra
@@ -56,7 +56,19 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
                 raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
         config = Composed(plain(composed))
     config.name, config.overrides = name, overrides
+    _dress_scans(config)
     return config
+
+
+def _dress_scans(config: Composed) -> None:
+    """Scans wear only the accessories whose chance the user set. Which those are is noted in the `config` itself."""
+    for prefix, scene in (("", config), ("test.", config.get("test"))):
+        heads = scene.get("heads") if isinstance(scene, dict) else None
+        if isinstance(heads, dict) and heads.get("kind") == "meshes" and heads.get("wear") is None:
+            from facewright.synth.heads.look.accessories import AccessoryGroup
+
+            chosen = chosen_by_user(config)
+            heads["wear"] = [name for name in get_args(AccessoryGroup) if chosen.get(f"{prefix}{name}.chance")] or None
 
 
 def chosen_by_user(config: Config) -> dict[str, Any]:

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from facewright.core.errors import InputError
 from facewright.synth.heads.builtin import BuiltinPopulation
+from facewright.synth.heads.look.accessories import AccessoryGroup
 from facewright.synth.heads.population import Population
 from facewright.train.annotation.sidecars import find_sidecar
 
@@ -20,15 +21,16 @@ class BuiltinHeads:
 
 @dataclass(frozen=True)
 class MeshHeads:
-    """One head for each mesh file at or below `path`."""
+    """One head for each mesh file at or below `path`. They get accessories only from the groups that they `wear`."""
 
     path: Path | None
+    wear: tuple[AccessoryGroup, ...] | None = None
 
     def population(self) -> Population:
         """Find the files, and return their people."""
         from facewright.synth.heads.scans import MeshPopulation  # the mesh readers are slow to import
 
-        return MeshPopulation(_required(self.path, "meshes"), find_sidecar)
+        return MeshPopulation(_required(self.path, "meshes"), find_sidecar, self.wear or ())
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,9 @@ def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: s
     groups = tuple(f"{prefix}{group}." for group in (*GROUPS["head"], "expression", "pose", "redraw"))
     asked = {key for key, value in chosen_by_user(config).items() if key.startswith(groups) and _asks_for(key, value)}
     if asked:
-        reasons = {prefix + key: reason for key, reason in _ignored_by(dataset.cast.head(dataset.scene, 0, 0))}
+        worn = getattr(dataset.cast.population, "wear", ())
+        ignored = _ignored_by(dataset.cast.head(dataset.scene, 0, 0))
+        reasons = {prefix + key: reason for key, reason in ignored if key.partition(".")[0] not in worn}
         warn_of_ignored(config, {key: reasons[key] for key in asked & reasons.keys()})
 
 

@@ -3,11 +3,13 @@
 import logging
 import os
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 from pathlib import Path
 from threading import Condition
+from typing import get_args
 
 from cachetools import LRUCache, cached
 
@@ -15,6 +17,9 @@ from facewright.core.errors import InputError
 from facewright.core.files import digest
 from facewright.media.search import find_files
 from facewright.synth.heads.appearance.palette import skin_color
+from facewright.synth.heads.appearance.accessories.dress import with_accessories
+from facewright.synth.heads.appearance.accessories.fit import surface_anatomy
+from facewright.synth.heads.look.accessories import AccessoryGroup
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.readers.formats import FBX_ADVICE, FBX_SUFFIX, MESH_SUFFIXES, check_mesh_file, linked_files
@@ -31,6 +36,7 @@ PRELOAD_BYTES = 16_000_000  # of mesh files read in full at the start, so that t
 CACHE_BYTES = 600_000_000  # of heads kept by a process
 
 SidecarFinder = Callable[[Path], Sidecar]  # finds the sidecar of the mesh at a path
+_anatomy_of = lru_cache(4)(surface_anatomy)
 
 
 def _cached_bytes(head: Head) -> int:
@@ -48,6 +54,7 @@ class MeshPopulation:
     """The heads in the mesh file at `path`, or in all those in and below a folder there.
 
     A mesh with no sidecar shares that of a mesh of the same topology. Failing that, `finder` is asked for one.
+    The heads get accessories from the groups that they `wear`, and from no other.
 
     Attributes:
         paths: The mesh files, sorted.
@@ -56,8 +63,8 @@ class MeshPopulation:
         fingerprint: A digest of those files and of the heads' names.
     """
 
-    def __init__(self, path: Path | str, finder: SidecarFinder | None = None) -> None:
-        path = Path(path).absolute()
+    def __init__(self, path: Path | str, finder: SidecarFinder | None = None, wear: Sequence[AccessoryGroup] = ()) -> None:
+        path, self.wear = Path(path).absolute(), frozenset(wear)
         self.paths = find_meshes(path)
         neighbours = self.paths if path.is_dir() else [p for p in path.parent.glob("[!.]*") if _is_mesh(p)]
         self._annotated = sorted(mesh for mesh in neighbours if sidecar_path(mesh).is_file())
@@ -74,7 +81,7 @@ class MeshPopulation:
             )
         notes = [*self._names.values(), *(sidecar.text() for sidecar in self._found.values())]
         self.files = tuple(dict.fromkeys(self._checked_files()))
-        self.fingerprint = digest(self.files, *notes)
+        self.fingerprint = digest(self.files, *notes, *sorted(self.wear))
         self._preload()
 
     @property
@@ -85,6 +92,9 @@ class MeshPopulation:
     def head(self, index: int, look: Look) -> Head:
         """The head in mesh number `index`. Surfaces that have no colour take the skin tone of `look`."""
         head = self.scan(self.paths[index])
+        if self.wear:
+            off = {name: replace(getattr(look, name), chance=0) for name in get_args(AccessoryGroup) if name not in self.wear}
+            head = with_accessories(head, _anatomy_of(head.mesh), replace(look, **off), partial=True)
         if UNCOLORED not in head.mesh.materials:
             return head
         skin = flat(skin_color(look).clip(0, 255))

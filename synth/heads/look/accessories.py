@@ -5,6 +5,7 @@ from typing import Literal
 
 from facewright.core.limits import Share
 
+AccessoryGroup = Literal["glasses", "hats", "masks", "headphones", "earrings"]
 GlassesKind = Literal["auto", "rectangular", "round", "wire", "half_rim", "rimless", "aviator", "cat_eye", "wrap"]
 HatKind = Literal[
     "auto",
@@ -31,7 +32,8 @@ class Glasses:
 
     chance: Share = 0.0
     dark: Share = 0.0
-    kind: GlassesKind = "auto"
+    kind: AccessoryGroup = Literal["glasses", "hats", "masks", "headphones", "earrings"]
+GlassesKind = "auto"
 
 
 @dataclass(frozen=True)

@@ -14,9 +14,9 @@ from facewright.synth.heads.readers.piece import Piece
 class MeshReader(Protocol):
     """What the module of each format provides. The functions below that have the same names describe it."""
 
-    def read_pieces(self, path: Path, *, colors: bool = True) -> list[Piece]: ...
+    def read_pieces(self, path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]: ...
     def read_vertices(self, path: Path) -> NDArray[np.float64]: ...
-    def linked_files(self, path: Path, *, colors: bool = True) -> list[Path]: ...
+    def linked_files(self, path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]: ...
 
 
 READERS: dict[str, MeshReader] = {".obj": obj, ".ply": ply, ".glb": gltf, ".gltf": gltf, ".vrm": gltf, ".stl": stl}
@@ -45,10 +45,13 @@ def is_gltf(path: Path) -> bool:
     return READERS.get(path.suffix.lower()) is gltf
 
 
-def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
-    """The triangles of the file at `path`, by material. Without `colors`, no image is read or has to be there."""
+def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
+    """The triangles of the file at `path`, by material. Without `colors`, no image is read or has to be there.
+
+    With `alpha`, materials have the opacity that an OBJ or a glTF file gives them. Otherwise all are opaque.
+    """
     reader = _reader(path)
-    pieces = reader.read_pieces(path, colors=colors)
+    pieces = reader.read_pieces(path, colors=colors, alpha=alpha)
     if not pieces:
         cause = "it has points but no faces" if len(reader.read_vertices(path)) else "it has no triangles"
         raise InputError(f"{path}: {cause}")
@@ -66,12 +69,12 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
     return vertices
 
 
-def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
+def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
     """The material libraries, buffers and colour images that the file at `path` uses.
 
-    A missing one is an error. Without `colors`, only a missing buffer is.
+    A missing one is an error. Without `colors`, only a missing buffer is. With `alpha`, images of opacity count too.
     """
-    return _reader(path).linked_files(path, colors=colors)
+    return _reader(path).linked_files(path, colors=colors, alpha=alpha)
 
 
 def _reader(path: Path) -> MeshReader:

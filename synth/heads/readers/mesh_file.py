@@ -33,14 +33,17 @@ class MeshFile:
     material_names: list[str]
 
 
-def load_mesh(path: Path, texture: TextureFile | None = None) -> MeshFile:
-    """Read the file at `path`. A `texture` takes the place of its own colours where it has texture coordinates."""
+def load_mesh(path: Path, texture: TextureFile | None = None, *, alpha: bool = False) -> MeshFile:
+    """Read the file at `path`. A `texture` takes the place of its own colours where it has texture coordinates.
+
+    With `alpha`, transparency becomes the materials' opacity. Otherwise every surface that is kept is opaque.
+    """
     replaces_all = texture is not None and not texture.fallback
-    pieces = read_pieces(path, colors=not replaces_all)
+    pieces = read_pieces(path, colors=not replaces_all, alpha=alpha)
     if texture is not None:
         covered = [piece.uvs is not None and (replaces_all or not piece.has_image) for piece in pieces]
         if any(covered):
-            material = texture.material()
+            material = texture.material(alpha)
             pieces = [
                 replace(piece, material=material, has_image=True, colors=None) if is_covered else piece
                 for piece, is_covered in zip(pieces, covered, strict=True)

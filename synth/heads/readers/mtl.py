@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -42,10 +42,12 @@ class MapStatement:
 
 @dataclass(frozen=True)
 class MtlMaterial:
-    """What a library says of a material's look: its diffuse `color` and its `texture`, where it has them."""
+    """What a library says of a material's look: its diffuse `color`, `texture`, `opacity` and `opacity_map`."""
 
     color: tuple[int, ...] | None = None  # 8-bit sRGB
     texture: MapStatement | None = None
+    opacity: float = 1.0
+    opacity_map: MapStatement | None = None
 
 
 def find_materials(
@@ -72,8 +74,8 @@ def find_materials(
             raise missing_color_file(mesh, "material library", name)
         for path in (path for path in paths if not path.stat().st_size):
             raise InputError(f"{mesh}: its material library {path.name} is empty; export it again")
-    if len(set(defined.values())) == 1:
-        return dict.fromkeys(names, *set(defined.values())), paths
+    if len({(each.color, each.texture) for each in defined.values()}) == 1:
+        return dict.fromkeys(names, next(iter(defined.values()))) | found, paths
     if found:  # beside faces that do have a material, those with no `usemtl` are meant to have none
         unknown = [name for name in unknown if name not in ("", "(null)")]
     taken = {material.texture for material in found.values()}
@@ -107,7 +109,7 @@ def _read_library(path: Path, mesh: Path) -> dict[str, MtlMaterial]:
     materials = {}
     for name, block in zip(parts[1::2], parts[2::2], strict=True):
         entries = {key.lower(): value.strip() for key, value in re.findall(r"\n *(\w+) +(\S.*)", block)}
-        materials[name.strip()] = _material(entries, path, mesh)
+        materials[name.strip()] = _with_opacity(_material(entries, path, mesh), entries, path, mesh)
     return materials
 
 
@@ -122,6 +124,14 @@ def _material(entries: dict[str, str], library: Path, mesh: Path) -> MtlMaterial
     keys = ("map_ka",) if color and any(color) else ("map_ka", "map_ke")
     others = (_texture_map(entries[key], library, mesh) for key in keys if key in entries)
     return MtlMaterial(color, next((each for each in others if each.path), None))
+
+
+def _with_opacity(material: MtlMaterial, entries: dict[str, str], library: Path, mesh: Path) -> MtlMaterial:
+    """`d` is the opacity and `Tr` its opposite. Programs disagree on the sense of both, so wholly clear means opaque."""
+    dissolve, clear = (re.match(f"(?i){_NUMBER}", entries.get(key, "")) for key in ("d", "tr"))
+    opacity = float(dissolve[0]) if dissolve else 1 - float(clear[0]) if clear else 1.0
+    image = _texture_map(entries["map_d"], library, mesh) if "map_d" in entries else None
+    return replace(material, opacity=opacity if 0 < opacity < 1 else 1.0, opacity_map=image)
 
 
 def _texture_map(statement: str, library: Path, mesh: Path) -> MapStatement:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -16,11 +17,11 @@ from facewright.synth.heads.readers.mtl import MtlMaterial, find_materials
 from facewright.synth.heads.readers.piece import Piece
 from facewright.synth.heads.readers.polygons import triangle_counts, triangulate
 from facewright.synth.heads.readers.text import read_statements
-from facewright.synth.heads.readers.textures import flat, read_texture
+from facewright.synth.heads.readers.textures import flat, read_opacity, read_texture, with_opacity
 from facewright.synth.render.mesh import Material
 
 
-def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
+def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
     """The triangles of the file at `path`, by material. Without `colors`, no image is read or has to be there."""
     text = read_statements(path)
     faces = obj_geometry.read_faces(text, path)
@@ -41,7 +42,10 @@ def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
     image, pieces = cache(_image) if colors else None, []
     for index, piece in split(whole, faces.material_indices.repeat(triangle_counts(faces.sizes))):
         name = faces.material_names[index]
-        pieces.append(_with_material(replace(piece, material_name=name), materials.get(name, MtlMaterial()), image))
+        material = materials.get(name, MtlMaterial())
+        if alpha and colors and material.opacity_map and material.opacity_map.path is None:
+            raise missing_color_file(path, "texture", material.opacity_map.name)
+        pieces.append(_with_material(replace(piece, material_name=name), material, image, alpha))
     return pieces
 
 
@@ -50,7 +54,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
     return obj_geometry.read_vertices(read_statements(path), path)[0]
 
 
-def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
+def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
     """The libraries and textures that the file at `path` uses. With `colors`, a missing one is an error."""
     text = read_statements(path)
     parts = obj_geometry.USEMTL.split(text)
@@ -58,6 +62,7 @@ def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
     names = dict.fromkeys(name.strip() for name, part in runs if re.search(r"\n *f ", part))
     materials, libraries = _materials(text, path, names, colors)
     textures = [each.texture.path for each in materials.values() if each.texture and each.texture.path]
+    textures += [m.opacity_map.path for m in materials.values() if alpha and m.opacity_map and m.opacity_map.path]
     check_textures(textures if colors else [])
     return list(dict.fromkeys([*libraries, *textures]))
 
@@ -75,26 +80,35 @@ def _materials(
     return materials, libraries
 
 
-def _with_material(piece: Piece, material: MtlMaterial, image: Callable[..., Material] | None) -> Piece:
+def _with_material(piece: Piece, material: MtlMaterial, image: Callable[..., Material] | None, alpha: bool) -> Piece:
     """The piece with the first that it has of a texture, vertex colours and a plain colour."""
-    texture = material.texture
+    texture, opacity = material.texture, material.opacity if alpha else 1.0
+    holes = material.opacity_map.path if alpha and material.opacity_map else None
     if piece.uvs is not None:
         uvs = from_the_top(piece.uvs * texture.scale + texture.offset if texture else piece.uvs)
         piece = replace(piece, uvs=uvs)
         if texture and image:  # beside a texture, vertex colours are leftovers
-            shown = image(texture.path, texture.levels)
+            shown = image(texture.path, texture.levels, (holes, opacity) if alpha else None)
             shown, uvs = _clamped(shown, uvs) if texture.clamped else (shown, uvs)
             return replace(piece, material=shown, has_image=True, uvs=uvs, colors=None)
+        if holes and image:
+            shown = with_opacity(flat(material.color or 255), read_opacity(holes, or_grey=True), opacity)
+            return replace(piece, material=shown, has_image=True, colors=None)
     if piece.colors is not None and not np.isnan(piece.colors).all():
         return replace(piece, colors=np.where(np.isnan(piece.colors), np.nanmean(piece.colors, axis=0), piece.colors))
-    return replace(piece, material=None if material.color is None else flat(material.color), colors=None)
+    plain = None if material.color is None else with_opacity(flat(material.color), None, opacity)
+    return replace(piece, material=plain, colors=None)
 
 
-def _image(path: Path, levels: tuple[float, ...]) -> Material:
+def _image(path: Path, levels: tuple[float, ...], clear: tuple[Path | None, float] | None) -> Material:
+    """`clear` is any image of opacity, which takes the place of the alpha channel, and a factor on it."""
     pixels, (base, gain) = read_texture(path), levels
     if (base, gain) != (0, 1):
         pixels = np.rint(255 * base + gain * np.arange(256)).clip(0, 255).astype(np.uint8)[pixels]
-    return Material(pixels)
+    if clear is None:
+        return Material(pixels)
+    holes, factor = clear
+    return with_opacity(Material(pixels), read_opacity(holes or path, or_grey=holes is not None), factor)
 
 
 def _clamped(material: Material, uvs: NDArray[np.float32]) -> tuple[Material, NDArray[np.float32]]:
@@ -105,4 +119,6 @@ def _clamped(material: Material, uvs: NDArray[np.float32]) -> tuple[Material, ND
     if not (before + after).any():
         return material, uvs
     pixels = np.pad(material.texture, ((top, bottom), (left, right), (0, 0)), "edge")
-    return Material(pixels), ((uvs * size + before) / (size + before + after)).astype(np.float32)
+    if isinstance(opacity := material.opacity, np.ndarray):
+        opacity = np.pad(np.asarray(cv2.resize(opacity, size.tolist()), np.uint8), ((top, bottom), (left, right)), "edge")
+    return Material(pixels, opacity=opacity), ((uvs * size + before) / (size + before + after)).astype(np.float32)

@@ -30,7 +30,7 @@ _INDEX_NAMES = ("vertex_indices", "vertex_index")
 _ABSENT = PlyElement(0)
 
 
-def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
+def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
     """The triangles of the file at `path`, by texture. Without `colors`, no image is read or has to be there."""
     header = read_header(path)
     check_triangle_count(header.elements.get("face", _ABSENT).count, path)
@@ -72,7 +72,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
     return _positions(read_elements(path, read_header(path)).get("vertex", _ABSENT), path)
 
 
-def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
+def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
     """The textures that the file at `path` uses. With `colors`, a missing one is an error."""
     textures = _textures(path, read_header(path), colors)
     check_textures(textures if colors else [])

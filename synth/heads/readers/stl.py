@@ -15,7 +15,7 @@ _HEADER_BYTES = 84  # a title of 80 bytes, then the number of triangles
 _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute", "<u2")])
 
 
-def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
+def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
     """All the triangles of the file at `path` as one piece. The format has no `colors`."""
     vertices = read_vertices(path)
     return [Piece(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))] if len(vertices) else []
@@ -34,7 +34,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
     return np.frombuffer(data, _FACET, declared, _HEADER_BYTES)["corners"].astype(np.float64).reshape(-1, 3)
 
 
-def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
+def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
     """Nothing, whatever the `path` and `colors`, since the format names no other file."""
     return []
 

@@ -1,7 +1,7 @@
 """The images and plain colours of mesh files, as the renderers take them."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -44,10 +44,11 @@ class TextureFile:
     flipped: bool = False
     fallback: bool = False
 
-    def material(self) -> Material:
-        """Read the image, the right way up."""
-        pixels = read_texture(self.path)
-        return Material(pixels[::-1].copy() if self.flipped else pixels)
+    def material(self, alpha: bool = False) -> Material:
+        """Read the image, the right way up. With `alpha`, its alpha channel is the opacity."""
+        rows = slice(None, None, -1 if self.flipped else 1)
+        pixels, opacity = read_texture(self.path), read_opacity(self.path) if alpha else None
+        return with_opacity(Material(pixels[rows].copy()), None if opacity is None else opacity[rows])
 
 
 def palette(face_colors: NDArray[np.uint8]) -> tuple[Material, NDArray[np.float64]]:
@@ -69,6 +70,26 @@ def read_texture(path: Path) -> NDArray[np.uint8]:
     """What `texture_pixels` gives for the image file at `path`."""
     with open_image(path) as image:
         return texture_pixels(image, path)
+
+
+def read_opacity(path: Path, *, or_grey: bool = False) -> NDArray[np.uint8] | None:
+    """The alpha channel of the image file at `path`. Failing that it is None, or with `or_grey` the grey levels."""
+    with open_image(path) as image:
+        decoded = to_srgb(image, path)
+        if decoded.has_transparency_data:
+            channel = decoded.convert("RGBA").getchannel("A")
+        elif or_grey:
+            channel = decoded.convert("L")
+        else:
+            return None
+        return np.array(channel.reduce(math.ceil(max(channel.size) / MAX_TEXTURE_PX)))
+
+
+def with_opacity(material: Material, image: NDArray[np.uint8] | None, factor: float = 1.0) -> Material:
+    """The `material` with an (H, W) `image` of opacity, if there is one, times a `factor`."""
+    if image is None or image.min() == 255:
+        return material if factor == 1 else replace(material, opacity=factor)
+    return replace(material, opacity=np.rint(image * np.float32(factor)).astype(np.uint8, order="C"))
 
 
 def tinted(pixels: NDArray[np.uint8], tint: tuple[float, ...]) -> NDArray[np.uint8]:

@@ -11,6 +11,7 @@ from facewright.core.jit import kernel
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance.accessories.shapes import Points, unit, xyz
 from facewright.synth.heads.template import template
+from facewright.synth.render.mesh import Mesh
 
 Zone = Literal["skull", "skull_and_ears", "head", "face", "shoulders"]
 
@@ -113,6 +114,12 @@ class Wearer:
     def vertex(self, x: float, y: float, z: float) -> int:
         """Return the index of the vertex that is nearest to `x`, `y` and `z` on the mean head."""
         return _nearest_vertex(self.anatomy, (x, y, z))
+
+
+def surface_anatomy(mesh: Mesh) -> Anatomy:
+    """Return an anatomy that is all skin, for any head's `mesh` that corresponds to the mean head."""
+    canonical = mesh.vertices if mesh.canonical is None else mesh.canonical
+    return Anatomy(mesh.triangles, np.zeros(len(mesh.triangles), np.int32), canonical, np.ones(len(canonical), np.float32))
 
 
 @cache

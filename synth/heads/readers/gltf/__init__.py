@@ -21,17 +21,18 @@ from facewright.synth.heads.readers.links import check_textures
 from facewright.synth.heads.readers.piece import Piece
 
 
-def read_pieces(path: Path, *, colors: bool = True) -> list[Piece]:
+def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
     """The visible triangles of the default scene of the file at `path`, with a piece for each primitive.
 
     Without `colors`, no image is needed or decoded, and a surface that is only partly transparent stays whole.
+    With `alpha` too it stays whole, and its material has the opacity.
     """
     with _refusing_damage(path):
         scene = GltfScene(GltfDocument.read(path))
         scene.document.external_buffers()
-        surfaces = _surfaces(scene)
+        surfaces = _surfaces(scene, alpha)
         check_triangle_count(sum(scene.instance_count(node) * p.triangle_count for node, p, _ in surfaces), path)
-        builder = MaterialBuilder(scene.document, colors)
+        builder = MaterialBuilder(scene.document, colors, alpha)
         pieces = []
         for node, primitive, material in surfaces:
             for vertices, mirrored in scene.place(node, primitive):
@@ -54,7 +55,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
         return np.concatenate([np.empty((0, 3)), *placed])
 
 
-def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
+def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
     """The other files that hold the buffers and, with `colors`, the colour images of the file at `path`.
 
     A missing one is an error.
@@ -62,7 +63,7 @@ def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
     with _refusing_damage(path):
         document = GltfDocument.read(path)
         buffers, textures = document.external_buffers(), []
-        for _, _, material in _surfaces(GltfScene(document)) if colors else []:
+        for _, _, material in _surfaces(GltfScene(document), alpha) if colors else []:
             maps = (material.color_map, material.added_map, material.alpha_map)
             images = [texture_map.image_entry(document) for texture_map in maps if texture_map]
             textures += [document.linked_file(image, "texture") for image in images if is_external(image)]
@@ -70,10 +71,11 @@ def linked_files(path: Path, *, colors: bool = True) -> list[Path]:
     return list(dict.fromkeys([*buffers, *textures]))
 
 
-def _surfaces(scene: GltfScene) -> list[tuple[int, Primitive, GltfMaterial]]:
+def _surfaces(scene: GltfScene, alpha: bool) -> list[tuple[int, Primitive, GltfMaterial]]:
     """The node, primitive and material of all that has triangles and is not wholly transparent."""
     found = [(node, p, GltfMaterial.read(scene.document, p.entry.get("material"))) for node, p in scene.primitives]
-    return [(node, p, material) for node, p, material in found if p.triangle_count and not material.is_invisible]
+    seen = [(node, p, material) for node, p, material in found if (alpha and material.is_blended) or not material.is_invisible]
+    return [(node, p, material) for node, p, material in seen if p.triangle_count]
 
 
 def _without_spare_vertices(piece: Piece) -> Piece:

@@ -18,7 +18,7 @@ from facewright.synth.heads.readers.gltf.document import GltfDocument, is_extern
 from facewright.synth.heads.readers.gltf.materials import GltfMaterial, TextureMap
 from facewright.synth.heads.readers.gltf.wrapping import TexturePadding, wrapped_texels
 from facewright.synth.heads.readers.piece import Piece
-from facewright.synth.heads.readers.textures import flat, texture_pixels, tinted
+from facewright.synth.heads.readers.textures import flat, texture_pixels, tinted, with_opacity
 from facewright.synth.render.mesh import Material
 
 Attributes = Callable[[str], NDArray[Any] | None]  # a primitive's (V, width) values, by the attribute's name
@@ -28,10 +28,14 @@ _SHARP_PX = 512  # a smaller texture whose texels are to be sharp squares is enl
 
 @dataclass(eq=False)
 class MaterialBuilder:
-    """Colours the pieces of `document`, and decodes each image once. Without `use_images` it decodes none."""
+    """Colours the pieces of `document`, and decodes each image once. Without `use_images` it decodes none.
+
+    With `use_alpha`, transparency becomes the materials' opacity. Otherwise what is transparent is cut away.
+    """
 
     document: GltfDocument
     use_images: bool
+    use_alpha: bool = False
     _images: dict[int | None, tuple[NDArray[np.uint8], NDArray[np.uint8] | None]] = field(default_factory=dict)
     _textures: dict[GltfMaterial, NDArray[np.uint8]] = field(default_factory=dict)
     _materials: dict[tuple[GltfMaterial, TexturePadding, TexturePadding], Material] = field(default_factory=dict)
@@ -47,13 +51,16 @@ class MaterialBuilder:
         piece = replace(piece, uvs=uvs, has_image=bool(color_map) and uvs is not None, material_name=material.name)
         if colors is not None and not material.is_only_emissive:
             piece = replace(piece, colors=colors[:, [0, 1, 2]].clip(0, 1).astype(np.float32))
-        if self.use_images and material.alpha_cutoff > 0:
+        has_opacity = self.use_alpha and material.alpha_cutoff > 0
+        if self.use_images and material.alpha_cutoff > 0 and not has_opacity:
             piece = self._opaque_part(piece, material, attributes, colors)
 
         if color_map is None or piece.uvs is None:
-            if material.base is None:
+            opacity = material.alpha if has_opacity and material.is_blended else 1.0
+            if material.base is None and opacity == 1:
                 return piece
-            return replace(piece, material=flat(encode(np.add(material.base, 0 if color_map else material.emissive))))
+            plain = flat(encode(np.add(material.base or (1, 1, 1), 0 if color_map else material.emissive)))
+            return replace(piece, material=with_opacity(plain, None, opacity))
         if not self.use_images:
             return piece
         if material not in self._textures:
@@ -62,7 +69,11 @@ class MaterialBuilder:
         across = TexturePadding.of(u, pixels.shape[1], color_map.wraps[0])
         down = TexturePadding.of(v, pixels.shape[0], color_map.wraps[1])
         if (material, across, down) not in self._materials:
-            self._materials[material, across, down] = Material(down.padded(across.padded(pixels, 1), 0))
+            shown = Material(down.padded(across.padded(pixels, 1), 0))
+            if has_opacity:
+                alpha = down.padded(across.padded(self._alpha(material, pixels.shape[1::-1])[..., None], 1), 0)
+                shown = with_opacity(shown, alpha[..., 0])
+            self._materials[material, across, down] = shown
         uvs = np.stack([across.moved(u), down.moved(v)], axis=-1, dtype=np.float32)
         return replace(piece, material=self._materials[material, across, down], uvs=uvs)
 
@@ -83,6 +94,12 @@ class MaterialBuilder:
         if color_map.nearest and (times := _SHARP_PX // max(pixels.shape)) > 1:
             pixels = pixels.repeat(times, axis=0).repeat(times, axis=1)
         return pixels
+
+    def _alpha(self, material: GltfMaterial, size: tuple[int, ...]) -> NDArray[np.uint8]:
+        """The opacity as an image of a `size`. That of a mask is all or nothing."""
+        image = self._image(material.alpha_map)[1] if material.alpha_map else None
+        alpha = material.alpha * cv2.resize(_WHITE[..., 0] if image is None else image, size).astype(np.float32)
+        return np.rint(alpha if material.is_blended else 255 * (alpha >= 255 * material.alpha_cutoff)).astype(np.uint8)
 
     def _opaque_part(
         self, piece: Piece, material: GltfMaterial, attributes: Attributes, colors: NDArray[Any] | None

@@ -13,6 +13,8 @@ from facewright.synth.heads.readers.gltf.wrapping import Wrap
 
 _NEAREST = 9728
 
+_GLASS_ALPHA = 0.08  # the share of the light that clear glass stops
+
 
 @dataclass(frozen=True)
 class TextureMap:
@@ -74,6 +76,7 @@ class GltfMaterial:
     emissive_map: TextureMap | None
     alpha: float  # the factor on the alpha of the image and of the vertices
     alpha_cutoff: float  # the surface is left out where its alpha is lower; 0 if it is opaque
+    is_blended: bool = False  # whether the file means it to be seen through, and not cut
 
     @classmethod
     def read(cls, document: GltfDocument, index: int | None) -> Self:
@@ -93,9 +96,10 @@ class GltfMaterial:
 
         cutoffs = {"OPAQUE": 0, "MASK": material.get("alphaCutoff", 0.5), "BLEND": 0.5}
         cutoff = cutoffs[material.get("alphaMode", "OPAQUE")]
+        is_blended = material.get("alphaMode") == "BLEND" and alpha > 0
         glass = extension(material, "KHR_materials_transmission")
         if glass.get("transmissionFactor", 0) > 0.5 and "transmissionTexture" not in glass:
-            alpha, cutoff = 0, 0.5
+            alpha, cutoff, is_blended = _GLASS_ALPHA, 0.5, True
         return cls(
             material.get("name", ""),
             None if factor is None else tuple(base),
@@ -104,6 +108,7 @@ class GltfMaterial:
             TextureMap.read(document, material.get("emissiveTexture")) if any(emissive) else None,
             alpha,
             cutoff,
+            is_blended,
         )
 
     @property
