@@ -18,7 +18,18 @@ from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.template import template
 
 SEED = "seed=8128"  # used nowhere else
-CLEAR = "pose=frontal", "light=soft", "occluders=none", "hats=none", "glasses=none", "expression=none", SEED
+CLEAR = (
+    "pose=frontal",
+    "light=soft",
+    "occluders=none",
+    "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
+    "glasses=none",
+    "expression=none",
+    SEED,
+)
 _FOLDER = TemporaryDirectory()
 
 

@@ -21,7 +21,16 @@ from facewright.synth.fitting.model import face_model
 from facewright.train.identification.photo_subjects import read_face_crop
 
 SCENE = "pose.yaw_deg=[0,45,-85]", "pose.pitch_deg=0+-5", "camera.width=400", "camera.height=400", "seed=123"
-PLAIN = "expression=none", "occluders=none", "hats=none", "glasses=none", "light.azimuth_deg=0+-30"
+PLAIN = (
+    "expression=none",
+    "occluders=none",
+    "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
+    "glasses=none",
+    "light.azimuth_deg=0+-30",
+)
 
 
 def error_mm(vertices: NDArray[np.float32], true: NDArray[np.float32]) -> float:

@@ -27,7 +27,17 @@ from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 
 AGES, SEXES = (42, 44, 17, 13, 9, 5), (0, 1, 0, 0, 1, 1)
-SCENE = "camera.width=256", "camera.height=256", "hats=none", "glasses=none", "occluders=none", "makeup=none"
+SCENE = (
+    "camera.width=256",
+    "camera.height=256",
+    "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
+    "glasses=none",
+    "occluders=none",
+    "makeup=none",
+)
 PHOTOS = "pose.yaw_deg=[0,40,-75]", "pose.pitch_deg=0+-4", "light=soft", "expression=none"
 PROBES = "pose.yaw_deg=-45..45", "seed=5", "heads.seed=0", f"count={40 * len(AGES)}"
 

@@ -32,7 +32,15 @@ from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.identification.identifier import Identifier, face_windows
 
 PHOTOS = "pose.yaw_deg=[0,40,-75]", "camera.width=640", "camera.height=640", "light=soft", "seed=321"
-PLAIN = "occluders=none", "hats=none", "glasses=none", "expression=none"
+PLAIN = (
+    "occluders=none",
+    "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
+    "glasses=none",
+    "expression=none",
+)
 
 
 def write_people(count: int, folder: Path) -> None:

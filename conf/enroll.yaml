@@ -12,6 +12,8 @@ count: ${identifier.strangers}
 heads: {images: 4}
 shape: {age: 12..75}
 hats: {chance: 0}
+masks: {chance: 0}
+headphones: {chance: 0}
 glasses: {dark: 0}
 occluders: {chance: 0}
 hands: {chance: 0}

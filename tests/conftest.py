@@ -63,7 +63,17 @@ def people(made_once):
     """Ada/ and Grace/, each with front.jpg, half.jpg and profile.jpg."""
 
     def photograph(folder):
-        plain = "hats=none", "glasses=none", "occluders=none", "expression=none", "light=plain", "pose=frontal"
+        plain = (
+            "hats=none",
+            "masks=none",
+            "headphones=none",
+            "earrings=none",
+            "glasses=none",
+            "occluders=none",
+            "expression=none",
+            "light=plain",
+            "pose=frontal",
+        )
         views = "pose.yaw_deg=[0,35,70]", "camera.width=240", "camera.height=280"
         photos = iter(facewright.faces("heads.seed=9", "heads.count=2", *plain, *views))
         for name in ("Ada", "Grace"):

@@ -25,6 +25,9 @@ from facewright.train.stages import Stages
 QUICK = ["identifier.strangers=192", "identifier.renders=40", "jobs=1"]
 SCENE = [
     "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
     "glasses=none",
     "occluders=none",
     "heads.seed=9",

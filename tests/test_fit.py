@@ -17,7 +17,21 @@ from facewright.synth.heads.look import Look
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.scene.pose import Pose
 
-PLAIN = [f"{group}=none" for group in ("hair", "glasses", "hats", "occluders", "expression", "effects", "facial_hair")]
+PLAIN = [
+    f"{group}=none"
+    for group in (
+        "hair",
+        "glasses",
+        "hats",
+        "masks",
+        "headphones",
+        "earrings",
+        "occluders",
+        "expression",
+        "effects",
+        "facial_hair",
+    )
+]
 PHOTOS = [*PLAIN, "pose=frontal", "pose.yaw_deg=[0,45,-85]", "camera.width=360", "camera.height=420", "camera=fixed"]
 
 

@@ -7,7 +7,20 @@ from facewright.synth.fitting.face_crop import FaceCrop
 from facewright.synth.fitting.head_fit import HeadFit
 from facewright.synth.scene.pose import Pose
 
-PLAIN = [f"{group}=none" for group in ("glasses", "hats", "occluders", "expression", "effects", "facial_hair")]
+PLAIN = [
+    f"{group}=none"
+    for group in (
+        "glasses",
+        "hats",
+        "masks",
+        "headphones",
+        "earrings",
+        "occluders",
+        "expression",
+        "effects",
+        "facial_hair",
+    )
+]
 PHOTOS = [*PLAIN, "pose=frontal", "camera=fixed", "camera.width=360", "camera.height=420", "light=plain", "labels=all"]
 GREEN, BLUE = np.uint8([40, 190, 60]), np.uint8([60, 90, 220])
 WALLS = {"green": GREEN, "blue": BLUE, "striped": np.where(np.arange(420)[:, None, None] % 24 < 12, GREEN, BLUE)}

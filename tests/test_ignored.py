@@ -24,8 +24,9 @@ def said(caplog):
     [
         ([], set()),
         (["sweep=grid", "glasses=none", "expression=none", "light=harsh"], set()),
-        (["glasses.chance=1"], {"glasses.chance"}),
-        (["glasses.chance=0.18", "pose.yaw_deg=5"], {"glasses.chance"}),  # the default, but typed
+        (["glasses.chance=1", "glasses.dark=1"], set()),
+        (["glasses.dark=1"], {"glasses.dark"}),
+        (["glasses.dark=0.15", "pose.yaw_deg=5"], {"glasses.dark"}),  # the default, but typed
         (["expression.blink=1", "skin.tone=0", "pose.neck=1"], {"expression.blink", "skin.tone", "pose.neck"}),
         (["shape=children"], {"shape.age"}),
     ],
@@ -37,9 +38,9 @@ def test_keys_that_a_scan_cannot_honour_are_named(overrides, keys, said):
 
 def test_a_key_from_the_users_own_file_is_named(tmp_path, said):
     (tmp_path / "experiment").mkdir()
-    (tmp_path / "experiment/hatted.yaml").write_text("hats: {chance: 1}\n")
+    (tmp_path / "experiment/hatted.yaml").write_text("hats: {kind: cap}\n")
     facewright.faces("heads=meshes", f"heads.path={SCAN}", f"config_dir={tmp_path}", "experiment=hatted")
-    assert said() == {"hats.chance"}
+    assert said() == {"hats.kind"}
 
 
 @pytest.mark.parametrize(
@@ -50,7 +51,7 @@ def test_a_key_from_the_users_own_file_is_named(tmp_path, said):
         (["experiment=heisele2007"], set()),
         (["people=meshes", f"people.path={SCAN}"], set()),
         (["people=meshes", f"people.path={SCAN}", "people.look.hats.chance=1"], {"people.look.hats.chance"}),
-        (["test.heads=meshes", f"test.heads.path={SCAN}", "test.hats.chance=1"], {"test.hats.chance"}),
+        (["test.heads=meshes", f"test.heads.path={SCAN}", "test.hats.kind=cap"], {"test.hats.kind"}),
         (["identifier.machine.cost=10"], {"identifier.machine.cost"}),
         (["identifier.machine.cost=3", "identifier.machine.kind=linearsvm"], set()),
         (["identifier.combiner.knock_out=0.2"], {"identifier.combiner.knock_out"}),

@@ -7,6 +7,9 @@ hair: {chance: 0}
 facial_hair: {chance: 0}
 glasses: {chance: 0}
 hats: {chance: 0}
+masks: {chance: 0}
+headphones: {chance: 0}
+earrings: {chance: 0}
 expression: {strength: 0, smile: 0, mouth_open: 0, blink: 0, gaze_yaw_deg: 0, gaze_pitch_deg: 0}
 pose: {pitch_deg: 0, roll_deg: 0, neck: 0}
 camera: {width: 100, height: 100, focal_mm: 120, face_size: 0.68, shift_x: 0, shift_y: 0}

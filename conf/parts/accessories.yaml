@@ -8,15 +8,15 @@ hats:
   kind: auto  # or cap, beanie, brimmed, sun_hat, peaked_cap, hard_hat, cycling_helmet, sports_helmet,
   # military_helmet, hood, headscarf, turban, headband, bandana
 masks:
-  chance: 0
+  chance: 0.015
   kind: auto  # or surgical, cloth, respirator
   lowered: 0.2  # the chance that it is worn under the nose or on the chin
 headphones:
-  chance: 0  # they are left off where the headwear is in their way
+  chance: 0.015  # they are left off where the headwear is in their way
   kind: auto  # or over_ear, on_ear, headset
 earrings:
-  chance: 0  # women get them more often than men; they are left off where the ears are covered
+  chance: 0.12  # women get them more often than men; they are left off where the ears are covered
   kind: auto  # or stud, hoop, drop
 heads:
   wear: null  # which of the five groups above `heads=meshes` gets; by default those whose chance you set
-  props: {}  # your own meshes, as `NAME: {path: FILE, ...}`
+  attachments: {}  # your own meshes, as `NAME: {path: FILE, ...}`

@@ -10,3 +10,6 @@ look:
   facial_hair: {chance: 0}
   glasses: {chance: 0}
   hats: {chance: 0}
+  masks: {chance: 0}
+  headphones: {chance: 0}
+  earrings: {chance: 0}

@@ -6,3 +6,5 @@ look:
   camera: {face_size: 0.6..0.75}
   glasses: {dark: 0}
   hats: {chance: 0}
+  masks: {chance: 0}
+  headphones: {chance: 0}

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Annotated, Any
 
-from facewright.config.props import build_props
+from facewright.config.attachments import build_attachments
 from facewright.config.targets import TARGET, builtin_target, builtin_targets, instantiate, target_class
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
@@ -12,12 +12,12 @@ from facewright.core.limits import Count, Seed, Within
 from facewright.core.validation import validate
 from facewright.synth.heads.population import HeadSource
 from facewright.synth.scene.cast import Cast
-from facewright.synth.scene.props import CastWithProps
+from facewright.synth.scene.attachments import CastWithAttachments
 
 Coordinate = Annotated[float, Within(-0.5, 0.5)]  # metres from between the eyes
 
 _FILE_KEYS = ("path", "preset")  # every config has them, but not every source takes them
-_SHARED_KEYS = ("kind", "count", "images", "seed", "points", "real", "look", "props", "wear", *_FILE_KEYS)
+_SHARED_KEYS = ("kind", "count", "images", "seed", "points", "real", "look", "attachments", "wear", *_FILE_KEYS)
 
 
 @dataclass(frozen=True)
@@ -42,8 +42,8 @@ def build_cast(heads: Mapping[str, Any]) -> Cast:
     if not isinstance(heads["points"], Mapping):
         raise InputError(f"heads.points={heads['points']}: add each point as heads.points.NAME=[x,y,z]")
     points = {str(name): _position(name, written) for name, written in heads["points"].items()}
-    if heads.get("props"):
-        return CastWithProps(population, settings.seed, count, points, props=build_props(heads["props"]))
+    if heads.get("attachments"):
+        return CastWithAttachments(population, settings.seed, count, points, attachments=build_attachments(heads["attachments"]))
     return Cast(population, settings.seed, count, points)
 
 

@@ -63,7 +63,9 @@ class MeshPopulation:
         fingerprint: A digest of those files and of the heads' names.
     """
 
-    def __init__(self, path: Path | str, finder: SidecarFinder | None = None, wear: Sequence[AccessoryGroup] = ()) -> None:
+    def __init__(
+        self, path: Path | str, finder: SidecarFinder | None = None, wear: Sequence[AccessoryGroup] = ()
+    ) -> None:
         path, self.wear = Path(path).absolute(), frozenset(wear)
         self.paths = find_meshes(path)
         neighbours = self.paths if path.is_dir() else [p for p in path.parent.glob("[!.]*") if _is_mesh(p)]
@@ -93,7 +95,11 @@ class MeshPopulation:
         """The head in mesh number `index`. Surfaces that have no colour take the skin tone of `look`."""
         head = self.scan(self.paths[index])
         if self.wear:
-            off = {name: replace(getattr(look, name), chance=0) for name in get_args(AccessoryGroup) if name not in self.wear}
+            off = {
+                name: replace(getattr(look, name), chance=0)
+                for name in get_args(AccessoryGroup)
+                if name not in self.wear
+            }
             head = with_accessories(head, _anatomy_of(head.mesh), replace(look, **off), partial=True)
         if UNCOLORED not in head.mesh.materials:
             return head

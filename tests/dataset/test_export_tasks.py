@@ -43,7 +43,17 @@ def test_enough_people_give_lfws_6000_pairs_every_time():
 
 def test_aligned_crops_have_the_eyes_where_arcface_has_them(tmp_path):
     keys = "task=recognition", "count=6", "heads.images=3", "pose.yaw_deg=0", "pose.pitch_deg=0", "pose.roll_deg=30"
-    dataset = facewright.render(tmp_path / "in", *keys, "hair=none", "hats=none", "occluders=none", "jobs=1")["train"]
+    dataset = facewright.render(
+        tmp_path / "in",
+        *keys,
+        "hair=none",
+        "hats=none",
+        "masks=none",
+        "headphones=none",
+        "earrings=none",
+        "occluders=none",
+        "jobs=1",
+    )["train"]
     for record in dataset.records():  # each image becomes a white dot on the face's right eye
         x, y = record["faces"][0]["points"]["right_eye"]
         rows, columns = np.indices((128, 128)) + 0.5

@@ -11,7 +11,18 @@ from facewright import Part
 from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.template import template
 
-BARE = "hair=none", "hats=none", "glasses=none", "occluders=none", "pose=frontal", "camera=fixed", "shape=adults"
+BARE = (
+    "hair=none",
+    "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
+    "glasses=none",
+    "occluders=none",
+    "pose=frontal",
+    "camera=fixed",
+    "shape=adults",
+)
 
 
 def test_a_frontal_box_runs_from_cheek_to_cheek_and_from_the_chin_to_above_the_brows():

@@ -6,7 +6,7 @@ import facewright
 from facewright import Part
 from facewright.synth.heads.template import template
 
-BARE = ["hair=none", "glasses=none", "hats=none", "occluders=none"]
+BARE = ["hair=none", "glasses=none", "hats=none", "masks=none", "headphones=none", "earrings=none", "occluders=none"]
 OBLONG = ["camera.width=180", "camera.height=140"]
 
 

@@ -20,7 +20,18 @@ from facewright.synth.heads.sidecar import read_sidecar
 from facewright.synth.heads.template import template
 
 QUICK = "identifier.strangers=192", "identifier.renders=40"
-PLAIN = "hats=none", "glasses=none", "occluders=none", "expression=none", "effects=none", "light=plain", "pose=frontal"
+PLAIN = (
+    "hats=none",
+    "masks=none",
+    "headphones=none",
+    "earrings=none",
+    "glasses=none",
+    "occluders=none",
+    "expression=none",
+    "effects=none",
+    "light=plain",
+    "pose=frontal",
+)
 SCENE = *PLAIN, "camera.width=200", "camera.height=220"
 
 

@@ -10,7 +10,10 @@ from facewright.cli import main
 from facewright.media.images import write_image
 
 ENROLLED = "heads.seed=1001", "heads.count=10", "shape.age=20..60", "skin.tone=0.35", "skin.redness=0.5"
-BARE = [f"{group}.chance=0" for group in ("hair", "makeup", "facial_hair", "glasses", "hats", "occluders")]
+BARE = [
+    f"{group}.chance=0"
+    for group in ("hair", "makeup", "facial_hair", "glasses", "hats", "masks", "headphones", "earrings", "occluders")
+]
 SCENE = "heads.images=1", "hair.color=0.7", "pose.yaw_deg=-20..20", "camera.grey=true", "jobs=1"
 
 

@@ -8,7 +8,21 @@ from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape
 from facewright.synth.heads.template import ASSET, template
 
-BARE = [f"{group}=none" for group in ("hair", "facial_hair", "glasses", "hats", "makeup", "occluders", "effects")]
+BARE = [
+    f"{group}=none"
+    for group in (
+        "hair",
+        "facial_hair",
+        "glasses",
+        "hats",
+        "masks",
+        "headphones",
+        "earrings",
+        "makeup",
+        "occluders",
+        "effects",
+    )
+]
 CLOSE = ["pose=frontal", "camera=fixed", "camera.width=200", "camera.height=240", "labels=all", "heads.images=1"]
 
 

@@ -15,7 +15,10 @@ from facewright.synth.heads.model_preset import Preset
 from facewright.synth.heads.template import template
 from facewright.synth.scene.expression import Expression
 
-BARE = [f"{group}=none" for group in ("hair", "glasses", "hats", "occluders", "effects", "background")]
+BARE = [
+    f"{group}=none"
+    for group in ("hair", "glasses", "hats", "masks", "headphones", "earrings", "occluders", "effects", "background")
+]
 UPPER_LIDS, LOWER_LIDS = [37, 38, 43, 44], [41, 40, 47, 46]
 
 angles, shares = st.floats(-30, 30), st.floats(0, 1)

@@ -28,7 +28,17 @@ def detector():
 
 @pytest.fixture(scope="module")
 def portrait(renders):
-    return renders(1, "pose.yaw_deg=15", "skin.tone=0.3", "light=soft", "glasses=none", "hats=none")[0]
+    return renders(
+        1,
+        "pose.yaw_deg=15",
+        "skin.tone=0.3",
+        "light=soft",
+        "glasses=none",
+        "hats=none",
+        "masks=none",
+        "headphones=none",
+        "earrings=none",
+    )[0]
 
 
 def lines(capsys):

@@ -28,7 +28,16 @@ SMALL = PointRefiner(StageSchedule((28, 40), 60, 20, 2), StageSchedule((64,), 40
 @pytest.fixture(scope="module")
 def renders():
     overrides = [f"count={LEARNED + 60}", "heads.images=6", "pose.yaw_deg=-75..75", "pose.roll_deg=-30..30"]
-    overrides += [f"camera.width={WIDTH}", "camera.height=96", "camera.grey=true", "occluders=none", "hats=none"]
+    overrides += [
+        f"camera.width={WIDTH}",
+        "camera.height=96",
+        "camera.grey=true",
+        "occluders=none",
+        "hats=none",
+        "masks=none",
+        "headphones=none",
+        "earrings=none",
+    ]
     samples = build_dataset(compose("render", overrides))[:]
     return [Pyramid(sample["image"]) for sample in samples], LandmarkShapes.of(
         [sample["faces"][0] for sample in samples]

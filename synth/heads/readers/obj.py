@@ -22,7 +22,10 @@ from facewright.synth.render.mesh import Material
 
 
 def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
-    """The triangles of the file at `path`, by material. Without `colors`, no image is read or has to be there."""
+    """The triangles of the file at `path`, by material. Without `colors`, no image is read or has to be there.
+
+    With `alpha`, a material has the opacity of its `d`, and of its `map_d` or its texture's alpha channel.
+    """
     text = read_statements(path)
     faces = obj_geometry.read_faces(text, path)
     materials, _ = _materials(text, path, faces.material_names, colors)
@@ -55,7 +58,10 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
 
 
 def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
-    """The libraries and textures that the file at `path` uses. With `colors`, a missing one is an error."""
+    """The libraries and textures that the file at `path` uses. With `colors`, a missing one is an error.
+
+    With `alpha`, images of opacity count too.
+    """
     text = read_statements(path)
     parts = obj_geometry.USEMTL.split(text)
     runs = zip(["", *parts[1::2]], parts[::2], strict=True)
@@ -120,5 +126,7 @@ def _clamped(material: Material, uvs: NDArray[np.float32]) -> tuple[Material, ND
         return material, uvs
     pixels = np.pad(material.texture, ((top, bottom), (left, right), (0, 0)), "edge")
     if isinstance(opacity := material.opacity, np.ndarray):
-        opacity = np.pad(np.asarray(cv2.resize(opacity, size.tolist()), np.uint8), ((top, bottom), (left, right)), "edge")
+        opacity = np.pad(
+            np.asarray(cv2.resize(opacity, size.tolist()), np.uint8), ((top, bottom), (left, right)), "edge"
+        )
     return Material(pixels, opacity=opacity), ((uvs * size + before) / (size + before + after)).astype(np.float32)

@@ -31,7 +31,10 @@ _ABSENT = PlyElement(0)
 
 
 def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
-    """The triangles of the file at `path`, by texture. Without `colors`, no image is read or has to be there."""
+    """The triangles of the file at `path`, by texture. Without `colors`, no image is read or has to be there.
+
+    They are opaque, whatever `alpha` says.
+    """
     header = read_header(path)
     check_triangle_count(header.elements.get("face", _ABSENT).count, path)
     textures = _textures(path, header, colors)
@@ -73,7 +76,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
 
 
 def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
-    """The textures that the file at `path` uses. With `colors`, a missing one is an error."""
+    """The textures that the file at `path` uses. With `colors`, a missing one is an error; `alpha` adds none."""
     textures = _textures(path, read_header(path), colors)
     check_textures(textures if colors else [])
     return textures

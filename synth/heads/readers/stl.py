@@ -16,7 +16,7 @@ _FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("attribute
 
 
 def read_pieces(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Piece]:
-    """All the triangles of the file at `path` as one piece. The format has no `colors`."""
+    """All the triangles of the file at `path` as one piece. The format has no `colors` and no `alpha`."""
     vertices = read_vertices(path)
     return [Piece(vertices, np.arange(len(vertices), dtype=np.int32).reshape(-1, 3))] if len(vertices) else []
 
@@ -35,7 +35,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
 
 
 def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
-    """Nothing, whatever the `path` and `colors`, since the format names no other file."""
+    """Nothing, whatever the `path`, `colors` and `alpha`, since the format names no other file."""
     return []
 
 

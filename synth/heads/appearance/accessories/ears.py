@@ -76,7 +76,9 @@ def earrings(wearer: Wearer, kind: str, rng: Generator) -> list[Mesh]:
         if kind == "hoop":
             radius, angle = 0.007 + 0.018 * size**2, 2 * np.pi * steps(wearer.count(9, 25))[:, 0]
             out, fall = radius * np.sin(angle), radius * (np.cos(angle) - 1)
-            wires.append(tube(lobe + xyz(side * (0.5 * out - 0.12 * fall), fall, 0.87 * out), (0.87 * side, 0, -0.5), wire_m))
+            wires.append(
+                tube(lobe + xyz(side * (0.5 * out - 0.12 * fall), fall, 0.87 * out), (0.87 * side, 0, -0.5), wire_m)
+            )
             continue
         stones.append(bead(lobe, 0.0022 + 0.0022 * size * (kind == "stud"), sides))
         if kind == "drop":

@@ -17,7 +17,20 @@ Weave = Literal["twill", "panels", "ribs", "rings", "straw", "folds", "wraps"]
 Print = Literal["plain", "stripes", "checks", "dots", "flowers", "camouflage"]
 
 BLACK, WHITE, NAVY, GREY = (26, 26, 29), (228, 227, 222), (30, 38, 66), (118, 118, 120)
-_STAPLES = BLACK, BLACK, BLACK, WHITE, WHITE, NAVY, NAVY, GREY, (58, 58, 62), (176, 160, 130), (78, 82, 56), (164, 32, 38)
+_STAPLES = (
+    BLACK,
+    BLACK,
+    BLACK,
+    WHITE,
+    WHITE,
+    NAVY,
+    NAVY,
+    GREY,
+    (58, 58, 62),
+    (176, 160, 130),
+    (78, 82, 56),
+    (164, 32, 38),
+)
 _LETTERS = "ABCDEFGHKLMNPRSTUVWY"
 _FONTS = cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX
 _RELIEF_FROM_PX = 256  # the least width of a texture whose relief can be seen

@@ -119,7 +119,9 @@ class Wearer:
 def surface_anatomy(mesh: Mesh) -> Anatomy:
     """Return an anatomy that is all skin, for any head's `mesh` that corresponds to the mean head."""
     canonical = mesh.vertices if mesh.canonical is None else mesh.canonical
-    return Anatomy(mesh.triangles, np.zeros(len(mesh.triangles), np.int32), canonical, np.ones(len(canonical), np.float32))
+    return Anatomy(
+        mesh.triangles, np.zeros(len(mesh.triangles), np.int32), canonical, np.ones(len(canonical), np.float32)
+    )
 
 
 @cache

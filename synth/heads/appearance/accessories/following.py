@@ -46,7 +46,9 @@ class Following:
         offsets = vertices[:, None] - rest
         nearness = (_REACH_M**2 / (np.vecdot(offsets, offsets) + 1e-6)) ** 2
         size = rest[0, 1] / _JAW_M[0][1]
-        torso = smoothstep((vertices[:, 1:2] + 0.45 * vertices[:, 2:]) / size, -0.138, -0.205) * (head.torso is not None)
+        torso = smoothstep((vertices[:, 1:2] + 0.45 * vertices[:, 2:]) / size, -0.138, -0.205) * (
+            head.torso is not None
+        )
         return cls(mesh, jaw, rest, nearness / (1 + nearness.sum(1, keepdims=True)), torso)
 
     def __call__(self, head: Head, stance: Stance) -> Head:

@@ -25,11 +25,11 @@ from facewright.synth.heads.appearance.accessories.lenses import lens_material, 
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh, Part
 
-# Outlines of the left lens in a box from -1 to 1. They start at the bridge and go over the top, past the hinge.
-_BOXY = (-1, 0.45), (-0.72, 0.93), (0.05, 1), (0.8, 0.9), (1, 0.45), (0.9, -0.5), (0.55, -0.95), (-0.3, -0.98), (-0.8, -0.55)
-_SOFT = (-1, 0.3), (-0.66, 0.86), (0.03, 1), (0.7, 0.85), (1, 0.3), (0.87, -0.48), (0.38, -0.95), (-0.33, -0.95), (-0.83, -0.48)
-_DROP = (-1, 0.45), (-0.68, 0.92), (0.05, 1), (0.72, 0.86), (1, 0.3), (0.93, -0.5), (0.42, -1), (-0.25, -0.82), (-0.78, -0.22)
-_CAT = (-1, 0.2), (-0.65, 0.72), (0.1, 0.92), (0.85, 1.05), (1.03, 0.7), (0.85, -0.35), (0.38, -0.92), (-0.35, -0.95), (-0.85, -0.5)
+# The x and the y of left lenses in a box from -1 to 1. They start at the bridge and go over the top, past the hinge.
+_BOXY = (-1, -0.72, 0.05, 0.8, 1, 0.9, 0.55, -0.3, -0.8), (0.45, 0.93, 1, 0.9, 0.45, -0.5, -0.95, -0.98, -0.55)
+_SOFT = (-1, -0.66, 0.03, 0.7, 1, 0.87, 0.38, -0.33, -0.83), (0.3, 0.86, 1, 0.85, 0.3, -0.48, -0.95, -0.95, -0.48)
+_DROP = (-1, -0.68, 0.05, 0.72, 1, 0.93, 0.42, -0.25, -0.78), (0.45, 0.92, 1, 0.86, 0.3, -0.5, -1, -0.82, -0.22)
+_CAT = (-1, -0.65, 0.1, 0.85, 1.03, 0.85, 0.38, -0.35, -0.85), (0.2, 0.72, 0.92, 1.05, 0.7, -0.35, -0.92, -0.95, -0.5)
 _HINGE = 3.8 / 9  # the share of the way around an outline
 
 _METALS = (196, 196, 200), (204, 172, 104), (96, 94, 96), (44, 42, 42), (120, 86, 62)
@@ -53,7 +53,7 @@ class Frame:
         wrap: How far the front curves back: metres for each square metre from the midline.
     """
 
-    outlines: tuple[tuple[tuple[float, float], ...], ...]
+    outlines: tuple[tuple[tuple[float, ...], tuple[float, ...]], ...]
     height: tuple[float, float]
     rim_m: tuple[float, float]
     metal: float = 0.0
@@ -114,10 +114,13 @@ def _outline(wearer: Wearer, frame: Frame, dark: bool, rim_m: float, rng: Genera
     """The loop around the left lens and its centre, as near to the face as brow, lashes and cheek allow."""
     eye, temple = wearer.carry([(0.0315, 0, 0), (0.068, 0.004, -0.045)])
     inner = eye[0] * rng.uniform(0.24, 0.3)
-    outer = temple[0] * (rng.uniform(0.87, 0.94) + 0.05 * dark + 0.012 * (frame.wrap - 2.2) - 0.06 * (frame.height[0] > 0.85))
+    outer = temple[0] * (
+        rng.uniform(0.87, 0.94) + 0.05 * dark + 0.012 * (frame.wrap - 2.2) - 0.06 * (frame.height[0] > 0.85)
+    )
     half_width = (outer - inner) / 2
     half_height = half_width * min(rng.uniform(*frame.height) + 0.08 * dark, 0.98)
-    x, y = spline(frame.outlines[rng.integers(len(frame.outlines))], 9 * wearer.count(2, 5) + 1, loop=True).T
+    shape = np.transpose(frame.outlines[rng.integers(len(frame.outlines))])
+    x, y = spline(shape, 9 * wearer.count(2, 5) + 1, loop=True).T
     middle = np.array([inner + half_width, eye[1] - half_height * rng.uniform(0.12, 0.32)])
     x, y, tilt = middle[0] + half_width * x, middle[1] + half_height * y, rng.uniform(0.06, 0.16)
 
@@ -126,7 +129,9 @@ def _outline(wearer: Wearer, frame: Frame, dark: bool, rim_m: float, rng: Genera
 
     skin = np.vstack([wearer.skin("face"), wearer.skin("skull")])
     side, height = np.abs(skin[:, 0]), skin[:, 1]
-    behind = (side > inner + 0.006) & (np.hypot((side - middle[0]) / half_width, (height - middle[1]) / half_height) < 1.2)
+    behind = (side > inner + 0.006) & (
+        np.hypot((side - middle[0]) / half_width, (height - middle[1]) / half_height) < 1.2
+    )
     touching = (skin[:, 2] - depth(side, height))[behind].max(initial=-1) + 0.002 + rim_m / 2
     front = max(touching, eye[2] + _LASH_ROOM_M - depth(eye[0], eye[1]), wearer.spot(0, 0.002, 0.012)[2] + 0.002)
     return xyz(x, y, front + depth(x, y)), np.array([*middle, front + depth(middle[0], middle[1])])

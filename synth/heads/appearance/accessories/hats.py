@@ -94,7 +94,9 @@ def sun_hat(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     crown, is_bucket = Crown.on(wearer, cover, over_ears=False), rng.random() < 0.5
     top = 0.84 if is_bucket else 0.74
     grid = crown.turned(spline([(0, 1.1), (0.5, 1.07), (top, 0.93), (0.94, 0.5), (1.02, 0)], crown.rows + 1))
-    waves = np.sin(np.array([[2], [3], [5]]) * crown.azimuth + rng.uniform(0, 6, (3, 1))).sum(0) * rng.uniform(0.02, 0.08)
+    waves = np.sin(np.array([[2], [3], [5]]) * crown.azimuth + rng.uniform(0, 6, (3, 1))).sum(0) * rng.uniform(
+        0.02, 0.08
+    )
     if is_bucket:
         brim = crown.brim(grid[-1], rng.uniform(0.034, 0.048), rng.uniform(0.5, 0.85), waves)
         pattern: fabric.Print = ("plain", "plain", "plain", "camouflage", "flowers")[rng.integers(5)]
@@ -112,7 +114,9 @@ def sun_hat(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
 def peaked_cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     """Return a uniform's cap for a `wearer`, down to its `cover`, with details from `rng`."""
     crown, flare = Crown.on(wearer, cover, over_ears=False), rng.uniform(1.22, 1.42)
-    profile = np.array([(0, 1.08), (0.7, 1.02), (flare - 0.04, 0.88), (flare, 0.83), (flare - 0.04, 0.76), (1.01, 0.42)])
+    profile = np.array(
+        [(0, 1.08), (0.7, 1.02), (flare - 0.04, 0.88), (flare, 0.83), (flare - 0.04, 0.76), (1.01, 0.42)]
+    )
     saddle = rng.uniform(0.008, 0.026) * np.maximum(np.cos(crown.azimuth), 0) ** 2
     top = crown.turned(profile, np.array([0, 0.4, 1, 1, 1, 0])[:, None] * saddle)
     band, color = crown.turned(np.array([(1.02, 0.44), (1.02, 0.2), (1.02, 0)])), one_of(rng, _UNIFORMS)
@@ -127,4 +131,6 @@ def peaked_cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         sheets([crown.peak(band[-1], 0.043, rng.uniform(0.35, 0.55), 0.004)], solid((16, 16, 18), Part.HAT, 0.2)),
         sheets([badge, cord], solid(one_of(rng, (_GOLD, _GOLD, (205, 205, 210))), Part.HAT, 0.45, 0.7)),
     ]
+
+
 HAT_LINE_M = 0.05

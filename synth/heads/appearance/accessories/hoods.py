@@ -68,7 +68,9 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     around += (opening - around[0]) * smoothstep(along, 0.45, 0)[..., None]
     is_fur = rng.random() < 0.15
     inward, thick = unit((hull.centre - opening) * (1, 1, 0)), 0.02 if is_fur else 0.007
-    rolled = np.stack([opening + thick * (inward - FORWARD), opening + thick * inward, opening + thick * 0.5 * (inward + FORWARD)])
+    rolled = np.stack(
+        [opening + thick * (inward - FORWARD), opening + thick * inward, opening + thick * 0.5 * (inward + FORWARD)]
+    )
     inside = hull.onto(around[len(around) // 3], -0.006)
     grid = np.concatenate([inside[None], rolled, around])
     shade = np.ones(grid.shape)
@@ -111,7 +113,9 @@ def _onto_skin(wearer: Wearer, edge: Points) -> Points:
     return edge + 0.014 * unit(wearer.carry((0, -0.03, -0.07)) - edge)
 
 
-def _folds(rng: Generator, along: NDArray[np.floating], turn: NDArray[np.floating], count: float) -> NDArray[np.floating]:
+def _folds(
+    rng: Generator, along: NDArray[np.floating], turn: NDArray[np.floating], count: float
+) -> NDArray[np.floating]:
     """Heights from 0 to 1 of about `count` rounded folds that run around the rows, and wander."""
     first, second, third = rng.uniform(0, 2 * np.pi, 3)
     wander = 0.5 * np.sin(turn + first) + 0.3 * np.sin(2 * turn + second + 4 * along)
@@ -132,5 +136,7 @@ def _drape(wearer: Wearer, rng: Generator, reach_m: float, open_m: float) -> Poi
     grid, hull = wearer.carry(spline(rings, len(along))), wearer.hull("shoulders")
     lift = 0.005 + (_CLOTHES_M - 0.005) * smoothstep(along, 0.1, 0.5) * smoothstep(along, 1.25, 0.9)
     grid = hull.outside(grid, lift)
-    folds = _folds(rng, along, azimuth, min(5, len(along) / 3)) * smoothstep(along, 0, 0.2) * smoothstep(along, 1.1, 0.8)
+    folds = (
+        _folds(rng, along, azimuth, min(5, len(along) / 3)) * smoothstep(along, 0, 0.2) * smoothstep(along, 1.1, 0.8)
+    )
     return grid + 0.009 * folds[..., None] * unit(xyz(across, 0.4, ahead))

@@ -117,11 +117,19 @@ def _pleated(texture: np.ndarray) -> np.ndarray:
     phase = _pleat_phase(v, np.abs(2 * u - 1))
     shade = 1 - 0.24 * (1 - phase % 1) ** 4 * (phase > 0)
     binding = (np.abs(u - 0.5) > 0.47) | (np.abs(v - 0.5) > 0.455)
-    return np.where(binding[..., None], 0.5 * texture + 0.5 * texture.max(), texture * shade[..., None]).astype(np.uint8)
+    return np.where(binding[..., None], 0.5 * texture + 0.5 * texture.max(), texture * shade[..., None]).astype(
+        np.uint8
+    )
 
 
 def _stitch(texture: np.ndarray) -> None:
     """Darken the seam down the middle, and those around the edge."""
     height, width = texture.shape[:2]
-    for seam in (np.s_[:, width // 2], np.s_[height // 16], np.s_[-height // 16], np.s_[:, width // 24], np.s_[:, -width // 24]):
+    for seam in (
+        np.s_[:, width // 2],
+        np.s_[height // 16],
+        np.s_[-height // 16],
+        np.s_[:, width // 24],
+        np.s_[:, -width // 24],
+    ):
         texture[seam] = 0.86 * texture[seam]

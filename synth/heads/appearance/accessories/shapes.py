@@ -82,7 +82,11 @@ def _sweep(path: NDArray[np.float64], section: NDArray[np.float64], sides: int) 
     reach = 0.5 / np.cos(np.pi / sides)
     for p in range(len(path)):
         before, after = max(p - 1, 0), min(p + 1, last)
-        tx, ty, tz = path[after, 0] - path[before, 0], path[after, 1] - path[before, 1], path[after, 2] - path[before, 2]
+        tx, ty, tz = (
+            path[after, 0] - path[before, 0],
+            path[after, 1] - path[before, 1],
+            path[after, 2] - path[before, 2],
+        )
         fx, fy, fz = section[p, 0], section[p, 1], section[p, 2]
         ax, ay, az = ty * fz - tz * fy, tz * fx - tx * fz, tx * fy - ty * fx
         bx, by, bz = ay * tz - az * ty, az * tx - ax * tz, ax * ty - ay * tx

@@ -58,7 +58,7 @@ def read_vertices(path: Path) -> NDArray[np.float64]:
 def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> list[Path]:
     """The other files that hold the buffers and, with `colors`, the colour images of the file at `path`.
 
-    A missing one is an error.
+    A missing one is an error. With `alpha`, those of surfaces that are nearly clear count too.
     """
     with _refusing_damage(path):
         document = GltfDocument.read(path)
@@ -74,7 +74,11 @@ def linked_files(path: Path, *, colors: bool = True, alpha: bool = False) -> lis
 def _surfaces(scene: GltfScene, alpha: bool) -> list[tuple[int, Primitive, GltfMaterial]]:
     """The node, primitive and material of all that has triangles and is not wholly transparent."""
     found = [(node, p, GltfMaterial.read(scene.document, p.entry.get("material"))) for node, p in scene.primitives]
-    seen = [(node, p, material) for node, p, material in found if (alpha and material.is_blended) or not material.is_invisible]
+    seen = [
+        (node, p, material)
+        for node, p, material in found
+        if (alpha and material.is_blended) or not material.is_invisible
+    ]
     return [(node, p, material) for node, p, material in seen if p.triangle_count]
 
 

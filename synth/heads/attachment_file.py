@@ -23,7 +23,7 @@ _KEPT = 64  # meshes, by each process
 
 
 @dataclass(frozen=True)
-class PropFile:
+class AttachmentFile:
     """A mesh file, with what turns it into a mesh in metres.
 
     Attributes:
@@ -43,7 +43,9 @@ class PropFile:
     fingerprint: str
 
     @classmethod
-    def read(cls, path: Path, texture: Path | None, origin: tuple[float, float, float], scale: float, part: int) -> Self:
+    def read(
+        cls, path: Path, texture: Path | None, origin: tuple[float, float, float], scale: float, part: int
+    ) -> Self:
         """Check and read the files. `path`, `texture`, `origin`, `scale` and `part` are the attributes."""
         path, texture = path.absolute(), texture and texture.absolute()
         files = [path, *linked_files(path, colors=texture is None, alpha=True)]
@@ -63,7 +65,7 @@ class PropFile:
 
     def __repr__(self) -> str:
         """A dataset's fingerprint is made of this, and must not change when the files are moved."""
-        return f"PropFile{self.fingerprint, self.origin, self.scale, self.part}"
+        return f"AttachmentFile{self.fingerprint, self.origin, self.scale, self.part}"
 
     @cached(LRUCache(_KEPT), lock=Lock())
     def mesh(self) -> Mesh:

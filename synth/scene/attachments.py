@@ -17,13 +17,13 @@ from facewright.synth.scene.pose import CAMERA_FROM_FRONTAL, Pose
 from facewright.synth.scene.scene import Scene
 
 if TYPE_CHECKING:  # the mesh readers are slow to import
-    from facewright.synth.heads.props import PropFile
+    from facewright.synth.heads.attachment_file import AttachmentFile
 
 _AHEAD = np.array([0.0, 0.0, 1.0])
 
 
 @dataclass(frozen=True)
-class Prop:
+class Attachment:
     """One of the user's meshes, and how people get it.
 
     Attributes:
@@ -38,7 +38,7 @@ class Prop:
     """
 
     name: str
-    file: "PropFile"
+    file: "AttachmentFile"
     label: str
     chance: float
     position: tuple[Parameter, ...]
@@ -47,15 +47,17 @@ class Prop:
     fit: bool
 
     def given_to(self, head: Head, seed: tuple[int, ...]) -> Head:
-        """Return a `head` that has this prop or not, as a `seed` decides, with a trait that says which."""
-        shares = HashedUniforms(f"prop {self.name}", *seed)
+        """Return a `head` that has this attachment or not, as a `seed` decides, with a trait that says which."""
+        shares = HashedUniforms(f"attachment {self.name}", *seed)
         is_given = shares["chance"] < self.chance
-        head = head.having(**{f"prop_{self.name}": is_given})
+        head = head.having(**{f"has_{self.name}": is_given})
         if not is_given:
             return head
         x, y, z, *angles = (value_at(each, shares[str(k)]) for k, each in enumerate(self.position + self.turn_deg))
         mesh = self.file.mesh()
-        vertices = (mesh.vertices @ (CAMERA_FROM_FRONTAL @ Pose(*angles).rotation(_AHEAD)).T + (x, y, z)).astype(np.float32)
+        vertices = (mesh.vertices @ (CAMERA_FROM_FRONTAL @ Pose(*angles).rotation(_AHEAD)).T + (x, y, z)).astype(
+            np.float32
+        )
         if self.held:
             return head.followed_by(partial(_holding, replace(mesh, vertices=vertices)))
         if self.fit and head.mesh.canonical is not None:
@@ -64,28 +66,31 @@ class Prop:
 
 
 @dataclass(frozen=True, eq=False)
-class CastWithProps(Cast):
-    """People who may get the user's `props`."""
+class CastWithAttachments(Cast):
+    """People who may get the user's `attachments`."""
 
-    props: tuple[Prop, ...] = ()
+    attachments: tuple[Attachment, ...] = ()
 
     def head(self, scene: Scene, person: int, cell: int, outfit: tuple[int, ...] = (), detail_px: int = 0) -> Head:
         """See `Cast.head`, whose `scene`, `person`, `cell`, `outfit` and `detail_px` these are."""
         head = super().head(scene, person, cell, outfit, detail_px)
         index = self.first + self.step * (person % self.count if self.count else person)
-        for prop in self.props:
-            head = prop.given_to(head, (self.seed, index, *outfit))
+        for attachment in self.attachments:
+            head = attachment.given_to(head, (self.seed, index, *outfit))
         return head
 
     @property
     def sources(self) -> dict[str, str]:
         """Digests of the files that the people are made from."""
-        return {"heads": self.population.fingerprint, "props": digest([], *(each.file.fingerprint for each in self.props))}
+        return {
+            "heads": self.population.fingerprint,
+            "attachments": digest([], *(each.file.fingerprint for each in self.attachments)),
+        }
 
     @property
     def parts(self) -> dict[str, int]:
-        """The props' values in the `segmentation` label, by name."""
-        return {prop.label: prop.file.part for prop in self.props}
+        """The attachments' values in the `segmentation` label, by name."""
+        return {attachment.label: attachment.file.part for attachment in self.attachments}
 
 
 def _holding(mesh: Mesh, head: Head, stance: Stance) -> Head:
