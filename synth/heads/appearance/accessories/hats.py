@@ -133,4 +133,3 @@ def peaked_cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     ]
 
 
-HAT_LINE_M = 0.05
