@@ -32,8 +32,7 @@ class Glasses:
 
     chance: Share = 0.0
     dark: Share = 0.0
-    kind: AccessoryGroup = Literal["glasses", "hats", "masks", "headphones", "earrings"]
-GlassesKind = "auto"
+    kind: GlassesKind = "auto"
 
 
 @dataclass(frozen=True)
