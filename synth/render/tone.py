@@ -10,9 +10,10 @@ from facewright.core.lanes import WIDTH, Lanes, bits, floats, greater, ints, les
 from facewright.media.color import BYTE_FROM_STEP, ENCODE_STEPS, LINEAR_FROM_BYTE
 from facewright.synth.render.raster import F32
 
-PIVOT = 0.45  # the root of the radiance that contrast leaves alone, which is about middle grey
-LOWEST_KNEE = 0.25  # where the longest shoulder begins
-_WHITE = 16.0  # every curve has reached white by this radiance
+PIVOT = 0.22  # the radiance that contrast leaves alone, near middle grey
+STEEPEST = 0.85  # at full contrast, the darkest tones are scaled by 1 minus this and the brightest by 1 plus it
+LOWEST_KNEE = 0.3  # where the longest shoulder begins
+_WHITE = 25.0  # every curve has reached white by this radiance
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class ToneCurve:
             raise ValueError(f"a backdrop of shape {backdrop.shape} does not fit a frame of {pixels.shape[:2]}")
         image, flat = np.empty(backdrop.shape, np.uint8), backdrop.reshape(-1)
         behind = (flat, np.empty(0, F32)) if flat.dtype == np.uint8 else (np.empty(0, np.uint8), np.asarray(flat, F32))
-        curve = F32(self.contrast), F32(1 - (1 - LOWEST_KNEE) * self.shoulder)
+        curve = F32(STEEPEST * self.contrast), F32(1 - (1 - LOWEST_KNEE) * self.shoulder)
         _develop(pixels.reshape(-1), *behind, np.array(gains, F32), F32(self.flare), curve, image.reshape(-1))
         return image
 
@@ -52,11 +53,10 @@ class ToneCurve:
 def _respond(radiance: Lanes, curve: tuple[np.float32, np.float32]) -> Lanes:
     """The linear light that a display gives for a radiance."""
     contrast, knee = curve
-    over, room = greater(radiance - knee, 0), (1 - knee) * 1.02  # the shoulder aims past white, so as to reach it
-    level = lesser(greater(radiance, 0), knee) + over * room / sqrt(room * room + over * over + 1e-12)
-    root = sqrt(lesser(level, 1))
-    root = root + root * (1 - root) * (root - PIVOT) * (contrast * 1.6)
-    return root * root
+    level = greater(radiance, 0)
+    level = level * (level * (1 + contrast) + PIVOT * (1 - contrast)) / (level + PIVOT)  # like a power, and quicker
+    over, room = greater(level - knee, 0), (1 - knee) * 1.02  # the shoulder aims past white, so as to reach it
+    return lesser(lesser(level, knee) + over * room / sqrt(room * room + over * over + 1e-12), 1)
 
 
 @inlined

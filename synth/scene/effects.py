@@ -86,5 +86,6 @@ class Effects:
     def _metered_ev(self, frame: Frame) -> float:
         if self.metering == 0 or frame.skin_luminance <= 0:
             return 0.0
-        wanted = self.metering * math.log2(METERED_SKIN / frame.skin_luminance)
+        wanted = math.log2(METERED_SKIN / frame.skin_luminance)
+        wanted *= self.metering if wanted > 0 else 1 - (1 - self.metering) ** 2  # cameras guard highlights more
         return round(min(max(wanted, -MOST_METERED_EV), MOST_METERED_EV), 3)
