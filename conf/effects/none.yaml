@@ -1,5 +1,6 @@
 exposure_ev: 0
 white_balance: 0
+tint: 0
 blur_px: 0
 resolution: 1
 noise: 0

@@ -1,12 +1,13 @@
 exposure_ev: 0+-0.8
 white_balance: 0+-0.2
+tint: 0+-0.1
 blur_px: 0..1.5@75%
 resolution: 0.25..1
 noise: 0..10
 jpeg_quality: 20..95
 contrast: -0.4..1
 shoulder: 0..1
-flare: 0..0.04@60%
+flare: 0..0.2@60%
 saturation: 0.5..1.3
 sharpen: 0..2@50%
 motion_px: 0..8@30%

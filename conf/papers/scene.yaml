@@ -16,4 +16,4 @@ camera: {width: 100, height: 100, focal_mm: 120, face_size: 0.68, shift_x: 0, sh
 occluders: {chance: 0}
 hands: {chance: 0}
 light: {intensity: 0.7, distance_m: 1, tint: 0, ambient: 0.3, sky: 0, extra_count: 0}
-effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0, metering: 0, contrast: 0, shoulder: 0, flare: 0, saturation: 1, sharpen: 0, aperture_mm: 0, motion_px: 0, motion_deg: 0}
+effects: {exposure_ev: 0, white_balance: 0, tint: 0, blur_px: 0, noise: 0, metering: 0, contrast: 0, shoulder: 0, flare: 0, saturation: 1, sharpen: 0, aperture_mm: 0, motion_px: 0, motion_deg: 0}

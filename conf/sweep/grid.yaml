@@ -6,4 +6,4 @@ expression: {strength: 0, smile: 0, mouth_open: 0, blink: 0, gaze_yaw_deg: 0, ga
 occluders: {chance: 0}
 hands: {chance: 0}
 background: {kind: plain}
-effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0, metering: 0, contrast: 0, shoulder: 0, flare: 0, saturation: 1, sharpen: 0, aperture_mm: 0, motion_px: 0, motion_deg: 0}
+effects: {exposure_ev: 0, white_balance: 0, tint: 0, blur_px: 0, noise: 0, metering: 0, contrast: 0, shoulder: 0, flare: 0, saturation: 1, sharpen: 0, aperture_mm: 0, motion_px: 0, motion_deg: 0}

@@ -1,4 +1,4 @@
-"""Depth of field and motion blur. Both spread light evenly about its place, so labels stay where they are."""
+"""Depth of field, flare and motion blur. All spread light evenly about its place, so labels stay where they are."""
 
 import math
 from collections.abc import Sequence
@@ -17,6 +17,7 @@ from facewright.synth.render.raster import F32
 MOST_FACE_BLUR_M = 0.006  # the widest circle of confusion on any face; at this, eyes and lips can still be told
 BACKDROP_BEHIND_M = 1.5  # how far the backdrop stands behind the furthest face
 LEAST_BLUR_PX = 1.6  # a smaller circle of confusion is lost in the pixel's own width
+FLARE_CELLS, FLARE_SIGMA = 32, 1.2  # stray light is found on a grid this wide, and spreads by so many cells
 _DISC_PX = 5  # a backdrop is shrunk until its circle of confusion is about this wide
 _SPAN_M = 0.2  # how much of a person lies behind the eyes
 
@@ -74,6 +75,14 @@ class Lens:
         return cv2.resize(small, (width, height))
 
 
+def veiled(image: NDArray[np.uint8], share: float) -> NDArray[np.uint8]:
+    """Return an sRGB `image` in which a `share` of the light has strayed to its surroundings. Squares stand for light."""
+    (height, width), shrink = image.shape[:2], max(max(image.shape[:2]) // FLARE_CELLS, 1)
+    small = cv2.resize(image, (-(-width // shrink), -(-height // shrink)))
+    stray = cv2.convertScaleAbs(np.sqrt(_gaussian(np.square(small, dtype=F32), FLARE_SIGMA)))
+    return _mix_light(image, np.asarray(cv2.resize(stray, (width, height)), np.uint8), F32(share))
+
+
 def streak(length_px: float, angle_deg: float) -> NDArray[np.float32]:
     """Return the kernel of a motion of `length_px` about its middle, at `angle_deg` anticlockwise from level."""
     steps, angle = np.arange(-math.ceil(length_px / 2), math.ceil(length_px / 2) + 1), math.radians(angle_deg)
@@ -106,3 +115,11 @@ def _mix(pixels: NDArray[np.float32], blurred: NDArray[np.float32], shares: NDAr
         for k in range(4):
             at = np.uint64(4 * i + k)
             own[at] += (other[at] - own[at]) * share
+
+
+@kernel
+def _mix_light(image: NDArray[np.uint8], stray: NDArray[np.uint8], share: np.float32) -> NDArray[np.uint8]:
+    own, other, mixed = image.reshape(-1), stray.reshape(-1), np.empty(image.size, np.uint8)
+    for i in range(len(own)):
+        mixed[i] = np.int32(np.sqrt(F32(own[i]) ** 2 * (F32(1) - share) + F32(other[i]) ** 2 * share) + F32(0.5))
+    return mixed.reshape(image.shape)

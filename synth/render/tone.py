@@ -23,12 +23,10 @@ class ToneCurve:
     Attributes:
         contrast: From -1 to 1. Above 0 it steepens the middle tones and deepens the shadows.
         shoulder: From 0 to 1: how gently the highlights roll off into white.
-        flare: The stray light in the lens, which lifts black to this radiance. It lies over a picture too.
     """
 
     contrast: float = 0.0
     shoulder: float = 0.0
-    flare: float = 0.0
 
     def develop(
         self, pixels: NDArray[np.float32], backdrop: NDArray, gains: tuple[float, ...] = (1.0, 1.0, 1.0)
@@ -45,7 +43,7 @@ class ToneCurve:
         image, flat = np.empty(backdrop.shape, np.uint8), backdrop.reshape(-1)
         behind = (flat, np.empty(0, F32)) if flat.dtype == np.uint8 else (np.empty(0, np.uint8), np.asarray(flat, F32))
         curve = F32(STEEPEST * self.contrast), F32(1 - (1 - LOWEST_KNEE) * self.shoulder)
-        _develop(pixels.reshape(-1), *behind, np.array(gains, F32), F32(self.flare), curve, image.reshape(-1))
+        _develop(pixels.reshape(-1), *behind, np.array(gains, F32), curve, image.reshape(-1))
         return image
 
 
@@ -70,7 +68,6 @@ def _develop(
     picture: NDArray[np.uint8],
     radiance: NDArray[np.float32],
     gains: NDArray[np.float32],
-    flare: np.float32,
     curve: tuple[np.float32, np.float32],
     image: NDArray[np.uint8],
 ) -> None:
@@ -83,7 +80,7 @@ def _develop(
             root, stride = where(_respond(trial * trial, curve) < wanted, trial, root), stride / F32(2)
         store(unexposed, first, root * root)
         for c in range(3):
-            store(exposed, c * 256 + first, _step(root * root * gains[c] + flare, curve))
+            store(exposed, c * 256 + first, _step(root * root * gains[c], curve))
     exposed_bytes = np.empty((3, 256), np.uint8)
     for c in range(3):
         for byte in range(256):
@@ -107,7 +104,7 @@ def _develop(
                     behind[c, lane] = unexposed[picture[k]] if len(picture) else radiance[k]
         for c, own in enumerate((red, green, blue)):
             mixed = own + load(behind, c * WIDTH) * greater(1 - alpha, 0)
-            store(steps, c * WIDTH, _step(mixed * gains[c] + flare, curve))
+            store(steps, c * WIDTH, _step(mixed * gains[c], curve))
         for lane in range(count):
             for c in range(3):
                 image[np.uint64(3 * (first + lane) + c)] = BYTE_FROM_STEP[np.uint32(steps[c, lane])]

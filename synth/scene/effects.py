@@ -13,7 +13,7 @@ from facewright.core.limits import Angle, Share, Within
 from facewright.media.augment.photometric import gaussian_blur, gaussian_noise, jpeg, low_resolution
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.frame import Frame
-from facewright.synth.render.lens import Lens, streak
+from facewright.synth.render.lens import Lens, streak, veiled
 from facewright.synth.render.tone import ToneCurve
 
 METERED_SKIN = 0.35  # the luminance that a meter aims for on a face, a stop above middle grey
@@ -32,10 +32,11 @@ class Effects:
     resolution: Annotated[float, Within(0.02, 1)] = 1.0
     noise: Annotated[float, Within(-100, 100)] = 0.0
     jpeg_quality: Annotated[int, Within(1, 100)] = 100
+    tint: Annotated[float, Within(-1, 1)] = 0.0
     metering: Share = 0.0
     contrast: Annotated[float, Within(-1, 1)] = 0.0
     shoulder: Share = 0.0
-    flare: Annotated[float, Within(0, 0.5)] = 0.0
+    flare: Share = 0.0
     saturation: Annotated[float, Within(0, 3)] = 1.0
     sharpen: Annotated[float, Within(0, 5)] = 0.0
     aperture_mm: Annotated[float, Within(0, 200)] = 0.0
@@ -57,9 +58,12 @@ class Effects:
             The sRGB image, and the `effects` labels: these keys as they acted, with `metered_ev` and `focus_m`.
         """
         lens, metered_ev = Lens.focused(camera, self.aperture_mm / 1000, faces_m), self._metered_ev(frame)
-        gains = tuple(2 ** (self.exposure_ev + metered_ev + warmth * self.white_balance) for warmth in (1, 0, -1))
-        curve = ToneCurve(self.contrast, self.shoulder, self.flare)
+        casts = self.white_balance - self.tint / 2, self.tint / 2, -self.white_balance - self.tint / 2
+        gains = tuple(2 ** (self.exposure_ev + metered_ev + cast) for cast in casts)
+        curve = ToneCurve(self.contrast, self.shoulder)
         image = curve.develop(lens.defocus(frame), lens.defocus_backdrop(backdrop), gains)
+        if self.flare > 0:
+            image = veiled(image, self.flare)
         if self.saturation != 1:
             image = np.asarray(cv2.transform(image, (np.eye(3) - _LUMA) * self.saturation + _LUMA), np.uint8)
         acted = {
