@@ -9,13 +9,14 @@ from scipy.spatial.transform import Rotation
 from facewright.assets.head.makehuman import MakeHuman
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance.organs.arches import ARCHES
-from facewright.synth.heads.appearance.organs.eyeball import IRIS_RADIUS_MM, IRIS_RAISED_MM
+from facewright.synth.heads.appearance.organs.eyeball import IRIS_RADIUS_MM
 from facewright.synth.heads.appearance.sheet import sheet_topology
 
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
 CHEST_M, FLOOR_M = -0.265, -1.0  # the body is cut at the chest, and drawn straight down from there
 LIPS_M = -0.068
 EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 8, 16, 23, 30, 43, 58, 76, 100]), 16  # the fourth is the iris's edge
+IRIS_RAISED_M = 0.0009  # above the eyeball's middle: an iris rests on the lower lid, and the upper lid covers its top
 CORNEA_M = 0.001  # how far it stands out of the eyeball's sphere
 
 
@@ -130,6 +131,6 @@ def _eyeball_weights(helper: NDArray[np.float64]) -> NDArray[np.float64]:
     radius = np.linalg.norm(helper - centre, axis=1).mean()
     ball = radius * sphere.reshape(-1, 3)[EYE_SEGMENTS - 1 :]
     ball[:, 2] += CORNEA_M * np.maximum(1 - (ball[:, :2] ** 2).sum(1) / (IRIS_RADIUS_MM / 1000) ** 2, 0)
-    raised = Rotation.from_rotvec([-IRIS_RAISED_MM / 1000 / radius, 0, 0])
+    raised = Rotation.from_rotvec([-IRIS_RAISED_M / radius, 0, 0])
     ball = centre + raised.apply(ball)
     return np.c_[ball, np.ones(len(ball))] @ np.linalg.pinv(np.c_[helper, np.ones(len(helper))])

@@ -17,3 +17,4 @@ expression:
   blink: 0..1@10%
   gaze_yaw_deg: 0+-9
   gaze_pitch_deg: 0+-5
+  eye_contact: 0  # the share of the way by which the gaze then turns to the camera

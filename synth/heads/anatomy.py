@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from facewright.core.jit import kernel
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.organs import arches, eyeball, mouth
+from facewright.synth.heads.appearance.organs.socket import Socket
 from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.openness import openness
 from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.normals import vertex_normals
 
 _BLANK = (Material(np.full((1, 1, 3), 200, np.uint8)),) * 5
+_LIPS_M = -0.068  # the height at which they meet on the mean head
 # The bounds of an eye's wet rim on the mean head, in millimetres: distances from the midline, and heights.
 _RIM_BELOW = (17.5, 18.6, 20, 24, 31, 36, 41, 43.5), (9, -2.6, -3, -3.6, -4.4, -4.3, -3, 9)
 _RIM_ABOVE = (18.6, 21.5, 22.5), (-0.4, 1.8, -1)
@@ -80,6 +82,24 @@ class Anatomy:
         return teeth[distances.argmin(-1)] if distances.min(-1).max() < 1e-5 else None
 
     @cached_property
+    def sockets(self) -> dict[str, Socket]:
+        """Each eyeball with the skin around it."""
+        is_skin = self.vertices_of(Tissue.SKIN)
+        return {side: Socket.of(self.canonical, vertices, is_skin) for side, vertices in self.eyeballs.items()}
+
+    @cached_property
+    def under_lids(self) -> dict[str, NDArray[np.intp]]:
+        """The vertices of each eyeball and of its wet rim, on which the upper lid casts its shadow."""
+        return {side: np.unique(self.triangles[self._material_ids == 1 + SIDES.index(side)]) for side in self.eyeballs}
+
+    @cached_property
+    def behind_lips(self) -> NDArray[np.intp]:
+        """The vertices that shut lips keep in the dark: of the teeth, the tongue, the lining and the lips' insides."""
+        x, y, z = self.canonical.T
+        between = (np.abs(y - _LIPS_M) < 0.0011) & (np.abs(x) < 0.025) & (z > -0.01)
+        return np.flatnonzero(self._in_mouth | between)
+
+    @cached_property
     def last_teeth(self) -> int:
         """How many triangles at the end of `triangles` are teeth, which a slice can leave out."""
         return int(np.argmin(self.tissues[::-1] == Tissue.TEETH))
@@ -109,7 +129,7 @@ class Anatomy:
     def uvs(self) -> NDArray[np.float32]:
         """The (T, 3, 2) texture coordinates of the triangles' corners."""
         corners = self.canonical[self.triangles]
-        uvs = chart.corner_uvs(corners)
+        uvs = chart.corner_uvs(self._with_lips_apart()[self.triangles])
         for pupil, outward in zip(self.pupils.values(), np.sign([x for x, _ in self.pupils.values()]), strict=True):
             eye = (self.tissues == Tissue.EYE) & (corners[:, 0, 0] * outward > 0)
             uvs[eye] = 0.5 + (corners[eye][..., :2] - pupil) * (1000 * outward, -1000) / eyeball.SPAN_MM
@@ -119,6 +139,21 @@ class Anatomy:
             of_vertices[self.teeth_bands] = mouth.band_uvs()
             uvs[teeth] = of_vertices[self.triangles[teeth]]
         return uvs
+
+    def _with_lips_apart(self) -> NDArray[np.float32]:
+        """The canonical places, with each lip's inside moved to its own side of the painted line between the lips."""
+        places, (x, y, z) = self.canonical.copy(), self.canonical.T
+        clear = np.interp(np.abs(x), (0.02, 0.024), (0.0012, 0.0003))
+        inside = (np.abs(y - _LIPS_M) < 0.003) & (np.abs(x) < 0.024) & (z > -0.01)
+        is_lower = y - 0.0015 * self._upward < _LIPS_M  # where the lips overlap, the lower one faces up
+        apart = np.where(is_lower, np.minimum(y, _LIPS_M - clear), np.maximum(y, _LIPS_M + clear / 2))
+        places[inside, 1] = apart[inside]
+        return places
+
+    @cached_property
+    def _upward(self) -> NDArray[np.float32]:
+        """The y of each vertex's normal."""
+        return vertex_normals(self.canonical, self.triangles)[:, 1]
 
     @cached_property
     def pupils(self) -> dict[str, NDArray[np.float32]]:
@@ -130,9 +165,10 @@ class Anatomy:
         """Measured with the mouth shut, so what lies inside it gets what it would see when open."""
         measured = openness(self.canonical, self.triangles) if self.known_openness is None else self.known_openness
         x, y, z = self.canonical.T
-        faces_up = vertex_normals(self.canonical, self.triangles)[:, 1] > 0  # towards most of the light
-        on_lips = (np.abs(y + 0.068) < 0.006) & (np.abs(x) < 0.03) & (z > -0.01)
-        least = on_lips * np.where(faces_up, 0.5, 0.22) * arches.daylight(self.canonical)
+        on_lips = (np.abs(y - _LIPS_M) < 0.006) & (np.abs(x) < 0.03) & (z > -0.01)
+        least = (
+            on_lips * np.where(self._upward > 0, 0.5, 0.22) * arches.daylight(self.canonical)
+        )  # light falls from above
         least[self.triangles[self._wet_rims | (self.tissues == Tissue.EYE)]] = 0.65
         return np.where(self._in_mouth, self._mouth_shade[1], np.maximum(measured, least)).astype(np.float32)
 
@@ -148,9 +184,9 @@ class Anatomy:
 
     @cached_property
     def _mouth_shade(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """See `arches.in_shade`. The tongue lies behind the opening, and the cheeks' lining and the palate beside it."""
-        x, y, _ = (self.canonical - (0, -0.069, 0)).T
-        behind_opening = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.75, 0.25))
+        """See `arches.in_shade`. The tongue lies behind the opening, and the lining beside it."""
+        x, y, _ = (self.canonical - (0, _LIPS_M, 0)).T
+        behind_opening = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.6, 0.25))
         light = arches.daylight(self.canonical) * np.where(self.vertices_of(Tissue.TEETH), 1, behind_opening)
         if self.teeth_bands is not None:
             light[self.teeth_bands] *= [[arch.light] for arch in arches.ARCHES]

@@ -8,11 +8,14 @@ from scipy.spatial.transform import Rotation
 
 import facewright
 from facewright import Part
+from facewright.synth.heads.appearance.organs.eyeball import iris_darkness
 from facewright.synth.heads.builtin import BuiltinPopulation
-from facewright.synth.heads.look import Look, Shape
+from facewright.synth.heads.eyes import gaze_rotation
+from facewright.synth.heads.look import Eyes, Look, Shape, Skin
 from facewright.synth.heads.mesh_model import MorphablePopulation
 from facewright.synth.heads.model_preset import Preset
 from facewright.synth.heads.template import template
+from facewright.synth.render.transform import Transform
 from facewright.synth.scene.expression import Expression
 
 BARE = [
@@ -98,3 +101,31 @@ def test_no_lids_or_lips_are_labelled_as_crossed():
     gaps = heights[:, [*UPPER_LIDS, 61, 62, 63]] - heights[:, [*LOWER_LIDS, 67, 66, 65]]
     assert gaps.min() == 0
     assert gaps[:, -2].max() > 0.01
+
+
+@given(st.floats(-28, 28), st.floats(-28, 28), st.floats(-40, 40))
+def test_full_eye_contact_aims_the_gaze_at_the_camera(yaw, pitch, roll):
+    toward = Rotation.from_euler("xy", (-pitch, yaw), degrees=True)
+    rotation = (
+        np.diag([1, -1, -1]) @ Rotation.from_euler("z", roll, degrees=True).as_matrix() @ toward.inv().as_matrix()
+    )
+    looking = Expression(gaze_yaw_deg=9, eye_contact=1).seen_from(Transform(rotation, np.array([0, 0, 1.0])))
+    sight = gaze_rotation(looking.weights(np.random.default_rng(0)), "Left")[:, 2]
+    assert rotation @ sight == pytest.approx([0, 0, -1], abs=1e-3)
+
+
+def test_most_eyes_are_brown_and_light_ones_go_with_light_skin():
+    colors = np.linspace(0, 1, 21)
+    darkness = np.array([[iris_darkness(Look(skin=Skin(t), eyes=Eyes(c))) for c in colors] for t in colors])
+    assert 0.75 < (darkness >= 0.4).mean() < 0.9
+    assert darkness[0].tolist() == colors.tolist()
+    assert darkness[10:].min() >= 0.4
+
+
+def test_the_eyeballs_stay_inside_the_corners_of_old_squinting_eyes():
+    close = "pose=frontal", "camera=fixed", "camera.face_size=0.9", "camera.width=300", "camera.height=300"
+    old = "shape.age=75", "expression.smile=0..1", "heads.images=1", "count=12", "labels.maps=[segmentation]"
+    for sample in facewright.faces(*BARE, *close, *old):
+        marks = np.array(sample["faces"][0]["landmarks"])
+        columns = np.nonzero(np.isin(sample["segmentation"], (Part.RIGHT_EYE, Part.LEFT_EYE)))[1] + 0.5
+        assert marks[36, 0] - 4 < columns.min(initial=150) and columns.max(initial=150) < marks[45, 0] + 4

@@ -66,17 +66,17 @@ class Arch:
 
 # The teeth have the average sizes of Wheeler's Dental Anatomy. The upper row overlaps the lower by 2 mm each way.
 UPPER = Arch(
-    1, (-70.6, 11), (0, 17, 35, 56, 68, 80), 0.17, 1, 0.05, (8.6, 6.6, 7.6, 7, 6.7, 10), (10.2, 8.8, 10, 8.3, 7.3, 6.8)
+    1, (-71, 11), (0, 17, 35, 56, 68, 80), 0.17, 1, 0.05, (8.6, 6.6, 7.6, 7, 6.7, 10), (10.2, 8.8, 10, 8.3, 7.3, 6.8)
 )
 LOWER = Arch(
-    -1, (-69.4, 8.2), (0, 20, 42, 62, 71, 80), 0.1, 0.62, 0.2, (5.3, 5.9, 6.9, 7, 7.1, 11), (8.6, 9, 10, 8.3, 7.8, 7)
+    -1, (-69.8, 8.2), (0, 20, 42, 62, 71, 80), 0.1, 0.62, 0.2, (5.3, 5.9, 6.9, 7, 7.1, 11), (8.6, 9, 10, 8.3, 7.8, 7)
 )
 ARCHES = UPPER, LOWER
 
 
 def daylight(canonical: NDArray[np.floating]) -> NDArray[np.float64]:
     """Return the share of the light that gets past lips and cheeks to (..., 3) `canonical` places in the mouth."""
-    return np.interp(1000 * canonical[..., 2], (-45, -28, -14, -4, 6), (0.015, 0.06, 0.24, 0.6, 1))
+    return np.interp(1000 * canonical[..., 2], (-45, -28, -14, -4, 6), (0.03, 0.1, 0.28, 0.62, 1))
 
 
 def in_shade(light: NDArray[np.floating]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

@@ -13,13 +13,13 @@ from facewright.synth.render.mesh import Material, Part
 
 SPAN_MM = 32  # the side of the texture, whose middle is the pupil and whose left is towards the nose
 IRIS_RADIUS_MM = 5.6
-IRIS_RAISED_MM = 0.9  # above the eyeball's middle: an iris rests on the lower lid, and the upper lid covers its top
 FLESH_UV = 0.06, 0.06  # a corner of the texture that no eyeball reaches, for the caruncle and the lid's wet rim
 
 # Blue, grey, green, hazel, and light to nearly black brown: the colours of the outer iris and of that near the pupil.
 _COLOR_STOPS = 0, 0.14, 0.24, 0.33, 0.44, 0.62, 1
 _OUTER = (92, 122, 150), (104, 118, 126), (98, 108, 92), (102, 88, 54), (98, 64, 40), (68, 44, 30), (38, 27, 22)
 _INNER = (122, 136, 146), (124, 118, 100), (112, 98, 66), (108, 68, 34), (82, 46, 26), (54, 31, 20), (30, 20, 16)
+_APEX_M = 3e-5  # vertices within this of the foremost are the cornea's apex
 _PATTERNS = 6  # of fibres and veins
 _FINEST_PX = 128
 _TEAR_FILM = 0.028, 0.08  # its reflectance and roughness
@@ -38,8 +38,7 @@ class _Pattern:
 
 def pupil_of(eyeball: NDArray[np.float32]) -> NDArray[np.float32]:
     """Return the x and y, in metres, at which the pupil is painted on the (N, 3) canonical vertices of an `eyeball`."""
-    middle = (eyeball[:, :2].min(0) + eyeball[:, :2].max(0)) / 2
-    return middle + np.array([0, IRIS_RAISED_MM / 1000], np.float32)
+    return eyeball[eyeball[:, 2] > eyeball[:, 2].max() - _APEX_M, :2].mean(0)
 
 
 def iris_darkness(look: Look) -> float:
@@ -68,8 +67,9 @@ def eye_materials(look: Look) -> tuple[Material, Material]:
     white = (whiteness * (np.array([220, 212, 207]) - (0.6 * aged + 0.8 * tone) * np.array([14, 20, 34]))).astype("f")
     sclera = white * (1 - pattern.blood * (0.45 + look.eyes.redness) * np.array([0.1, 0.4, 0.38], np.float32))
     color = iris + np.clip(0.5 + (pattern.radius - IRIS_RADIUS_MM) / max(edge_mm, 0.6), 0, 1) * (sclera - iris)
-    color += pattern.flesh * ((np.array([204, 138, 128]) - tone * np.array([92, 72, 68])).astype("f") - color)
-    texture = color.clip(0, 255).astype(np.uint8)
+    color += pattern.flesh * ((np.array([196, 132, 122]) - tone * np.array([92, 72, 68])).astype("f") - color)
+    gloss = 255 - 170 * pattern.flesh  # the rim is seen edge-on, where a full mirror would sparkle
+    texture = np.concatenate([color.clip(0, 255), gloss], -1).astype(np.uint8)
     right, left = (Material(texture, part, *_TEAR_FILM, two_sided=False) for part in (Part.RIGHT_EYE, Part.LEFT_EYE))
     return right, left
 

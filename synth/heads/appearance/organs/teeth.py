@@ -1,6 +1,6 @@
 """One person's separate teeth and their gums, for faces that are large enough to show them. Lengths are millimetres."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 import numpy as np
@@ -15,8 +15,8 @@ from facewright.synth.render.mesh import Mesh
 # A crown is rings from inside the gum to the middle of the biting surface. For each ring: its share of the crown's
 # height, of its width and of its thickness, and how far its front lies behind the most bulging one's.
 _RINGS = np.array(
-    [(1.15, 0.55, 0.9, 1.6), (0.85, 0.84, 1, 0.35), (0.55, 0.99, 0.9, 0), (0.2, 1.03, 0.6, 0.1), (0.04, 0.97, 0.36, 0.35),
-     (0, 0.8, 0.12, 0.7), (0, 0, 0, 1)]
+    [(1.15, 0.55, 0.9, 1.6), (0.85, 0.84, 1, 0.35), (0.55, 0.99, 0.9, 0), (0.2, 1.03, 0.6, 0.1),
+     (0.04, 0.97, 0.36, 0.35), (0, 0.8, 0.12, 0.7), (0, 0, 0, 1)]
 )  # fmt: skip
 # Around a ring: how far across the tooth each vertex is, and how far from its front to its back.
 _ACROSS = np.array([0, -0.5, -0.86, -1, -0.6, 0.6, 1, 0.86, 0.5])
@@ -39,22 +39,13 @@ class Dentition:
 
     look: Look
 
-    def mesh(self, bands: NDArray[np.float32]) -> Mesh:
-        """Return the teeth and gums where a head now has its (2, 68, 3) `bands`, which they replace."""
+    def mesh(self, bands: NDArray[np.float32], tint: NDArray[np.float32]) -> Mesh:
+        """Return the teeth and gums in place of a head's (2, 68, 3) `bands`, dimmed by a linear `tint`."""
         rest = self._at_rest
         rows = rest.vertices.reshape(len(ARCHES), -1, 3)
         affine = _band_inverses() @ bands
         vertices = (rows @ affine[:, :3] + affine[:, 3:]).reshape(-1, 3)
-        return Mesh(
-            vertices,
-            rest.triangles,
-            rest.uvs,
-            rest.materials,
-            rest.material_ids,
-            rest.colors,
-            rest.openness,
-            rest.vertices,
-        )
+        return replace(rest, vertices=vertices, colors=rest.colors * tint, canonical=rest.vertices)
 
     @cached_property
     def _at_rest(self) -> Mesh:

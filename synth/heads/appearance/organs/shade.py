@@ -1,4 +1,4 @@
-"""The shadow of the upper lid and its lashes on the eyeball, which is too fine for a shadow map."""
+"""The shade under the lids and behind the lips, which is too fine for a shadow map."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,15 +13,23 @@ _CORNER_M, _CORNER_DARKEST = 0.007, 0.55  # the eyeball also curves away into th
 
 
 @kernel
-def shade_eyeball(
+def dim(colors: NDArray[np.float32], shaded: NDArray[np.intp], tint: NDArray[np.float32]) -> None:
+    """Multiply the `shaded` rows of `colors` by a `tint`."""
+    for v in shaded:
+        for channel in range(3):
+            colors[v, channel] *= tint[channel]
+
+
+@kernel
+def shade_under_lid(
     colors: NDArray[np.float32],
     vertices: NDArray[np.float32],
-    eyeball: NDArray[np.intp],
+    shaded: NDArray[np.intp],
     corners: NDArray[np.int32],
     weights: NDArray[np.float64],
     first: int,
 ) -> None:
-    """Darken the `colors` of the `eyeball`'s `vertices` under the lid through four landmarks from the `first`.
+    """Darken the `colors` of the `shaded` `vertices` under the lid through four landmarks from the `first`.
 
     `corners` and `weights` are those of the landmarks' anchors.
     """
@@ -30,7 +38,7 @@ def shade_eyeball(
         for corner in range(3):
             for axis in range(2):
                 lid[mark, axis] += weights[first + mark, corner] * vertices[corners[first + mark, corner], axis]
-    for v in eyeball:
+    for v in shaded:
         x, y = vertices[v, 0], vertices[v, 1]
         k = int(x > lid[1, 0]) + int(x > lid[2, 0])
         share = min(max((x - lid[k, 0]) / (lid[k + 1, 0] - lid[k, 0] + 1e-9), 0.0), 1.0)
