@@ -7,7 +7,7 @@ hair:
   curl: 0..1@88%  # straight to tightly coiled; between the ends it follows ancestry
   style: auto  # by length, curl, sex and age; or buzz, crop, side_part, slicked, spiky, shaggy, bob, long, afro,
   # cornrows, braids, locs, bun, ponytail, bald
-  dyed: 0.3  # the chance that a woman's hair is bleached, streaked or dyed; a man's is a tenth of it
+  dyed: 0.3  # the chance that a woman's hair is bleached, streaked or dyed; a man's seldom is
   balding: 0..1  # how soon the hairline recedes and the crown thins, which they do as men age
 facial_hair:
   chance: 0.2

@@ -14,10 +14,10 @@ from facewright.synth.render.illumination import NEARBY, POWER, RADIUS, Illumina
 from facewright.synth.render.raster import F32
 from facewright.synth.render.strands.placing import ALBEDO, NORMAL, OPENNESS, SHINE, TANGENT, PlacedStrands
 
-_R_PEAK, _TRT_PEAK, _TT_PEAK = 0.1, 0.55, 0.7
+_R_PEAK, _TRT_PEAK, _TT_PEAK = 0.15, 0.55, 0.7
 _R_SHIFT, _TRT_SHIFT = 0.04, -0.08  # the cuticle's scales tilt the highlights apart; sines of half angles
 _R_WIDTH = 0.13  # under a point of light
-_SHEEN = 0.008  # what hair mirrors of light that comes from all around
+_SHEEN = 0.01  # what hair mirrors of light that comes from all around
 
 
 def radiance(placed: PlacedStrands, illumination: Illumination) -> NDArray[np.float32]:
@@ -91,7 +91,7 @@ def _scatter(
             lx, ly, lz = lx * per_light, ly * per_light, lz * per_light
             t_l, l_v = tx * lx + ty * ly + tz * lz, lx * vx + ly * vy + lz * vz
             facing = lesser(greater((nx * lx + ny * ly + nz * lz) * 0.7 + 0.35, 0), 1)
-            half, behind = (t_l + t_v) * 0.5 + (openness - 0.75) * 0.12, greater(0 - l_v, 0)
+            half, behind = (t_l + t_v) * 0.5 + (openness - 0.75) * 0.3, greater(0 - l_v, 0)
             glossy = facing * shine * (F32(_R_WIDTH) / width)
             white = glossy * openness * _lobe(half - _R_SHIFT, width) * _R_PEAK * (1 + behind * behind * 3)
             tinted, through = glossy * _lobe(half - _TRT_SHIFT, 2 * width) * _TRT_PEAK, floats(0)

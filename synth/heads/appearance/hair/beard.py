@@ -11,10 +11,12 @@ from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart, palette
 from facewright.synth.heads.appearance.accessories.choice import mask_of, share_for
+from facewright.synth.heads.appearance.canvas import Canvas
 from facewright.synth.heads.appearance.hair.color import HairColor, ancestry
 from facewright.synth.heads.appearance.hair.rooted import Rooted, hairs
 from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
 from facewright.synth.heads.appearance.hair.surface import F32, smoothstep
+from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.look.hair import BeardStyle
 from facewright.synth.heads.points import Anchors
@@ -26,6 +28,7 @@ _SHARES = 0.22, 0.17, 0.2, 0.35, 0.06  # of the styles after `auto`
 _LENGTHS_M = {"": (0.0004, 0.0007), "stubble": (0.0012, 0.003), "moustache": (0.007, 0.013), "goatee": (0.005, 0.016)}
 _LENGTHS_M |= {"full": (0.005, 0.02), "long": (0.03, 0.075)}
 _MEN = 0.42  # the share of people who are grown men, and so get beards before anyone else does
+_LABELLED_DENSITY = 0.4
 _UNDER_MASK_M = 0.002
 _SKIN_M2 = 0.022  # where a beard may grow
 
@@ -88,56 +91,65 @@ class Beard:
         (chosen, zones), skin = _vertex_zones(anatomy), decode(palette.skin_color(look) / 255)
         whole, grown = self._growth(zones)
         under_skin = np.minimum(self.color.mean / skin, 1) * 0.6 + (0, 0.06, 0.14)  # deep roots look blue
-        cover = (0.35 + 0.65 * self.density) * min(0.4 + 60 * self.length_m, 0.85)
+        cover = (0.55 + 0.45 * self.density) * min(0.42 + 75 * self.length_m, 0.93)
         shaved = 1 + self.shadow * whole[:, None] * (under_skin - 1)
         shades = np.ones((len(anatomy.canonical), 3), F32)
-        shades[chosen] = shaved + cover * grown[:, None] ** 2 * (0.7 * self.color.mean / skin - shaved)
+        shades[chosen] = shaved + cover * grown[:, None] * (0.7 * self.color.mean / skin - shaved)
         return shades
+
+    def label(self, canvas: Canvas, where: Regions) -> None:
+        """Label the skin under a thick growth, on a `canvas` whose regions are `where`."""
+        if self.density > _LABELLED_DENSITY:
+            texels, zones = _texel_zones(where)
+            canvas.parts.put(texels[self._growth(zones)[1] > 0.6], Part.FACIAL_HAIR)
 
     def hairs(self, anatomy: Anatomy, detail: Detail, rng: np.random.Generator) -> Rooted | None:
         """Return the hairs on an `anatomy` at a level of `detail`, drawn from `rng`, or None if none would show."""
-        if not self.style and detail.fineness < 0.3:
+        is_stubble = self.length_m < 0.004
+        if is_stubble and detail.scale < (1 if self.style else 2.5):
             return None
-        points = 2 if self.length_m < 0.004 else 3 if self.length_m < 0.025 or detail.scale < 2 else 6
-        count = detail.count(1500)
-        anchors, normals, zones = _roots(anatomy, count)
-        whole, grown = self._growth(zones)
-        growth = grown if self.style else whole
-        kept = np.flatnonzero(rng.random(count) < growth * (0.45 + 0.55 * self.density))
-        draws, noise = rng.random((2, len(kept)), F32), rng.standard_normal((2, 3, len(kept)), F32)
-        (x, y, _), normals, on_lip = anchors[kept].locate(anatomy.canonical).T, normals[:, kept], zones[0, kept] > 0
-        lengths = self.length_m * np.where(
-            on_lip, 1, np.interp(y, (-0.105, -0.07, -0.02), (1, 0.55, 0.3)) ** (0.3 + 14 * self.length_m)
-        )
-        lengths = np.minimum(lengths, np.where(on_lip, 0.004 + 0.6 * np.maximum(y + 0.064, 0) + 0.2 * np.abs(x), 1))
-        lengths *= (0.55 + 0.6 * draws[0]) * (0.4 + 0.6 * growth[kept])
-        flow = np.stack([np.where(on_lip, 28 * x, -4 * x), -np.ones(len(x)), np.where(on_lip, 0.15, 0.2)])
+        points = 2 if is_stubble else 3 if self.length_m < 0.025 or detail.scale < 2 else 6
+        count = detail.count(1300)
+        anchors, places, normals, zones = _roots(anatomy, count)
+        growth = self._growth(zones)[bool(self.style)]
+        kept, draws = np.flatnonzero(growth > 0.03), rng.random((2, count), F32)
+        growth, draws, places, normals = growth[kept], draws[:, kept], places[:, kept], normals[:, kept]
+        on_lip = zones[0, kept] > -1
+        directions = self._directions(places, normals, on_lip, (0.55 + 0.6 * draws[0]) * (0.4 + 0.6 * growth), rng)
+        layers = min(0.12 + 170 * self.length_m, 3) * (0.4 + 0.6 * self.density) if self.style else 0.3 * self.shadow
+        widest = detail.pixel_m * (0.35 if is_stubble else 0.6 + 15 * self.length_m)
+        width = min(layers * _SKIN_M2 / (count * 0.55 * self.length_m), widest)
+        greying = np.interp(np.abs(places[0]) + 0.04 * on_lip, (0.015, 0.05), (0.75, 1.15))  # the chin turns first
+        colors = self.color.strands(draws[1] * greying.astype(F32), detail.fineness) * (0.6 + 0.9 * draws[0])
+        strands = hairs(directions, normals, colors, width, growth * (0.6 + 0.3 * detail.fineness), points)
+        if points > 3:
+            strands.points[..., 1:] += F32(0.0009 * self.kink) * rng.standard_normal((3, len(kept), points - 1), F32)
+        return Rooted(anchors[kept], replace(strands, part=0 if is_stubble else Part.FACIAL_HAIR))
+
+    def _directions(
+        self, places: NDArray, normals: NDArray, on_lip: NDArray, shares: NDArray, rng: np.random.Generator
+    ) -> tuple[NDArray, NDArray]:
+        """How hairs at (3, N) `places` start and bend. They have these `shares` of their zone's length."""
+        (x, y, _), noise = places, rng.standard_normal((2, *places.shape), F32)
+        on_jaw = np.interp(y, (-0.105, -0.07, -0.02), (1, 0.55, 0.3)) ** (0.3 + 14 * self.length_m)
+        trimmed = np.minimum(0.005 + 0.6 * np.maximum(y + 0.064, 0) + 0.15 * np.abs(x), self.length_m)
+        lengths = shares * np.where(on_lip, trimmed, self.length_m * on_jaw)
+        flow = np.stack([np.where(on_lip, 28 * x, -4 * x), -np.ones_like(x), np.full_like(x, 0.2)])
         flow -= normals * np.minimum((flow * normals).sum(0), 0)
         tufts = np.sin(np.stack([410 * y + 170 * x, 330 * x, 370 * x - 230 * y]) + 9 * self.cheeks_mm)
         wander = self.kink * np.where(on_lip, 0.5, 1) / (1 + 12 * lengths)
-        straight = lengths * (
-            0.6 * flow + np.where(on_lip, 0.4, 0.6) * normals + wander * (0.3 * noise[0] + 0.2 * tufts)
-        )
-        bend = lengths * (0.3 * flow - 0.3 * normals + 0.3 * wander * noise[1])
-        hidden = min(0.28 + 190 * self.length_m, 2.6) if self.style else 0.5 * self.shadow  # times the skin's area
-        width = min(hidden * _SKIN_M2 / (count * 0.55 * self.length_m), 1.3 * detail.pixel_m)
-        greying = draws[1] * np.interp(np.abs(x) + 0.04 * on_lip, (0.015, 0.05), (0.75, 1.15))  # the chin turns first
-        colors = self.color.strands(greying.astype(F32), detail.fineness) * (0.65 + 0.7 * draws[0])
-        opacity = np.full(len(kept), 0.6 + 0.3 * detail.fineness)
-        strands = hairs((straight, bend), normals, colors, width, opacity, points)
-        if points > 3:
-            strands.points[..., 1:] += F32(0.0012 * self.kink) * rng.standard_normal((3, len(kept), points - 1), F32)
-        return Rooted(anchors[kept], replace(strands, part=Part.FACIAL_HAIR if self.style else 0))
+        straight = 0.6 * flow + np.where(on_lip, 0.4, 0.6) * normals + wander * (0.3 * noise[0] + 0.2 * tufts)
+        return lengths * straight, lengths * 0.3 * (flow - normals + wander * noise[1])
 
     def _growth(self, zones: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The share of hair at places with these `zones`, where a beard could grow and where this one does."""
         lip, corners, chin, cheek_line, jaw = zones
         jaw = np.minimum(jaw, 0.4 * (cheek_line + self.cheeks_mm))
-        whole = smoothstep(-2.5, 3, np.maximum(np.maximum(lip, corners), jaw))
+        whole = smoothstep(-2.5, 2, np.maximum(np.maximum(lip, corners), jaw))
         if self.style in ("moustache", "goatee"):
             reach = np.maximum(lip, chin) if self.style == "goatee" else lip
             return whole, smoothstep(
-                -2, 2, np.maximum(reach, corners) if self.joined and self.style == "goatee" else reach
+                -2, 1, np.maximum(reach, corners) if self.joined and self.style == "goatee" else reach
             )
         return whole, whole * bool(self.style)
 
@@ -146,9 +158,9 @@ def _zones(places: NDArray[np.floating]) -> NDArray[np.float32]:
     """How far (N, 3) `places` lie inside the upper lip, the mouth's corners, the chin, the cheek line and the jaw."""
     (x, y, z), turn = 1000 * places.T, np.degrees(np.abs(chart.azimuth_of(places)))
     side = np.abs(x)
-    off_lips = (np.hypot(side / 27, (y + 69) / np.where(y > -69, 10.5, 12)) - 1) * 11 - 0.7
+    off_lips = (np.hypot(side / 27, (y + 69) / np.where(y > -69, 9.5, 11.5)) - 1) * 11
     off_lips = np.minimum(off_lips, 11 * np.hypot((side - 15) / 11, (y + 83) / 6) - 7)  # bare beside the lower lip
-    below_nose = np.interp(side, (0, 12, 20, 27, 33), (-50, -48.5, -51, -57, -70)) - y
+    below_nose = np.interp(side, (0, 12, 20, 27, 33), (-49.5, -47.5, -50, -56, -70)) - y
     lip = np.minimum.reduce([below_nose, y + 71, off_lips, 32 - side, z + 25])
     corners = np.minimum.reduce([below_nose, y + 100, off_lips, 33 - side, side - 22, z + 30])
     chin = np.minimum.reduce([-76 - y, off_lips, np.interp(y, (-112, -95, -80), (24, 30, 20)) - side, z + 32])
@@ -169,8 +181,15 @@ def _vertex_zones(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float3
 
 
 @cache
-def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray[np.float32], NDArray[np.float32]]:
-    """So many places spread evenly over where a beard may grow, with their (3, N) normals and their zones."""
+def _texel_zones(where: Regions) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """The texels of bare skin that a beard may reach, as flat indices, and their zones."""
+    texels = np.flatnonzero((where.y < 5) & (where.y > -125) & (where.turn < 78) & (where.parts == Part.SKIN))
+    return texels, _zones(np.dstack(np.broadcast_arrays(where.x, where.y, where.z)).reshape(-1, 3)[texels] / 1000)
+
+
+@cache
+def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray, NDArray, NDArray]:
+    """So many roots spread evenly over where a beard may grow, their (3, N) places and normals, and their zones."""
     triangles = anatomy.triangles[anatomy.tissues == Tissue.SKIN]
     triangles = triangles[np.isin(triangles, _vertex_zones(anatomy)[0]).any(1)]
     corners = anatomy.canonical[triangles]
@@ -180,4 +199,5 @@ def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray[np.float32], 
     weights = np.stack([1 - reach, reach * second, reach * (1 - second)], -1)
     anchors = Anchors(triangles[np.searchsorted(areas[:-1], pick * areas[-1])], weights)
     normals = anchors.locate(vertex_normals(anatomy.canonical, anatomy.triangles))
-    return anchors, normals.T.astype(F32), _zones(anchors.locate(anatomy.canonical))
+    places = anchors.locate(anatomy.canonical).astype(F32)
+    return anchors, places.T.copy(), normals.T.astype(F32), _zones(places)

@@ -58,32 +58,32 @@ class Brows:
         male, grown = float(smoothstep(0.3, 0.7, look.shape.sex)), min(age / 18, 1)
         plucked = float(smoothstep(0.3, 0.9, plucked)) * (1 - male) * (age > 15)
         peak = 0.52 + 0.22 * peak
-        half = (2.7 + 2.3 * thick + 1.1 * male * grown) * (1 - 0.28 * plucked)
+        half = (2.6 + 2.1 * thick + 0.9 * male * grown) * (1 - 0.22 * plucked)
         shape = np.interp(
             _STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male)
         )
-        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5.5 * arch - 3.3 + 1.5 * (1 - male))
+        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5.5 * arch - 4.6 + 1.8 * (1 - male))
         rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.15 + 0.6 * level)
         uneven = rng.normal(0, 1, (2, 3, 1))
-        head, tip = 5.5 + 5 * gap + 1.5 * plucked + 0.6 * uneven[:, 0], 54.5 + 6 * tail
+        head, tip = 7 + 4 * gap + 1.2 * plucked + 0.6 * uneven[:, 0], 54.5 + 6 * tail
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
         line = np.interp(sides, *_landmark_line())
         heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
         density = (0.5 + 0.45 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * float(smoothstep(50, 85, age)))
-        fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.5 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
+        fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)
         skin = decode(palette.skin_color(look) / 255)
         natural = color.natural * min(0.45 + 0.45 * dark, (0.2 + 0.15 * dark) * skin[1] / color.natural[1])
         bushiness = bushy * (1 - plucked) * (0.4 + 0.6 * male * min(age / 60, 1))
         between = 0.4 * density * male * max(4 * joined - 3, 0)
-        softness = 3.4 - 1.6 * plucked + 1.5 * bushiness
+        softness = 4.2 - 1.8 * plucked + 1.5 * bushiness
         color = replace(color, natural=natural, grey=0.7 * color.grey)
         return cls(sides, heights, halves, densities, between, softness, bushiness, color)
 
     def paint(self, canvas: Canvas, where: Regions, detail: Detail) -> None:
         """Paint and label the brows on a `canvas` whose regions are `where`. At a fine `detail` hairs go on top."""
-        color, share = encode(self.color.mean), 0.72 if detail.scale >= _LEAST_SCALE else 1
+        color, share = encode(self.color.mean), 0.62 if detail.scale >= _LEAST_SCALE else 1
         for k, part in enumerate((Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW)):
             top, left, side, y = _crop(where, k)
             sides, along = self.sides[k], side[len(side) // 2]

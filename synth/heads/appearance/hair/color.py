@@ -6,15 +6,18 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.heads.appearance.hair.surface import smoothstep
 from facewright.synth.heads.look import Look
 
 # What a unit of the brown and of the red pigment absorbs of red, green and blue, and the albedo of hair with neither.
 _EUMELANIN, _PHEOMELANIN = np.array([1.0, 1.27, 1.72]), np.array([0.3, 0.95, 1.55])
-_WHITE = np.array([0.66, 0.645, 0.61])
+_WHITE = np.array([0.68, 0.645, 0.59])
 _BLACK = np.array([0.006, 0.0058, 0.0062])  # what even the darkest hair scatters at its surface
 _MELANIN = (0, 0.15, 0.35, 0.6, 0.8, 1), (0.3, 0.8, 1.7, 2.9, 4.0, 5.6)  # by darkness
 _RED_CHANCE = 0.13  # among the fair-haired
-_DYES = np.array([(0.16, 0.012, 0.016), (0.07, 0.012, 0.03), (0.3, 0.06, 0.015), (0.5, 0.12, 0.24), (0.02, 0.08, 0.25)])
+_DYES = np.array(
+    [(0.13, 0.022, 0.02), (0.055, 0.014, 0.022), (0.3, 0.06, 0.015), (0.5, 0.12, 0.24), (0.02, 0.08, 0.25)]
+)
 _DYE_SHARES = 0.33, 0.25, 0.3, 0.07, 0.05  # red, burgundy, copper, pink and blue
 
 
@@ -42,11 +45,11 @@ class HairColor:
         natural, grey = _natural(look, look.hair.color), _grey(look, 0)
         rng = look.random("hair dye", "hair.color")
         chance, kind, lightness, share, roots = rng.random(5).tolist()
-        if look.shape.age < 15 or chance >= look.hair.dyed * (1 if look.shape.sex < 0.5 else 0.1):
+        if look.shape.age < 15 or chance >= look.hair.dyed * (1 if look.shape.sex < 0.5 else 0.06):
             return cls(natural, grey, natural)
-        if kind < 0.15:
+        if kind < 0.1:
             return cls(natural, 0.0, _DYES[rng.choice(len(_DYES), p=_DYE_SHARES)], 1.0, 0.03 * roots)
-        bleached = _albedo(0.3 + 0.9 * lightness + 1.2 * _darkness(look, look.hair.color) ** 4, 0.15)
+        bleached = _albedo(0.3 + 0.9 * lightness + 1.6 * _darkness(look, look.hair.color) ** 4, 0.2)
         dye = np.maximum(bleached, natural)
         return cls(natural, 0.2 * grey, dye, 1.0 if kind < 0.5 else 0.2 + 0.4 * share, 0.01 + 0.1 * roots**2)
 
@@ -82,7 +85,7 @@ def ancestry(look: Look) -> tuple[float, float]:
 
 def _darkness(look: Look, color: float) -> float:
     """Darker skin goes with darker hair."""
-    return 1 - (1 - color) * (1 - 0.85 * look.skin.tone)
+    return 1 - (1 - color) * (1 - 0.9 * float(smoothstep(0.05, 0.85, look.skin.tone)))
 
 
 def _natural(look: Look, color: float) -> NDArray[np.float64]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.hair import ropes
-from facewright.synth.heads.appearance.hair.beard import BEARD_STYLES, Beard
+from facewright.synth.heads.appearance.hair.beard import BEARD_STYLES
 from facewright.synth.heads.appearance.hair.envelope import Envelope
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.haircut import STYLES
@@ -22,17 +22,17 @@ from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Mesh
 
-_LASHES_BOX_PX = 45  # a smaller face has only their dark line
+_LASHES_BOX_PX = 90  # a smaller face has only their dark line
 
 
 def with_hair(head: Head, anatomy: Anatomy, look: Look) -> Head:
     """Return a `head` of this `anatomy` with the hair, beard, brows and lashes of a `look`."""
-    plan, beard = plan_of(look), Beard.of(look)
-    shades = lash_shades(anatomy, look)
+    plan = plan_of(look)
+    beard, shades = plan.beard, lash_shades(anatomy, look)
     if beard is not None:
         shades = shades * beard.shades(anatomy, look)
     head = replace(head, mesh=replace(head.mesh, colors=head.mesh.colors * shades))
-    return head.followed_by(_Hair(plan, beard, anatomy, look, head.mesh.vertices)).having(
+    return head.followed_by(_Hair(plan, anatomy, look, head.mesh.vertices)).having(
         hair=plan.cut is not None,
         hair_style=STYLES.index(plan.cut.style) if plan.cut else 0,
         hair_curl=plan.cut.curl if plan.cut else 0,
@@ -46,10 +46,8 @@ def with_hair(head: Head, anatomy: Anatomy, look: Look) -> Head:
 class _Hair:
     """The follower that adds all of one person's hair to a posed head. Each piece is built when it is first seen."""
 
-    def __init__(
-        self, plan: HairPlan, beard: Beard | None, anatomy: Anatomy, look: Look, vertices: NDArray[np.float32]
-    ) -> None:
-        self._plan, self._beard, self._anatomy, self._look, self._vertices = plan, beard, anatomy, look, vertices
+    def __init__(self, plan: HairPlan, anatomy: Anatomy, look: Look, vertices: NDArray[np.float32]) -> None:
+        self._plan, self._anatomy, self._look, self._vertices = plan, anatomy, look, vertices
         self._detail = Detail(look.detail_px)
 
     def __call__(self, head: Head, stance: Stance) -> Head:
@@ -68,7 +66,7 @@ class _Hair:
 
     @cached_property
     def _on_face(self) -> list[Rooted]:
-        growths = {"brow hairs": self._plan.brows, "whiskers": self._beard}
+        growths = {"brow hairs": self._plan.brows, "whiskers": self._plan.beard}
         grown = (g.hairs(self._anatomy, self._detail, self._look.random(name)) for name, g in growths.items() if g)
         return [rooted for rooted in grown if rooted]
 

@@ -15,6 +15,7 @@ from facewright.synth.heads.appearance.hair.hairline import Hairline
 from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, NORMALS, TURNS_DEG, arc_at, smoothstep
 
 NO_BARRIER_M = 9.0
+_CROPPED_M = 0.0045  # the scalp shows through hair that is no thicker
 _FLAT_M = 0.003  # the thickness of hair under a hat
 _BEFORE_EAR_DEG, _BEHIND_EAR_DEG = 52, 102  # where hair begins to hang
 _BROWS, _EAR_TOPS = arc_at(0.012), arc_at(0.012) - F32(0.002)
@@ -81,12 +82,15 @@ class Envelope:
             depth *= 1 - 0.45 * smoothstep(-0.05, 0, _FORWARD) * (
                 1 - smoothstep(0, 0.025, np.abs(_ACROSS - cut.parting_m))
             )
-        within = np.maximum(hairline.inside_m - 0.003, (solid - ARCS) * (solid > hairline.arcs) - 0.001)
+        within = np.maximum(
+            hairline.inside_m - F32(0.8 * hairline.softness_m), (solid - ARCS) * (solid > hairline.arcs) - 0.001
+        )
         edge = np.clip(within / (0.012 + 0.7 * depth), 0, 1)
         edge = np.maximum(np.sqrt(edge * (2 - edge)) * np.minimum(4 * edge, 1), loose * smoothstep(0.1, 0.15, ARCS))
         outer = depth * (0.2 + 0.8 * edge) + F32(0.001)
         inner = depth * edge * F32(0.88 if cut.style == "afro" else 0.62)
-        inner -= 0.004 * (1 - smoothstep(0.5, 0.9, hairline.density * (1 - cut.fade * (1 - _TOP))))
+        thick = smoothstep(0.7, 0.95, hairline.density * (1 - cut.fade * (1 - _TOP))) * (cut.top_depth_m > _CROPPED_M)
+        inner = inner * thick - 0.006 * (1 - thick)
 
         base, free, shown = surface.skin(), np.ones_like(depth), np.ones_like(depth)
         if cut.hem_m is not None:
@@ -115,8 +119,12 @@ def _edges(cut: Haircut, hairline: Hairline, loose: NDArray[np.float32], droop: 
     """`Envelope`'s hem, barrier and solid, given how far each column hangs `loose` and how far a sweep may `droop`."""
     line, is_combed_away = hairline.arcs, cut.combing in ("back", "tied") or cut.style in ("buzz", "afro", "braids")
     fringe = np.maximum(_BROWS - line, 0) * _FOREHEAD * F32(0 if is_combed_away else cut.fringe**0.6)
-    hem = line + fringe + F32(0.002 + 0.05 * min(cut.sides_m, 0.1))
-    solid = line - F32(0.003) + np.maximum(fringe - 0.022, 0) * (cut.combing == "forward" or droop < 0.5)
+    hem = line + fringe + F32(0.07 * min(cut.sides_m, 0.1))
+    solid = (
+        line
+        - F32(0.8 * hairline.softness_m)
+        + np.maximum(fringe - 0.022, 0) * (cut.combing == "forward" or droop < 0.5)
+    )
     barrier = np.minimum(line, _EAR_TOPS)
     if cut.combing == "parted":
         from_parting = np.abs(AZIMUTHS - cut.parting_m / 0.11)

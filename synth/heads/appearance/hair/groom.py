@@ -17,7 +17,7 @@ from facewright.synth.render.strands.curves import Strands
 
 _POINTS = 4600  # that a head of hair has at the usual detail
 _SCALP_M2 = 0.06
-_LAYERS = 2.4  # how many times over the strands cover the hair's surface
+_LAYERS = 2.0  # how many times over the strands cover the hair's surface
 _WHORL_M = -0.045  # on the map of the scalp
 _STRAYS = 0.035  # the share of fine strands that leave their lock
 
@@ -39,10 +39,10 @@ class Groom:
         cut, sweep = self.cut, rng.random()
         length = min(0.6 * cut.top_m + 0.4 * cut.sides_m, float(self.envelope.hem.max()) - 0.07)
         wavelength, amplitude = self._curls(length)
-        points = round(2.4 + length * (22 + 10 * detail.scale) + min(cut.curl * 4, 1) * length / wavelength * 2.2)
-        points = min(points, round(10 + 8 * detail.scale))
-        wavelength = max(wavelength, 3.3 * length / points)
-        count = detail.count(_POINTS * (0.6 if length < 0.015 else 1) / points)
+        points = round(2.4 + length * (22 + 10 * detail.scale) + min(cut.curl * 4, 1) * length / wavelength * 3)
+        points = min(points, round(8 + 10 * detail.scale))
+        wavelength = max(wavelength, 3.8 * length / points)  # a curl needs about four points
+        count = detail.count(_POINTS * (0.7 if length < 0.015 else 1) / points)
         count, points = shape or (count, points)
         roots, density = self._roots(count, rng)
         draws = rng.random((len(density), 8), F32).T
@@ -69,14 +69,13 @@ class Groom:
 
         lock, own, along = lock[:, order], own[:, order], values[8]
         area = _SCALP_M2 * len(density) / count * (1 + 25 * cut.side_depth_m) * (1 + 3 * max(length - 0.1, 0))
-        width = min(_LAYERS * area / float(along[:, -1].sum() + 1e-6), 1.6 * detail.pixel_m)
+        width = min(_LAYERS * area / float(along[:, -1].sum() + 1e-6), min(0.8 + 10 * length, 1.5) * detail.pixel_m)
         t = np.linspace(0, 1, points, dtype=F32)
-        widths = np.where(is_stray[order], F32(min(0.3 * width, 0.2 * detail.pixel_m)), F32(width))[:, None] * (
-            1 - 0.7 * t**3
-        )
-        opacity = values[6] * (density[order, None] * (0.85 - 0.5 * t**4)) * np.minimum(0.35 + along * 90, 1)
+        widths = np.where(is_stray, F32(min(0.4 * width, 0.25 * detail.pixel_m)), F32(width) * density)[order, None]
+        widths = widths * (1 - 0.8 * t**3)
+        opacity = values[6] * (0.85 - 0.5 * t**4) * np.minimum(0.2 + along * F32(1 / min(0.5 * length, 0.014)), 1)
         colors = self._colors(lock, own, along, detail)
-        shine = (1 - 0.65 * cut.curl**2) * (0.5 if length < 0.015 else 1) * (0.7 + 0.6 * sweep)
+        shine = (1 - 0.5 * cut.curl**2) * (0.5 if length < 0.015 else 1) * (0.7 + 0.6 * sweep)
         return Strands(values[:3], values[3:6], colors, widths, opacity, values[7], Part.HAIR, shine, occludes=True)
 
     def _curls(self, length: float) -> tuple[float, float]:
@@ -92,12 +91,13 @@ class Groom:
         around = 2 * around - 1
         azimuths = F32(np.pi) * around * (0.62 + 0.38 * around * around)  # the front is seen the most
         edge = np.interp(azimuths, AZIMUTHS, self.hairline.arcs).astype(F32)
-        arcs = edge * (1 - 0.03 * kept * kept) * np.minimum(1.07 * down, 1) ** F32(0.55)  # a few more on the hairline
+        arcs = (edge + F32(0.3 * self.hairline.softness_m)) * down ** F32(0.52)
         density = surface.sample(self.hairline.density, azimuths[None], arcs[None])[0]
         density *= 1 - self.cut.fade * smoothstep(0.1, 0.18, arcs)
+        thinning = np.minimum(0.45 + (edge - arcs) * F32(0.4 / self.hairline.softness_m), 1)  # the edge's hair is finer
         roots = np.stack([arcs * np.sin(azimuths), arcs * np.cos(azimuths), arcs, azimuths])
         grows = (density > kept * kept * 0.9) | (np.arange(count) == density.argmax())
-        return np.ascontiguousarray(roots[:, grows]), np.sqrt(density[grows])
+        return np.ascontiguousarray(roots[:, grows]), (np.sqrt(density) * thinning)[grows]
 
     def _combed(self, roots: NDArray[np.float32], lock: NDArray, own: NDArray, sweep: float) -> NDArray[np.float32]:
         """What `combing.trace` asks for, given uniform numbers of each strand's `lock`, its `own`, and the `sweep`."""
@@ -117,20 +117,22 @@ class Groom:
         lengths = cut.sides_m + (cut.top_m - cut.sides_m) * smoothstep(0.14, 0.08, arcs - 0.25 * np.maximum(y, 0))
         lengths = np.minimum(lengths * (0.7 + 0.3 * own[2] + 0.3 * lock[3]), self.envelope.hem.max() + 0.14 - arcs)
         if cut.combing == "parted" and cut.fringe and cut.style not in ("braids", "locs"):
-            falls = (np.abs(azimuths) < 0.75) & (arcs > 0.055) & (lock[2] < 0.5 + 0.5 * cut.fringe)
+            falls = (np.abs(azimuths) < 0.75) & (arcs > 0.06 + 0.06 * np.abs(azimuths) ** 2 - 0.04 * cut.fringe)
             aside = -np.sign(cut.parting_m) * max(1.8 * sweep - 0.6, 0)
             heading, lengths = np.where(falls, 0.9 * azimuths + aside, heading), np.where(falls, 0.1, lengths)
             weight, margin = np.where(falls, 0.3, weight), np.where(falls, -NO_BARRIER_M, margin)
         is_sideburn = arcs > np.interp(azimuths, AZIMUTHS, self.envelope.barrier) + 0.004
         heading = np.where(is_sideburn, azimuths, heading) + cut.mess * (2 * lock[1] + 0.7 * own[0] - 1.35)
-        strength = 0.35 * np.abs(np.sin(azimuths)) if cut.combing == "tied" else 1
+        strength = 0.62 * np.abs(np.sin(azimuths)) if cut.combing == "tied" else 1
         if cut.combing == "tied":
             heading, lengths = azimuths, 1.25 * np.hypot(x, y + cut.tie_m)
         described[combing.ROOT_X], described[combing.ROOT_Y] = x, y
         described[combing.COMB_X], described[combing.COMB_Y] = strength * np.sin(heading), strength * np.cos(heading)
         described[combing.WEIGHT] = weight * (cut.mess < 1)
         described[combing.LENGTH] = np.where(is_sideburn, np.minimum(lengths, 0.02), lengths)
-        described[combing.SHORTFALL] = cut.layers_m * (lock[0] * lock[3] * 1.3 + 0.3 * own[3]) + 0.02 * (lock[1] - 0.5)
+        described[combing.SHORTFALL] = cut.layers_m * (lock[0] * lock[3] * 1.3 + 0.3 * own[3]) + 0.3 * min(
+            cut.top_m, 0.08
+        ) * (lock[1] + own[2] - 1)
         described[combing.MARGIN], described[combing.SIDE] = np.where(is_sideburn, -NO_BARRIER_M, margin), side
         return described
 

@@ -74,7 +74,7 @@ class Haircut:
             curl=max(curl, 0.9) if style == "afro" else curl,
             fringe=max(hair.fringe, 0) * (baldness < 0.3),
             parting_m=0.0 if is_central else float(np.sign(side - 0.4)) * (0.018 + 0.025 * parting),
-            tucked=(tuck < 0.35, tuck < 0.35 if other_ear < 0.7 else tuck > 0.7),
+            tucked=(tuck < 0.25, tuck < 0.25 if other_ear < 0.7 else tuck > 0.6),
             **fields,
         )
         return cut._with_curl()
@@ -114,6 +114,8 @@ def _choose(look: Look, curl: float, baldness: float, pick: float) -> str:
     shares: dict[str, float]
     if baldness > 0.85:
         shares = {"bald": 3, "buzz": 1}
+    elif baldness > 0.45:
+        shares = {"buzz": 1, "crop": 1.5, "slicked": 1.5 * (curl < COILED), "side_part": 1.5 * (curl < COILED)}
     elif curl > COILED and hang < 0:
         shares = {"buzz": 6 * (hang < -0.4) * is_male, "crop": 3, "afro": 1.5 * (hang > -0.4), "cornrows": 0.3 * young}
     elif curl > COILED:
@@ -151,7 +153,7 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
             more = {"lift": 0.06 + 0.2 * b, "mess": 0.15 + 0.35 * c, "fade": 0.8 * a * a, "quiff_m": 0.008 * d}
             return cut("forward", (20 + 25 * length, 12 + 12 * length), depths, **more)
         case "bald":
-            return cut("back", (25, 14 + 20 * length), (4, 4 + 5 * volume), lift=0.1, mess=0.3, fade=0.3 * a)
+            return cut("back", (25, 14 + 20 * length), (5, 4 + 5 * volume), lift=0.1, mess=0.3, fade=0.3 * a)
         case "side_part":
             depths = 9 + 10 * volume + 3 * length, 4 + 7 * volume
             more = {"quiff_m": 0.012 * b, "lift": 0.06 * c, "mess": 0.06 + 0.2 * c, "fade": 0.6 * a**3}
@@ -160,7 +162,7 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
             depths = 7 + 11 * volume, 4 + 5 * volume
             return cut("back", (70 + 50 * length, 30 + 30 * length), depths, quiff_m=0.016 * b, fade=0.7 * a**3)
         case "spiky":
-            more = {"lift": 0.4 + 0.3 * b, "clumping": 0.8, "mess": 0.7, "fade": 0.8 * a, "quiff_m": 0.008 * d}
+            more = {"lift": 0.25 + 0.3 * b, "clumping": 0.8, "mess": 0.5, "fade": 0.8 * a, "quiff_m": 0.008 * d}
             return cut("forward", (24 + 20 * length, 12), (7 + 7 * volume, 3 + 3 * volume), **more)
         case "shaggy":
             more = {"hem_m": -0.015 - 0.045 * b, "layers_m": 0.03, "lift": 0.08 * c, "mess": 0.2 + 0.25 * c}

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from facewright.synth.heads.appearance.accessories.choice import headphones_of, share_for
 from facewright.synth.heads.appearance.accessories.cover import Cover, cover_of
+from facewright.synth.heads.appearance.hair.beard import Beard
 from facewright.synth.heads.appearance.hair.brows import Brows
 from facewright.synth.heads.appearance.hair.color import HairColor
 from facewright.synth.heads.appearance.hair.haircut import Haircut
@@ -17,9 +18,10 @@ _LOW_TIE_M = 0.185  # an arc that lies below any hat
 
 @dataclass(frozen=True, eq=False)
 class HairPlan:
-    """A person's `brows`, `hairline` and `color`, their `cut` unless they are hairless, and any `cover` over it."""
+    """A person's `brows`, any `beard`, their `hairline` and `color`, any `cut`, and any `cover` over it."""
 
     brows: Brows
+    beard: Beard | None
     hairline: Hairline
     color: HairColor
     cut: Haircut | None
@@ -37,4 +39,4 @@ def plan_of(look: Look) -> HairPlan:
         if headphones_of(look):
             top, side = (min(depth, _UNDER_HEADPHONES_M) for depth in (cut.top_depth_m, cut.side_depth_m))
             cut = replace(cut, top_depth_m=top, side_depth_m=side, lift=0, tie_m=max(cut.tie_m, 0.11))
-    return HairPlan(Brows.of(look), hairline, HairColor.of_scalp(look), cut, cover)
+    return HairPlan(Brows.of(look), Beard.of(look), hairline, HairColor.of_scalp(look), cut, cover)

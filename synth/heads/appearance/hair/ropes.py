@@ -57,33 +57,37 @@ class Ropes:
         Thin ropes have no core. Their first strand is dark and as wide as they are, and the others lie on it.
         """
         (ropes, points), is_thin = self.radii.shape, len(self.radii) > 1
-        each = max(detail.count((4500 if is_thin else 1300) / points) // ropes, 3)
+        each = max(detail.count((3500 if is_thin else 1300) / points) // ropes, 3)
         phase, depth, shade, grey = rng.random((4, ropes, each, 1), F32)
         t = np.linspace(0, 1, points, dtype=F32)
         angles, reach = F32(2 * np.pi) * (phase + F32(self.turns) * t), 0.85 + 0.25 * depth**2 + 0 * t
         openness = 0.55 + 0.45 * depth + 0 * t
         if self.is_plaited:
             swing = F32(2 * np.pi) * (np.floor(3 * phase) / 3 + F32(self.turns) * t)
-            angles, openness = 1.2 * np.sin(swing) + 0.9 * (depth - 0.5), 0.65 + 0.35 * np.sin(2 * swing)
+            angles, openness = 0.8 * np.sin(swing) + 0.6 * (depth - 0.5), 0.65 + 0.35 * np.sin(2 * swing)
         up, beside = (vector[:, :, None] for vector in self.frames())
         normals = up * np.cos(angles) + beside * np.sin(angles)
         radii, opacity = self.radii[:, None], self.shown[:, None] * (0.9 - 0.5 * t**6) + 0 * depth
-        widths = np.minimum(radii * ((3.5 if is_thin else 14) / each), 1.6 * detail.pixel_m) + 0 * depth
+        widths = np.minimum(radii * ((2.6 if is_thin else 14) / each), 1.6 * detail.pixel_m) + 0 * depth
         if is_thin:
             opacity *= np.clip(1 + 2 * np.cos(angles), 0, 1)
-            reach[:, 0], widths[:, 0], openness[:, 0], opacity[:, 0] = 0, 2 * self.radii, 0.4, self.shown
+            reach[:, 0], widths[:, 0], openness[:, 0], opacity[:, 0] = 0, 2.1 * self.radii, 0.3, self.shown
             normals[:, :, 0] = up[:, :, 0]
         color = groom.color
         colors = color.strands(grey.ravel(), detail.fineness).reshape(3, ropes, each, 1)
         colors = colors + (rng.random((ropes, 1 if is_thin else each, 1)) < color.dyed) * (
             color.dye[:, None, None, None] - colors
         )
-        vectors = self.centres[:, :, None] + radii * reach * normals, normals, colors * (0.7 + 0.7 * shade + 0 * t)
+        vectors = (
+            self.centres[:, :, None] + radii * reach * normals,
+            normals,
+            colors * (0.7 + 0.7 * shade + 0 * t) * (0.7 + 0.6 * rng.random((ropes, 1, 1))),
+        )
         places, normals, colors = (np.ascontiguousarray(v.reshape(3, -1, points), F32) for v in vectors)
         widths, opacity, openness = (
             np.ascontiguousarray(v.reshape(-1, points), F32) for v in (widths, opacity, openness)
         )
-        shine = 0.35 if groom.cut.style == "locs" else 0.9 - 0.4 * groom.cut.curl
+        shine = 0.8 if groom.cut.style == "locs" else 1.3 - 0.3 * groom.cut.curl
         return Strands(places, normals, colors, widths, opacity, openness, Part.HAIR, shine, occludes=True)
 
 
@@ -121,11 +125,12 @@ def cornrows(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
     """Return braids that run along the scalp of a `groom` to the nape, at a level of `detail`, drawn from `rng`."""
     rows, points = int(rng.integers(9, 16)), round(16 * max(detail.scale, 1))
     across, t = np.linspace(-1, 1, rows)[:, None], np.linspace(0, 1, points)
-    start = across * 1.0
+    start = across * 1.05
     first = np.interp(start, AZIMUTHS, groom.hairline.arcs) - 0.003
-    x = first * np.sin(start) * (1 - t) + 0.085 * across * t + 0.05 * across**3 * np.sin(np.pi * t)
+    across = np.sin(start) / np.sin(start[-1])
+    x = first * np.sin(start) * (1 - t) + 0.075 * across * t + 0.03 * across**3 * np.sin(np.pi * t)
     y = first * np.cos(start) * (1 - t) - (0.235 - 0.035 * across**2) * t
-    azimuths, arcs, radius = np.arctan2(x, y), np.hypot(x, y), 0.055 / rows
+    azimuths, arcs, radius = np.arctan2(x, y), np.hypot(x, y), 0.062 / rows
     outward = np.moveaxis(surface.sample(NORMALS, azimuths, arcs), -1, 0)
     centres = np.moveaxis(groom.envelope.points(azimuths, arcs, outer=True), -1, 0) + F32(0.3 * radius) * outward
     radii = (radius * np.minimum(0.4 + 8 * t, 1) + 0 * across).astype(F32)
@@ -134,7 +139,7 @@ def cornrows(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
 
 def hanging_ropes(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
     """Return the braids or the locs of a `groom` at a level of `detail`, drawn from `rng`."""
-    is_locs, points = groom.cut.style == "locs", round(14 * max(detail.scale, 1))
+    is_locs, points = groom.cut.style == "locs", round(14 * max(detail.scale, 1) ** 1.2)
     radius = rng.uniform(0.004, 0.0065) if is_locs else rng.uniform(0.003, 0.0045)
     cut = replace(groom.cut, clumping=0, curl=0.12 * is_locs)
     paths = replace(groom, cut=cut).strands(Detail(192), rng, (round(0.55 / radius), points))

@@ -31,9 +31,9 @@ _STRIDE = 3  # a person's shape is smooth, so it is measured at every third row 
 _SKULL_M = (0, 90, 180), (0.1, 0.072, 0.078)  # the skull's distance from the axis at the hairline, by turn
 
 # The body with its clothes, by height: how far forward and back it reaches beside the neck.
-_BODY_Y_M = -0.3, -0.24, -0.2, -0.165, -0.135, -0.09, -0.04
-_BODY_FRONT_M = 0.008, -0.004, -0.024, -0.046, -0.062, -0.085, -0.13
-_BODY_BACK_M = -0.212, -0.212, -0.208, -0.2, -0.182, -0.15, -0.07
+_BODY_Y_M = -0.3, -0.24, -0.2, -0.165, -0.135, -0.09, -0.04, 0.01
+_BODY_FRONT_M = 0.008, -0.004, -0.024, -0.046, -0.062, -0.085, -0.13, -0.3
+_BODY_BACK_M = -0.212, -0.212, -0.208, -0.2, -0.182, -0.15, -0.06, 0.03
 
 
 def arc_at(height_m: ArrayLike) -> NDArray[np.float32]:
