@@ -60,7 +60,7 @@ def blend(layers: Sequence[TextureLayer], layer_weights: Sequence[float]) -> NDA
             np.dstack([layer.log_albedo, np.ones_like(layer.confidence)]) * (layer_weight * layer.confidence)[..., None]
         )
     filled = _fill(total + _MIRROR_CONFIDENCE * total[:, ::-1])
-    shirt, linear = regions(SIZE_PX).necklines[0], np.exp(filled) - LOG_FLOOR
+    shirt, linear = regions(SIZE_PX).shirt, np.exp(filled) - LOG_FLOOR
     clothed = linear[shirt.top :]
     clothed += np.clip(shirt.field / 2, 0, 1)[..., None] * (_SHIRT - clothed)
     return encode(linear)

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from facewright.synth.heads.appearance import chart, palette
 from facewright.synth.heads.appearance.regions import regions
-from facewright.synth.heads.appearance.skin.creases import RELAXED, strains
+from facewright.synth.heads.appearance.skin.creases import strains
 from facewright.synth.heads.appearance.skin.makeup import Cosmetics, makeup_strength
 from facewright.synth.heads.appearance.skin.material import SkinMaterials
 from facewright.synth.heads.appearance.skin.noise import CELLS_MM, noise_planes
@@ -136,7 +136,7 @@ def test_a_smile_deepens_and_darkens_the_folds_and_leaves_the_forehead():
     assert fold_depth_mm(smiling) > fold_depth_mm(rest) + 0.3
     assert darker[area(256, (20, 38), (-60, -46))].max() > 10
     assert not darker[area(256, (0, 50), (25, 60))].any()
-    assert strains({"jawOpen": 1, "mouthSmileLeft": 0.1}, 0.5) == RELAXED
+    assert not any(strains({"jawOpen": 1, "mouthSmileLeft": 0.1}, 0.5))
 
 
 def test_a_head_takes_the_material_that_suits_its_expression_and_size():
@@ -147,8 +147,7 @@ def test_a_head_takes_the_material_that_suits_its_expression_and_size():
 
     assert skin({}, 70) is head.mesh.materials[0]
     assert skin(SMILE, 70) is skin(dict.fromkeys(SMILE, 0.9), 70) is not skin({}, 70)
-    assert skin(SMILE, 70).slopes is skin({}, 70).slopes is not None
-    assert skin(SMILE, 16).relief is None
+    assert skin(SMILE, 16) is skin({}, 70)
 
 
 @pytest.mark.parametrize("key", ["moles", "scars", "birthmarks"])

@@ -10,11 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 
 from facewright.core.jit import kernel
 from facewright.core.streams import stream
-from facewright.synth.render.mesh import Part
 
-Grain = Literal["fine", "spots", "blotches", "upright", "lying"]
+Grain = Literal["fine", "spots", "upright", "lying"]
 
-_GRAIN_SIGMAS = {"fine": (0.6, 0.6), "spots": (1.7, 1.7), "blotches": (9, 9), "upright": (0.55, 2.2), "lying": (2, 0.5)}
+_GRAIN_SIGMAS = {"fine": (0.6, 0.6), "spots": (1.7, 1.7), "upright": (0.55, 2.2), "lying": (2, 0.5)}
 _GRAIN_SIDE = 512  # the canvas size at which those are texels
 F32 = np.float32
 
@@ -44,7 +43,6 @@ class Brush:
     rough: float = 0.0
     speckle: float = 0.0  # how much the grain varies the opacity
     shine: float | None = None  # the layer's share of the material's specular strength; None leaves it as it is
-    part: Part | None = None  # the label of texels that the layer mostly covers
 
 
 class Canvas:
@@ -52,7 +50,7 @@ class Canvas:
 
     Args:
         planes: The (4, N, N) sRGB colour and shine, from 0 to 255, that it starts with. They are painted in place.
-        parts: Each texel's label. It is copied.
+        parts: Each texel's label. It is copied, to be changed in `parts`.
         seed: Chooses the piece of grain that the layers take.
     """
 
@@ -68,16 +66,7 @@ class Canvas:
         settings = F32(1 / brush.soft), F32(brush.grow), F32(brush.rough), F32(brush.speckle), F32(opacity)
         paint = np.array([*np.asarray(color).tolist(), *([] if brush.shine is None else [255 * brush.shine])], F32)
         places = region.top, region.left, down * size // 2048, across * size // 2048
-        _paint(
-            self._planes,
-            self.parts,
-            region.field,
-            _grain(brush.grain, size),
-            places,
-            settings,
-            paint,
-            int(brush.part or 0),
-        )
+        _paint(self._planes, region.field, _grain(brush.grain, size), places, settings, paint)
 
     def texture(self) -> NDArray[np.uint8]:
         """(size, size, 4) sRGB and shine."""
@@ -93,9 +82,8 @@ def smooth_noise(rng: np.random.Generator, shape: tuple[int, int], sigmas: tuple
 @cache
 def _grain(name: Grain, size: int) -> NDArray[np.float32]:
     """Half as large again as the canvas, so that every canvas can take its own piece. Alike at every size."""
-    coarse = max(1, int(min(_GRAIN_SIGMAS[name]) / 2))
-    side, (across, down) = _GRAIN_SIDE * 3 // 2 // coarse, _GRAIN_SIGMAS[name]
-    noise, goal = smooth_noise(stream(name), (side, side), (across / coarse, down / coarse)), size * 3 // 2 + 1
+    side, goal = _GRAIN_SIDE * 3 // 2, size * 3 // 2 + 1
+    noise = smooth_noise(stream(name), (side, side), _GRAIN_SIGMAS[name])
     return np.asarray(
         cv2.resize(noise, (goal, goal), interpolation=cv2.INTER_AREA if goal < side else cv2.INTER_LINEAR), F32
     )
@@ -104,13 +92,11 @@ def _grain(name: Grain, size: int) -> NDArray[np.float32]:
 @kernel
 def _paint(
     planes: NDArray[np.float32],
-    parts: NDArray[np.uint8],
     field: NDArray[np.float32],
     grain: NDArray[np.float32],
     places: tuple[int, int, int, int],
     settings: tuple[np.float32, np.float32, np.float32, np.float32, np.float32],
     paint: NDArray[np.float32],
-    part: int,
 ) -> None:
     top, left, down, across = places
     sharp, grow, rough, speckle, opacity = settings
@@ -126,7 +112,3 @@ def _paint(
             row, value = planes[channel, top + y, left:], paint[channel]
             for x in range(width):
                 row[x] += cover[x] * (value - row[x])
-        if part:
-            labels = parts[top + y, left:]
-            for x in range(width):
-                labels[x] = part if cover[x] > min(F32(0.45), F32(0.6) * opacity) else labels[x]

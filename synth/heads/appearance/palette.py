@@ -11,8 +11,6 @@ from facewright.synth.heads.look import Look
 
 Color = NDArray[np.float64]
 
-_HAIR = (206, 176, 124), (150, 112, 72), (112, 66, 40), (72, 50, 36), (46, 35, 29), (30, 26, 25), (20, 19, 20)
-
 
 def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
     """Return the colour `at` a share of the way, from 0 to 1, along equally spaced `stops`."""
@@ -24,17 +22,6 @@ def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
 def skin_color(look: Look) -> Color:
     """Return the mean colour of a `look`'s skin."""
     return color_of(look.skin, melanin=0.06, blood=0.06)  # the patches of a face add about this much
-
-
-def hair_color(look: Look, darkness: float | None = None) -> Color:
-    """Return the colour of a `look`'s hair, with any `darkness` in place of `hair.color`.
-
-    Darker skin tends to darker hair, and age to grey.
-    """
-    darkness = look.hair.color if darkness is None else darkness
-    color = ramp(_HAIR, 1 - (1 - darkness) * (1 - 0.8 * look.skin.tone))
-    grey = min(max((look.shape.age - 46) / 38, 0), 0.9)
-    return color + grey * (np.array([180, 174, 166]) - color)
 
 
 def cloth_color(rng: np.random.Generator) -> Color:

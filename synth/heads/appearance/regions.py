@@ -18,7 +18,6 @@ HAIRLINE = (
     (0, 18, 32, 44, 52, 62, 68, 76, 80, 90, 104, 118, 135, 180),
     (66, 66, 63, 50, 30, 12, -14, -14, 10, 14, 2, -35, -62, -70),
 )
-BROW = (6, 11, 20, 31, 42, 52, 60), (14, 15.3, 18, 20, 19.3, 14.2, 8)  # the centre line
 UPPER_LID, LOWER_LID = (
     ((19, 23, 27, 32, 36, 41, 44), (-1.3, 2.4, 3.7, 4.4, 4.4, 3.2, 0)),
     ((19, 24, 31, 36, 41, 44), (-1.3, -3, -4, -3.9, -2.5, 0)),
@@ -142,50 +141,9 @@ class Regions:
         return Region.of(np.minimum(1 - np.abs(self.y - _MOUTH_Y + 0.2) / 2.0, (26.5 - self.side) / 3))
 
     @cached_property
-    def brows(self) -> tuple[Region, Region]:
-        """The right one and the left. The field is minus the distance from the centre line, tapered at both ends."""
-        taper = np.interp(self.side, (0, 8, 13, 30, 42, 52, 62), (7, 3.5, 0.3, 0, 0.6, 2.3, 8))
-        field = -np.abs(self.y - self._along(BROW)) - taper - np.maximum(self.side - 62, 0)
-        return Region.of(np.where(self.x < 0, field, -99), 9), Region.of(np.where(self.x < 0, -99, field), 9)
-
-    @cached_property
-    def _outside_lips(self) -> Field:
-        return (np.hypot(self.side / 27, (self.y + 69) / 11) - 1) * 11
-
-    @cached_property
-    def moustache(self) -> Region:
-        """The skin between the nose and the mouth."""
-        top = self._along(((0, 12, 22, 30, 36), (-48, -47, -51, -60, -76)))
-        return Region.of(np.minimum(np.minimum(top - self.y, self.y + 72), self._outside_lips + 1.5), 4)
-
-    @cached_property
-    def goatee(self) -> Region:
-        """The chin."""
-        return Region.of(np.minimum(np.minimum(22 * self._oval(0, -90, 34, 27), -66 - self.y), self._outside_lips), 4)
-
-    @cached_property
-    def beard(self) -> Region:
-        """The chin, the jaw and the lower cheeks."""
-        top = self._along(((0, 26, 36, 52, 64, 70), (-66, -60, -58, -48, -28, 0)))
-        back = np.interp(self.y, (-122, -112, -90, -60, 0), (-10, 32, 62, 76, 72)) - self.turn
-        return Region.of(np.minimum(np.minimum(top - self.y, back), self._outside_lips), 6)
-
-    @cached_property
-    def scalp(self) -> Region:
-        """All that lies above the hairline."""
-        turn = self.turn[0]
-        edge = np.interp(turn, *HAIRLINE)
-        slope = np.gradient(edge) / np.maximum(np.abs(np.gradient(turn)), 0.1) / 1.5
-        return Region.of((self.y - edge) / np.sqrt(1 + np.minimum(slope**2, 4)), 16)
-
-    @cached_property
-    def necklines(self) -> tuple[Region, ...]:
-        """Clothes with a round, a pointed and a high neck."""
-        fronts = (-166, -160, -138), (-205, -172, -140), (-142, -138, -126)
-        edges = (
-            np.interp(self.turn, (0, 50, 95, 130, 180), (*front, front[2] + 14, front[2] + 26)) for front in fronts
-        )
-        return tuple(Region.of(edge - self.y, 8) for edge in edges)
+    def shirt(self) -> Region:
+        """What a shirt with a round neck would cover."""
+        return Region.of(np.interp(self.turn, (0, 50, 95, 130, 180), (-166, -160, -138, -124, -112)) - self.y, 8)
 
     @cached_property
     def parts(self) -> NDArray[np.uint8]:

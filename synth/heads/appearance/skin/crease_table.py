@@ -62,6 +62,8 @@ def _nose_and_mouth() -> list[Crease]:
         Crease("marionette", (25, -62, 35, -96), 2.5, (5.5, 9), 1.2, aged=0.35, old=0.95, heavy=0.1, chance=0.85),
         Crease("mouth corners", (21, -66.5, 31, -70), 0.7, (4, 4.5), 0.4, rest=0.7, aged=0.5, sharp=0),
         Crease("wings of the nose", (13, -28, 16, -47), 4.6, (3, 3), 0.3, rest=0.55, aged=0.2),
+        Crease("parting of the lips", (-29, -67.6, 29, -67.6), 0, (5, 3.2), 0.1, rest=0.12, sharp=0, shade=2.2),
+        Crease("ends of the lips", (12, -68, 29, -68), 0, (6, 7), 0.3, rest=0.3, sharp=0, shade=2),
         Crease("philtrum", (0, -47, 0, -62), 0, (4, 4), 0.2, rest=0.25, sharp=0, shade=0.5),
         Crease("philtrum", (3.5, -46, 6, -62), 0, (3, 3), 0.3, rest=-0.2, sharp=0, shade=0.2),
         Crease("lip border", (0, -57.6, 24, -65), 2, (1.6, 1.6), 0.1, rest=-0.16, sharp=0, shade=0.25),
@@ -104,7 +106,7 @@ def _eyes() -> list[Crease]:
 
 
 def _forehead() -> list[Crease]:
-    lines = {"aged": 0.14, "old": 0.17, "lift": 0.36}
+    lines = {"aged": 0.14, "old": 0.15, "lift": 0.3}
     return [
         *(
             Crease("forehead", (-16, y - 1.5, reach, y - 2), 3, (2.4, 2.8), 1.7, **lines, chance=0.8)
@@ -131,9 +133,9 @@ def _neck_and_ears() -> list[Crease]:
 
 def _lips() -> list[Crease]:
     """The fine upright lines of both lips."""
-    faint = {"rest": 0.07, "aged": 0.035, "chance": 0.8}
+    faint = {"rest": 0.13, "aged": 0.05, "chance": 0.7, "shade": 0.75}
     return [
-        Crease("lips", (0.9 * x, -68, 1.1 * x, y * (1 - (x / 25) ** 2) - 68), 0, (0.7, 0.7), 0.45, **faint)
+        Crease("lips", (0.9 * x, -68, 1.1 * x, y * (1 - (x / 25) ** 2) - 68), 0, (0.8, 0.8), 0.6, **faint)
         for x in (1, 3, 5, 7, 9, 11.5, 14, 16.5)
         for y in (8, -10.5)
     ]

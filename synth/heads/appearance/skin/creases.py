@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
-from facewright.core.lanes import WIDTH, floats, greater, ints, lesser, load, store
+from facewright.core.lanes import WIDTH, bits, floats, greater, ints, lesser, load, store
 from facewright.synth.heads.appearance.skin.crease_table import CAUSES, CREASES
 from facewright.synth.heads.appearance.skin.strokes import BOW, add_strokes, mirrored, varied
 from facewright.synth.heads.appearance.skin.surface import Planes, Surface
@@ -42,9 +42,6 @@ _LID = [crease.family for crease in CREASES].index("lid crease")
 # What a millimetre of depth adds to the relief, and to the shade. Less light reaches the bottom of a steeper crease.
 _GAINS = np.array([(-1, 1.15 * crease.shade / min(crease.widths)) for crease in CREASES] * 2, F32)
 _SHADE_TINT = 0.82, 1.0, 1.04, 2.0  # light that has bounced in a crease is redder, and little of it is mirrored
-
-
-RELAXED = (0.0,) * len(_MUSCLES)  # the strain of a face at rest
 
 
 def strains(expression: Mapping[str, float], step: float) -> tuple[float, ...]:
@@ -88,24 +85,36 @@ class Creases:
         causes = min(0.5 + shape.age / 40, 1), aged, old, max(2 * shape.build - 0.8, 0)
         return cls(surface, waver, strokes, strengths.reshape(-1, 1) * _GAINS, causes, min(0.4 + shape.age / 60, 1.1))
 
-    def laid_on(
-        self, texture: NDArray[np.uint8], relief_mm: NDArray[np.float32], strain: tuple[float, ...]
-    ) -> tuple[NDArray[np.uint8], NDArray[np.float32]]:
-        """Return an RGBA `texture`, and its `relief_mm` in metres, with these creases under a `strain` of `strains`."""
-        depths = _DEPTHS_MM @ np.array([*self.causes, *(self.suppleness * each for each in strain)], F32)
-        planes, shaded = np.zeros((2, *relief_mm.shape), F32), np.empty_like(texture)
+    def at_rest(self, texture: NDArray[np.uint8], relief: NDArray[F32]) -> tuple[NDArray[np.uint8], NDArray[F32]]:
+        """Return a smooth RGBA `texture` and `relief`, in metres, with these creases."""
+        return self._laid_on(texture, relief, _DEPTHS_MM[:, : len(self.causes)] @ np.array(self.causes, F32))
+
+    def deepened(
+        self, texture: NDArray[np.uint8], relief: NDArray[F32], strain: tuple[float, ...]
+    ) -> tuple[NDArray[np.uint8], NDArray[F32]]:
+        """Return the `texture` and the `relief` of `at_rest` with what a `strain`, as `strains` gives it, adds."""
+        causes = np.array([self.suppleness * each for each in strain], F32)
+        return self._laid_on(texture, relief, _DEPTHS_MM[:, len(self.causes) :] @ causes)
+
+    def _laid_on(
+        self, texture: NDArray[np.uint8], relief: NDArray[F32], depths: NDArray[F32]
+    ) -> tuple[NDArray[np.uint8], NDArray[F32]]:
+        planes, shaded = np.zeros((2, *relief.shape), F32), np.empty_like(texture)
         add_strokes(planes, self.surface, self.waver, self.strokes, depths[:, None] * self.gains)
-        _shade(shaded.view(np.int32), texture.view(np.int32), planes, relief_mm)
+        _shade(shaded.view(np.int32), texture.view(np.int32), planes, relief)
         return shaded, planes[0]
 
 
 @kernel
-def _shade(shaded: NDArray[np.int32], texels: NDArray[np.int32], planes: Planes, relief_mm: NDArray[F32]) -> None:
-    """Darken RGBA `texels` by the second of the `planes`, and make the first the whole relief in metres."""
-    count = relief_mm.size
+def _shade(shaded: NDArray[np.int32], texels: NDArray[np.int32], planes: Planes, relief: NDArray[F32]) -> None:
+    """Darken RGBA `texels` by the second of the `planes`, and add the first, in millimetres, to a `relief` in metres."""
+    count = relief.size
     for at in range(0, count, WIDTH):
-        store(planes, at, (load(planes, at) + load(relief_mm, at)) * 0.001)
+        store(planes, at, load(planes, at) * 0.001 + load(relief, at))
         texel, shade = load(texels, at), greater(load(planes, count + at), -0.2)
+        if bits(shade == 0) == (1 << WIDTH) - 1:
+            store(shaded, at, texel)
+            continue
         packed = texel & 0
         for channel in range(4):
             value = floats(texel >> 8 * channel & 255) / (1 + shade * _SHADE_TINT[channel])

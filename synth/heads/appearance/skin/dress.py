@@ -11,7 +11,7 @@ from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Material
 
-_LEAST_BOX_PX = 32  # a smaller face shows neither relief nor the creases of its expression
+_LEAST_BOX_PX = 32  # a smaller face does not show the creases of its expression
 _FINE_BOX_PX = 120
 _COARSE_STEP, _FINE_STEP = 0.8, 1 / 3  # by which creases deepen below and above that; each costs a material
 
@@ -21,14 +21,14 @@ def with_skin(head: Head, anatomy: Anatomy, look: Look) -> Head:
     cosmetics = Cosmetics.of(look)
     materials = SkinMaterials(look, cosmetics)
     head = _in_skin(head, materials.relaxed).having(skin_tone=look.skin.tone, makeup=cosmetics.strength)
-    return head.followed_by(partial(_creased, materials))
+    return head.followed_by(partial(_creased, materials)) if head.expressions else head
 
 
 def _creased(materials: SkinMaterials, head: Head, stance: Stance) -> Head:
     if stance.box_px < _LEAST_BOX_PX:
-        return _in_skin(head, materials.flat)
+        return head
     step = _FINE_STEP if stance.box_px > _FINE_BOX_PX else _COARSE_STEP
-    strain = strains(stance.expression if head.expressions else {}, step)
+    strain = strains(stance.expression, step)
     return _in_skin(head, materials.under(strain)) if any(strain) else head
 
 

@@ -63,5 +63,5 @@ class Cosmetics:
         canvas.paint(where.lash_line, _LINER, liner, line)
         canvas.paint(where.wings, _LINER, liner * (wing < 0.3), Brush(0.8, 0.5, shine=0.15))
         canvas.paint(where.lower_lash_line, _LINER, 0.85 * liner * (kohl < 0.55), Brush(1.2, 1.4, shine=0.15))
-        stick = Brush(1.0, 0.8, "upright", speckle=0.03, shine=1 if gloss > 0.5 else 0.25)
-        canvas.paint(where.lips, palette.ramp(_LIPSTICKS, lips**1.3) * depth, min(1.15 * self.lipstick, 0.95), stick)
+        stick = Brush(1.3, 1, "spots", 0.1, 0.06, shine=1 if gloss > 0.4 else 0.35)
+        canvas.paint(where.lips, palette.ramp(_LIPSTICKS, lips**1.3) * depth, min(1.1 * self.lipstick, 0.9), stick)
