@@ -15,7 +15,7 @@ heads: {images: 2}  # scenes of each person; an embedder is asked to match the o
 shape: {age: 18..65}
 glasses: {chance: 0, dark: 0}
 hats: {chance: 0}
-masks: {chance: 0}
+masks: {chance: 0, lowered: 0}
 headphones: {chance: 0}
 hands: {chance: 0}
 occluders: {chance: 0}

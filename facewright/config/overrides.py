@@ -105,6 +105,8 @@ def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
         hint = f"as in {name}={value or '...'}" if key.startswith("--") else "also for a path, as in out=DIR"
         raise InputError(f"{override}: expected KEY=VALUE, {hint}; --help shows examples")
     parent, _, last = key.rpartition(".")
+    if re.fullmatch(r"(test\.)?heads\.attachments(\.\w+){1,2}", key):
+        return f"++{key}={_path(value) if last in ('path', 'texture') else value}"
     if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?|audit\.factors(\.\w+)+", key):
         return f"++{key}={value}"
     if last in _PATH_KEYS and not parent.endswith("labels"):

@@ -87,7 +87,7 @@ def test_a_pair_shares_the_pixels_and_the_labels_that_its_factor_does_not_touch(
         people = np.pad(sample["instances"] + baseline["instances"] > 0, 3)
         near = np.lib.stride_tricks.sliding_window_view(people, (7, 7)).any(axis=(2, 3))
         assert (~near).sum() > 200 and not differs[~near].any(), key
-        assert differs.any() or key == "masks.chance"
+        assert differs.any()
 
 
 def test_any_key_can_be_a_factor_and_the_dataset_pickles():
