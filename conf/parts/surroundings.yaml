@@ -3,7 +3,7 @@ background:
   path: null  # a folder of photos to use in place of the built-in places
   environments: null  # an equirectangular .hdr or .exr, or a folder of them, to light the heads and lie behind them
   level: 0.5  # the grey of a plain background
-  blur: 0.015..0.08/log  # the disc by which a place is out of focus, as a share of the image's longer side
+  blur: 0.022..0.08/log@85%  # the disc by which a place is out of focus, as a share of the image's longer side
 light:
   kind: directional  # or point
   azimuth_deg: 0+-34  # the environment map is turned so that its sun, window or lamp lies here

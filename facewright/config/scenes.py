@@ -7,11 +7,11 @@ from typing import Annotated, Any
 
 from facewright.config.audit import as_audit
 from facewright.config.backends import build_backend
+from facewright.config.environment_maps import environment_maps
 from facewright.config.heads import build_cast
 from facewright.core.errors import InputError
 from facewright.core.limits import Count, Seed, Within
 from facewright.core.validation import validate
-from facewright.media.hdr import find_panoramas, read_panorama
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.scene.background import BackgroundPhotos
@@ -41,26 +41,17 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         seed=validate(Seed, "seed", config["seed"]),
         paired=validate(bool, "paired", config["paired"]),
     )
-    labeller, maps, paths = _labeller(config["labels"]), _environment_maps(config["background"]["environments"]), []
+    labeller, paths = _labeller(config["labels"]), []
+    side_px = max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
+    shows_maps = isinstance(kinds, GridAxis) and "procedural" in kinds.values
+    maps = environment_maps(config["background"]["environments"], side_px if shows_maps else 0)
     if photos is not None:
         from facewright.train.screening import photos_without_faces
 
-        side_px = 2 * max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
-        paths = list(photos_without_faces("background.path", Path(photos), side_px))
+        paths = list(photos_without_faces("background.path", Path(photos), 2 * side_px))
     backgrounds = BackgroundPhotos.of(paths, maps) if paths or maps else BackgroundPhotos()
     dataset = RenderedDataset(scene, cast, sweep, labeller, backgrounds, build_backend(config["renderer"]))
     return as_audit(dataset, config["audit"]) if "audit" in config else dataset
-
-
-def _environment_maps(written: object) -> dict[str, Path]:
-    """Each is read now, so that a bad one is found before anything is written."""
-    if written is None:
-        return {}
-    root = validate(Path, "background.environments", written)
-    paths = find_panoramas(root)
-    for path in paths:
-        read_panorama(path)
-    return {path.relative_to(root if root.is_dir() else root.parent).as_posix(): path for path in paths}
 
 
 def _redraw(written: Mapping[str, Any]) -> Redraw:

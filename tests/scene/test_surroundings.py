@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import facewright
 from facewright.core.errors import InputError
 from facewright.core.streams import stream
+from facewright.media.color import LINEAR_FROM_BYTE
 from facewright.media.hdr import read_panorama
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.environment import directions
@@ -162,6 +163,19 @@ def test_a_backlit_view_shows_the_source_where_the_key_light_is(tmp_path):
     (key, *_), _ = Lighting(azimuth_deg=165, from_environment=True).illumination(backdrop, stream("b"))
     rows, columns = np.nonzero(backdrop.picture(key)[..., 0] > 240)
     assert (columns.mean() + 0.5, rows.mean() + 0.5) == pytest.approx(camera.project(key.direction), abs=1)
+
+
+def test_a_map_that_would_show_a_face_is_left_out(tmp_path, caplog):
+    portrait = facewright.faces("count=1", *STILL, "light=plain", "background=none", "shape.age=30", "skin.tone=0.3")[0]
+    radiance = np.full((256, 512, 3), 0.2, np.float32)
+    radiance[64:192, :128] = LINEAR_FROM_BYTE[portrait["image"]]
+    write(tmp_path / "person.hdr", np.roll(radiance, -64, axis=1))
+    write(tmp_path / "sky.hdr", sunny())
+    own = f"background.environments={tmp_path}"
+    assert [each.name for each in facewright.faces(own).photos.maps] == ["sky.hdr"] and "person.hdr" in caplog.text
+    assert len(facewright.faces(own, "background=none").photos.maps) == 2
+    with pytest.raises(InputError, match="every map seems to show a face"):
+        facewright.faces(f"{own}/person.hdr")
 
 
 def test_the_fingerprint_follows_a_maps_contents(tmp_path):

@@ -78,9 +78,10 @@ def stadium(stage: Stage) -> None:
     """Lay out a pitch, advertising boards and stands on the `stage`."""
     stage.frame(5, 20, 55)
     _sky(stage)
-    stage.ground(
-        *((stage.sprite("grass"), (1, 1.2, 1.1)) if stage.random() < 0.6 else (stage.sprite("plaster"), dye(stage))), 1
-    )
+    if stage.random() < 0.7:
+        stage.ground(stage.sprite("grass"), (1, 1.2, 1.1), 1)
+    else:
+        stage.ground(stage.sprite("tiles", "cloth", "plaster"), dimmed(dye(stage), 0.8), 1, 3)
     stage.wall(
         stage.sprite("seats", "jumble"),
         dimmed(shade(stage), 0.8),

@@ -31,7 +31,7 @@ class MapFile:
 
     def load(self, side_px: int) -> "LoadedMap":
         """Return the map with the detail that an image of `side_px` can show."""
-        return _load(self, min(2 ** math.ceil(math.log2(_ROWS_PER_IMAGE_PX * side_px)), _MOST_ROWS))
+        return _load(self, rows_shown(side_px))
 
 
 class LoadedMap(NamedTuple):
@@ -57,6 +57,11 @@ class LoadedMap(NamedTuple):
             photo, columns.astype(np.float32), rows.astype(np.float32), cv2.INTER_CUBIC, borderMode=cv2.BORDER_WRAP
         )
         return defocused(np.square(seen, dtype=np.float32), blur, camera.width, camera.height)
+
+
+def rows_shown(side_px: int) -> int:
+    """Return the height to which a map is shrunk for images whose longer side is `side_px`."""
+    return min(2 ** math.ceil(math.log2(_ROWS_PER_IMAGE_PX * side_px)), _MOST_ROWS)
 
 
 @cached(LRUCache(_CACHE_BYTES, getsizeof=lambda loaded: loaded.photo.nbytes + 100_000), lock=Lock())

@@ -121,7 +121,7 @@ class Panorama:
 def photographed(radiance: NDArray[np.float32], rows: int, cast: Color) -> NDArray[np.uint8]:
     """Return the `radiance` in sRGB, at most `rows` high, exposed for its horizon and with half its `cast`."""
     light = _resized(radiance, min(rows, len(radiance))) / np.array(cast, np.float32) ** 0.5
-    horizon = light[len(light) // 3 : -(len(light) // 3)] @ LUMINANCE
+    horizon = light[len(light) // 3 : -(len(light) // 3)] @ LUMINANCE.astype(np.float32)
     light *= _MIDDLE_GREY / (np.sqrt(horizon).mean() ** 2 or light.max())
     return encode(1.1 * light / np.sqrt(1 + light * light))
 
@@ -138,7 +138,7 @@ def _around(power: NDArray[np.float64]) -> NDArray[np.float64]:
     """The power within about 10° of each pixel."""
     margin = len(power) // 4
     wrapped = np.pad(power, ((0, 0), (margin, margin)), "wrap")
-    return np.asarray(cv2.GaussianBlur(wrapped, (0, 0), len(power) / 24))[:, margin:-margin]
+    return np.asarray(cv2.GaussianBlur(wrapped, (0, 0), len(power) / 24), np.float64)[:, margin:-margin]
 
 
 def _resized(radiance: NDArray[np.float32], rows: int) -> NDArray[np.float32]:
