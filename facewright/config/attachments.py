@@ -58,7 +58,9 @@ def build_attachments(written: object) -> tuple[Attachment, ...]:
         file = AttachmentFile.read(settings.path, settings.texture, settings.origin, settings.scale, part)
         position = _draws(f"{key}.position", settings.position, _Offset)
         turn_deg = _draws(f"{key}.turn_deg", settings.turn_deg, Angle)
-        attachments.append(Attachment(str(name), file, label, settings.chance, position, turn_deg, settings.held, settings.fit))
+        attachments.append(
+            Attachment(str(name), file, label, settings.chance, position, turn_deg, settings.held, settings.fit)
+        )
     return tuple(attachments)
 
 

@@ -43,7 +43,9 @@ def build_cast(heads: Mapping[str, Any]) -> Cast:
         raise InputError(f"heads.points={heads['points']}: add each point as heads.points.NAME=[x,y,z]")
     points = {str(name): _position(name, written) for name, written in heads["points"].items()}
     if heads.get("attachments"):
-        return CastWithAttachments(population, settings.seed, count, points, attachments=build_attachments(heads["attachments"]))
+        return CastWithAttachments(
+            population, settings.seed, count, points, attachments=build_attachments(heads["attachments"])
+        )
     return Cast(population, settings.seed, count, points)
 
 

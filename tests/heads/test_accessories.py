@@ -19,7 +19,13 @@ from facewright.synth.heads.look.accessories import GlassesKind, HatKind
 from facewright.synth.scene.pose import Pose
 
 SCAN = Path(__file__).parents[1] / "formats/version1/head.glb"
-GROUPS = {"glasses": Part.GLASSES, "hats": Part.HAT, "masks": Part.MASK, "headphones": Part.HEADPHONES, "earrings": Part.EARRING}
+GROUPS = {
+    "glasses": Part.GLASSES,
+    "hats": Part.HAT,
+    "masks": Part.MASK,
+    "headphones": Part.HEADPHONES,
+    "earrings": Part.EARRING,
+}
 PLAIN = [f"{group}=none" for group in (*GROUPS, "hair", "facial_hair", "occluders", "hands", "expression", "effects")]
 PLAIN += ["pose=frontal", "camera=fixed", "labels.maps=[segmentation]", "count=1"]
 SHAPES = Shape(age=5, sex=0, build=0, spread=1), Shape(age=45, sex=1, build=1, spread=1.5)
@@ -79,7 +85,9 @@ def test_a_mask_covers_nose_lips_and_chin_however_far_the_jaw_drops(people, kind
     for head, look in people:
         masked = worn(head, look, expression=expression, masks=Masks(1, kind))
         landmarks = masked.landmarks.locate(masked.mesh.vertices)
-        assert covered(landmarks[[8, *range(30, 36), *range(48, 60)]], np.array([0, -0.05, -0.05]), *masked.attire).all()
+        assert covered(
+            landmarks[[8, *range(30, 36), *range(48, 60)]], np.array([0, -0.05, -0.05]), *masked.attire
+        ).all()
         assert not covered(landmarks[36:48], np.array([0, 0, -0.05]), *masked.attire).any()
 
 

@@ -102,7 +102,9 @@ def test_a_gltfs_alpha_mode_decides_its_opacity(card, mode, levels):
         "materials": [{"alphaMode": mode, "pbrMetallicRoughness": color}],
         "textures": [{"source": 0}],
         "images": [{"uri": "card.png"}],
-        "buffers": [{"byteLength": 60, "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}],
+        "buffers": [
+            {"byteLength": 60, "uri": "data:application/octet-stream;base64," + base64.b64encode(data).decode()}
+        ],
         "bufferViews": [{"buffer": 0, "byteLength": 60}],
         "accessors": [
             {"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 3, "type": kind}

@@ -117,8 +117,9 @@ class Crown:
         root = xyz(*(np.interp(turn, self.azimuth, axis, period=2 * np.pi) for axis in ring.T))
         ahead = np.array([np.sin(facing), 0, np.cos(facing)])
         behind = (root[len(root) // 2] - root) @ ahead
-        reach = (length + 0.45 * behind) * np.maximum(1 - np.abs(across) ** 3.2, 0) ** 0.62
+        reach = (length + 0.3 * behind) * np.maximum(1 - np.abs(across) ** 3.2, 0) ** 0.62
         out = np.array([-0.06, 0.5, 0.97, 1, 0.97, 0.5, -0.06]) * reach[:, None]
         drop = out * (slope + bend / length * (np.sin(_PEAK_SPAN * across) ** 2)[:, None])
         thickness = np.array([0.003, 0.002, 0.0016, 0, -0.0016, -0.0016, -0.001])
+        thickness = thickness * np.minimum(reach / 0.02, 1)[:, None]
         return root[:, None] + out[..., None] * ahead + (thickness - drop)[..., None] * UP

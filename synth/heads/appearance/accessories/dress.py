@@ -1,5 +1,7 @@
 """Giving a head its accessories."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from facewright.synth.heads.anatomy import Anatomy
@@ -10,7 +12,9 @@ from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.accessories.following import Following
 from facewright.synth.heads.appearance.accessories.glasses import glasses
 from facewright.synth.heads.appearance.accessories.masks import Mask
+from facewright.synth.heads.appearance.accessories.shade import shaded_by
 from facewright.synth.heads.appearance.accessories.shapes import joined
+from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 
@@ -24,19 +28,27 @@ _HEADWEAR = {
     "cycling_helmet": helmets.cycling_helmet,
     "sports_helmet": helmets.sports_helmet,
     "military_helmet": helmets.military_helmet,
-    "hood": hoods.hood,
     "headscarf": hoods.headscarf,
     "turban": wraps.turban,
     "headband": wraps.headband,
     "bandana": wraps.bandana,
 }
+_CLOSE_FITTING = "beanie", "headscarf", "turban", "headband", "bandana"  # these throw next to no shade
 
 
 def with_accessories(head: Head, anatomy: Anatomy, look: Look, partial: bool = False) -> Head:
     """Return a `head` of this `anatomy` with the accessories of a `look`. A `partial` one may lack its back."""
     wearer, under = Wearer(anatomy, head.mesh.vertices, look.detail_px, partial), np.empty((0, 3), np.float32)
     if (hat := choice.hat_of(look)) and (cover := cover_of(look)):
-        mesh = joined(_HEADWEAR[hat](wearer, cover, look.random("hat", "hats")))
+        rng = look.random("hat", "hats")
+        # A hood is part of the top.
+        mesh = joined(
+            hoods.hood(wearer, cover, rng, Outfit.of(look).colors[0])
+            if hat == "hood"
+            else _HEADWEAR[hat](wearer, cover, rng)
+        )
+        if hat not in _CLOSE_FITTING:
+            head = replace(head, mesh=shaded_by(head.mesh, mesh))
         if cover.on_shoulders or hat.endswith(("helmet", "hard_hat")):
             head = head.followed_by(Following.of(mesh, head, wearer))
         else:

@@ -31,6 +31,7 @@ _STAPLES = (
     (78, 82, 56),
     (164, 32, 38),
 )
+_HUES_DEG = 355, 355, 0, 345, 335, 20, 28, 45, 95, 150, 190, 208, 215, 220, 225, 275  # reds and blues are the commonest
 _LETTERS = "ABCDEFGHKLMNPRSTUVWY"
 _FONTS = cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX
 _RELIEF_FROM_PX = 256  # the least width of a texture whose relief can be seen
@@ -45,9 +46,8 @@ def dye(rng: np.random.Generator, staple: float = 0.6) -> Color:
     """Draw a colour from `rng`. With the chance `staple` it is one of the few that most hats have."""
     if rng.random() < staple:
         return one_of(rng, _STAPLES)
-    hue, saturation, value = rng.random(3).tolist()
-    hue = (0.55 + 0.6 * hue) % 1 if rng.random() < 0.8 else hue  # greens are rare
-    return 255 * np.array(colorsys.hsv_to_rgb(hue, 0.2 + 0.65 * saturation, 0.28 + 0.58 * value))
+    hue, saturation, value = _HUES_DEG[rng.integers(len(_HUES_DEG))] + rng.normal(0, 6), *rng.random(2).tolist()
+    return 255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, 0.2 + 0.62 * saturation, 0.25 + 0.58 * value))
 
 
 def contrasting(rng: np.random.Generator, color: Color) -> Color:

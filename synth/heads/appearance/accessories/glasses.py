@@ -13,7 +13,6 @@ from facewright.synth.heads.appearance.accessories.shapes import (
     MIRROR,
     Points,
     bead,
-    joined,
     mirrored,
     smoothstep,
     spline,
@@ -101,13 +100,11 @@ def glasses(wearer: Wearer, kind: str, dark: bool, rng: Generator) -> list[Mesh]
         tube(spline([end, (0, end[1] + 0.002, end[2] + 0.002), end * MIRROR], 5), FORWARD, bridge_m, depth_m, sides)
         for end in bridges
     ]
-    color: Color = one_of(rng, _METALS) if is_metal else dye(rng, 0.3)
-    material = solid(color, Part.GLASSES, 0.35, 0.8) if is_metal else plastic(rng, color)
-    meshes = [sheets(mirrored(half) + whole, material)]
-    if frame.rimmed < 1:  # the ground edge of a bare lens catches the light
-        edge = tube(outline[round(frame.rimmed * last) :], FORWARD, 0.0005, 0.0016, 3)
-        meshes.append(sheets(mirrored([edge]), solid((150, 146, 140), Part.GLASSES, 0.3)))
-    return [joined(meshes), _lenses(wearer, outline, centre, dark, rng)]
+    color: Color = one_of(rng, _METALS) if is_metal else dye(rng, 0.5)
+    # A highlight that is narrower than a pixel would break into sparks, so a thin frame gets a broad one.
+    roughness = float(np.interp(rim_m / wearer.pixel_m, (1.5, 10), (0.62, 0.36)))
+    material = solid(color, Part.GLASSES, roughness, 0.7) if is_metal else plastic(rng, color, roughness)
+    return [sheets(mirrored(half) + whole, material), _lenses(wearer, outline, centre, dark, rng)]
 
 
 def _outline(wearer: Wearer, frame: Frame, dark: bool, rim_m: float, rng: Generator) -> tuple[Points, Points]:
@@ -149,11 +146,12 @@ def _arm(wearer: Wearer, hinge: Points) -> Points:
 
 
 def _lenses(wearer: Wearer, outline: Points, centre: Points, dark: bool, rng: Generator) -> Mesh:
-    """Both lenses. Their texture runs from top to bottom, so that a tint can fade downwards."""
+    """Both lenses. A clear one's texture runs from its centre to its edge, and a dark one's from top to bottom."""
     share = steps(wearer.count(3, 5))[..., None]
     bulge_m = rng.uniform(0.0018, 0.0035)
     lens = centre + share * (outline[:-1] - centre) + bulge_m * (1 - share**2) * FORWARD
-    mesh = sheets(mirrored([lens[:, ::-1]]), lens_material(rng, dark))
+    mesh = sheets([lens[:, ::-1], lens * MIRROR], lens_material(rng, dark))
     heights = mesh.vertices[:, 1]
-    mesh.uvs[..., 1] = (0.05 + 0.9 * (heights.max() - heights) / np.ptp(heights))[mesh.triangles]
+    along = ((heights.max() - heights) / np.ptp(heights))[mesh.triangles] if dark else mesh.uvs[..., 1]
+    mesh.uvs[..., 1] = 0.07 + 0.86 * along  # textures repeat, so their ends are avoided
     return mesh

@@ -34,7 +34,7 @@ def cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         texture[(np.hypot((u - 0.5) / 0.055, (v - 0.9) / 0.26) < 1) & (v < 0.88)] = 24
     elif rng.random() < 0.8:
         fabric.add_logo(texture, rng, 0.66, rng.uniform(0.7, 1.2) * np.array([0.15, 0.36]))
-    bend = rng.uniform(0.016, 0.034) if rng.random() < 0.85 else 0.003
+    bend = rng.uniform(0.012, 0.027) if rng.random() < 0.85 else 0.003
     slope = np.interp(cover.front_m, (0.028, 0.06), (0.2, 0.02)) + rng.uniform(-0.12, 0.1)
     peak = crown.peak(grid[-1], rng.uniform(0.06, 0.074), slope, bend, facing)
     trim = printed(rng, dye(rng) if rng.random() < 0.22 else color, "plain", 0)
@@ -71,7 +71,7 @@ def beanie(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
 def brimmed(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     """Return a fedora or a cowboy hat for a `wearer`, down to its `cover`, with details from `rng`."""
     crown = Crown.on(wearer, cover, over_ears=False)
-    is_straw, is_wide, tall = rng.random() < 0.35, rng.random() < 0.4, rng.uniform(1.18, 1.4)
+    is_straw, is_wide, tall = rng.random() < 0.35, rng.random() < 0.4, rng.uniform(1.16, 1.3)
     profile = spline(
         [(0, tall - 0.16), (0.4, tall - 0.08), (0.68, tall), (0.83, tall - 0.2), (0.95, 0.5), (1, 0)], crown.rows + 3
     )
@@ -131,5 +131,3 @@ def peaked_cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         sheets([crown.peak(band[-1], 0.043, rng.uniform(0.35, 0.55), 0.004)], solid((16, 16, 18), Part.HAT, 0.2)),
         sheets([badge, cord], solid(one_of(rng, (_GOLD, _GOLD, (205, 205, 210))), Part.HAT, 0.45, 0.7)),
     ]
-
-

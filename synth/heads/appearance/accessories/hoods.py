@@ -1,12 +1,15 @@
 """Hoods and headscarves, which frame the face and lie on the shoulders."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from facewright.media.color import decode
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import CLEARANCE_M
-from facewright.synth.heads.appearance.accessories.fabric import cloth, dye, printed
+from facewright.synth.heads.appearance.accessories.fabric import Color, cloth, dye, one_of, printed
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.accessories.shapes import (
     FORWARD,
@@ -22,9 +25,11 @@ from facewright.synth.heads.appearance.accessories.shapes import (
 )
 from facewright.synth.heads.appearance.accessories.wraps import any_print
 from facewright.synth.heads.appearance.sheet import sheets
-from facewright.synth.render.mesh import Mesh
+from facewright.synth.render.mesh import Mesh, Part
+from facewright.synth.render.strands.curves import Strands
 
 _CLOTHES_M = 0.016  # the room that is left for clothes on the shoulders
+_FURS = (176, 148, 112), (132, 108, 84), (206, 198, 184), (84, 76, 70)
 
 
 def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
@@ -53,8 +58,8 @@ def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     return meshes
 
 
-def hood(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
-    """Return a raised hood for a `wearer`, whose `cover` says how far forward it is, with details from `rng`."""
+def hood(wearer: Wearer, cover: Cover, rng: Generator, color: Color) -> list[Mesh]:
+    """Return a raised hood of a `color` for a `wearer`, as far forward as its `cover`, with details from `rng`."""
     top, deep = 1000 * cover.front_m, np.interp(cover.front_m, (0.04, 0.07), (22, -4))
     half = [(0, top + 16, 12 + deep), (44, top + 2, 2 + deep), (80, 16, deep - 18), (92, -34, deep / 2 - 30)]
     half += [(80, -88, -34), (44, -130, -30), (0, -156, -34)]
@@ -67,7 +72,7 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     opening = hull.outside(opening, 0.012)
     around += (opening - around[0]) * smoothstep(along, 0.45, 0)[..., None]
     is_fur = rng.random() < 0.15
-    inward, thick = unit((hull.centre - opening) * (1, 1, 0)), 0.02 if is_fur else 0.007
+    inward, thick = unit((hull.centre - opening) * (1, 1, 0)), 0.007
     rolled = np.stack(
         [opening + thick * (inward - FORWARD), opening + thick * inward, opening + thick * 0.5 * (inward + FORWARD)]
     )
@@ -76,16 +81,31 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     shade = np.ones(grid.shape)
     shade[0], shade[1] = 0.05, 0.45
     drape = _drape(wearer, rng, 0.215, 0.012)
-    color = dye(rng, 0.7)
     material = cloth(printed(rng, color, "plain", wearer.detail_px), "folds", roughness=rng.uniform(0.55, 0.95))
-    meshes = [sheets([grid, drape], material, np.vstack([shade.reshape(-1, 3), np.ones((drape.size // 3, 3))]))]
-    if is_fur:
-        angle = circle(7)[None, :, None]
-        ruff = opening[:, None] + 0.018 * (np.cos(angle) * inward[:, None] + np.sin(angle) * FORWARD)
-        ruff += rng.normal(0, 0.002, ruff.shape)
-        fur = cloth(printed(rng, (136, 114, 90), "camouflage", 0), "ribs")
-        meshes.append(sheets([np.concatenate([ruff, ruff[:1]])], fur))
-    return meshes
+    mesh = sheets([grid, drape], material, np.vstack([shade.reshape(-1, 3), np.ones((drape.size // 3, 3))]))
+    return [replace(mesh, strands=(_fur(wearer, opening, inward, rng),)) if is_fur else mesh]
+
+
+def _fur(wearer: Wearer, opening: Points, inward: Points, rng: Generator) -> Strands:
+    """A ruff around the `opening`. It leaves out the throat, which moves with the body."""
+    count = wearer.count(200, 3000)
+    place, angle = rng.uniform(-0.4, 0.4, count) * len(opening), rng.uniform(-0.6, 4.2, (count, 1))
+    root, into = (
+        xyz(*(np.interp(place, np.arange(len(ring)), axis, period=len(ring)) for axis in ring.T))
+        for ring in (opening, inward)
+    )
+    out = np.cos(angle) * into + np.sin(angle) * FORWARD
+    along = steps(3)[:, 0]
+    reach = (0.004 + rng.uniform(0.014, 0.026, (count, 1)) * along)[..., None]
+    points = root[:, None] + reach * (out[:, None] + along[:, None] * rng.normal(0, 0.35, (count, 1, 3)))
+    colors = decode(one_of(rng, _FURS) / 255) * (rng.uniform(0.5, 1.4, (count, 1)) * (0.5 + 0.7 * along))[..., None]
+    vectors = (np.moveaxis(np.broadcast_to(each, points.shape), -1, 0) for each in (points, out[:, None], colors))
+    values = (
+        np.tile(each, (count, 1))
+        for each in (0.12 / np.sqrt(count) * (1 - 0.8 * along), 1 - 0.4 * along, 0.5 + 0.5 * along)
+    )
+    arrays = [np.ascontiguousarray(each, np.float32) for each in (*vectors, *values)]
+    return Strands(*arrays, Part.HAT, shine=0.3)  # type: ignore[call-arg]
 
 
 def _opening(wearer: Wearer, left_half_mm: list[tuple[float, float, float]]) -> Points:

@@ -103,7 +103,7 @@ class Mask:
         loops = []
         for side, column in ((MIRROR, 0), (1, -1)):
             path = spline(np.vstack([grid[0, column], wearer.carry(_EAR_LOOP_M * side), grid[-1, column]]), 13)
-            loops.append(tube(hull.outside(path, 0.0015), ACROSS, max(0.0025, 0.5 * wearer.pixel_m), 0.002, 3))
+            loops.append(tube(hull.outside(path, 0.0015), ACROSS, max(0.002, 0.5 * wearer.pixel_m), 0.002, 3))
         return joined([sheets([grid], self.materials[0], closed=False), sheets(loops, self.materials[1])])
 
 

@@ -136,6 +136,7 @@ def joined(meshes: Sequence[Mesh]) -> Mesh:
         np.concatenate([mesh.uvs for mesh in meshes]),
         tuple(mesh.materials[0] for mesh in meshes),
         np.arange(len(meshes), dtype=np.int32).repeat([len(mesh.triangles) for mesh in meshes]),
+        strands=tuple(strands for mesh in meshes for strands in mesh.strands),
     )
     if all(mesh.colors is None for mesh in meshes):
         return whole
