@@ -12,7 +12,8 @@ from facewright.synth.heads.appearance.body.trunk import AXIS_Z_M, AZIMUTHS, CHE
 
 NECK_BASE_M, NECK_SLOPE = -0.147, 0.42  # the plane of a crew neck: its height on the axis, and its fall to the front
 HEART_M, CHEST_M, HIPS_M = -0.28, -0.33, -0.68  # heights
-HALF_WIDTHS_M = (-0.6, -0.36, -0.3, -0.24), (0.21, 0.16, 0.175, 0.208)  # by height; what is wider is an arm
+HALF_WIDTHS_M = (-0.6, -0.36, -0.3, -0.24), (0.21, 0.16, 0.172, 0.202)  # by height; what is wider is an arm
+NARROWER_M = 0.01  # for each of a woman's shoulders, which the rig's raised arms widen
 SKIRT_FLARE = 0.5  # for each metre below the hips
 JOINTS = "l-shoulder", "l-elbow", "l-hand", "l-upper-leg", "l-knee", "l-ankle"
 
@@ -41,6 +42,9 @@ def build_trunk(rig: Rig) -> dict[str, Any]:
     types = [[morph(*(f"{a}-{s}-{age}" for a in ("african", "asian", "caucasian"))) for age in ages] for s in sexes]
     builds = [[morph(f"universal-{s}-young-averagemuscle-{w}weight") for w in ("min", "max")] for s in sexes]
     mean = np.concatenate([grid.reshape(-1, 3), [rig.joint(name) for name in JOINTS]])
+    narrowing = np.interp(np.abs(mean[:, 0]), (0.12, 0.19), (0, NARROWER_M)) * (mean[:, 1] > -0.5) * np.sign(mean[:, 0])
+    for grown in types[0][2:]:
+        grown[:, 0] -= narrowing
     return {name: np.array(array, np.float32) for name, array in (("mean", mean), ("types", types), ("builds", builds))}
 
 

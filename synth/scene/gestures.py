@@ -46,8 +46,8 @@ class Gesture:
 
 _PALM, _KNUCKLES, _FINGERS = (0, 0.07, 0.015), (-0.01, 0.105, 0.02), (0, 0.13, 0.02)
 _PHONE = Held(props.phone, (-0.005, 0.185, 0.042), (0, 1, 0))
-_CUP = Held(props.cup, (-0.075, 0.085, 0.058), (-1, 0, 0))
-_MICROPHONE = Held(props.microphone, (-0.14, 0.11, 0.03), (-1, 0.2, 0))
+_CUP = Held(props.cup, (-0.07, 0.11, 0.058), (-1, 0.4, 0))
+_MICROPHONE = Held(props.microphone, (-0.135, 0.135, 0.03), (-1, 0.35, 0))
 
 GESTURES = {
     "chin": Gesture(
@@ -122,7 +122,7 @@ GESTURES = {
         1, ("relaxed",), _FINGERS, (0.05, -0.12, 0.2), 0.04, (-0.25, 1, 0.2), (-0.1, 0.2, -1), (0, 0, 1), False, _PHONE
     ),
     "cup": Gesture(
-        1, ("grip",), _CUP.top, (0.015, -0.095, 0.065), 0.02, (-1, 0.15, 0.3), (-0.3, 0, -1), (0, 0, 1), False, _CUP
+        1, ("grip",), _CUP.top, (0.015, -0.095, 0.065), 0.02, (-1, 0.55, 0.2), (-0.3, 0, -1), (0, 0, 1), False, _CUP
     ),
     "microphone": Gesture(
         2.5,
@@ -130,7 +130,7 @@ GESTURES = {
         _MICROPHONE.top,
         (0.005, -0.075, 0.04),
         0.015,
-        (-1, 0.3, 0.2),
+        (-1, 0.55, 0.1),
         (0, -0.5, -1),
         (0, 0, 1),
         False,

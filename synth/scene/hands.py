@@ -27,7 +27,7 @@ HandsKind = Literal[
 ]
 
 _TILT = 0.15  # the most that is added to each component of a gesture's directions
-_CELLS, _CELL_M = 96, 0.003  # of the height map by which a hand finds the head's surface
+_CELLS, _CELL_M = 64, 0.004  # of the height map by which a hand finds the head's surface
 _STEEP = 0.3  # the sine of the angle from below at which a hand before the chest begins to hide the chin
 _GAP_M = 0.001
 _THROAT_M, _JAW_SLOPE = -0.16, 0.45  # the plane below which a mesh is not in the hand's way
@@ -54,7 +54,6 @@ class Hands:
             The head, ready to be completed, and anything that it holds, in head axes.
         """
         is_raised = rng.random() < self.chance and (may_cover or self.kind != "auto")
-        head = head.having(hand_raised=is_raised) if head.traits else head
         if not (is_raised or stance.full_length):
             return head, []
         figure = next((follower for follower in head.followers if isinstance(follower, Figure)), None)

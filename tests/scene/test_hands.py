@@ -49,7 +49,6 @@ def test_a_hand_over_the_mouth_is_the_persons_own_and_hides_the_lips():
         :4
     ]:
         face, is_hand = sample["faces"][0], sample["segmentation"] == Part.HAND
-        assert face["traits"]["hand_raised"] == 1
         assert (sample["instances"][is_hand] == 1).all()
         assert list(face["landmark_visibility"][48:]).count("occluded") >= 10
         assert set(face["landmark_visibility"][17:27]) == {"visible"}
@@ -65,11 +64,12 @@ def test_what_is_held_is_an_occluder_and_nobodys():
 
 
 def test_no_hand_is_raised_by_chance_where_nothing_may_cover_a_face():
-    raised = [
-        facewright.faces(*PLAIN, "hands.chance=1", chance)[0]["faces"][0]["traits"]["hand_raised"]
-        for chance in ("occluders.chance=0", "occluders.chance=0.01")
-    ]
-    assert raised == [0, 1]
+    def with_hands(occluders):
+        samples = facewright.faces(*PLAIN, "hands.chance=1", f"occluders.chance={occluders}")[:8]
+        return sum((sample["segmentation"] == Part.HAND).any() for sample in samples)
+
+    assert with_hands(0) == 0
+    assert with_hands(0.01) >= 5
 
 
 def test_a_scan_gets_a_hand_of_its_own_colour(tmp_path):

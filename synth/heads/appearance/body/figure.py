@@ -13,7 +13,7 @@ from facewright.synth.heads.appearance.body.garments import pattern_of
 from facewright.synth.heads.appearance.body.hand import Hand
 from facewright.synth.heads.appearance.body.panel import Fabric, Pattern
 from facewright.synth.heads.appearance.body.posture import MIRROR, Posture, elbow_between
-from facewright.synth.heads.appearance.body.skinning import lay_out, uncovered
+from facewright.synth.heads.appearance.body.skinning import lay_out, without_covered
 from facewright.synth.heads.appearance.body.tailor import Neckline, level_of
 from facewright.synth.heads.appearance.body.trunk import Trunk, grid_normals, skin_places
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
@@ -43,7 +43,6 @@ class Figure:
     trunk: Trunk
     outfit: Outfit
     _dyed: dict[tuple[int, bool], tuple[NDArray[np.bool_], Pattern, Mesh]] = field(default_factory=dict)
-    _trimmed: dict[tuple[int, int], tuple[Mesh, Mesh]] = field(default_factory=dict)
 
     def __call__(self, head: Head, stance: Stance, posture: Posture | None = None) -> Head:
         """Return a `head` with its body in a `stance`, whose limbs have a `posture` or else hang."""
@@ -67,7 +66,8 @@ class Figure:
         grid, girth = self.trunk.grid, self.trunk.girth
         vertices = lay_out(pattern.places, grid, grid_normals(), turn.rotation, turn.translation, joints, palms, girth)
         attire = *head.attire, replace(dyed, vertices=vertices), *hands
-        return replace(head, mesh=self._trim(head.mesh, is_covered), attire=attire)
+        mesh = replace(head.mesh, triangles=without_covered(head.mesh.triangles, is_covered))
+        return replace(head, mesh=mesh, attire=attire)
 
     @cached_property
     def skin(self) -> NDArray[np.float32]:
@@ -77,7 +77,7 @@ class Figure:
     @cached_property
     def hand_scale(self) -> float:
         """The size of the hands, as a share of the mean one."""
-        return float(np.sqrt(self.trunk.size * self.trunk.girth))
+        return float(0.96 * np.sqrt(self.trunk.size * self.trunk.girth))
 
     @cached_property
     def _colors(self) -> NDArray[np.float32]:
@@ -122,21 +122,6 @@ class Figure:
             mesh = Mesh(colors, pattern.triangles, pattern.uvs, tuple(used), pattern.material_ids, colors)
             self._dyed[detail, whole] = _covered(self.anatomy, neckline), pattern, mesh
         return self._dyed[detail, whole]
-
-    def _trim(self, mesh: Mesh, is_covered: NDArray[np.bool_]) -> Mesh:
-        """The head's `mesh` without what the clothes cover. Views that share its triangles share the work."""
-        key = mesh.triangles.ctypes.data, len(mesh.triangles)
-        if key not in self._trimmed:
-            kept = uncovered(mesh.triangles, is_covered)
-            ids = None if mesh.material_ids is None else mesh.material_ids.take(kept)
-            trimmed = replace(
-                mesh, triangles=mesh.triangles.take(kept, 0), uvs=mesh.uvs.take(kept, 0), material_ids=ids
-            )
-            if len(self._trimmed) > 2:
-                self._trimmed.clear()
-            self._trimmed[key] = mesh, trimmed  # the mesh is held, so that no other array can take its address
-        trimmed = self._trimmed[key][1]
-        return replace(mesh, triangles=trimmed.triangles, uvs=trimmed.uvs, material_ids=trimmed.material_ids)
 
 
 @lru_cache(4)

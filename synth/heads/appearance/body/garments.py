@@ -53,7 +53,7 @@ def pattern_of(garments: Garments, detail: int, whole: bool, has_chest: bool) ->
     panels = [*panels, *_extras(tailor, garments.scarf, garments.necklace, levels[0])]
     shown, own = np.interp(_DEGREES, degrees, levels), np.interp(_DEGREES, *BARE_NECK)
     if (shown > own).any() or not has_chest:
-        panels.append(tailor.skin(max(levels) + 0.02))
+        panels.append(tailor.skin((degrees, levels)))
     ease_m = 0.011 if garments.kind in ("suit", "blazer", "jacket", "hoodie") else 0.005
     panels += _arms(detail, garments.sleeves, ease_m, whole)
     if whole:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
+from facewright.synth.render.raster import corners
 
 _FLATTENING = 0.28  # the share by which a wrist is thinner than it is wide
 _BEND = 0.25  # in bones: a limb's rings begin to turn this far from its middle joint
@@ -74,11 +75,14 @@ def lay_out(
 
 
 @kernel
-def uncovered(triangles: NDArray[np.int32], is_covered: NDArray[np.bool_]) -> NDArray[np.intp]:
-    """List the `triangles` that have a vertex which is not covered. Those past the end of `is_covered` are not."""
-    kept, count, last = np.empty(len(triangles), np.intp), 0, len(is_covered) - 1
+def without_covered(triangles: NDArray[np.int32], is_covered: NDArray[np.bool_]) -> NDArray[np.int32]:
+    """Return the `triangles` with those whose vertices are all covered shrunk to a point, so that none is renumbered.
+
+    Vertices past the end of `is_covered` count as its last one.
+    """
+    kept, last = triangles.copy(), np.uint32(len(is_covered) - 1)
     for t in range(len(triangles)):
-        a, b, c = min(triangles[t, 0], last), min(triangles[t, 1], last), min(triangles[t, 2], last)
-        kept[count] = t
-        count += not (is_covered[a] & is_covered[b] & is_covered[c])
-    return kept[:count]
+        a, b, c = corners(triangles, t)
+        if is_covered[min(a, last)] and is_covered[min(b, last)] and is_covered[min(c, last)]:
+            kept[t, 1] = kept[t, 2] = a
+    return kept

@@ -82,10 +82,11 @@ class Tailor:
         heights = height_m + _column(-0.008, 0.002, 0.0025, 0) + self.drape(azimuths, levels)
         return [on_trunk(fabric, azimuths, levels, heights, _column(_UNDERSIDE, 1, 1, 0.65))] if self.detail else []
 
-    def skin(self, bottom_m: float) -> Panel:
-        """Return bare skin down to `bottom_m`. Near the neck it lies under the head's own."""
-        azimuths, levels = self.around(), self.levels(-0.03, bottom_m)
+    def skin(self, neckline: Neckline) -> Panel:
+        """Return bare skin down to a `neckline`. It sinks under the head's own skin, and under the cloth."""
+        azimuths, levels = self.around(), self.levels(-0.03, max(neckline[1]) + 0.02)
         heights = np.interp(levels - level_of(BARE_NECK, azimuths), (-0.012, 0.008), (-0.006, 0.0015))
+        heights -= np.interp(levels - level_of(neckline, azimuths), (0, 0.02), (0, 0.008))
         return on_trunk(Fabric.CHEST, azimuths, levels, heights)
 
     def collar(self, fabric: Fabric, rise_m: float, gap_deg: float, front_m: float, height_m: float) -> list[Panel]:
@@ -161,7 +162,7 @@ class Tailor:
         edge = np.interp(levels, (-0.008, 0.03, closes_m), (0.052, 0.058, gap_m))
         opening, way = azimuths_at(edge, levels), self.around() / (2 * np.pi)
         azimuths = opening + (2 * np.pi - 2 * opening) * way
-        padding = np.interp(levels, (0.06, 0.14, 0.2), (0, 0.005, 0.006))
+        padding = np.interp(levels, (0.06, 0.12, 0.2), (0, 0.003, 0.002))
         heights = JACKET_M + padding + self.drape(azimuths, levels)
         panels = [on_trunk(Fabric.TOP, azimuths, levels, heights, 0.95 + 0.08 * self.folds(azimuths, levels))]
         if self.detail:
