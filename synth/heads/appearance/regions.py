@@ -28,6 +28,7 @@ _EAR_HEIGHTS = -47, -44, -37, -27, -15, -4, 5, 9  # and at each, the z of the ea
 _EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -80.5, -85, -91), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
 _JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # like `HAIRLINE`
 _SKULL_SIDE = 74.5  # beside the ears
+_FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
 _MOUTH_Y = -68
 
 
@@ -36,6 +37,7 @@ class Regions:
 
     def __init__(self, size: int) -> None:
         azimuth, height = chart.texel_centres(size)
+        self.texel_mm = _FACE_MM / size  # on the face
         radius = 1000 * cv2.resize(template().radii, (size, size))
         self.turn, self.y = np.degrees(np.abs(azimuth)), 1000 * height
         self.x, self.z = radius * np.sin(azimuth), radius * np.cos(azimuth) + 1000 * chart.AXIS_Z_M
@@ -97,7 +99,7 @@ class Regions:
     def lash_line(self) -> Region:
         """The rim of each upper lid. The field is minus the height above it, and tapers towards the nose."""
         above = self.y - self._along(UPPER_LID)
-        taper = self._along(((15, 20, 27, 38, 43, 47), (6, 1.2, 0.2, 0, 0.6, 4)))
+        taper = self._along(((16, 21, 28, 38, 43, 47), (6, 1.4, 0.2, 0, 0.6, 4)))
         return Region.of(np.minimum(-above, above + 2) - taper, 3)
 
     @cached_property
@@ -116,12 +118,8 @@ class Regions:
     @cached_property
     def lips(self) -> Region:
         """Both lips."""
-        return Region.of(
-            np.minimum(
-                np.minimum(self._along(_UPPER_LIP) - self.y, self.y - self._along(_LOWER_LIP)), 25.5 - self.side
-            ),
-            2,
-        )
+        inside = np.minimum(self._along(_UPPER_LIP) - self.y, self.y - self._along(_LOWER_LIP))
+        return Region.of(np.minimum(inside, 25.5 - self.side), 3)
 
     @cached_property
     def upper_lip(self) -> Region:

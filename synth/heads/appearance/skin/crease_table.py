@@ -60,10 +60,10 @@ def _nose_and_mouth() -> list[Crease]:
         Crease("smile lines", (50, -40, 46, -88), 5, (3, 3), 3, old=0.3, smile=0.2, chance=0.35),
         Crease("dimples", (40, -56, 39, -74), 1.5, (4.5, 4.5), 2, rest=0.1, smile=1.2, chance=0.16),
         Crease("marionette", (25, -62, 35, -96), 2.5, (5.5, 9), 1.2, aged=0.35, old=0.95, heavy=0.1, chance=0.85),
-        Crease("mouth corners", (21, -66.5, 31, -70), 0.7, (4, 4.5), 0.4, rest=0.7, aged=0.5, sharp=0),
-        Crease("wings of the nose", (13, -28, 16, -47), 4.6, (3, 3), 0.3, rest=0.55, aged=0.2),
-        Crease("parting of the lips", (-29, -67.6, 29, -67.6), 0, (5, 3.2), 0.1, rest=0.12, sharp=0, shade=2.2),
-        Crease("ends of the lips", (12, -68, 29, -68), 0, (6, 7), 0.3, rest=0.3, sharp=0, shade=2),
+        Crease("mouth corners", (20, -66.5, 34, -71), 0.7, (5.5, 6.5), 0.4, rest=0.6, aged=0.6, sharp=0),
+        Crease("wings of the nose", (13, -28, 16, -47), 4.6, (4, 3.5), 0.3, rest=0.8, aged=0.2),
+        Crease("parting of the lips", (-29, -67.6, 29, -67.6), 0, (5, 3.2), 0.1, rest=0.12, sharp=0, shade=1.5),
+        Crease("ends of the lips", (12, -68, 29, -68), 0, (6, 7), 0.3, rest=0.3, sharp=0, shade=1.1),
         Crease("philtrum", (0, -47, 0, -62), 0, (4, 4), 0.2, rest=0.25, sharp=0, shade=0.5),
         Crease("philtrum", (3.5, -46, 6, -62), 0, (3, 3), 0.3, rest=-0.2, sharp=0, shade=0.2),
         Crease("lip border", (0, -57.6, 24, -65), 2, (1.6, 1.6), 0.1, rest=-0.16, sharp=0, shade=0.25),
@@ -85,13 +85,15 @@ def _nose_and_mouth() -> list[Crease]:
 
 def _eyes() -> list[Crease]:
     feet = {"aged": 0.17, "old": 0.17, "smile": 0.1, "squint": 0.2}
-    fine = {"aged": 0.1, "old": 0.14, "squint": 0.14}
+    fine = {"aged": 0.08, "old": 0.1, "squint": 0.1}
     return [
         Crease("lid crease", (16, 1.2, 48, 1.6), 6.6, (2.2, 2.2), 0.5, rest=0.75, aged=0.2),
+        Crease("rims of the lids", (16, -1.5, 48, -0.5), 5.2, (2.2, 4), 0.1, rest=0.1, sharp=0, shade=6),
+        Crease("rims of the lids", (19, -2, 48, -1), -2.8, (3, 1.8), 0.1, rest=0.1, sharp=0, shade=2),
         Crease("lid hollow", (13, 4, 46, 9), 4.5, (5, 4), 0.8, rest=0.2, aged=0.5, chance=0.6, sharp=0, shade=1.3),
         Crease("hood", (37, 8, 54, -3), 1.5, (2, 3), 0.7, aged=0.3, old=0.4, chance=0.7),
         Crease("lower lid", (19, -4.5, 47, -4.5), -4.6, (2, 2.6), 0.6, rest=0.22, aged=0.1, squint=0.35),
-        Crease("tear trough", (14, -3, 38, -20), -2.5, (3.5, 6), 1, rest=0.2, aged=0.55, squint=0.15),
+        Crease("tear trough", (14, -3, 38, -20), -2.5, (4.5, 7), 1, rest=0.32, aged=0.55, squint=0.15),
         Crease("eye bags", (19, -9, 54, -9), -8, (3, 5), 1.3, aged=0.4, old=0.55, squint=0.15, chance=0.8),
         Crease("eye bags", (17, -7, 50, -8), -4, (4, 5), 0.8, aged=-0.4, old=-0.5, chance=0.8, sharp=0, shade=0.3),
         Crease("malar groove", (26, -16, 54, -36), -2, (6, 7), 2, aged=0.25, old=0.5, chance=0.5),

@@ -107,7 +107,7 @@ class Creases:
 
 @kernel
 def _shade(shaded: NDArray[np.int32], texels: NDArray[np.int32], planes: Planes, relief: NDArray[F32]) -> None:
-    """Darken RGBA `texels` by the second of the `planes`, and add the first, in millimetres, to a `relief` in metres."""
+    """Darken `texels` by the second of the `planes`, and add a `relief` in metres to the first, in millimetres."""
     count = relief.size
     for at in range(0, count, WIDTH):
         store(planes, at, load(planes, at) * 0.001 + load(relief, at))

@@ -13,7 +13,7 @@ from facewright.synth.render.mesh import Material
 
 _LEAST_BOX_PX = 32  # a smaller face does not show the creases of its expression
 _FINE_BOX_PX = 120
-_COARSE_STEP, _FINE_STEP = 0.8, 1 / 3  # by which creases deepen below and above that; each costs a material
+_COARSE_STEP, _FINE_STEP = 0.9, 1 / 3  # by which creases deepen below and above that; each costs a material
 
 
 def with_skin(head: Head, anatomy: Anatomy, look: Look) -> Head:

@@ -1,5 +1,7 @@
 """The lips, and the other edges where skin turns inwards: the nostrils, the ears and the rims of the lids."""
 
+import math
+
 from facewright.synth.heads.appearance.canvas import Brush, Canvas
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.appearance.skin.pigments import color_of
@@ -14,10 +16,10 @@ def paint_lips(canvas: Canvas, where: Regions, look: Look) -> None:
     """
     skin, faded = look.skin, min(max(look.shape.age - 35, 0) / 50, 1)
     red, blue, brown, border, fullness, pink, wet = look.random("lips").random(7).tolist()
-    blood = (0.3 + 0.38 * red + 0.12 * skin.redness) * (1 - 0.4 * faded)
+    blood = (0.38 + 0.4 * red + 0.12 * skin.redness) * (1 - 0.4 * faded) * (1 - 0.3 * skin.tone)
     dark = skin.tone**2
     veins, melanin = 0.08 + 0.2 * blue + 0.06 * faded + 0.3 * dark, skin.tone * (0.8 * brown - 0.5) - 0.15
-    soft = 1.1 + 1.6 * border + faded
+    soft = math.hypot(1 + 1.6 * border + faded, 1.3 * where.texel_mm)
     edge = Brush(soft, soft / 2 + 1.2 * (fullness - 0.5), "spots", 0.15, 0.06, shine=0.6 + 0.3 * wet)
     canvas.paint(where.lips, color_of(skin, melanin, blood, veins), 1, edge)
     canvas.paint(
@@ -30,7 +32,7 @@ def paint_lips(canvas: Canvas, where: Regions, look: Look) -> None:
 def paint_openings(canvas: Canvas, where: Regions, look: Look) -> None:
     """Darken a `look`'s nostrils, ears, lashes' roots and mouth's line, on a `canvas` with regions `where`."""
     deep, (nostrils, lashes, mouth) = color_of(look.skin, 2, 1.2, 1), look.random("openings").random(3).tolist()
-    canvas.paint(where.nostrils, 0.6 * deep, 0.6 + 0.35 * nostrils, Brush(0.8, shine=0))
+    canvas.paint(where.nostrils, 0.55 * deep, 0.7 + 0.3 * nostrils, Brush(0.7, shine=0))
     canvas.paint(where.ear_hollows, deep, 0.4, Brush(shine=0.3))
-    canvas.paint(where.lash_line, 0.55 * deep, 0.35 + 0.4 * lashes, Brush(1.6, 1.4, shine=0.2))
-    canvas.paint(where.mouth_line, color_of(look.skin, 0.5, 1.8, 0.6), 0.45 + 0.35 * mouth, Brush())
+    canvas.paint(where.lash_line, 0.55 * deep, 0.3 + 0.4 * lashes, Brush(1.6, 1.4, shine=0.2))
+    canvas.paint(where.mouth_line, color_of(look.skin, 0.2, 1.7, 0.3), 0.4 + 0.35 * mouth, Brush())

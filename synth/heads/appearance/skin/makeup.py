@@ -52,16 +52,16 @@ class Cosmetics:
         if not self.strength:
             return
         lips, lids, gloss, wing, kohl, peach, smoky = look.random("makeup shades", "makeup").random(7).tolist()
-        skin, depth = look.skin, 1 - 0.35 * look.skin.tone
+        skin, depth, soft = look.skin, 1 - 0.35 * look.skin.tone, 0.8 + where.texel_mm
         canvas.paint(where.cheek_hollows, color_of(skin, 0.9, 0.1), 0.6 * self.contour, Brush())
         canvas.paint(where.cheekbones, color_of(skin, -0.45), 0.5 * self.contour, Brush(shine=0.9))
         canvas.paint(where.cheeks, color_of(skin, 0.6 * peach - 0.1, 0.7), 0.42 * self.blush, Brush())
         shadow = palette.ramp(_EYESHADOWS, lids**1.7) * depth
         canvas.paint(where.lids, shadow, 0.9 * self.eyeshadow, Brush(0.8, shine=0.3 + 0.6 * gloss))
         canvas.paint(where.lower_lash_line, shadow * 0.7, 0.7 * self.eyeshadow * smoky, Brush(4, 4))
-        liner, line = min(1.6 * self.eyeliner, 1), Brush(0.9, 1.2 + 1.3 * self.eyeliner, shine=0.15)
+        liner, line = min(1.6 * self.eyeliner, 1), Brush(soft, soft / 2 + 0.5 + 1.3 * self.eyeliner, shine=0.15)
         canvas.paint(where.lash_line, _LINER, liner, line)
         canvas.paint(where.wings, _LINER, liner * (wing < 0.3), Brush(0.8, 0.5, shine=0.15))
         canvas.paint(where.lower_lash_line, _LINER, 0.85 * liner * (kohl < 0.55), Brush(1.2, 1.4, shine=0.15))
-        stick = Brush(1.3, 1, "spots", 0.1, 0.06, shine=1 if gloss > 0.4 else 0.35)
+        stick = Brush(soft, soft / 2 + 0.3, "spots", 0.1, 0.06, shine=1 if gloss > 0.4 else 0.35)
         canvas.paint(where.lips, palette.ramp(_LIPSTICKS, lips**1.3) * depth, min(1.1 * self.lipstick, 0.9), stick)

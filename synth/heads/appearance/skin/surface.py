@@ -14,7 +14,6 @@ Planes = NDArray[np.float32]  # (C, N, N) quantities at each texel, where N is a
 
 _SKULL_RADIUS_MM = 80  # beside the ears
 _SHOULDERS_MM = -128  # below this height the skin lies nearly flat, and single rows of texels cover much of it
-_FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,4 +46,4 @@ def surface(size: int) -> Surface:
     azimuths = chart.texel_centres(size)[0][0]
     arcs = where.x + _SKULL_RADIUS_MM * (azimuths - np.sin(azimuths))
     spans = np.sqrt(np.maximum(*steps)) / 2 + np.maximum(_SHOULDERS_MM - where.y, 0) * np.float32(0.5)
-    return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), azimuths, _FACE_MM / size)
+    return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), azimuths, where.texel_mm)
