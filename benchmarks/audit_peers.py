@@ -66,19 +66,20 @@ def estimate(written: dict[str, Any]) -> Estimate:
 
 def print_tables(audits: Audits) -> None:
     """Print the ranking and the gap between skin tones in each of the `audits`."""
-    for name, audit in audits.items():
-        rows = (
-            [
-                factor_name(row["factor"]),
-                level_name(row["factor"], row["level"]),
-                f"{row['found']['value']:.0%}",
-                cell_text(estimate(row["found"]["change"]), "+.0%"),
-                "hurts" if row["hurts"] else "unclear",
-            ]
-            for row in audit["ranking"]
-        )
-        title = f"{name}, which finds {cell_text(estimate(audit['baseline']['found']), '.0%')} in the baseline"
-        print_table(title, ["Factor", "Worst level", "Found", "Change", "Verdict"], rows)
+    worst = [{row["factor"]: row for row in audit["ranking"]} for audit in audits.values()]
+    rows = [
+        [
+            "Baseline",
+            *(cell for own in audits.values() for cell in ("", f"{own['baseline']['found']['value']:.0%} found")),
+        ]
+    ]
+    for factor in sorted(worst[0], key=lambda factor: sum(own[factor]["found"]["change"]["value"] for own in worst)):
+        rows.append([factor_name(factor)])
+        for row in (own[factor] for own in worst):
+            change = cell_text(estimate(row["found"]["change"]), "+.0%")
+            rows[-1] += [level_name(factor, row["level"]), f"**{change}**" if row["hurts"] else change]
+    columns = ["Factor", *(column for name in audits for column in (f"{name}: worst level", "Change"))]
+    print_table("Faces found, at each factor's worst level", columns, rows)
     gaps = zip(*(audit["gaps"][CROSSED] for audit in audits.values()), strict=True)
     lines = ([own[0]["level"], *(cell_text(estimate(gap), "+.0%") for gap in own)] for own in gaps)
     print_table("Faces found, the darkest skin less the lightest", ["light.intensity", *audits], lines)

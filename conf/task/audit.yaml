@@ -11,12 +11,19 @@ audit:
     effects: {exposure_ev: [-6, -4, -2, 2], blur_px: [1, 2, 3, 4]}
   crossed: [[skin.tone, light.intensity]]
 
-heads: {images: 2}  # scenes of each person; an embedder is asked to match the one with the other
+heads:
+  images: 2  # scenes of each person; an embedder is asked to match the one with the other
+  wear: [glasses, masks]
 shape: {age: 18..65}
 glasses: {chance: 0, dark: 0}
 hats: {chance: 0}
 masks: {chance: 0, lowered: 0}
 headphones: {chance: 0}
+# These would otherwise change with age and sex.
+earrings: {chance: 0}
+makeup: {chance: 0}
+clothes: {kind: t_shirt, scarf: 0, necklace: 0}
+
 hands: {chance: 0}
 occluders: {chance: 0}
 expression: {strength: 0..0.5, smile: 0..0.8@50%, mouth_open: 0..0.3@20%, blink: 0}

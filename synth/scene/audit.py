@@ -30,9 +30,10 @@ class Condition:
         """The values in the same form. They are text, so that the labels of all factors have one type."""
         return ",".join(f"{value:.10g}" if type(value) is float else str(value).lower() for value in self.values)
 
-    def changes(self, level: Level) -> bool:
-        """Whether any of the keys is drawn at this `level`."""
-        return any(key.partition(".")[0] in GROUPS[level] for key in self.keys)
+    def changes(self, level: Level) -> tuple[tuple[str, Any], ...]:
+        """Those of the keys that are drawn at this `level`, each with its value."""
+        pairs = zip(self.keys, self.values, strict=True)
+        return tuple((key, value) for key, value in pairs if key.partition(".")[0] in GROUPS[level])
 
     def applied_to(self, scene: Scene) -> Scene:
         """Return the `scene` with these values as constants."""
@@ -99,5 +100,9 @@ class AuditSweep(Sweep):
 
     @cached_property
     def _cells(self) -> list[list[int]]:
-        """At a level that a condition leaves alone it takes the baseline's cell, whose head or view is then reused."""
-        return [[number * each.changes(level) for level in GROUPS] for number, each in enumerate(self.conditions)]
+        """At each level a condition takes the cell of the first that is alike there, whose head or view is reused."""
+        firsts: dict[tuple, int] = {}
+        return [
+            [firsts.setdefault(each.changes(level), number) for level in GROUPS]
+            for number, each in enumerate(self.conditions)
+        ]

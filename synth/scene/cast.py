@@ -36,6 +36,16 @@ class Cast:
     first: int = 0
     step: int = 1
 
+    @property
+    def sources(self) -> dict[str, str]:
+        """Digests of the files that the people are made from."""
+        return {"heads": self.population.fingerprint}
+
+    @property
+    def parts(self) -> dict[str, int]:
+        """The values that the user's own meshes have in the `segmentation` label, by name."""
+        return {}
+
     def head(self, scene: Scene, person: int, cell: int, outfit: tuple[int, ...] = (), detail_px: int = 0) -> Head:
         """Build one person's head.
 

@@ -147,3 +147,12 @@ def test_a_cut_audit_with_any_text_in_its_labels(audit, tmp_path):
     (folder / "metadata.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     with pytest.raises(InputError, match=r"000003\.png: its line has no `audit`"):
         facewright.evaluate(tmp_path / "out", folder, predictions=path)
+
+
+@pytest.mark.usefixtures("no_charts")
+def test_a_factor_that_changes_no_pixel_is_not_called_harmless(tmp_path):
+    factors = "audit.only=[glasses.dark,effects.blur_px]", "audit.factors.glasses.dark=[1]", "count=6", "jobs=1"
+    facewright.render(tmp_path / "bare", "task=audit", *factors, "camera.width=40", "camera.height=40")
+    found = facewright.evaluate(tmp_path / "out", tmp_path / "bare", predictions=lambda _: [])["audit"]
+    assert found["inert"] == ["glasses.dark"] and list(found["detection"]["factors"]) == ["effects.blur_px"]
+    assert "were not tested: glasses.dark" in (tmp_path / "out/report.html").read_text("utf-8")

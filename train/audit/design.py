@@ -1,13 +1,14 @@
 """Which scene and which condition each image of an audit shows."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.synth.dataset.checksums import UNKNOWN, recorded_checksum
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.scene.audit import BASELINE
 
@@ -40,11 +41,13 @@ class Design:
         conditions: Each one's factor and level, as the labels give them. The first is the baseline.
         images: (scenes, conditions) each image's index, or ABSENT.
         people: (scenes,) the number of the person in each scene.
+        inert: The factors that change no pixel, as the skin's tone does not on a scan. They are left out of `factors`.
     """
 
     conditions: list[tuple[str, str]]
     images: NDArray[np.int64]
     people: NDArray[np.int64]
+    inert: tuple[str, ...] = ()
 
     @classmethod
     def read(cls, dataset: StoredDataset) -> Self | None:
@@ -52,7 +55,9 @@ class Design:
         if "audit" not in next(dataset.records(), {}):
             return None
         conditions, scenes, heads, cells = {(BASELINE, ""): 0}, dict[int, int](), dict[int, str](), []
+        checksums = []
         for record in dataset.records():
+            checksums.append(recorded_checksum(dataset.manifest.get("checksums", {}), record["file_name"]))
             try:
                 labels = record["audit"]
                 scene = scenes.setdefault(int(labels["scene"]), len(scenes))
@@ -67,7 +72,10 @@ class Design:
         images = np.full((len(scenes), len(conditions)), ABSENT)
         images[tuple(np.transpose(cells))] = np.arange(len(cells))
         people = np.unique([heads.get(scene, str(scene)) for scene in scenes.values()], return_inverse=True)[1]
-        return cls(list(conditions), images, people) if len(conditions) > 1 else None
+        design, own = cls(list(conditions), images, people), np.array([*checksums, UNKNOWN])[images]
+        is_same = ((own == own[:, :1]) & (own != UNKNOWN)) | (images == ABSENT)
+        inert = tuple(factor for factor, columns in design.factors.items() if is_same[:, columns].all())
+        return replace(design, inert=inert) if len(conditions) > 1 else None
 
     @property
     def factors(self) -> dict[str, list[int]]:
@@ -75,7 +83,7 @@ class Design:
         columns: dict[str, list[int]] = {}
         for column, (factor, _) in enumerate(self.conditions[1:], 1):
             columns.setdefault(factor, []).append(column)
-        return columns
+        return {factor: own for factor, own in columns.items() if {factor, *factor.split(",")}.isdisjoint(self.inert)}
 
     def arranged(self, values: NDArray[np.float64]) -> NDArray[np.float64]:
         """The `values` of the images as (scenes, conditions, ...), with NaN for an image that is absent."""

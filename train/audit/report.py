@@ -31,7 +31,7 @@ def with_audit(report: Report, design: Design, test: Evaluated, kinds: Collectio
     if not tasks:
         raise InputError(_TOO_FEW if "embedding" in kinds else "the model placed no landmarks on the audit's images")
     heads = tested_on(face.name for face in test.detections.faces)
-    metrics = {"scenes": len(design.people), "people": len(np.unique(design.people)), **heads}
+    metrics = {"scenes": len(design.people), "people": len(np.unique(design.people)), **heads, "inert": design.inert}
     size = f"{counted(len(design.people), 'scene')}, each shown in {len(design.conditions):,} ways"
     answers, parts = [f"The audit has {size}.", heads_text(heads)], []
     for task in tasks.values():
@@ -49,6 +49,8 @@ def with_audit(report: Report, design: Design, test: Evaluated, kinds: Collectio
         ]
     if "embedding" in kinds and "embedding" not in tasks and any(face.embedding for face in test.detections.faces):
         answers.append(f"The embeddings are not scored: {_TOO_FEW}.")
+    if design.inert:
+        answers.append(f"These factors changed no pixel, and so were not tested: {', '.join(design.inert)}.")
     if len(np.unique(design.people)) < _ENOUGH_PEOPLE:
         answers.append(f"With fewer than {_ENOUGH_PEOPLE} people, only large differences can be clear.")
     parts.append(Section("What renders cannot show", "", [sections.LIMITS]))
