@@ -11,7 +11,7 @@ light:
   intensity: 0.2..0.95
   size_deg: 0  # the key light's angular diameter, which softens its shadows; 0 takes that of the map's own source
   distance_m: 0.6..2  # of a point light
-  tint: 0.02..0.15  # how far each light's colour strays from white, at random and towards the map's
+  tint: 0.02..0.12  # how far each light's colour strays from white, at random and towards the map's
   shadows: true
   ambient: 0.02..0.14
   sky: 0.25..0.75  # soft light: the environment map without its source, or else light from above

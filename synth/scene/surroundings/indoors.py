@@ -170,7 +170,7 @@ def dark_venue(stage: Stage) -> None:
 
 def _backcloth(stage: Stage, material: str, color: Vector) -> None:
     stage.cover(stage.sprite("blank"), (0, 0, 1, 1), dimmed(color, 0.5))
-    stage.ground(stage.sprite("plaster", "wood"), dimmed(dye(stage), 0.8))
+    stage.ground(stage.sprite("gravel", "wood", "tiles"), dimmed(paint(stage), 0.7))
     stage.wall(stage.sprite(material), color)
 
 

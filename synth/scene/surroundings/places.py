@@ -106,7 +106,7 @@ class Place(NamedTuple):
     def picture(self, width: int, height: int, blur: float) -> NDArray[np.uint8]:
         """Return it in sRGB at `width` by `height`, out of focus by a disc that is `blur` times the longer side."""
         stage = Stage(self.seed, height / width, f"view of {self.light.name}")
-        exposure = 1.15 - 0.45 * stage.random() ** 2
+        exposure = 1.08 - 0.4 * stage.random() ** 2
         self.kind.layout(stage)
         if stage.random() < _DECOY_CHANCE:
             props.decoys(stage)

@@ -27,7 +27,7 @@ def dye(stage: Stage) -> Vector:
     if stage.random() < 0.3:
         return dimmed(WHITE, stage.one_of((0.1, 0.2, 0.55, 0.95, 1.0)))
     hue = (stage.one_of(_PRINT_HUES) + stage.between(-0.025, 0.025)) % 1
-    return colorsys.hsv_to_rgb(hue, stage.between(0.4, 0.9), stage.between(0.3, 0.9))
+    return colorsys.hsv_to_rgb(hue, stage.between(0.25, 0.85), stage.between(0.25, 0.85))
 
 
 def ink(stage: Stage, paper: Vector) -> Vector:
