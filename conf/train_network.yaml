@@ -22,7 +22,7 @@ negatives:
   photo_share: 0.25  # of the pictures; the others are procedural
   count: 400
 
-effects: {exposure_ev: 0, white_balance: 0, blur_px: 0, noise: 0, sharpen: 0, motion_px: 0}  # `network.augment` draws these anew
+effects: {exposure_ev: 0, white_balance: 0, tint: 0, blur_px: 0, noise: 0, sharpen: 0, motion_px: 0}  # `network.augment` draws these anew
 labels: {weights: false}
 
 # What all networks' recipes share.

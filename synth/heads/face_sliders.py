@@ -74,7 +74,7 @@ SLIDERS = {
     "nose_wing_width": Slider((16, -40, 12), (12, 12, 14), (1.0, 0, 0), typical=0.2, ageing=0.6, skin_only=True),
     "nose_wing_height": Slider((14, -43, 13), (11, 11, 14), (0, 0.8, 0), typical=0.3, skin_only=True),
     "nostril_arch": Slider((9, -43, 21), (8, 8, 9), (0, 0.7, 0), typical=2.6, skin_only=True),
-    "mouth_width": Slider((0, -68, 5), (55, 24, 40), stretch=(0.06, 0, 0), typical=0.5),
+    "mouth_width": Slider((0, -68, 5), (55, 24, 40), stretch=(0.06, 0, 0), typical=-0.4),
     "mouth_corner_height": Slider((27, -68, 2), (19, 17, 22), (0, 0.8, 0), typical=1.1, ageing=-1.2, skin_only=True),
     "mouth_corner_depth": Slider((27, -68, 2), (13, 12, 18), (0, 0, -0.6), typical=1, skin_only=True),
     "upper_lip_height": Slider((0, -58.5, 19), (30, 9.5, 16), (0, 1.2, 0.3), typical=1.4, ageing=-1.7, skin_only=True),
