@@ -30,9 +30,9 @@ def visibility(
     camera, geometry = world.camera, flatten(world)
     both = np.concatenate([points, points + LIFT_M * normals])
     size, foreign = (camera.width, camera.height), geometry.owners != owner
-    occluders = _find_occluders(geometry.screen, geometry.faces, foreign, camera.project(both), both[:, 2].copy(), size)
-    exact, lifted = occluders.reshape(2, -1)
-    exact |= _FOREIGN * (hidden_by_strands(world, points) & (exact != _NO_PIXEL))
+    pixels, depths = camera.project(both), both[:, 2].copy()
+    exact, lifted = _find_occluders(geometry.screen, geometry.faces, foreign, pixels, depths, size).reshape(2, -1)
+    exact[hidden_by_strands(world, pixels[: len(points)], depths[: len(points)]) & (exact != _NO_PIXEL)] |= _FOREIGN
     return _STATE_OF_OCCLUDERS[exact & (lifted | ~_OWN)]
 
 

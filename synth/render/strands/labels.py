@@ -14,7 +14,7 @@ from facewright.synth.render.mesh import HIDING_OPACITY
 from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
 from facewright.synth.render.strands.draw import blend
-from facewright.synth.render.strands.placing import ALBEDO, NORMAL, camera_from, place_strands, turned
+from facewright.synth.render.strands.placing import ALBEDO, NORMAL, place_strands, projected
 
 _SPOT_M = 0.0015  # a point is hidden if strands mostly cover a spot of this radius around it
 
@@ -58,64 +58,57 @@ class StrandPixels:
         return cls(pixels, depths / alphas, normals, albedos, meshes[sources], parts[sources])
 
 
-def hidden_by_strands(world: World, points: NDArray[np.float64]) -> NDArray[np.bool_]:
-    """Return which of the (N, 3) `points`, in camera axes, lie behind the occluding strands of a `world`."""
-    # Rows: the direction's x and y, the depth, and the share of light that gets through.
-    table = np.ones((4, padded(len(points))), F32)
-    table[:2, : len(points)], table[2, : len(points)] = points[:, :2].T / np.maximum(points[:, 2], NEAR_M), points[:, 2]
-    for placed in world.meshes:
-        for strands in placed.mesh.strands:
-            if strands.occludes:
-                _dim(strands.points, strands.widths, strands.opacity, camera_from(placed), table, len(points))
-    return table[3, : len(points)] <= 1 - HIDING_OPACITY
+def hidden_by_strands(world: World, pixels: NDArray[np.float64], depths: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Return which of the points at (N, 2) `pixels` and (N,) `depths` lie behind the occluding strands of a `world`."""
+    through = np.ones(padded(len(depths)), F32)
+    for strands, _, _, screen in projected(world):
+        if strands.occludes:
+            _dim(screen, strands.widths, strands.opacity, float(world.camera.focal_px), pixels, depths, through)
+    return through[: len(depths)] <= 1 - HIDING_OPACITY
 
 
 @kernel
 def _dim(
-    points: NDArray[np.float32],
+    screen: NDArray[np.float32],
     widths: NDArray[np.float32],
     opacity: NDArray[np.float32],
-    m: NDArray[np.float32],
-    table: NDArray[np.float32],
-    count: int,
+    focal_px: float,
+    pixels: NDArray[np.float64],
+    depths: NDArray[np.float64],
+    through: NDArray[np.float32],
 ) -> None:
-    """Lessen the last row of the `table` by each segment that passes in front of one of its first `count` points."""
-    left = top = nearest = F32(1e9)
-    right = bottom = furthest = F32(-1e9)
-    for p in range(count):
-        left, right, top, bottom = (
-            min(left, table[0, p]),
-            max(right, table[0, p]),
-            min(top, table[1, p]),
-            max(bottom, table[1, p]),
-        )
-        nearest, furthest = min(nearest, table[2, p]), max(furthest, table[2, p])
-    spot, step = F32(_SPOT_M) / max(nearest, F32(NEAR_M)), table.shape[1]
+    """Lessen the share of light that gets `through` to each point by every segment that passes in front of it."""
+    step, length = len(through), widths.shape[1]
+    table = np.zeros((3, step), F32)
+    left = top = furthest = F32(1e9)
+    right = bottom = nearest = F32(-1e9)
+    for p in range(len(depths)):
+        x, y, near = F32(pixels[p, 0]), F32(pixels[p, 1]), F32(1 / max(depths[p], NEAR_M))
+        table[0, p], table[1, p], table[2, p] = x, y, near
+        left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
+        nearest, furthest = max(nearest, near), min(furthest, near)
+    spot = F32(_SPOT_M * focal_px) * nearest
+    left, right, top, bottom = left - 2 * spot, right + 2 * spot, top - 2 * spot, bottom + 2 * spot
     for n in range(len(widths)):
-        x0 = y0 = z0 = F32(0)
-        for k in range(widths.shape[1]):
-            x1, y1, z1 = turned(m, points[0, n, k], points[1, n, k], points[2, n, k])
-            z1 += m[2, 3]
-            x1, y1 = (x1 + m[0, 3]) / z1, (y1 + m[1, 3]) / z1
-            half = F32(0.5) * widths[n, k] / z1
-            reach = half + spot
-            if (
-                (NEAR_M < min(z0, z1) < furthest)
-                & (min(x0, x1) - reach < right)
-                & (max(x0, x1) + reach > left)
-                & (min(y0, y1) - reach < bottom)
-                & (max(y0, y1) + reach > top)
-            ):
-                dx, dy = x1 - x0, y1 - y0
-                per_square = F32(1) / (dx * dx + dy * dy + F32(1e-14))
-                for at in range(0, count, WIDTH):
-                    across, down = load(table, at) - x0, load(table, step + at) - y0
-                    t, away = (across * dx + down * dy) * per_square, (across * dy - down * dx) * np.sqrt(per_square)
-                    cover = greater(lesser(away + half, spot) - greater(away - half, -spot), 0) * (F32(0.5) / spot)
-                    is_before = (t > 0) & (t < 1) & (t * (z1 - z0) + z0 < load(table, 2 * step + at))
-                    store(
-                        table,
-                        3 * step + at,
-                        load(table, 3 * step + at) * (1 - where(is_before, cover * opacity[n, k], 0)),
-                    )
-            x0, y0, z0 = x1, y1, z1
+        for k in range(length - 1):
+            a, b = np.uint64(n * length + k), np.uint64(n * length + k + 1)
+            x0, y0, near0, x1, y1, near1 = (
+                screen[0, a],
+                screen[1, a],
+                screen[2, a],
+                screen[0, b],
+                screen[1, b],
+                screen[2, b],
+            )
+            is_across = (min(x0, x1) < right) & (max(x0, x1) > left) & (min(y0, y1) < bottom) & (max(y0, y1) > top)
+            if not (is_across & (max(near0, near1) > furthest) & (min(near0, near1) > 0)):
+                continue
+            dx, dy, half = x1 - x0, y1 - y0, F32(0.5 * focal_px) * widths[n, k] * near0
+            per_length = F32(1) / np.sqrt(dx * dx + dy * dy + F32(1e-9))
+            dx, dy, weight = dx * per_length, dy * per_length, opacity[n, k] * F32(0.5) / spot
+            for at in range(0, step, WIDTH):
+                across, down = load(table, at) - x0, load(table, step + at) - y0
+                t, away = (across * dx + down * dy) * per_length, across * dy - down * dx
+                cover = greater(lesser(away + half, spot) - greater(away - half, -spot), 0) * weight
+                is_before = (t > 0) & (t < 1) & (t * (near1 - near0) + near0 > load(table, 2 * step + at))
+                store(through, at, load(through, at) * (1 - where(is_before, cover, 0)))

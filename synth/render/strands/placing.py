@@ -1,13 +1,15 @@
 """The points of a world's strands that the camera may see, as one table in camera axes."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.synth.render.geometry import NEAR_M
-from facewright.synth.render.interface import PlacedMesh, World
+from facewright.core.lanes import WIDTH
+from facewright.synth.render.geometry import project
+from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
 from facewright.synth.render.strands.curves import Strands
@@ -36,11 +38,30 @@ class PlacedStrands(NamedTuple):
     sources: list[tuple[int, int, int]]
 
 
-def camera_from(placed: PlacedMesh) -> NDArray[np.float32]:
-    """Return the (3, 4) matrix that takes a `placed` mesh to camera axes."""
-    matrix = np.empty((3, 4), F32)
-    matrix[:, :3], matrix[:, 3] = placed.camera_from_mesh.rotation, placed.camera_from_mesh.translation
-    return matrix
+class Projected(NamedTuple):
+    """One `strands` of mesh number `mesh`, its (3, 4) transform `to_camera`, and its points on the `screen`.
+
+    `screen` is as `project` fills it.
+    """
+
+    strands: Strands
+    mesh: int
+    to_camera: NDArray[np.float32]
+    screen: NDArray[np.float32]
+
+
+@lru_cache(maxsize=1)
+def projected(world: World) -> list[Projected]:
+    """Return all strands of a `world`, the furthest mesh's first. The image and the labels share the last result."""
+    found = []
+    for index, placed in enumerate(world.meshes):
+        for strands in placed.mesh.strands:
+            to_camera, points = np.empty((3, 4), F32), strands.points.reshape(3, -1)
+            to_camera[:, :3], to_camera[:, 3] = placed.camera_from_mesh.rotation, placed.camera_from_mesh.translation
+            screen = np.empty_like(points)
+            project(points, (world.camera.matrix @ to_camera).astype(F32), screen)
+            found.append(Projected(strands, index, to_camera, screen))
+    return sorted(found, key=lambda each: -each.to_camera[2, 3])
 
 
 def place_strands(
@@ -51,31 +72,23 @@ def place_strands(
     Stretches that lie behind the surfaces, whose `nearness` has `zoom` samples to a pixel's side, are left out.
     With `labelled_only`, so are strands that have no part.
     """
-    found: list[tuple[int, Strands]] = [
-        (index, strands)
-        for index, placed in enumerate(world.meshes)
-        for strands in placed.mesh.strands
-        if strands.part or not labelled_only
-    ]
+    found = [each for each in projected(world) if each.strands.part or not labelled_only]
     if not found:
         return None
-    found.sort(key=lambda entry: -world.meshes[entry[0]].camera_from_mesh.translation[2])
-    room, camera = padded(sum(strands.widths.size for _, strands in found)) | 16, world.camera
+    room, camera = padded(sum(each.screen.shape[1] for each in found)) | WIDTH, world.camera
     positions, screen = scratch.get("positions", (room, 3), F32), scratch.get("screen", (room, SCREEN_COLUMNS), F32)
     surface, count, sources = scratch.get("surface", (SURFACE_ROWS, room), F32), 0, []
-    lens = F32(camera.width), F32(camera.height), F32(camera.focal_px), F32(zoom)
-    for index, strands in found:
+    for strands, index, to_camera, pixels in found:
         arrays = strands.points, strands.normals, strands.colors, strands.widths, strands.opacity, strands.openness
-        view = camera_from(world.meshes[index]), lens, nearness
-        count = _place(arrays, F32(strands.shine), view, (positions, screen, surface), count)
+        view = to_camera, pixels, nearness, camera.width, zoom, float(camera.focal_px)
+        count = _place(arrays, float(strands.shine), view, (positions, screen, surface), count)
         sources.append((count, index, strands.part))
     surface[:, count : padded(count)] = 0
     return PlacedStrands(positions[:count], screen[:count], surface, sources) if count else None
 
 
 @inlined
-def turned(m: NDArray[np.float32], x: np.float32, y: np.float32, z: np.float32) -> tuple[np.float32, ...]:
-    """Return the vector (`x`, `y`, `z`) under the rotation in a (3, 4) matrix `m`."""
+def _turned(m: NDArray[np.float32], x: np.float32, y: np.float32, z: np.float32) -> tuple[np.float32, ...]:
     return (
         m[0, 0] * x + m[0, 1] * y + m[0, 2] * z,
         m[1, 0] * x + m[1, 1] * y + m[1, 2] * z,
@@ -84,42 +97,43 @@ def turned(m: NDArray[np.float32], x: np.float32, y: np.float32, z: np.float32) 
 
 
 @kernel
-def _place(arrays: tuple, shine: np.float32, view: tuple, out: tuple, count: int) -> int:
+def _place(arrays: tuple, shine: float, view: tuple, out: tuple, count: int) -> int:
     """Append to the tables in `out` each point that shows or has a neighbour that does. Returns their new length."""
     (points, normals, colors, widths, opacity, openness), (positions, screen, surface) = arrays, out
-    matrix, (width, height, focal, zoom), nearness = view
-    m, length = matrix.copy(), widths.shape[1]
-    own, shows = np.empty((length, 6), F32), np.zeros(length + 2, np.bool_)
-    for n in range(len(widths)):
-        is_before_lens = True
-        for k in range(length):
-            x, y, z = turned(m, points[0, n, k], points[1, n, k], points[2, n, k])
-            x, y, z = x + m[0, 3], y + m[1, 3], z + m[2, 3]
-            is_before_lens &= z > F32(NEAR_M)
-            scale = focal / max(z, F32(NEAR_M))
-            across, down = x * scale + F32(0.5) * width, y * scale + F32(0.5) * height
-            near = F32(1) / max(z - F32(_SINK_M) - F32(_SINK_PX) * z / focal, F32(NEAR_M))
-            own[k, 0], own[k, 1], own[k, 2], own[k, 3], own[k, 4], own[k, 5] = x, y, z, across, down, near
-            shows[k + 1] = (
-                0 <= across < width
-                and 0 <= down < height
-                and opacity[n, k] > 0
-                and near > nearness[np.uint64(down * zoom), np.uint64(across * zoom)]
-            )
-        for k in range(length if is_before_lens else 0):
-            if not (shows[k] or shows[k + 1] or shows[k + 2]):
+    matrix, pixels, nearness, width, zoom, focal = view
+    points, normals, colors = points.reshape(3, -1), normals.reshape(3, -1), colors.reshape(3, -1)
+    length, widths, opacity, openness = widths.shape[1], widths.reshape(-1), opacity.reshape(-1), openness.reshape(-1)
+    m, right, bottom, sink = matrix.copy(), F32(width * zoom - 1), F32(len(nearness) - 1), F32(1 + _SINK_PX / focal)
+    shows = np.empty(len(widths), np.bool_)
+    for p in range(len(widths)):
+        x, y, near = pixels[0, p] * F32(zoom), pixels[1, p] * F32(zoom), pixels[2, p]
+        column, row = min(max(x, F32(0)), right), min(max(y, F32(0)), bottom)
+        is_before = near * (sink + near * F32(_SINK_M)) > nearness[np.uint32(row), np.uint32(column)]
+        shows[p] = is_before & (abs(x - column) + abs(y - row) < 2) & (opacity[p] > 0)
+    for first in range(0, len(widths), length):
+        for k in range(first, first + length):
+            p, i = np.uint64(k), np.uint64(count)
+            before, after = np.uint64(max(k - 1, first)), np.uint64(min(k + 1, first + length - 1))
+            if not (shows[before] | shows[p] | shows[after]) or pixels[2, p] < 0:
                 continue
-            i, before, after = np.uint64(count), max(k - 1, 0), min(k + 1, length - 1)
-            dx, dy, dz = own[after, 0] - own[before, 0], own[after, 1] - own[before, 1], own[after, 2] - own[before, 2]
+            dx, dy = points[0, after] - points[0, before], points[1, after] - points[1, before]
+            dz = points[2, after] - points[2, before]
             unit = F32(1) / np.sqrt(dx * dx + dy * dy + dz * dz + F32(1e-14))
-            surface[TANGENT, i], surface[TANGENT + 1, i], surface[TANGENT + 2, i] = dx * unit, dy * unit, dz * unit
-            normal = turned(m, normals[0, n, k], normals[1, n, k], normals[2, n, k])
+            tangent = _turned(m, dx * unit, dy * unit, dz * unit)
+            normal = _turned(m, normals[0, p], normals[1, p], normals[2, p])
+            x, y, z = _turned(m, points[0, p], points[1, p], points[2, p])
+            surface[TANGENT, i], surface[TANGENT + 1, i], surface[TANGENT + 2, i] = tangent
             surface[NORMAL, i], surface[NORMAL + 1, i], surface[NORMAL + 2, i] = normal
-            for axis in range(3):
-                positions[i, axis], screen[i, axis] = own[k, axis], own[k, 3 + axis]
-                surface[ALBEDO + axis, i] = colors[axis, n, k]
-            surface[OPENNESS, i], surface[SHINE, i] = openness[n, k], shine
-            screen[i, WIDTH_PX], screen[i, OPACITY] = widths[n, k] * focal * own[k, 5], opacity[n, k]
-            screen[i, JOINED] = k + 1 < length and (shows[k + 1] or shows[k + 2])
+            surface[ALBEDO, i], surface[ALBEDO + 1, i], surface[ALBEDO + 2, i] = (
+                colors[0, p],
+                colors[1, p],
+                colors[2, p],
+            )
+            surface[OPENNESS, i], surface[SHINE, i], near = openness[p], shine, pixels[2, p]
+            positions[i, 0], positions[i, 1], positions[i, 2] = x + m[0, 3], y + m[1, 3], z + m[2, 3]
+            screen[i, PIXEL_X], screen[i, PIXEL_Y] = pixels[0, p], pixels[1, p]
+            screen[i, NEARNESS] = near * (sink + near * F32(_SINK_M))
+            screen[i, WIDTH_PX], screen[i, OPACITY] = widths[p] * F32(focal) * near, opacity[p]
+            screen[i, JOINED] = (after > p) & (shows[p] | shows[after]) & (pixels[2, after] > 0)
             count += 1
     return count

@@ -16,7 +16,7 @@ from facewright.synth.render.strands.placing import ALBEDO, NORMAL, OPENNESS, SH
 
 _R_PEAK, _TRT_PEAK, _TT_PEAK = 0.15, 0.55, 0.7
 _R_SHIFT, _TRT_SHIFT = 0.04, -0.08  # the cuticle's scales tilt the highlights apart; sines of half angles
-_R_WIDTH = 0.13  # under a point of light
+_R_WIDTH = 0.12  # under a point of light
 _SHEEN = 0.01  # what hair mirrors of light that comes from all around
 
 
@@ -85,7 +85,7 @@ def _scatter(
         green = _irradiance(harmonics[1], nx, ny, nz) * (albedo[1] + sheen)
         blue = _irradiance(harmonics[2], nx, ny, nz) * (albedo[2] + sheen)
         for k in range(len(sources)):
-            nearby, width = sources[k, NEARBY], F32(_R_WIDTH) + F32(0.2) * sources[k, RADIUS]
+            nearby, width = sources[k, NEARBY], F32(_R_WIDTH) + F32(0.1) * sources[k, RADIUS]
             lx, ly, lz = sources[k, 0] - x * nearby, sources[k, 1] - y * nearby, sources[k, 2] - z * nearby
             per_light = 1 / sqrt(lx * lx + ly * ly + lz * lz + 1e-6)
             lx, ly, lz = lx * per_light, ly * per_light, lz * per_light

@@ -7,15 +7,17 @@ from typing import Self, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.streams import stream
 from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart, palette
 from facewright.synth.heads.appearance.accessories.choice import mask_of, share_for
 from facewright.synth.heads.appearance.canvas import Canvas
 from facewright.synth.heads.appearance.hair.color import HairColor, ancestry
+from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.appearance.hair.rooted import Rooted, hairs
 from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
-from facewright.synth.heads.appearance.hair.surface import F32, smoothstep
+from facewright.synth.heads.appearance.hair.surface import F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.look.hair import BeardStyle
@@ -109,7 +111,7 @@ class Beard:
         if is_stubble and detail.scale < (1 if self.style else 2.5):
             return None
         points = 2 if is_stubble else 3 if self.length_m < 0.025 or detail.scale < 2 else 6
-        count = detail.count(1300)
+        count = detail.count(1000)
         anchors, places, normals, zones = _roots(anatomy, count)
         growth = self._growth(zones)[bool(self.style)]
         kept, draws = np.flatnonzero(growth > 0.03), rng.random((2, count), F32)
@@ -138,13 +140,13 @@ class Beard:
         flow -= normals * np.minimum((flow * normals).sum(0), 0)
         tufts = np.sin(np.stack([410 * y + 170 * x, 330 * x, 370 * x - 230 * y]) + 9 * self.cheeks_mm)
         wander = self.kink * np.where(on_lip, 0.5, 1) / (1 + 12 * lengths)
-        straight = 0.6 * flow + np.where(on_lip, 0.4, 0.6) * normals + wander * (0.3 * noise[0] + 0.2 * tufts)
-        return lengths * straight, lengths * 0.3 * (flow - normals + wander * noise[1])
+        straight = 0.6 * flow + np.where(on_lip, 0.4, 0.6) * normals + wander * (0.42 * noise[0] + 0.12 * tufts)
+        return lengths * straight, lengths * 0.3 * (flow - normals + 1.6 * wander * noise[1])
 
     def _growth(self, zones: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """The share of hair at places with these `zones`, where a beard could grow and where this one does."""
         lip, corners, chin, cheek_line, jaw = zones
-        jaw = np.minimum(jaw, 0.4 * (cheek_line + self.cheeks_mm))
+        jaw = np.minimum(jaw, 0.22 * (cheek_line + self.cheeks_mm))
         whole = smoothstep(-2.5, 2, np.maximum(np.maximum(lip, corners), jaw))
         if self.style in ("moustache", "goatee"):
             reach = np.maximum(lip, chin) if self.style == "goatee" else lip
@@ -174,7 +176,7 @@ def _zones(places: NDArray[np.floating]) -> NDArray[np.float32]:
 def _vertex_zones(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
     """The vertices of the outer skin that a beard may reach, and their zones."""
     zones, (x, y, z) = _zones(anatomy.canonical), anatomy.canonical.T
-    reach = np.maximum(zones[:3].max(0), np.minimum(zones[4], 0.4 * (zones[3] + 7)))
+    reach = np.maximum(zones[:3].max(0), np.minimum(zones[4], 0.22 * (zones[3] + 7)))
     is_outside = (np.hypot(x / 0.048, (y + 0.068) / 0.036) > 1) | (z > 0.004 - 0.9 * np.abs(x))
     chosen = np.flatnonzero(anatomy.vertices_of(Tissue.SKIN) & (reach > -3) & is_outside & (y > -0.135))
     return chosen, zones[:, chosen]
@@ -194,7 +196,7 @@ def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray, NDArray, NDA
     triangles = triangles[np.isin(triangles, _vertex_zones(anatomy)[0]).any(1)]
     corners = anatomy.canonical[triangles]
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1).cumsum()
-    pick, first, second = evenly(count, np.random.default_rng(0)).astype(np.float64)
+    pick, (first, second) = evenly(count, stream("beard"))[0], stream("beard roots").random((2, count))
     reach = np.sqrt(first)
     weights = np.stack([1 - reach, reach * second, reach * (1 - second)], -1)
     anchors = Anchors(triangles[np.searchsorted(areas[:-1], pick * areas[-1])], weights)

@@ -12,9 +12,10 @@ from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair.color import HairColor
+from facewright.synth.heads.appearance.hair.easing import ease, smoothstep
 from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
 from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
-from facewright.synth.heads.appearance.hair.surface import F32, smoothstep
+from facewright.synth.heads.appearance.hair.surface import F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.appearance.skin.makeup import makeup_strength
 from facewright.synth.heads.look import Look
@@ -55,8 +56,8 @@ class Brows:
         """Return the brows of a `look`. They are the person's own, and their landmarks lie on them."""
         rng, age = look.random("brows"), look.shape.age
         gap, tail, thick, taper, peak, arch, tilt, level, dense, sparse, plucked, bushy, dark, joined = rng.random(14)
-        male, grown = float(smoothstep(0.3, 0.7, look.shape.sex)), min(age / 18, 1)
-        plucked = float(smoothstep(0.3, 0.9, plucked)) * (1 - male) * (age > 15)
+        male, grown = ease(0.3, 0.7, look.shape.sex), min(age / 18, 1)
+        plucked = ease(0.3, 0.9, plucked) * (1 - male) * (age > 15)
         peak = 0.52 + 0.22 * peak
         half = (2.6 + 2.1 * thick + 0.9 * male * grown) * (1 - 0.22 * plucked)
         shape = np.interp(
@@ -69,12 +70,12 @@ class Brows:
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
         line = np.interp(sides, *_landmark_line())
         heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
-        density = (0.5 + 0.45 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * float(smoothstep(50, 85, age)))
+        density = (0.5 + 0.45 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * ease(50, 85, age))
         fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)
         skin = decode(palette.skin_color(look) / 255)
-        natural = color.natural * min(0.45 + 0.45 * dark, (0.2 + 0.15 * dark) * skin[1] / color.natural[1])
+        natural = color.natural * min(0.3 + 0.4 * dark, (0.1 + 0.17 * dark) * skin[1] / color.natural[1])
         bushiness = bushy * (1 - plucked) * (0.4 + 0.6 * male * min(age / 60, 1))
         between = 0.4 * density * male * max(4 * joined - 3, 0)
         softness = 4.2 - 1.8 * plucked + 1.5 * bushiness
@@ -83,7 +84,7 @@ class Brows:
 
     def paint(self, canvas: Canvas, where: Regions, detail: Detail) -> None:
         """Paint and label the brows on a `canvas` whose regions are `where`. At a fine `detail` hairs go on top."""
-        color, share = encode(self.color.mean), 0.62 if detail.scale >= _LEAST_SCALE else 1
+        color, share = encode(self.color.mean), 0.55 if detail.scale >= _LEAST_SCALE else 1
         for k, part in enumerate((Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW)):
             top, left, side, y = _crop(where, k)
             sides, along = self.sides[k], side[len(side) // 2]
@@ -102,10 +103,10 @@ class Brows:
         """Return their hairs on an `anatomy`, drawn from `rng`, or None at a `detail` that is too coarse for any."""
         if detail.scale < _LEAST_SCALE:
             return None
-        count = min(detail.count(60), 1300)
+        count = min(detail.count(50), 900)
         along, across, length = evenly(count, rng)
         jitter, shade, which = rng.normal(0, 1, (2, count)), rng.random(count, F32), np.arange(count) % 2
-        along, across = along**1.25 * 0.95, (2 * across - 1) * (1 + 0.12 * np.abs(jitter[0]) * (1 + self.bushiness))
+        along, across = along**1.25 * 0.95, (2 * across - 1) * (0.85 + 0.12 * np.abs(jitter[0]) * (1 + self.bushiness))
         sign, stations = 2 * which - 1, (2 * which + along, np.r_[_STATIONS, _STATIONS + 2])
         side, height, half = (
             np.interp(*stations, values.ravel()) for values in (self.sides, self.heights, self.halves)
@@ -123,8 +124,8 @@ class Brows:
         straight = length * (outward * np.cos(angle) + up * np.sin(angle) + normals * (0.3 + 0.3 * self.bushiness))
         bend = length * (0.15 * outward - 0.18 * up - 0.2 * normals)
         colors = self.color.strands(shade, 1) * (0.7 + 0.6 * rng.random(count, F32))
-        opacity = np.interp(along, _STATIONS, self.densities)
-        strands = hairs((straight, bend), normals, colors, 0.036 * float(self.halves.mean()) / count, opacity, 3)
+        opacity = np.minimum(1.2 * np.interp(along, _STATIONS, self.densities), 1)
+        strands = hairs((straight, bend), normals, colors, 0.058 * float(self.halves.mean()) / count, opacity, 3)
         x, y = sign * side / 1000 - 0.3 * straight[0], (height + across * half) / 1000 - 0.4 * straight[1]
         return Rooted(anchors_from_front(anatomy, x, y), strands)
 

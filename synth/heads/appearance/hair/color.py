@@ -6,14 +6,14 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.hair.surface import smoothstep
+from facewright.synth.heads.appearance.hair.easing import ease
 from facewright.synth.heads.look import Look
 
 # What a unit of the brown and of the red pigment absorbs of red, green and blue, and the albedo of hair with neither.
-_EUMELANIN, _PHEOMELANIN = np.array([1.0, 1.27, 1.72]), np.array([0.3, 0.95, 1.55])
+_EUMELANIN, _PHEOMELANIN = np.array([1.0, 1.34, 1.9]), np.array([0.3, 0.95, 1.55])
 _WHITE = np.array([0.68, 0.645, 0.59])
 _BLACK = np.array([0.006, 0.0058, 0.0062])  # what even the darkest hair scatters at its surface
-_MELANIN = (0, 0.15, 0.35, 0.6, 0.8, 1), (0.3, 0.8, 1.7, 2.9, 4.0, 5.6)  # by darkness
+_MELANIN = (0, 0.15, 0.35, 0.6, 0.8, 1), (0.15, 0.6, 1.6, 2.9, 4.0, 5.6)  # by darkness
 _RED_CHANCE = 0.13  # among the fair-haired
 _DYES = np.array(
     [(0.13, 0.022, 0.02), (0.055, 0.014, 0.022), (0.3, 0.06, 0.015), (0.5, 0.12, 0.24), (0.02, 0.08, 0.25)]
@@ -85,7 +85,7 @@ def ancestry(look: Look) -> tuple[float, float]:
 
 def _darkness(look: Look, color: float) -> float:
     """Darker skin goes with darker hair."""
-    return 1 - (1 - color) * (1 - 0.9 * float(smoothstep(0.05, 0.85, look.skin.tone)))
+    return 1 - (1 - color) * (1 - 0.9 * ease(0.05, 0.85, look.skin.tone))
 
 
 def _natural(look: Look, color: float) -> NDArray[np.float64]:
@@ -94,16 +94,16 @@ def _natural(look: Look, color: float) -> NDArray[np.float64]:
     melanin = float(np.interp(darkness, *_MELANIN))
     if is_red < _RED_CHANCE and darkness < 0.5:
         return _albedo(0.6 * melanin + 0.2, 0.6 + 0.5 * warmth)
-    return _albedo(melanin, 0.22 * warmth**2)
+    return _albedo(melanin, 0.04 + 0.16 * warmth**2)
 
 
 def _albedo(eumelanin: float, pheomelanin: float) -> NDArray[np.float64]:
     """Beer and Lambert's law. Light takes shorter paths in dark hair, which therefore is less saturated."""
-    tint = (_EUMELANIN - 1) * eumelanin / (1 + 0.3 * eumelanin) * 1.35
+    tint = (_EUMELANIN - 1) * eumelanin / (1 + 0.7 * eumelanin) * 1.85
     return _BLACK + _WHITE * np.exp(-eumelanin - tint - _PHEOMELANIN * pheomelanin)
 
 
 def _grey(look: Look, later_years: float) -> float:
     """Greying starts between 33 and 60, and takes about 30 years."""
-    onset = 33 + 27 * look.random("greying").random() + later_years
+    onset = 34 + 26 * look.random("greying").random() + later_years
     return min(max((look.shape.age - onset) / 32, 0), 0.97)

@@ -13,7 +13,7 @@ from facewright.synth.heads.appearance.hair.surface import COLUMNS, DOME_M, F32,
 # The rows of the array that describes the strands to `trace`.
 ROOT_X, ROOT_Y, COMB_X, COMB_Y, WEIGHT, LENGTH, SHORTFALL, MARGIN, SIDE, PATH_ROWS = range(10)
 # The rows of the array that describes them to `lift`.
-CLUMP, LAYER, RISE, CURL, PHASE, WAVE, FRIZZ, FRIZZ_PHASE, SHAPE_ROWS = range(9)
+LAYER, RISE, CURL, PHASE, WAVE, FRIZZ, FRIZZ_PHASE, SHAPE_ROWS = range(8)
 # The channels of the grid that `lift` reads: base and normal come first.
 INNER, OUTER, SHOWN, FREE, CHANNELS = range(6, 11)
 
@@ -95,41 +95,45 @@ def trace(
 
 
 @kernel
-def nearest_guides(xs: NDArray[np.float32], ys: NDArray[np.float32], guides: int) -> NDArray[np.int64]:
-    """Return, for each root at `xs` and `ys`, the index of the nearest among the first so many `guides`."""
+def nearest_guides(xs: NDArray[np.float32], ys: NDArray[np.float32], guides: int) -> tuple[NDArray, NDArray]:
+    """Return, for each root at `xs` and `ys`, the nearest among the first so many `guides`, and its squared distance."""
     nearest, least = np.zeros(len(xs), np.int32), np.full(len(xs), 1e9, F32)
-    for guide in range(guides):
+    for guide in range(min(guides, len(xs))):
         x, y = xs[guide], ys[guide]
         for n in range(len(xs)):
             square = (xs[n] - x) * (xs[n] - x) + (ys[n] - y) * (ys[n] - y)
             nearest[n] = np.int32(guide) if square < least[n] else nearest[n]
             least[n] = min(least[n], square)
-    return nearest.astype(np.int64)
+    return nearest, least
+
+
+@kernel
+def clump(paths: NDArray[np.float32], guides: NDArray[np.int32], shares: NDArray[np.float32]) -> None:
+    """Draw the tips of `paths` towards those of their `guides` by these `shares`, except across a parting."""
+    points = paths.shape[1]
+    for n in range(len(paths)):
+        guide = guides[n]
+        apart = abs(paths[guide, -1, 0] - paths[n, -1, 0]) + abs(paths[guide, -1, 1] - paths[n, -1, 1])
+        share = shares[n] * min(max(F32(2.5) - apart * F32(14), F32(0)), F32(1))
+        for k in range(points):
+            pull = share * np.sqrt(F32(k / (points - 1)))
+            for axis in range(2):
+                paths[n, k, axis] += pull * (paths[guide, k, axis] - paths[n, k, axis])
 
 
 @kernel
 def lift(
-    paths: NDArray[np.float32],
-    guides: NDArray[np.int64],
-    shapes: NDArray[np.float32],
-    grid: NDArray[np.float32],
-    order: NDArray[np.int64],
+    paths: NDArray[np.float32], shapes: NDArray[np.float32], grid: NDArray[np.float32], order: NDArray[np.int64]
 ) -> NDArray[np.float32]:
-    """Gather `paths` towards those of their `guides`, curl them, and raise them onto a (ROWS, COLUMNS, CHANNELS) `grid`.
+    """Curl `paths` by their (SHAPE_ROWS, N) `shapes`, and raise them onto a (ROWS, COLUMNS, CHANNELS) `grid`.
 
-    `shapes` is (SHAPE_ROWS, N). Returns (9, N, K) values for the strands in this `order`: place, normal, how far the
-    point is shown, its openness, and its distance from the root.
+    Returns (9, N, K) values for the strands in this `order`: place, normal, how far the point is shown, its openness,
+    and its distance from the root.
     """
     points = paths.shape[1]
-    out, line, at = np.empty((9, len(order), points), F32), np.empty((points, 2), F32), np.empty(CHANNELS, F32)
+    out, at = np.empty((9, len(order), points), F32), np.empty(CHANNELS, F32)
     for row, n in enumerate(order):
-        guide, layer = guides[n], shapes[LAYER, n]
-        apart = abs(paths[guide, -1, 0] - paths[n, -1, 0]) + abs(paths[guide, -1, 1] - paths[n, -1, 1])
-        clump = shapes[CLUMP, n] * min(max(F32(2) - apart * F32(14), F32(0)), F32(1))  # not across a parting
-        for k in range(points):
-            pull = clump * np.sqrt(F32(k / (points - 1)))
-            for axis in range(2):
-                line[k, axis] = paths[n, k, axis] + pull * (paths[guide, k, axis] - paths[n, k, axis])
+        line, layer = paths[n], shapes[LAYER, n]
         along = F32(0)
         for k in range(points):
             before, after, t = max(k - 1, 0), min(k + 1, points - 1), F32(k / (points - 1))
@@ -160,5 +164,5 @@ def lift(
                 out[axis, row, k], out[3 + axis, row, k] = at[axis] + height * at[3 + axis], at[3 + axis]
             trough = min(curl * shapes[WAVE, n] * F32(2), F32(0.3)) * (F32(1) - crest)
             out[6, row, k], out[8, row, k] = at[SHOWN], along
-            out[7, row, k] = (F32(0.4) + F32(0.6) * layer * (F32(0.6) + F32(0.4) * grown)) * (F32(1) - trough)
+            out[7, row, k] = (F32(0.3) + F32(0.85) * layer * (F32(0.6) + F32(0.4) * grown)) * (F32(1) - trough)
     return out

@@ -6,7 +6,9 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.hair import ropes
 from facewright.synth.heads.appearance.hair.beard import BEARD_STYLES
 from facewright.synth.heads.appearance.hair.envelope import Envelope
@@ -22,7 +24,7 @@ from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Mesh
 
-_LASHES_BOX_PX = 90  # a smaller face has only their dark line
+_LASHES_SCALE = 1.3  # of the detail at which lashes are strands; below it there is only their dark line
 
 
 def with_hair(head: Head, anatomy: Anatomy, look: Look) -> Head:
@@ -54,11 +56,12 @@ class _Hair:
         if stance.box_px < LEAST_BOX_PX:
             return head.wearing(*self._bare_meshes)
         vertices, meshes = head.mesh.vertices, self._meshes
-        strands = [self._lashes.on(vertices, stance.expression)] if stance.box_px >= _LASHES_BOX_PX else []
+        strands = [self._lashes.on(vertices, stance.expression)] if self._detail.scale >= _LASHES_SCALE else []
         strands += [rooted.on(vertices) for rooted in self._on_face]
         if (cut := self._plan.cut) and (cut.hem_m is not None or cut.style == "ponytail"):
             meshes = [swung(mesh, stance.head_from_torso) for mesh in meshes]
-        return replace(head, mesh=replace(head.mesh, strands=(*head.mesh.strands, *strands))).wearing(*meshes)
+        mesh = replace(head.mesh, strands=(*head.mesh.strands, *strands)) if strands else head.mesh
+        return replace(head, mesh=mesh, attire=(*head.attire, *meshes))
 
     @cached_property
     def _lashes(self) -> Lashes:
@@ -77,7 +80,7 @@ class _Hair:
             return None
         rng = self._look.random("hair's fall", "hair")
         envelope = Envelope.of(plan.cut, plan.hairline, plan.cover, (self._anatomy, self._vertices), rng)
-        return Groom(plan.cut, plan.hairline, envelope, plan.color)
+        return Groom(plan.cut, plan.hairline, envelope, plan.color, decode(palette.skin_color(self._look) / 255))
 
     @cached_property
     def _bare_meshes(self) -> list[Mesh]:

@@ -10,9 +10,10 @@ from numpy.typing import NDArray
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.hair import surface
+from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.appearance.hair.haircut import Haircut
 from facewright.synth.heads.appearance.hair.hairline import Hairline
-from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, NORMALS, TURNS_DEG, arc_at, smoothstep
+from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, NORMALS, TURNS_DEG, arc_at
 
 NO_BARRIER_M = 9.0
 _CROPPED_M = 0.0045  # the scalp shows through hair that is no thicker
@@ -72,15 +73,15 @@ class Envelope:
         lumps[:, -1] = lumps[:, 0]
         tucked = np.where(AZIMUTHS < 0, *cut.tucked)
         hangs_from = np.where(tucked, _BEHIND_EAR_DEG, _BEFORE_EAR_DEG)
-        loose = smoothstep(hangs_from, hangs_from + 12, TURNS_DEG) * (cut.hem_m is not None)
+        loose = smoothstep(0, 12, TURNS_DEG - hangs_from) * (cut.hem_m is not None)
         hem, barrier, solid = _edges(cut, hairline, loose, droop)
 
         depth = cut.side_depth_m + (cut.top_depth_m - cut.side_depth_m) * _TOP
         depth += F32(cut.quiff_m * (1 - cut.fringe)) * _FOREHEAD * smoothstep(0.02, 0.08, ARCS)
         depth *= (1 + F32(0.07 + 0.07 * cut.curl) * lumps * np.minimum(ARCS * 25, 1)) * hairline.density
         if cut.combing == "parted":
-            depth *= 1 - 0.45 * smoothstep(-0.05, 0, _FORWARD) * (
-                1 - smoothstep(0, 0.025, np.abs(_ACROSS - cut.parting_m))
+            depth *= 1 - 0.3 * smoothstep(-0.05, 0, _FORWARD) * (
+                1 - smoothstep(0, 0.035, np.abs(_ACROSS - cut.parting_m))
             )
         within = np.maximum(
             hairline.inside_m - F32(0.8 * hairline.softness_m), (solid - ARCS) * (solid > hairline.arcs) - 0.001

@@ -6,7 +6,7 @@ from typing import Literal, Self, get_args
 import numpy as np
 
 from facewright.synth.heads.appearance.hair.color import ancestry
-from facewright.synth.heads.appearance.hair.surface import smoothstep
+from facewright.synth.heads.appearance.hair.easing import ease
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.look.hair import HairStyle
 
@@ -95,8 +95,8 @@ class Haircut:
 
 def _hang(look: Look) -> float:
     """Where `hair.length` lies: from -1 to 0 among short styles, and from 0 to 1 among long ones."""
-    female_short = 0.08 + 0.5 * float(smoothstep(42, 72, look.shape.age))
-    short = female_short + (0.93 - female_short) * float(smoothstep(0.35, 0.6, look.shape.sex))
+    female_short = 0.08 + 0.5 * ease(42, 72, look.shape.age)
+    short = female_short + (0.93 - female_short) * ease(0.35, 0.6, look.shape.sex)
     return (look.hair.length - short) / (short if look.hair.length < short else 1 - short)
 
 

@@ -6,7 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, TURNS_DEG, arc_at, smoothstep
+from facewright.synth.heads.appearance.hair.easing import ease, smoothstep
+from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, TURNS_DEG, arc_at
 from facewright.synth.heads.look import Look
 
 # The hairline's height on the mean head in millimetres, by degrees of turn: forehead, temple, sideburn, ear and nape.
@@ -46,7 +47,7 @@ class Hairline:
         """Return the hairline of a `look`. It is the person's own, whatever the outfit."""
         rng = look.random("hairline")
         height, square, peak, sideburn, lean, crown, soft = rng.random(7).tolist()
-        male = float(smoothstep(0.35, 0.65, look.shape.sex)) * min(look.shape.age / 20, 1)
+        male = ease(0.35, 0.65, look.shape.sex) * min(look.shape.age / 20, 1)
         baldness = male * min(max(look.hair.balding**2 * (look.shape.age - 19) / 30, 0), 1)
         if look.hair.style == "bald":
             baldness = 1.0
@@ -61,5 +62,5 @@ class Hairline:
         if baldness > 0.3:
             patch = 1 - smoothstep(-0.02, 0.015, _CROWN - 0.09 * crown * (baldness - 0.3))
             top = 1 - smoothstep(0.06, 0.112, _TOP)
-            density = (1 - patch * min(3 * (baldness - 0.3), 1)) * (1 - top * smoothstep(0.45, 0.95, baldness))
+            density = (1 - patch * min(3 * (baldness - 0.3), 1)) * (1 - top * ease(0.45, 0.95, baldness))
         return cls(arcs, inside, density, 0.005 + 0.004 * soft + 0.008 * min(2 * baldness, 1), baldness)

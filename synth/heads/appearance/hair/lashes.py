@@ -8,6 +8,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.streams import stream
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance.hair.color import HairColor
 from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
@@ -92,7 +93,7 @@ def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray, NDArray, NDA
     """For so many lashes: the root, the sign of its x, its place along the lid, whether that is the upper, and noise."""
     index = np.arange(count)
     sign, is_upper = 2 * (index % 2) - 1, index >= (1 - _UPPER_SHARE) * count
-    along, jitter = (index // 2 * 0.618034 % 1) ** 0.8, np.random.default_rng(0).normal(0, 1, (3, count))
+    along, jitter = (index // 2 * 0.618034 % 1) ** 0.8, stream("lashes").normal(0, 1, (3, count))
     side = 21 + 22.7 * along
     y = np.where(is_upper, np.interp(side, *UPPER_LID) + 0.5, np.interp(side, *LOWER_LID) - 1.2) + 0.15 * jitter[2]
     return anchors_from_front(anatomy, sign * side / 1000, y / 1000), sign, along, is_upper, jitter

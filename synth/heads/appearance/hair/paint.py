@@ -8,9 +8,10 @@ from numpy.typing import NDArray
 from facewright.media.color import encode
 from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair import surface
+from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.appearance.hair.plan import plan_of
 from facewright.synth.heads.appearance.hair.scatter import Detail
-from facewright.synth.heads.appearance.hair.surface import ARCS, F32, smoothstep
+from facewright.synth.heads.appearance.hair.surface import ARCS, F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Part
@@ -34,7 +35,7 @@ def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
     azimuths, arcs, off_ears = _scalp_texels(where)
     field = surface.sample(cover, azimuths, arcs) * off_ears
     brush = Brush(1, 0, "fine", 0, 0.12, 0.1)
-    canvas.paint(Region(field, 0, 0), encode(0.7 * plan.color.mean), 0.97, brush)
+    canvas.paint(Region(field, 0, 0), encode(0.55 * plan.color.mean), 0.97, brush)
     np.putmask(canvas.parts[: len(field)], field > _LABELLED_COVER, Part.HAIR)
 
 

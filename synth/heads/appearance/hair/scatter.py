@@ -36,7 +36,7 @@ class Detail:
 
     def count(self, usual: float) -> int:
         """Return how many strands to use for what has so many at the `usual` detail."""
-        return min(max(round(usual * self.scale**2.15), 8), _MOST_STRANDS)
+        return min(max(round(usual * self.scale**2.4), 8), _MOST_STRANDS)
 
 
 def evenly(count: int, rng: np.random.Generator) -> NDArray[np.float32]:

@@ -14,7 +14,7 @@ from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Material, Mesh, Part
 
 TEXTURE_MEAN = 0.5  # in linear light
-SHADE = 0.6  # the share of the light that reaches the mass through the strands
+SHADE = 0.5  # the share of the light that reaches the mass through the strands
 _FINE, _COARSE = np.arange(72), np.r_[0:15:3, 15:30:2, 30:42:3, 43:58:2, 60:72:3]  # the grid's columns that are used
 
 

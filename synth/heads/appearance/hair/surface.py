@@ -12,6 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart
+from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.template import template
 
 F32 = np.float32
@@ -60,12 +61,6 @@ def sample(
     return np.asarray(cv2.remap(grid, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE), F32)
 
 
-def smoothstep(low: ArrayLike, high: ArrayLike, value: ArrayLike) -> NDArray[np.float32]:
-    """Return 0 where `value` is at `low`, 1 where it is at `high`, and an S-shaped curve in between."""
-    share = np.minimum(np.maximum((value - low) / (high - low), 0), 1)  # type: ignore[operator]
-    return np.asarray(share * share * (3 - 2 * share), F32)
-
-
 @cache
 def skin() -> NDArray[np.float32]:
     """Return the (ROWS, COLUMNS, 3) grid on the skin of the mean head, as it would be without ears."""
@@ -85,7 +80,7 @@ def hanging(split_deg: float, tuck: float, on_body: bool) -> NDArray[np.float32]
     front, back = (
         np.interp(_CENTRES[:, :, 1], _BODY_Y_M, reach).astype(F32) for reach in (_BODY_FRONT_M, _BODY_BACK_M)
     )
-    grid[..., 2] = np.where(TURNS_DEG < split_deg, np.maximum(grid[..., 2], front), np.minimum(grid[..., 2], back))
+    grid[..., 2] = np.where(split_deg > TURNS_DEG, np.maximum(grid[..., 2], front), np.minimum(grid[..., 2], back))
     return grid
 
 
