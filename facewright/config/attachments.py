@@ -9,8 +9,8 @@ from facewright.core.errors import InputError
 from facewright.core.limits import Angle, Positive, Share, Within
 from facewright.core.validation import validate
 from facewright.synth.render.mesh import Part
-from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter
 from facewright.synth.scene.attachments import Attachment
+from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter
 
 FIRST_OWN_PART = 100  # the values below it are kept for Facewright's own parts
 _MOST_OWN_PARTS = 100

@@ -11,8 +11,8 @@ from facewright.core.face_points import POINT_NAMES
 from facewright.core.limits import Count, Seed, Within
 from facewright.core.validation import validate
 from facewright.synth.heads.population import HeadSource
-from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.attachments import CastWithAttachments
+from facewright.synth.scene.cast import Cast
 
 Coordinate = Annotated[float, Within(-0.5, 0.5)]  # metres from between the eyes
 

@@ -16,12 +16,12 @@ from cachetools import LRUCache, cached
 from facewright.core.errors import InputError
 from facewright.core.files import digest
 from facewright.media.search import find_files
-from facewright.synth.heads.appearance.palette import skin_color
 from facewright.synth.heads.appearance.accessories.dress import with_accessories
 from facewright.synth.heads.appearance.accessories.fit import surface_anatomy
-from facewright.synth.heads.look.accessories import AccessoryGroup
+from facewright.synth.heads.appearance.palette import skin_color
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.look.accessories import AccessoryGroup
 from facewright.synth.heads.readers.formats import FBX_ADVICE, FBX_SUFFIX, MESH_SUFFIXES, check_mesh_file, linked_files
 from facewright.synth.heads.readers.links import check_textures
 from facewright.synth.heads.readers.mesh_file import load_triangles

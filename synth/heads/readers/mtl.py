@@ -127,7 +127,7 @@ def _material(entries: dict[str, str], library: Path, mesh: Path) -> MtlMaterial
 
 
 def _with_opacity(material: MtlMaterial, entries: dict[str, str], library: Path, mesh: Path) -> MtlMaterial:
-    """`d` is the opacity and `Tr` its opposite. Programs disagree on the sense of both, so wholly clear means opaque."""
+    """`d` is the opacity and `Tr` its opposite. Some programs mix them up, so wholly clear means opaque."""
     dissolve, clear = (re.match(f"(?i){_NUMBER}", entries.get(key, "")) for key in ("d", "tr"))
     opacity = float(dissolve[0]) if dissolve else 1 - float(clear[0]) if clear else 1.0
     image = _texture_map(entries["map_d"], library, mesh) if "map_d" in entries else None

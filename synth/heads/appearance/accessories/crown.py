@@ -96,7 +96,7 @@ class Crown:
         return self.lined(grid[-1:])
 
     def brim(self, ring: Points, width: ArrayLike, slope: ArrayLike, curl: ArrayLike = 0.0) -> Points:
-        """Return a brim of a `width` around a `ring`. It starts down at a `slope`, and its rim rises by `curl` widths."""
+        """Return a brim of a `width` around a `ring`. It dips at a `slope`, and its rim rises by `curl` widths."""
         out = steps(self.wearer.count(3, 6))
         rise = (curl * out**2.5 - slope * out)[..., None]
         top = ring + np.asarray(width)[..., None] * (out[..., None] * self.outward + rise * self.up)

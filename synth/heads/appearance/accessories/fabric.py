@@ -58,7 +58,7 @@ def contrasting(rng: np.random.Generator, color: Color) -> Color:
 
 
 def printed(rng: np.random.Generator, color: ArrayLike, pattern: Print, detail_px: int) -> NDArray[np.uint8]:
-    """Return a texture of a `color` with a `pattern`, whose other colours come from `rng`. `detail_px` sets its size."""
+    """Return a texture of a `color` with a `pattern`, whose inks come from `rng`. `detail_px` sets its size."""
     width, ground = 128 if detail_px <= 192 else 256 if detail_px <= 448 else 512, np.asarray(color, np.float64)
     if pattern == "camouflage":
         inks = [ground, ground * 0.55, ground * (1.25, 1.12, 1.05), ground * (0.85, 0.7, 0.65)]

@@ -7,6 +7,7 @@ from numpy.random import Generator
 
 from facewright.synth.heads.appearance.accessories.fabric import Color, dye, one_of, solid
 from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.accessories.lenses import lens_material, plastic
 from facewright.synth.heads.appearance.accessories.shapes import (
     ACROSS,
     FORWARD,
@@ -20,7 +21,6 @@ from facewright.synth.heads.appearance.accessories.shapes import (
     tube,
     xyz,
 )
-from facewright.synth.heads.appearance.accessories.lenses import lens_material, plastic
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh, Part
 
@@ -40,7 +40,7 @@ _ARM_TIP_M = 0.067, -0.022, -0.113
 
 
 @dataclass(frozen=True)
-class Frame:
+class FrameStyle:
     """A kind of frame.
 
     Attributes:
@@ -61,19 +61,19 @@ class Frame:
 
 
 FRAMES = {
-    "rectangular": Frame((_BOXY,), (0.55, 0.78), (0.0025, 0.005)),
-    "round": Frame((_SOFT,), (0.86, 0.98), (0.002, 0.004), metal=0.5),
-    "wire": Frame((_BOXY, _SOFT), (0.55, 0.8), (0.001, 0.0016), metal=1),
-    "half_rim": Frame((_BOXY,), (0.54, 0.74), (0.002, 0.005), metal=0.55, rimmed=0.5),
-    "rimless": Frame((_BOXY, _SOFT), (0.54, 0.72), (0.001, 0.0014), metal=1, rimmed=0),
-    "aviator": Frame((_DROP,), (0.8, 0.9), (0.001, 0.0015), metal=1, wrap=2.8),
-    "cat_eye": Frame((_CAT,), (0.66, 0.8), (0.0028, 0.0045)),
-    "wrap": Frame((_BOXY, _CAT), (0.54, 0.64), (0.003, 0.005), wrap=5.2),
+    "rectangular": FrameStyle((_BOXY,), (0.55, 0.78), (0.0025, 0.005)),
+    "round": FrameStyle((_SOFT,), (0.86, 0.98), (0.002, 0.004), metal=0.5),
+    "wire": FrameStyle((_BOXY, _SOFT), (0.55, 0.8), (0.001, 0.0016), metal=1),
+    "half_rim": FrameStyle((_BOXY,), (0.54, 0.74), (0.002, 0.005), metal=0.55, rimmed=0.5),
+    "rimless": FrameStyle((_BOXY, _SOFT), (0.54, 0.72), (0.001, 0.0014), metal=1, rimmed=0),
+    "aviator": FrameStyle((_DROP,), (0.8, 0.9), (0.001, 0.0015), metal=1, wrap=2.8),
+    "cat_eye": FrameStyle((_CAT,), (0.66, 0.8), (0.0028, 0.0045)),
+    "wrap": FrameStyle((_BOXY, _CAT), (0.54, 0.64), (0.003, 0.005), wrap=5.2),
 }
 
 
 def glasses(wearer: Wearer, kind: str, dark: bool, rng: Generator) -> list[Mesh]:
-    """Return the frame and the lenses of a `kind` of glasses for a `wearer`, `dark` or clear, with details from `rng`."""
+    """Return frame and lenses of a `kind` of glasses for a `wearer`, `dark` or clear, with details from `rng`."""
     frame = FRAMES[kind]
     is_metal, least_m = rng.random() < frame.metal, min(_LEAST_WIRE_PX * wearer.pixel_m, 0.0014)
     rim_m = max(rng.uniform(0.001, 0.0017) if is_metal else rng.uniform(*frame.rim_m), least_m)
@@ -107,7 +107,7 @@ def glasses(wearer: Wearer, kind: str, dark: bool, rng: Generator) -> list[Mesh]
     return [sheets(mirrored(half) + whole, material), _lenses(wearer, outline, centre, dark, rng)]
 
 
-def _outline(wearer: Wearer, frame: Frame, dark: bool, rim_m: float, rng: Generator) -> tuple[Points, Points]:
+def _outline(wearer: Wearer, frame: FrameStyle, dark: bool, rim_m: float, rng: Generator) -> tuple[Points, Points]:
     """The loop around the left lens and its centre, as near to the face as brow, lashes and cheek allow."""
     eye, temple = wearer.carry([(0.0315, 0, 0), (0.068, 0.004, -0.045)])
     inner = eye[0] * rng.uniform(0.24, 0.3)
