@@ -1,4 +1,4 @@
-"""The shapes of a smile, modelled anew, and a few others mended. Lengths here are millimetres on the mean head's left side.
+"""The shapes of a smile, modelled anew, and a few others mended. Lengths are millimetres on the left side.
 
 MakeHuman's own smile curls the corners up and leaves the cheeks flat. A real one draws the lips back over the teeth,
 which thins them, and heaps the cheek up behind a fold.

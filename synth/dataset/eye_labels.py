@@ -1,21 +1,28 @@
 """The labels of a face's eyes: where they look, how far they are open, and where their irises lie."""
 
-from functools import lru_cache
+import math
 from typing import TypedDict
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import LID_PAIRS
+from facewright.core.jit import kernel
 from facewright.synth.heads.appearance.organs.eyeball import IRIS_RADIUS_MM, pupil_of
-from facewright.synth.heads.eyes import SIDES, gaze_rotation
+from facewright.synth.heads.eyes import SIDES, gaze_angles
+from facewright.synth.heads.lips import gaps_m
+from facewright.synth.heads.points import Anchors
 from facewright.synth.render.camera import Camera
 from facewright.synth.scene.shot import PosedHead
 
 # The pupil's centre, then the iris's edge towards the face's left, top, right and bottom.
 _IRIS_M = IRIS_RADIUS_MM / 1000 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 _NEIGHBOURS = 8  # vertices between which a point is interpolated
-_LIDS = LID_PAIRS.ravel()
+_LIDS = LID_PAIRS.reshape(-1, 2)
+_IRISES: WeakKeyDictionary[Anchors, tuple[NDArray, ...]] = (
+    WeakKeyDictionary()
+)  # by landmarks, which a population shares
 _PIXEL_DIGITS, _DIGITS = 4, 7
 
 
@@ -30,35 +37,54 @@ class EyeLabels(TypedDict, total=False):
 def eye_labels(posed: PosedHead, camera: Camera) -> EyeLabels:
     """Return the labels of a `posed` head's eyes, as the `camera` sees them.
 
-    A head without landmarks has no `eye_openness`, and one without eyeballs has neither `gaze` nor `iris`.
+    A head without landmarks has none, and one without eyeballs has only `eye_openness`.
     """
-    head, transform, labels = posed.head, posed.camera_from_head, EyeLabels()
-    vertices, canonical = head.mesh.vertices, head.mesh.canonical
-    if head.landmarks is not None:
-        heights = head.landmarks[_LIDS].locate(vertices)[:, 1].tolist()
-        gaps = [max(upper - lower, 0.0) for upper, lower in zip(heights[::2], heights[1::2], strict=True)]
-        labels["eye_openness"] = [round((gaps[k] + gaps[k + 1]) / 2, _DIGITS) for k in (0, 2)]
-    if len(head.eyeballs) == len(SIDES) and canonical is not None:
-        sights = np.array([gaze_rotation(posed.expression, side)[:, 2] for side in SIDES])
-        labels["gaze"] = (sights @ transform.rotation.T).round(_DIGITS).tolist()
-        eyeballs = [head.eyeballs[side] for side in SIDES]
-        irises = [_iris_weights(canonical.take(eye, 0).tobytes()) @ vertices.take(eye, 0) for eye in eyeballs]
-        labels["iris"] = (
-            camera.project(transform(np.concatenate(irises))).round(_PIXEL_DIGITS).reshape(2, -1, 2).tolist()
-        )
+    head, transform = posed.head, posed.camera_from_head
+    if head.landmarks is None:
+        return {}
+    vertices, landmarks = head.mesh.vertices, head.landmarks
+    gaps = gaps_m(vertices, landmarks.corners, landmarks.weights, _LIDS).tolist()
+    labels = EyeLabels(eye_openness=[round(max(gaps[k] + gaps[k + 1], 0.0) / 2, _DIGITS) for k in (0, 2)])
+    if len(head.eyeballs) == len(SIDES) and head.mesh.canonical is not None:
+        if landmarks not in _IRISES:
+            each = (_iris_anchors(head.mesh.canonical, head.eyeballs[side]) for side in SIDES)
+            _IRISES[landmarks] = tuple(np.concatenate(arrays) for arrays in zip(*each, strict=True))
+        angles = (*gaze_angles(posed.expression, SIDES[0]), *gaze_angles(posed.expression, SIDES[1]))
+        gaze, iris = _in_camera(vertices, *_IRISES[landmarks], angles, transform.rotation, transform.translation)
+        pixels = camera.project(iris).round(_PIXEL_DIGITS).tolist()
+        labels["gaze"], labels["iris"] = gaze.tolist(), [pixels[: len(_IRIS_M)], pixels[len(_IRIS_M) :]]
     return labels
 
 
-@lru_cache(maxsize=8)
-def _iris_weights(canonical: bytes) -> NDArray[np.float32]:
-    """The (5, N) weights of an eyeball's vertices that give the painted iris's points, from their canonical places."""
-    eyeball = np.frombuffer(canonical, np.float32).reshape(-1, 3)
-    front = np.flatnonzero(eyeball[:, 2] >= eyeball[:, 2].mean())
-    weights = np.zeros((len(_IRIS_M), len(eyeball)), np.float32)
-    for row, point in zip(weights, pupil_of(eyeball) + _IRIS_M, strict=True):
-        offsets_mm = 1000 * (eyeball[front, :2] - point)
-        near = np.argsort((offsets_mm**2).sum(1))[:_NEIGHBOURS]
-        # A plane is fitted to the neighbours, the nearest counting most, and read at the point.
-        trust = 1 / (0.1 + (offsets_mm[near] ** 2).sum(1))
-        row[front[near]] = np.linalg.pinv(np.c_[np.ones(len(near)), offsets_mm[near]] * trust[:, None])[0] * trust
-    return weights
+def _iris_anchors(canonical: NDArray[np.float32], eyeball: NDArray[np.intp]) -> tuple[NDArray, NDArray]:
+    """For each point of the iris that is painted on an `eyeball`, its nearest vertices and their weights."""
+    front = eyeball[canonical[eyeball, 2] >= canonical[eyeball, 2].mean()]
+    offsets_mm = 1000 * (canonical[front, :2] - (pupil_of(canonical[eyeball]) + _IRIS_M)[:, None])
+    near = np.argsort((offsets_mm**2).sum(-1))[:, :_NEIGHBOURS]
+    offsets_mm = np.take_along_axis(offsets_mm, near[..., None], 1)
+    # A plane is fitted to the neighbours, the nearest counting most, and read at the point.
+    trust = 1 / (0.1 + (offsets_mm**2).sum(-1, keepdims=True))
+    return front[near], np.linalg.pinv(np.concatenate([trust, trust * offsets_mm], -1))[:, 0] * trust[..., 0]
+
+
+@kernel
+def _in_camera(
+    vertices: NDArray[np.float32],
+    neighbours: NDArray[np.intp],
+    weights: NDArray[np.float64],
+    angles: tuple[float, float, float, float],
+    rotation: NDArray[np.float64],
+    translation: NDArray[np.float64],
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """The two lines of sight, from each eye's yaw and pitch, and the irises' points, all in camera axes."""
+    gaze, iris = np.empty((2, 3)), np.empty((len(neighbours), 3))
+    for i in range(3):
+        a, b, c = rotation[i, 0], rotation[i, 1], rotation[i, 2]
+        for eye in range(2):
+            yaw, pitch = angles[2 * eye], angles[2 * eye + 1]
+            gaze[eye, i] = (a * math.sin(yaw) + c * math.cos(yaw)) * math.cos(pitch) + b * math.sin(pitch)
+        for point in range(len(neighbours)):
+            iris[point, i] = translation[i]
+            for k, v in enumerate(neighbours[point]):
+                iris[point, i] += weights[point, k] * (a * vertices[v, 0] + b * vertices[v, 1] + c * vertices[v, 2])
+    return gaze, iris

@@ -25,14 +25,19 @@ _OVERLAP_REACH_M = 0.006
 _LEAST_BLINK_M = 0.001  # a shape that moves a lid's landmarks less than this cannot be steered by them
 
 
+def gaze_angles(weights: Mapping[str, float], side: str) -> tuple[float, float]:
+    """Return the yaw and the pitch, in radians, that the `weights` of `GAZE_SHAPES` ask of the eye on one `side`."""
+    down, inward, outward, up = [weights.get(name, 0.0) for name in GAZE_SHAPES[side == "Right" :: 2]]
+    leftward = outward - inward if side == "Left" else inward - outward
+    return math.radians(GAZE_PER_WEIGHT_DEG * leftward), math.radians(GAZE_PER_WEIGHT_DEG * (up - down))
+
+
 def gaze_rotation(weights: Mapping[str, float], side: str) -> NDArray[np.float64]:
     """Return the turn, in head axes, that the `weights` of `GAZE_SHAPES` ask of the eye on one `side`.
 
     It takes the line of sight from z to (sin yaw cos pitch, sin pitch, cos yaw cos pitch).
     """
-    down, inward, outward, up = (weights.get(f"eyeLook{way}{side}", 0.0) for way in ("Down", "In", "Out", "Up"))
-    leftward = outward - inward if side == "Left" else inward - outward
-    yaw, pitch = math.radians(GAZE_PER_WEIGHT_DEG * leftward), math.radians(GAZE_PER_WEIGHT_DEG * (up - down))
+    yaw, pitch = gaze_angles(weights, side)
     sy, cy, sp, cp = math.sin(yaw), math.cos(yaw), math.sin(pitch), math.cos(pitch)
     return np.array([(cy, -sy * sp, sy * cp), (0, cp, sp), (-sy, -cy * sp, cy * cp)])
 

@@ -94,12 +94,12 @@ class Expression:
         weights: dict[str, float] = defaultdict(float)
         blend = (
             (_MOODS[int(mood * len(_MOODS))], self.strength * (1 - 0.85 * laughing) * (1 - 0.6 * opened)),
-            (_smile(smile, opened, *manner), 1),
+            (_smile(smile, opened, *manner) if smile else {}, 1),
             (_OPENINGS[int(opening * len(_OPENINGS))], opened * (1 - laughing)),
             (_LAUGH, opened * laughing),
         )
         for shapes, amount in blend:
-            for name, weight in shapes.items():
+            for name, weight in shapes.items() if amount else ():
                 for side, factor in (("Left", 1 + lean), ("Right", 1 - lean)) if name.endswith("*") else (("", 1),):
                     weights[name.rstrip("*") + side] += amount * weight * factor
         across, up = self.gaze_yaw_deg / GAZE_PER_WEIGHT_DEG, self.gaze_pitch_deg / GAZE_PER_WEIGHT_DEG

@@ -7,7 +7,7 @@ from facewright import Part
 GROUPS = "hair", "glasses", "hats", "masks", "hands", "makeup", "occluders", "effects", "background"
 CLOSE = [*(f"{group}=none" for group in GROUPS), "camera=fixed", "expression=none", "heads.images=1", "shape.age=30"]
 CLOSE += ["camera.width=400", "camera.height=400", "camera.face_size=1", "labels.maps=[albedo,segmentation]"]
-CLOSE += ["pose=frontal", "eyes.color=0", "eyes.pupil=0.3", "skin.tone=0"]
+CLOSE += ["pose=frontal", "eyes.color=0", "eyes.pupil=0.3", "skin.tone=0", "shape.asian=0", "shape.spread=0"]
 EYES = Part.RIGHT_EYE, Part.LEFT_EYE
 
 
@@ -16,9 +16,9 @@ def test_the_iris_points_lie_on_the_rendered_pupil_and_on_the_iris_edge():
     for sample in facewright.faces(*CLOSE, *turned):
         red, _, blue = np.moveaxis(sample["albedo"].astype(int), -1, 0)
         for part, (pupil, left, _, right, _) in zip(EYES, np.array(sample["faces"][0]["iris"]), strict=True):
-            on_eye, row = sample["segmentation"] == part, int(pupil[1]) + 1
+            on_eye = sample["segmentation"] == part
             assert np.argwhere(on_eye & (blue < 25))[:, ::-1].mean(0) + 0.5 == pytest.approx(pupil, abs=0.8)
-            columns = np.flatnonzero((on_eye & (blue > red + 10) & (red < 125))[row])
+            columns = np.flatnonzero((on_eye & (blue > red + 6)).any(0))
             assert [columns.min(), columns.max() + 1] == pytest.approx([right[0], left[0]], abs=1.5)
 
 

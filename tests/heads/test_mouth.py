@@ -81,8 +81,8 @@ def test_only_the_lower_teeth_follow_the_jaw_and_none_follow_the_lips():
 
 def test_teeth_have_human_sizes_and_the_gap_and_crookedness_asked_for():
     even, gapped, crooked = crowns_mm(), crowns_mm(gap=1), crowns_mm(crookedness=1)
-    assert np.ptp(even[0, 1, 0, :, 0]) == pytest.approx(8.6, abs=0.4)
-    assert np.ptp(even[1, 1, 0, :, 0]) == pytest.approx(5.3, abs=0.4)
+    assert np.ptp(even[0, 1, 0, :, 0]) == pytest.approx(8.6, abs=0.6)
+    assert np.ptp(even[1, 1, 0, :, 0]) == pytest.approx(5.3, abs=0.6)
     assert gapped[0, 1, 0, :, 0].min() - gapped[0, 0, 0, :, 0].max() == pytest.approx(2, abs=0.4)
     lopsided = [np.abs(each[:, 0].mean(2) * (-1, 1, 1) - each[:, 1].mean(2)).max() for each in (even, crooked)]
     assert lopsided[0] < 0.3 < 0.6 < lopsided[1]

@@ -23,7 +23,7 @@ DETAILED_EYES_PX = 24  # below this, an eye is less than 4 pixels wide
 _PARTED_M = 0.0016  # lips whose landmarks are nearer than this still touch further in
 _FULL_LIGHT_M, _LEAST_LIGHT = 0.0055, 0.12  # lips that are less far apart let less light in
 _WARM_SHADE = np.array([1, 1.25, 1.35], np.float32)  # powers of the light's share, for red, green and blue
-_BITE_M = UPPER.place(0, 2, 0).astype(np.float32)
+_BITE_M = UPPER.place(0, 2, 0) - UPPER.band.mean((0, 1))  # where the incisors meet, from the upper band's middle
 _SMILE_SPREAD = 0.13, 0.15, 0.1  # how much smiles differ between people, in width, lift and depth
 
 
@@ -44,7 +44,7 @@ def _with_own_bite(vertices: NDArray[np.float32], bands: NDArray[np.intp], look:
     """Size the teeth, and vary how low they hang and how far the upper row overlaps the lower."""
     tall, hang_m, overbite_m = look.random("bite").uniform((0.92, -0.0009, -0.0008), (1.06, 0.0009, 0.0008))
     size, rows, moved = (0.9 + 0.2 * look.teeth.size) * _grown(look) ** 0.5, vertices[bands], vertices.copy()
-    bite = rows[0].mean(0) + _BITE_M - UPPER.band.mean((0, 1))
+    bite = rows[0].mean(0) + _BITE_M
     moved[bands] = bite + (rows - bite) * (size, size * tall, 1) + [[(0, hang_m, 0)], [(0, hang_m + overbite_m, 0)]]
     return moved
 

@@ -17,7 +17,7 @@ FLESH_UV = 0.06, 0.06  # a corner of the texture that no eyeball reaches, for th
 
 # Blue, grey, green, hazel, and light to nearly black brown: the colours of the outer iris and of that near the pupil.
 _COLOR_STOPS = 0, 0.14, 0.24, 0.33, 0.44, 0.62, 1
-_OUTER = (92, 122, 150), (104, 118, 126), (98, 108, 92), (102, 88, 54), (98, 64, 40), (68, 44, 30), (38, 27, 22)
+_OUTER = (98, 120, 140), (104, 116, 122), (98, 108, 92), (102, 88, 54), (98, 64, 40), (68, 44, 30), (38, 27, 22)
 _INNER = (122, 136, 146), (124, 118, 100), (112, 98, 66), (108, 68, 34), (82, 46, 26), (54, 31, 20), (30, 20, 16)
 _APEX_M = 3e-5  # vertices within this of the foremost are the cornea's apex
 _PATTERNS = 6  # of fibres and veins
