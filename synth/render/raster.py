@@ -9,6 +9,8 @@ from facewright.core.jit import inlined, kernel
 from facewright.core.lanes import (
     WIDTH,
     Lanes,
+    append,
+    bits,
     counting,
     floats,
     floor,
@@ -26,6 +28,7 @@ F32 = np.float32
 TRIANGLE_BITS = 24  # of an id; the bits above them are the low bits of the triangle's surface
 TRIANGLE_MASK = (1 << TRIANGLE_BITS) - 1
 HOLE_BELOW = 128  # the opacity of a cut-out, in bytes
+SMALL = 5  # samples across a triangle that counts as small
 OVERLAP = 1e-4  # in barycentric units: triangles grow by this much, so that rounding opens no gap between them
 
 
@@ -113,31 +116,94 @@ def rasterise(
     """
     height, width = nearness.shape
     nearness[:] = 0
-    scale, half, steps = F32(zoom), F32(0.5), floats(counting())
-    for t in facing(screen, faces, (0.0, 0.0, width / zoom, height / zoom)):
-        a, b, c = corners(faces.triangles, t)
-        x0, y0 = screen[0, a] * scale - half, screen[1, a] * scale - half
-        x1, y1 = screen[0, b] * scale - half, screen[1, b] * scale - half
-        x2, y2 = screen[0, c] * scale - half, screen[1, c] * scale - half
-        top, bottom = int(np.ceil(max(min(y0, y1, y2), F32(0)))), int(np.floor(min(max(y0, y1, y2), F32(height - 1))))
-        left, right = int(np.ceil(max(min(x0, x1, x2), F32(0)))), int(np.floor(min(max(x0, x1, x2), F32(width - 1))))
-        per_area = F32(1) / ((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0))
+    chosen, steps = facing(screen, faces, (0.0, 0.0, width / zoom, height / zoom)), floats(counting())
+    ends, setup = np.empty((9, WIDTH), F32), np.empty((10, WIDTH), F32)
+    labels, has_holes, large = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int32), np.empty(2 * WIDTH, np.int32)
+    hits, places = np.empty((SMALL**2 + 1) * WIDTH, np.int32), np.empty(SMALL**2 * WIDTH, np.int32)
+    found, flat = np.empty(SMALL**2 * WIDTH, F32), nearness.reshape(-1)
+    for start in range(0, len(chosen), WIDTH):
+        for lane in range(WIDTH):
+            t = chosen[min(start + lane, len(chosen) - 1)]
+            a, b, c = corners(faces.triangles, t)
+            for axis in range(3):
+                ends[axis, lane], ends[3 + axis, lane], ends[6 + axis, lane] = (
+                    screen[axis, a],
+                    screen[axis, b],
+                    screen[axis, c],
+                )
+            labels[lane] = np.int32(faces.surfaces[t] << TRIANGLE_BITS | t)
+            has_holes[lane] = faces.cut_outs[np.uint32(faces.surfaces[t])] != 0
+        x0, x1, x2, left, columns = _span(ends, 0, zoom, width)
+        y0, y1, y2, top, rows = _span(ends, WIDTH, zoom, height)
+        per_area, w0 = 1 / ((x1 - x0) * (y2 - y0) - (x2 - x0) * (y1 - y0)), load(ends, 2 * WIDTH)
         b_by_x, b_by_y = (y2 - y0) * per_area, (x0 - x2) * per_area
         c_by_x, c_by_y = (y0 - y1) * per_area, (x1 - x0) * per_area
-        w0, wb, wc = screen[2, a], screen[2, b] - screen[2, a], screen[2, c] - screen[2, a]
-        label = np.int32(faces.surfaces[t] << TRIANGLE_BITS | t)
-        has_holes = faces.cut_outs[np.uint32(faces.surfaces[t])] != 0
-        for first in range(left & -WIDTH, right + 1, WIDTH):
-            across = steps + (F32(first) - x0)
-            b_first, c_first, y = across * b_by_x, across * c_by_x, top
-            while y <= bottom:
-                down, at = F32(y) - y0, y * width + first
-                weight_b, weight_c = b_first + down * b_by_y, c_first + down * c_by_y
-                here, before = w0 + weight_b * wb + weight_c * wc, load(nearness, at)
-                wins = (lesser(lesser(weight_b, weight_c), 1 - weight_b - weight_c) > -OVERLAP) & (here > before)
-                if has_holes:
-                    wins = wins & is_solid(faces, t, weight_b * (w0 + wb) / here, weight_c * (w0 + wc) / here)
-                store(nearness, at, where(wins, here, before))
-                if ids is not None:
-                    store(ids, at, where(wins, label, load(ids, at)))
-                y += 1
+        wb, wc = load(ends, 5 * WIDTH) - w0, load(ends, 8 * WIDTH) - w0
+        drawn = (lesser(columns, rows) > 0) & (counting() < len(chosen) - start)
+        small = drawn & (greater(columns, rows) < SMALL + 1) & (load(has_holes, 0) == 0)
+
+        # Small triangles are drawn side by side, one in each lane, which spares a mispredicted branch for each.
+        count = step = 0
+        for j in range(SMALL):
+            in_row = small & (rows > j)
+            if not bits(in_row):
+                break
+            for i in range(SMALL):
+                across, down = left + i - x0, top + j - y0
+                weight_b, weight_c = across * b_by_x + down * b_by_y, across * c_by_x + down * c_by_y
+                store(found, step, w0 + weight_b * wb + weight_c * wc)
+                store(places, step, (ints(top) + j) * width + ints(left) + i)
+                count = append(hits, count, counting() + step, in_row & (columns > i) & _inside(weight_b, weight_c))
+                step += WIDTH
+        for k in range(count):
+            hit = np.uint32(hits[k])
+            at, here = np.uint32(places[hit]), found[hit]
+            if ids is not None:
+                kept = -np.int32(here <= flat[at])
+                ids.flat[at] = ids.flat[at] & kept | labels[hit & np.uint32(WIDTH - 1)] & ~kept
+            flat[at] = max(flat[at], here)
+
+        for row, value in enumerate((x0, y0, b_by_x, b_by_y, c_by_x, c_by_y, left, top, columns, rows)):
+            store(setup, row * WIDTH, value)
+        for k in range(append(large, 0, counting(), drawn ^ small)):
+            n = np.uint32(large[k])
+            near, label, first_row = ends[2, n], labels[n], int(setup[7, n])
+            rise_b, rise_c, last_row, holed = (
+                ends[5, n] - near,
+                ends[8, n] - near,
+                first_row + int(setup[9, n]),
+                has_holes[n],
+            )
+            origin_y, b_down, c_down = setup[1, n], setup[3, n], setup[5, n]
+            for first in range(int(setup[6, n]) & -WIDTH, int(setup[6, n] + setup[8, n]), WIDTH):
+                offsets = steps + (F32(first) - setup[0, n])
+                b_first, c_first, y = offsets * setup[2, n], offsets * setup[4, n], first_row
+                while y < last_row:
+                    below, place = F32(y) - origin_y, y * width + first
+                    share_b, share_c = b_first + below * b_down, c_first + below * c_down
+                    new, before = near + share_b * rise_b + share_c * rise_c, load(nearness, place)
+                    wins = _inside(share_b, share_c) & (new > before)
+                    if holed:
+                        in_space = share_b * (near + rise_b) / new, share_c * (near + rise_c) / new
+                        wins = wins & is_solid(faces, np.uint32(label & TRIANGLE_MASK), in_space[0], in_space[1])
+                    store(nearness, place, where(wins, new, before))
+                    if ids is not None:
+                        store(ids, place, where(wins, label, load(ids, place)))
+                    y += 1
+
+
+@inlined
+def _span(ends: NDArray[np.float32], at: int, zoom: int, size: int) -> tuple[Lanes, ...]:
+    """The corners' places on one axis of the grid, the first sample between them, and the number of such samples."""
+    a, b, c = (
+        load(ends, at) * zoom - 0.5,
+        load(ends, at + 3 * WIDTH) * zoom - 0.5,
+        load(ends, at + 6 * WIDTH) * zoom - 0.5,
+    )
+    first = 0 - floor(0 - greater(lesser(lesser(a, b), c), 0))
+    return a, b, c, first, floor(lesser(greater(greater(a, b), c), size - 1)) - first + 1
+
+
+@inlined
+def _inside(weight_b: Lanes, weight_c: Lanes) -> Lanes:
+    return lesser(lesser(weight_b, weight_c), 1 - weight_b - weight_c) > -OVERLAP

@@ -2,14 +2,15 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from itertools import pairwise
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
 from facewright.core.lanes import WIDTH, Lanes, bits, floats, gather, greater, ints, lesser, load, sqrt, store, where
-from facewright.synth.render.dither import CELLS, first_tap, next_tap
+from facewright.synth.render.dither import ALL, CELLS, first_tap, next_tap
 from facewright.synth.render.fragments import CELL, NX, NY, NZ, PACKET, X, Y, Z
 from facewright.synth.render.geometry import NEAR_M, flatten, project
 from facewright.synth.render.interface import Renderer, World
@@ -18,6 +19,9 @@ from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
 
 SUN_DISTANCE_M = 30.0  # a directional light casts its shadows from this far away
+TEXEL_PX = 1.3  # a texel's size, in pixels at the front of its cascade
+SIDES = 96, 768  # the fewest and the most texels along a map's longer side
+CASCADE_RATIO, CASCADE_M = 1.5, 0.5  # a cascade reaches this many times as far as its first depth, and then this much
 MARGIN = 4  # texels around the fragments
 LIFT = 1.1  # texels by which a fragment is raised off its surface, so that it cannot shade itself
 SLACK = 0.7  # texels of depth by which a blocker has to be nearer
@@ -27,24 +31,37 @@ STEEPEST = 4.0  # the slope, seen from the light, up to which a surface is taken
 WIDEST_DEG = 100.0  # one depth map says little about a larger source
 SEARCH_TAPS, FILTER_TAPS = 5, 8
 GLOW_M = 0.012  # the flesh through which no light passes
+_FAR_M = 1e9
+
+
+class Cascade(NamedTuple):
+    """What a light sees around the fragments in one range of depths.
+
+    Attributes:
+        near_m: The depth in the camera after which the range begins.
+        far_m: The depth at which it ends.
+        matrix: The (3, 4) projection from camera axes to the map's texels.
+        axes: The (3, 4) rigid transform into the light's axes.
+        nearness: The map's values of 1 / depth.
+        texel: The angle of one texel.
+    """
+
+    near_m: np.float32
+    far_m: np.float32
+    matrix: NDArray[np.float32]
+    axes: NDArray[np.float32]
+    nearness: NDArray[np.float32]
+    texel: np.float32
 
 
 @dataclass(frozen=True, eq=False)
 class ShadowMap:
-    """What a light sees.
+    """What a light sees, in `cascades` that keep a texel about as large as a pixel at every depth of a crowd.
 
-    Attributes:
-        matrix: The (3, 4) projection from camera axes to the map's texels.
-        axes: The (3, 4) rigid transform into the light's axes.
-        nearness: The (S, S) values of 1 / depth.
-        texel: The angle of one texel.
-        spread: The tangent of the light's angular radius.
+    `spread` is the tangent of the light's angular radius.
     """
 
-    matrix: NDArray[np.float32]
-    axes: NDArray[np.float32]
-    nearness: NDArray[np.float32]
-    texel: float
+    cascades: tuple[Cascade, ...]
     spread: float
 
     @classmethod
@@ -58,27 +75,37 @@ class ShadowMap:
             renderer: What draws it.
             scratch: The buffers that it is kept in.
         """
-        geometry, distance = flatten(world), light.distance_m if light.kind == "point" else SUN_DISTANCE_M
-        size = padded(int(min(max(math.sqrt(len(packets) * WIDTH), 112), 640))) | WIDTH  # as in `find_coverage`
-        axes = _light_from_camera(light, world.focus, distance)
-        matrix = axes.copy()
-        texel = _fit_map(packets, matrix, size)
-        screen, nearness = scratch.get("screen", geometry.positions.shape, F32), scratch.get("map", (size, size), F32)
-        project(geometry.positions, matrix, screen)
-        renderer.rasterise(screen, 1, geometry.faces, nearness, None)
-        return cls(matrix, axes, nearness, texel, math.tan(math.radians(min(light.size_deg, WIDEST_DEG) / 2)))
+        geometry, cascades, near = flatten(world), [], F32(0)
+        screen, distance = scratch.get("screen", geometry.positions.shape, F32), SUN_DISTANCE_M
+        depths = _first_depths(packets)
+        for first, following in pairwise([*depths, _FAR_M]):
+            far, focus = F32((_end_of_cascade(first) + following) / 2), world.focus
+            if light.kind == "point":
+                distance = light.distance_m
+            elif len(depths) > 1:
+                focus = np.array([0, 0, first])
+            axes = _light_from_camera(light, focus, distance)
+            matrix, finest = axes.copy(), TEXEL_PX * first / world.camera.focal_px / distance
+            texel, width, height = _fit_map(packets, (near, far), matrix, finest)
+            nearness = scratch.get(f"map {len(cascades)}", (height, padded(width) | WIDTH), F32)  # as `find_coverage`
+            project(geometry.positions, matrix, screen)
+            renderer.rasterise(screen, 1, geometry.faces, nearness, None)
+            cascades.append(Cascade(near, far, matrix, axes, nearness, F32(texel)))
+            near = far
+        return cls(tuple(cascades), math.tan(math.radians(min(light.size_deg, WIDEST_DEG) / 2)))
 
     def look_up(self, packets: NDArray[np.float32], out: NDArray[np.float32]) -> None:
         """Fill the two rows of `out` for the fragments of the `packets`. They need `pool` afterwards.
 
         The first is the share of the light that arrives, and the second is the share that would pass through flesh.
         """
-        _look_up(packets, (self.matrix, self.axes), self.nearness, F32(self.texel), F32(self.spread), out)
+        for cascade in self.cascades:
+            _look_up(packets, cascade, F32(self.spread), out)
 
     def at_points(self, points: NDArray[np.float32]) -> NDArray[np.float32]:
         """Return the (N,) share of the light that reaches (N, 3) `points` in camera axes."""
-        packets = _as_packets(np.ascontiguousarray(points, F32), -self.axes[2, :3])
-        out = np.empty((2, len(packets) * WIDTH), F32)
+        packets = _as_packets(np.ascontiguousarray(points, F32), -self.cascades[0].axes[2, :3])
+        out = np.ones((2, len(packets) * WIDTH), F32)
         self.look_up(packets, out)
         return out[0, : len(points)]
 
@@ -116,53 +143,76 @@ def _row(m: NDArray[np.float32], row: int, x: Lanes, y: Lanes, z: Lanes) -> Lane
 
 
 @kernel
-def _fit_map(packets: NDArray[np.float32], matrix: NDArray[np.float32], size: int) -> float:
-    """Make `matrix` lead to the texels of a map that spans the fragments, out to 63°. Returns a texel's angle."""
+def _end_of_cascade(first_m: float) -> float:
+    return first_m * CASCADE_RATIO + CASCADE_M
+
+
+@kernel
+def _first_depths(packets: NDArray[np.float32]) -> NDArray[np.float64]:
+    """The depth of each cascade's nearest fragment."""
+    depths, count, passed, lanes = np.empty(64), 0, 0.0, np.empty(WIDTH, F32)
+    while count < len(depths):
+        nearest = floats(_FAR_M)
+        for at in range(Z, packets.size, PACKET):
+            nearest = lesser(nearest, where(load(packets, at) > passed, load(packets, at), _FAR_M))
+        store(lanes, 0, nearest)
+        if min(lanes) >= _FAR_M:
+            break
+        depths[count], passed, count = min(lanes), _end_of_cascade(float(min(lanes))), count + 1
+    return depths[:count]
+
+
+@kernel
+def _fit_map(
+    packets: NDArray[np.float32], depths: tuple[np.float32, np.float32], matrix: NDArray[np.float32], finest: float
+) -> tuple[float, int, int]:
+    """Make `matrix` lead to the texels of a map that spans the fragments between the `depths`, out to 63°.
+
+    Returns a texel's angle, which is `finest` where `SIDES` allows, and the map's width and height.
+    """
     left = top = floats(2)
     right = bottom = floats(-2)
     for at in range(0, packets.size, PACKET):
         x, y, z = load(packets, at + X), load(packets, at + Y), load(packets, at + Z)
-        nearness = 1 / greater(_row(matrix, 2, x, y, z), NEAR_M)
+        nearness, outside = 1 / greater(_row(matrix, 2, x, y, z), NEAR_M), (z < depths[0]) | (z > depths[1])
         across, down = _row(matrix, 0, x, y, z) * nearness, _row(matrix, 1, x, y, z) * nearness
-        left, right, top, bottom = (
-            lesser(left, across),
-            greater(right, across),
-            lesser(top, down),
-            greater(bottom, down),
-        )
+        left, right = where(outside, left, lesser(left, across)), where(outside, right, greater(right, across))
+        top, bottom = where(outside, top, lesser(top, down)), where(outside, bottom, greater(bottom, down))
     bounds = np.empty((4, WIDTH), F32)
     for k, bound in enumerate((left, top, right, bottom)):
         store(bounds, k * WIDTH, lesser(greater(bound, -2), 2))
     corner = min(bounds[0]), min(bounds[1])
-    texel = max(max(bounds[2]) - corner[0], max(bounds[3]) - corner[1], 1e-6) / (size - 2 * MARGIN)
+    width, height = max(max(bounds[2]) - corner[0], 1e-6), max(max(bounds[3]) - corner[1], 1e-6)
+    texel = max(min(finest, max(width, height) / SIDES[0]), max(width, height) / SIDES[1])
     for axis in range(2):
         for k in range(4):
             matrix[axis, k] = (matrix[axis, k] - (corner[axis] - MARGIN * texel) * matrix[2, k]) / texel
-    return texel
+    return texel, int(width / texel) + 2 * MARGIN, int(height / texel) + 2 * MARGIN
 
 
 @inlined
 def _blocker_height(nearness: NDArray[np.float32], plane: tuple[Lanes, ...], dx: Lanes, dy: Lanes) -> Lanes:
     """How far what lies `dx` and `dy` texels away rises over a receiver's plane, times that thing's nearness."""
-    (across, down, depth, by_x, by_y), last = plane, len(nearness) - 1
-    column, row = ints(lesser(greater(across + dx, 0), last)), ints(lesser(greater(down + dy, 0), last))
-    return gather(nearness, row * len(nearness) + column) * (depth + lesser(by_x * dx + by_y * dy, 0)) - 1
+    (across, down, depth, by_x, by_y), (height, width) = plane, nearness.shape
+    column, row = ints(lesser(greater(across + dx, 0), width - 1)), ints(lesser(greater(down + dy, 0), height - 1))
+    return gather(nearness, row * width + column) * (depth + lesser(by_x * dx + by_y * dy, 0)) - 1
 
 
 @kernel
 def _look_up(
     packets: NDArray[np.float32],
-    matrices: tuple[NDArray[np.float32], NDArray[np.float32]],
-    nearness: NDArray[np.float32],
-    texel: np.float32,
+    cascade: Cascade,
     spread: np.float32,
     out: NDArray[np.float32],
 ) -> None:
     """Fernando 2005, "Percentage-closer soft shadows": the blockers' distance sets the radius of the filter."""
-    matrix, axes = matrices
+    near, far, matrix, axes, nearness, texel = cascade
     for packet in range(len(packets)):
         at = packet * packets.shape[1]
         x, y, z = load(packets, at + X), load(packets, at + Y), load(packets, at + Z)
+        outside, first = (z < near) | (z > far), packet * WIDTH
+        if bits(outside) == ALL:
+            continue
         nx, ny, nz = load(packets, at + NX), load(packets, at + NY), load(packets, at + NZ)
         texel_m = greater(_row(matrix, 2, x, y, z), NEAR_M) * texel
         x, y, z = x + nx * texel_m * LIFT, y + ny * texel_m * LIFT, z + nz * texel_m * LIFT
@@ -194,5 +244,6 @@ def _look_up(
                 blocked = blocked + floats(_blocker_height(nearness, plane, dx * radius, dy * radius) > 0)
                 dx, dy = next_tap(dx, dy)
         thin = greater(1 - (straight * depth + texel_m * SLACK) * (1 / GLOW_M), 0)
-        store(out, packet * WIDTH, 1 - blocked * (1 / FILTER_TAPS))
-        store(out, out.shape[1] + packet * WIDTH, where(straight > 0, thin * thin * greater(0 - facing, 0), 0))
+        glow = where(straight > 0, thin * thin * greater(0 - facing, 0), 0)
+        for place, value in ((first, 1 - blocked * (1 / FILTER_TAPS)), (out.shape[1] + first, glow)):
+            store(out, place, where(outside, load(out, place), value))

@@ -16,8 +16,8 @@ from facewright.synth.render.frame import Frame
 from facewright.synth.render.lens import Lens, streak, veiled
 from facewright.synth.render.tone import ToneCurve
 
-METERED_SKIN = 0.35  # the luminance that a meter aims for on a face, a stop above middle grey
-MOST_METERED_EV = 2.5  # no further, so that a face with no light on it stays dark
+METERED_SKIN = 0.32  # the luminance that a meter aims for on a face, nearly a stop above middle grey
+MOST_METERED_EV = 2.0  # no further, so that a face with no light on it stays dark
 SHARPEN_PX = 1.1  # the radius of a camera's unsharp mask
 _LUMA = np.array([0.299, 0.587, 0.114])
 

@@ -187,3 +187,16 @@ def test_a_lens_blurs_what_is_out_of_focus_and_stops_down_for_a_crowd():
     assert blurred[60, 10:60] == pytest.approx(sharp[60, 10:60], abs=1e-3)
     assert blurred[60, 100:150, 0].std() < 0.5 * sharp[60, 100:150, 0].std()
     assert Lens.focused(CAMERA, 0.05, [1.0, 5.0]).blur_px(5.0) == pytest.approx(0.006 * 800 / 5)
+
+
+def test_near_and_far_things_both_get_sharp_shadows():
+    meshes = []
+    for z, middle in ((1, -0.05), (20, 0.05)):
+        px = z / 800
+        meshes += [
+            wall(z, None, middle * z - 30 * px, middle * z + 30 * px),
+            wall(z - 10 * px, None, middle * z, middle * z + 6 * px),
+        ]
+    row = radiance(meshes, [Light("directional", 1, azimuth_deg=45, shadows=True)])[60, :, 0]
+    for middle in (40, 120):
+        assert row[middle + np.array([-15, -7, 20])] == pytest.approx([0.707, 0, 0.707], abs=0.06)
