@@ -80,7 +80,7 @@ class Material:
         opacity = self.opacity
         return isinstance(opacity, np.ndarray) and bool(opacity.min() < HOLE_BELOW and opacity.max() >= SOLID_FROM)
 
-    @cached_property
+    @property
     def is_see_through(self) -> bool:
         """Whether it is blended over what lies behind it. Only the nearest such surface is drawn."""
         return not self.is_cut_out if isinstance(self.opacity, np.ndarray) else self.opacity < 1
@@ -112,9 +112,10 @@ class Mesh:
 
     def __post_init__(self) -> None:
         """Check the arrays' lengths, because the renderer's kernels check no index."""
-        per_vertex, per_triangle = (self.colors, self.openness, self.canonical), (self.uvs, self.material_ids)
-        for arrays, rows in ((per_vertex, self.vertices), (per_triangle, self.triangles)):
-            if any(array is not None and len(array) != len(rows) for array in arrays):
+        vertices, triangles = len(self.vertices), len(self.triangles)
+        per_vertex = (self.colors, vertices), (self.openness, vertices), (self.canonical, vertices)
+        for array, rows in (*per_vertex, (self.uvs, triangles), (self.material_ids, triangles)):
+            if array is not None and len(array) != rows:
                 raise ValueError("a mesh's arrays need one row for each vertex or for each triangle")
 
     @cached_property

@@ -21,6 +21,7 @@ class Scratch:
 
     def __init__(self) -> None:
         self._buffers: dict[str, NDArray] = {}
+        self._latest: dict[str, NDArray] = {}
         self._parts: dict[str, Scratch] = {}
 
     def part(self, name: str) -> "Scratch":
@@ -32,8 +33,11 @@ class Scratch:
 
         It starts on a cache line, and two vectors' worth of lanes may be read or written past its end.
         """
+        if (latest := self._latest.get(name)) is not None and latest.shape == shape:
+            return latest
         size = math.prod(shape)
         if name not in self._buffers or len(self._buffers[name]) < size + 2 * WIDTH:
             buffer = np.zeros(size + size // 4 + 3 * WIDTH, dtype)
             self._buffers[name] = buffer[-buffer.ctypes.data % 64 // buffer.itemsize :]
-        return self._buffers[name][:size].reshape(shape)
+        self._latest[name] = self._buffers[name][:size].reshape(shape)
+        return self._latest[name]
