@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Literal
 
 import cv2
@@ -31,7 +30,7 @@ _CELLS, _CELL_M = 64, 0.004  # of the height map by which a hand finds the head'
 _STEEP = 0.3  # the sine of the angle from below at which a hand before the chest begins to hide the chin
 _GAP_M = 0.001
 _THROAT_M, _JAW_SLOPE = -0.16, 0.45  # the plane below which a mesh is not in the hand's way
-_CHEEK_M, _CHEEK_RADIUS_M = np.array([0.04, -0.03, -0.005]), 0.025  # where a scan's skin is sampled
+_CHEEK_M = np.array([0.04, -0.03, 0.02])  # a scan's skin is sampled where it comes nearest to this
 
 
 @dataclass(frozen=True)
@@ -42,7 +41,9 @@ class Hands:
     kind: HandsKind = "auto"
 
     def posed(self, head: Head, stance: Stance, may_cover: bool, rng: np.random.Generator) -> tuple[Head, list[Mesh]]:
-        """Pose a person's limbs, and with the set chance raise a hand.
+        """Complete a person, pose their limbs, and with the set chance raise a hand.
+
+        The body comes after the head's other followers, so that a hand rests on a mask or a hat and not under it.
 
         Args:
             head: A head whose mesh has its stance, and whose followers are still to run.
@@ -51,12 +52,13 @@ class Hands:
             rng: The source of the draws.
 
         Returns:
-            The head, ready to be completed, and anything that it holds, in head axes.
+            The completed head, and anything that it holds, in head axes.
         """
         is_raised = rng.random() < self.chance and (may_cover or self.kind != "auto")
         if not (is_raised or stance.full_length):
-            return head, []
+            return head.completed(stance), []
         figure = next((follower for follower in head.followers if isinstance(follower, Figure)), None)
+        head = replace(head, followers=tuple(each for each in head.followers if each is not figure)).completed(stance)
         posture, held = Posture.drawn(rng), list[Mesh]()
         if not may_cover and _is_seen_from_below(stance):
             posture = Posture.upright()
@@ -66,10 +68,9 @@ class Hands:
             hand, held = _raised(gesture, head, figure.hand_scale if figure else 1.0, rng)
             posture = replace(posture, raised=hand)
             if not figure:
-                sleeve = linear(palette.cloth_color(rng))
-                head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), _skin_of(head.mesh), sleeve, Part.HAND))
-        followers = tuple(partial(each, posture=posture) if each is figure else each for each in head.followers)
-        return replace(head, followers=followers), held
+                skin, sleeve = _skin_of(head.mesh), linear(palette.cloth_color(rng))
+                head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), skin, sleeve, Part.HAND))
+        return figure(head, stance, posture) if figure else head, held
 
 
 def _is_seen_from_below(stance: Stance) -> bool:
@@ -131,7 +132,7 @@ def _skin_of(mesh: Mesh) -> NDArray[np.float32]:
     sampled = np.arange(0, len(mesh.triangles), len(mesh.triangles) // 5000 + 1)
     corners = mesh.triangles[sampled, 0]
     points = mesh.vertices[corners]
-    distances = np.linalg.norm(np.c_[np.abs(points[:, 0]), points[:, 1:]] - _CHEEK_M - (0, 0, _CHEEK_RADIUS_M), axis=1)
+    distances = np.linalg.norm(np.c_[np.abs(points[:, 0]), points[:, 1:]] - _CHEEK_M, axis=1)
     colors = []
     for k in np.argsort(distances, kind="stable")[:15]:
         texture = mesh.materials[0 if mesh.material_ids is None else mesh.material_ids[sampled[k]]].texture

@@ -141,7 +141,7 @@ def leaves(rng: np.random.Generator) -> Mesh:
 
 
 def _pick(rng: np.random.Generator, colors: Sequence[ArrayLike]) -> tuple[int, ...]:
-    return tuple(np.array(colors[rng.integers(len(colors))], int).tolist())
+    return tuple(np.array(colors[int(rng.integers(len(colors)))]).astype(int).tolist())
 
 
 def _turned(rings: Sequence[Ring], material: Material, section: NDArray[np.floating] = _CIRCLE) -> Mesh:

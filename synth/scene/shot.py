@@ -93,7 +93,6 @@ def compose_shot(
         stance = Stance(weights, head_from_torso, camera_from_head, box_px, bool(full_length))
         head, may_cover = pose.bend(neutral.expressing(weights)), own["occluders"].chance > 0
         head, held = own["hands"].posed(head, stance, may_cover, stream("limbs", *keys, k))
-        head = head.completed(stance)
         heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire, *held)]
         meshes += own["occluders"].meshes(stance, stream("occluder", *keys, k))

@@ -34,7 +34,7 @@ def test_hands_and_what_they_hold_stay_out_of_the_face(kind):
     for seed, shape in enumerate([Shape(age=5), Shape(sex=1, build=1), Shape(sex=0, build=0)]):
         bare = BuiltinPopulation().head(seed, Look((seed,), 128, shape))
         head, held = Hands(1, kind).posed(bare, stance, True, stream("test", seed))
-        hand = next(mesh for mesh in head.completed(stance).attire if mesh.materials[0].part is Part.HAND)
+        hand = next(mesh for mesh in head.attire if mesh.materials[0].part is Part.HAND)
         count = len(template().openness)
         outer = np.flatnonzero((bare.mesh.openness[:count] > 0.8) & (bare.torso[:count] == 0))
         points = np.concatenate([mesh.vertices for mesh in (hand, *held)])
@@ -50,8 +50,8 @@ def test_a_hand_over_the_mouth_is_the_persons_own_and_hides_the_lips():
     ]:
         face, is_hand = sample["faces"][0], sample["segmentation"] == Part.HAND
         assert (sample["instances"][is_hand] == 1).all()
-        assert list(face["landmark_visibility"][48:]).count("occluded") >= 10
-        assert set(face["landmark_visibility"][17:27]) == {"visible"}
+        assert list(face["landmarks_visibility"][48:]).count("occluded") >= 10
+        assert set(face["landmarks_visibility"][17:27]) == {"visible"}
         hand, skin = (np.median(sample["albedo"][sample["segmentation"] == part], 0) for part in (Part.HAND, Part.SKIN))
         np.testing.assert_allclose(hand, skin, rtol=0.2)
 

@@ -108,8 +108,9 @@ def _collared(
 ) -> Cut:
     """A shirt that is unbuttoned down to the level `open_m`, or buttoned up if that is negative."""
     rise_m = 0.038 - 0.003 * tailor.seed
+    neckline: Neckline
     if open_m < 0:
-        neckline, gap_deg, front_m = ((0.0, 180.0), (open_m, -0.02)), 2, open_m
+        neckline, gap_deg, front_m = ((0.0, 180.0), (open_m, -0.02)), 2.0, open_m
     else:
         neckline, gap_deg, front_m = ((0, 18, 36, 54), (open_m, 0.4 * open_m, -0.002, -0.015)), 20 + 200 * open_m, 0.002
     panels = [tailor.bodice(fabric, neckline, hem_m), *tailor.collar(collar, rise_m, gap_deg, front_m, CLOTH_M)]
@@ -179,7 +180,8 @@ def _jacket(tailor: Tailor, style: int) -> Cut:
     neckline = _round(0.008 * style - 0.008, -0.006)
     collar = tailor.collar(Fabric.TRIM, 0.04, 30 + 6 * style, -0.016, JACKET_M + 0.004)
     inner = [tailor.bodice(Fabric.SHIRT, neckline), *tailor.band(Fabric.SHIRT, neckline, 0.014)]
-    return neckline, [*inner, *tailor.jacket(*((0.09, 0), (0.2, 0.03), (0.3, 0.06), (0.15, 0))[style], 0.008), *collar]
+    closes_m, gap_m = ((0.09, 0), (0.2, 0.03), (0.3, 0.06), (0.15, 0))[style]
+    return neckline, [*inner, *tailor.jacket(closes_m, gap_m, 0.008), *collar]
 
 
 def _jersey(tailor: Tailor, style: int) -> Cut:

@@ -98,4 +98,4 @@ def elbow_between(shoulder: NDArray[np.float64], hand: Hand, bone_m: float) -> N
     middle, span = (shoulder + hand.wrist) / 2, hand.wrist - shoulder
     wish = hand.wrist - bone_m * (hand.axes[:, 1] + (0, 1, 0)) - middle
     wish -= span * (wish @ span) / (span @ span)
-    return middle + wish * np.sqrt(max(bone_m**2 - span @ span / 4, 1e-4) / (wish @ wish))
+    return middle + wish * np.sqrt(max(bone_m**2 - float(span @ span) / 4, 1e-4) / (wish @ wish))
