@@ -74,10 +74,10 @@ def test_the_palette_gives_the_mean_colour_of_cheeks_and_chest(tone):
 def test_a_person_is_the_same_at_every_detail_and_unlike_others():
     def face(number, size):
         texture = materials(person(number, size, 60, moles=1, blemishes=0.7)).relaxed.texture[..., :3]
-        return cv2.resize(texture, (64, 64), interpolation=cv2.INTER_AREA)[area(64, (28, 60), (-90, -12))].astype(float)
+        return cv2.resize(texture, (32, 32), interpolation=cv2.INTER_AREA)[area(32, (28, 60), (-90, -12))].astype(float)
 
     same, other = (np.abs(face(1, 128) - each).mean() for each in (face(1, 512), face(2, 128)))
-    assert same < 2
+    assert same < 1.5
     assert other > 3 * same
 
 

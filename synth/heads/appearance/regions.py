@@ -99,21 +99,21 @@ class Regions:
     def lash_line(self) -> Region:
         """The rim of each upper lid. The field is minus the height above it, and tapers towards the nose."""
         above = self.y - self._along(UPPER_LID)
-        taper = self._along(((16, 21, 28, 38, 43, 47), (6, 1.4, 0.2, 0, 0.6, 4)))
+        taper = self._along(((16, 21, 28, 38, 42.5, 45), (6, 1.4, 0.2, 0, 0.5, 4)))
         return Region.of(np.minimum(-above, above + 2) - taper, 3)
 
     @cached_property
     def lower_lash_line(self) -> Region:
         """The rim of each lower lid. The field is minus the depth below it."""
         below = self._along(LOWER_LID) - self.y
-        taper = self._along(((16, 22, 30, 42, 47), (6, 1.1, 0.2, 0, 4)))
+        taper = self._along(((16, 22, 30, 41.5, 45), (6, 1.1, 0.2, 0, 4)))
         return Region.of(np.minimum(-below, below + 2) - taper, 4)
 
     @cached_property
     def wings(self) -> Region:
         """The flick of eyeliner beyond each eye's outer corner."""
         half_width = self._along(((38, 42, 50, 52), (-1, 1.4, 0, -2)))
-        return Region.of(half_width - np.abs(self.y - 1.8 - 0.45 * (self.side - 43)), 1)
+        return Region.of(half_width - np.abs(self.y - 1.3 - 0.42 * (self.side - 43)), 1)
 
     @cached_property
     def lips(self) -> Region:

@@ -17,6 +17,11 @@ COLUMNS = 10
 
 F32 = np.float32
 
+_FAINTEST, _FAINTEST_BLURRED = 0.005, 0.02  # the least gain that is worth drawing, and more for a blurred stroke
+_ASYMMETRY = F32(0.45)  # how far the two sides differ, as a share of how far people do
+_MOVES = np.zeros((7, COLUMNS), F32)  # a stroke shifts whole, each of its ends moves, and it bows
+_MOVES[:5, :5], _MOVES[5, [START_ARC, END_ARC]], _MOVES[6, [START_Y, END_Y]] = 1.5 * np.eye(5), 2, 2
+
 
 def add_strokes(
     planes: Planes, surface: Surface, waver: NDArray[np.float32], strokes: NDArray[np.float32], gains: NDArray[F32]
@@ -48,7 +53,7 @@ def _add_strokes(
         blur = (texel_mm * (1.9 if sharp else 1.2)) ** 2
         left, right = np.sqrt(stroke[LEFT_WIDTH] ** 2 + blur), np.sqrt(stroke[RIGHT_WIDTH] ** 2 + blur)
         faint = (stroke[LEFT_WIDTH] + stroke[RIGHT_WIDTH]) / (left + right)
-        if strongest * faint < 0.009 * texel_mm:  # it would not show at the size that the texture is for
+        if strongest * faint < _FAINTEST + _FAINTEST_BLURRED * (1 - faint):
             continue
         arc, y = (stroke[START_ARC] + stroke[END_ARC]) / 2, (stroke[START_Y] + stroke[END_Y]) / 2
         run, rise = stroke[END_ARC] - arc, stroke[END_Y] - y
@@ -83,7 +88,7 @@ def _add_strokes(
 
 
 def mirrored(rows: NDArray[np.float32]) -> NDArray[np.float32]:
-    """Return the (2, S, `COLUMNS`) strokes on both sides of the face, given their (S, `SIDE`) other `rows`."""
+    """Return the (2, S, `COLUMNS`) strokes on both sides of the face, given their `rows` without the column `SIDE`."""
     return np.array([np.column_stack([rows, np.full(len(rows), side)]) for side in (1, -1)], F32)
 
 
@@ -94,8 +99,3 @@ def varied(strokes: NDArray[np.float32], play_mm: NDArray[np.float32], rng: np.r
     """
     draws = rng.random((3, strokes.shape[1], len(_MOVES)), F32) - F32(0.5)
     return (strokes + ((draws[0] + _ASYMMETRY * draws[1:]) * play_mm[:, None]) @ _MOVES).reshape(-1, COLUMNS)
-
-
-_ASYMMETRY = F32(0.45)
-_MOVES = np.zeros((7, COLUMNS), F32)  # a stroke shifts whole, each of its ends moves, and it bows
-_MOVES[:5, :5], _MOVES[5, [START_ARC, END_ARC]], _MOVES[6, [START_Y, END_Y]] = 1.5 * np.eye(5), 2, 2

@@ -45,5 +45,5 @@ def surface(size: int) -> Surface:
     steps = [sum(cv2.Sobel(plane, -1, *axis, ksize=1) ** 2 for plane in points) for axis in ((1, 0), (0, 1))]
     azimuths = chart.texel_centres(size)[0][0]
     arcs = where.x + _SKULL_RADIUS_MM * (azimuths - np.sin(azimuths))
-    spans = np.sqrt(np.maximum(*steps)) / 2 + np.maximum(_SHOULDERS_MM - where.y, 0) * np.float32(0.5)
+    spans = np.sqrt(np.maximum(steps[0], steps[1])) / 2 + np.maximum(_SHOULDERS_MM - where.y, 0) * np.float32(0.5)
     return Surface(points, spans, arcs.astype(np.float32), points[1, :, 0].copy(), azimuths, where.texel_mm)
