@@ -8,4 +8,4 @@ camera: {width: 320, height: 320, focal_mm: 60..150, face_size: 0.025..1.3/log, 
 crowd: {faces: 1..28/log@90%, layout: scattered, overlap: 0.35}
 occluders: {chance: 0.1, size: 0.2..0.7}
 labels: {weights: false}
-background: {blur: 0.002..0.02@45%}
+background: {blur: 0.003..0.02@35%}
