@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from facewright.commands.enroll import enroll
     from facewright.commands.fit import fit
     from facewright.media.images import read_image
-    from facewright.models.cascade.detector import Detector
+    from facewright.models.detector import Detector
     from facewright.models.face import Face, NamedFace
     from facewright.models.identification.identifier import Identifier
     from facewright.models.loading import load_detector, load_embedder, load_identifier, load_model
@@ -74,7 +74,7 @@ _MODULES = {
     "synth.render.mesh": ("Part",),
     "media.images": ("read_image",),
     "train.components.classifier": ("ComponentClassifier",),
-    "models.cascade.detector": ("Detector",),
+    "models.detector": ("Detector",),
     "models.loading": ("load_detector", "load_embedder", "load_identifier", "load_model"),
     "models.pipeline": ("FacePipeline",),
     "models.protocols": ("Embedder", "FaceDetector", "LandmarkModel"),

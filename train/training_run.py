@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from facewright.core.ledger import Ledger
 from facewright.core.parallel import one_thread
 from facewright.models import archive
-from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.cascade.pyramid import Window
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
@@ -81,7 +81,7 @@ def run(plan: TrainingPlan, settings: ConfigText, out: Path, jobs: int | None = 
             report = _run(plan, settings, photos, hashes, stages, ledger, jobs)
             report = replace(report, metrics={**report.metrics, "left_out": problems})
             if plan.benchmark:
-                result = plan.benchmark.score(TestedModels.around(Detector.load(out / DETECTOR)), jobs)
+                result = plan.benchmark.score(TestedModels.around(out / DETECTOR), jobs)
                 report = with_benchmarks(report, [(plan.benchmark, result)])
             report.write(out)
     return report
@@ -102,7 +102,7 @@ def _run(
     withdraw_report(ledger, COMPONENTS)
     with ledger.replacing(out / DETECTOR) as file:
         archive.write(detector, file)
-    detector = Detector.load(out / DETECTOR)  # saving rounds the weights, and what is tested is what was saved
+    detector = archive.load(ComponentDetector, out / DETECTOR)  # saving rounds the weights, so the file is tested
     identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
     with ledger.replacing(out / IDENTIFIER) as file:
         archive.write(replace(identifier, photos=hashes), file)

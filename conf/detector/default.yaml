@@ -60,19 +60,6 @@ scanner:
   peaks: 4500  # windows that reach the proposal filter, per scanned megapixel of images without faces
   proposals: 650  # windows that pass it, in the same unit
 
-# An optional late stage: a small convolutional network that gives its own score and a better box.
-critic:
-  window: {side_px: 48, box_px: 35}
-  images: 1000  # non-face images, whose false alarms it learns from
-  cover: 0.4  # the chance that part of a training window is covered
-  weight: 0.5  # its share of a face's score
-  zero: 1  # its log odds at a score of 0
-  network:
-    steps: 0  # gradient steps of 128 windows each; 0 leaves the critic out, and it helps from about 1500
-    layers: [[4, 2, 32], [3, 2, 32], [3, 1, 64], [3, 1, 64], [3, 2, 96], [3, 1, 192]]  # side, stride and channels
-    rate: 0.02
-    decay: 0.05
-
 # Cascaded regression from a detection to its exact points, landmarks and pose. Each stage sees the face at a size.
 points:
   whole: {boxes_px: [32, 48, 64], probes: 130, rank: 32, damping: 1.5}  # these stages move the whole face

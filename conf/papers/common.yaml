@@ -36,7 +36,6 @@ detector:
   images: 120
   keep: 6000
   units: {width: 0}
-  critic: {network: {steps: 0}}
   grow: {start_px: 3, samples: 30000, criterion: validation, mirror: false, sizes: null}
   scanner: {rolls_deg: [0], images: 40}
   points: {whole: {boxes_px: [32, 48]}, parts: {boxes_px: [80]}, faces: 3000}

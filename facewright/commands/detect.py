@@ -11,17 +11,17 @@ EXAMPLES = """examples:
   facewright detect photo.jpg --draw marked
   facewright detect album clip.mp4 --json --min-face 24
   facewright detect photo.jpg --detector models/detector.npz
-  facewright detect photo.jpg --json --landmarks nets/landmarks.onnx --embedder nets/embedding.onnx --embed"""
+  facewright detect photo.jpg --json --embed"""
 
 
 def main(argv: list[str]) -> int:
     """Run the command with the arguments `argv`, and return its exit status."""
     parser = photo_parser("detect", "Find faces in photos and videos.", EXAMPLES)
-    parser.add_argument("--embedder", type=Path, metavar="FILE", help="an embedding network, for --embed")
+    parser.add_argument("--embedder", type=Path, metavar="FILE", help="an embedding network for --embed (default: shipped)")
     parser.add_argument("--embed", action="store_true", help="add each face's embedding to --json")
     options = parser.parse_intermixed_args(argv)
-    if options.embed != bool(options.embedder) or (options.embed and not options.json):
-        parser.error("embeddings need all of --json, --embed and --embedder FILE; `train network=embedding` makes one")
+    if (options.embedder and not options.embed) or (options.embed and not options.json):
+        parser.error("embeddings are printed only with both --json and --embed")
 
     from facewright.commands.photo_runner import run_on_photos
     from facewright.models.loading import load_detector, load_embedder

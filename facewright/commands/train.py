@@ -25,7 +25,7 @@ folder, it repeats only the stages whose inputs have changed.
 With network=detector|landmarks|embedding, train that network instead, with PyTorch, and
 write DIR/<network>.onnx. The same command resumes a run that was interrupted.
 
-  out=DIR count=N seed=0 jobs=N experiment=quick|release|heisele2007|huang2002
+  out=DIR count=N seed=0 jobs=N experiment=quick|heisele2007|huang2002
   heads=builtin|meshes|morphable heads.path=PATH            whom the detector learns from
   people=builtin|meshes|morphable|photos people.path=PATH   whom the identifier learns to name
   dataset=DIR          train the detector on an earlier `facewright render`

@@ -10,7 +10,6 @@ from facewright.core.errors import InputError
 from facewright.core.limits import Positive, Seed, Share
 from facewright.core.validation import validate
 from facewright.media.images import find_images
-from facewright.train.detection.critic_training import CriticTrainer
 from facewright.train.detection.detector_stages import DetectorPlan
 from facewright.train.detection.negatives import NegativeSources
 from facewright.train.detection.refinement.estimator import PointRefiner
@@ -21,26 +20,16 @@ _SEARCH_SIDE_PX = 1000  # about the most that `NegativeSources` keeps of a photo
 
 
 @dataclass(frozen=True)
-class CriticMix:
-    """The critic's share of a face's score is `weight`, and its log odds at a score of 0 are `zero`."""
-
-    weight: Share
-    zero: float
-
-
-@dataclass(frozen=True)
 class DetectorCalibration:
     """The `detector` keys that set the trained cascade's scores and thresholds.
 
     Attributes:
         false_alarms: For each of `detector.views_deg`, how many a megapixel without faces may give at a score of 0.
         leeway: The margins by which the thresholds of the cascade's early stages are lowered.
-        critic: How the critic's score is mixed in.
     """
 
     false_alarms: tuple[Positive, ...]
     leeway: tuple[float, float, float]
-    critic: CriticMix
 
 
 @dataclass(frozen=True)
@@ -72,9 +61,6 @@ def build_detector_plan(config: Config) -> DetectorPlan:
         false_alarms=dict(zip(trainer.views_deg, calibration.false_alarms, strict=False)),
         leeway=calibration.leeway,
         points=validate(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
-        critic=validate(CriticTrainer, "detector.critic", settings["critic"]),
-        critic_weight=calibration.critic.weight,
-        critic_zero=calibration.critic.zero,
     )
 
 

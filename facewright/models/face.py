@@ -2,9 +2,17 @@
 
 from dataclasses import dataclass, field
 
+from facewright.core.errors import InputError
+
 Point = tuple[float, float]
 Box = tuple[float, float, float, float]  # x, y, width, height
 SMALLEST_FACE_PX = 8  # that can be searched for
+
+
+def check_min_face(min_face: float) -> None:
+    """Refuse a search for boxes from `min_face` pixels, if that is too small."""
+    if not min_face >= SMALLEST_FACE_PX:
+        raise InputError(f"the smallest face must be at least {SMALLEST_FACE_PX} pixels, not {min_face:g}")
 
 
 @dataclass(frozen=True)

@@ -4,24 +4,36 @@ import hashlib
 import io
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
 
 from facewright.core.errors import InputError
 from facewright.models import archive
-from facewright.models.cascade.detector import Detector
-from facewright.models.identification.identifier import Identifier
+from facewright.models.detector import Detector
 from facewright.models.networks.detector import NetworkDetector
 from facewright.models.networks.embedder import NetworkEmbedder
 from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.networks.onnx_model import OnnxModel
-from facewright.models.pipeline import FacePipeline, LandmarkDetector, foreign_parts
+from facewright.models.networks.pipeline import NetworkPipeline
+from facewright.models.networks.shipped import shipped_detector, shipped_embedder, shipped_landmarks
+from facewright.models.pipeline import FacePipeline, foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
+
+if TYPE_CHECKING:
+    from facewright.models.identification.identifier import Identifier
+else:
+
+    @runtime_checkable
+    class Identifier(Protocol):
+        """Stands for the class of that name, whose import starts Numba and would double the time of `detect`."""
+
+        def identify(self, image: object) -> list: ...
+
 
 Model = FaceDetector | LandmarkModel | Embedder | Identifier
 DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None for the shipped detector
 LandmarkSource = Path | str | LandmarkModel | None
 
-_ARCHIVES: dict[str, Any] = {"detector": Detector, "identifier": Identifier}
+_ARCHIVES: dict[str, Any] = {"identifier": Identifier} | dict.fromkeys(("detector", "pipeline", "network_pipeline"), Detector)
 NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
 _ONNX_START = b"\x08"  # the tag of `ir_version`, which is the first field of an ONNX file
 _NOUNS: dict[Any, str] = {
@@ -49,7 +61,7 @@ def load_model(path: Path | str) -> Model:
 
 def load_detector(
     detector: DetectorSource = None, landmarks: LandmarkSource = None, *, needs_landmarks: bool = False
-) -> LandmarkDetector:
+) -> Detector:
     """A `FaceDetector` whose faces have points and landmarks, and which is also a `LandmarkModel`.
 
     Args:
@@ -59,22 +71,35 @@ def load_detector(
         needs_landmarks: Whether that also holds for a detector that places the 14 points itself, but has learned no
             landmarks because its heads had none.
     """
-    finder = _as(FaceDetector, Detector.load() if detector is None else detector)
+    finder = shipped_detector() if detector is None else _as(FaceDetector, detector)
     if landmarks is not None:
         placer = _as(LandmarkModel, landmarks)
         if not getattr(placer, "has_landmarks", True):
             raise InputError(f"{_named(landmarks)}: this detector has learned no landmarks, since its heads had none")
-        return FacePipeline(finder.detector if isinstance(finder, FacePipeline) else finder, placer)
+        return _joined(finder, placer)
     if isinstance(finder, FacePipeline):
         return finder
-    if hasattr(finder, "has_landmarks"):
-        return finder if finder.has_landmarks or not needs_landmarks else FacePipeline(finder, Detector.load())
-    return FacePipeline(finder, finder if isinstance(finder, LandmarkModel) else Detector.load(), only_missing=True)
+    if isinstance(finder, Detector) and (getattr(finder, "has_landmarks", True) or not needs_landmarks):
+        return finder
+    if isinstance(finder, Detector | NetworkDetector):
+        return _joined(finder, shipped_landmarks())
+    return FacePipeline(finder, finder if isinstance(finder, LandmarkModel) else shipped_landmarks(), only_missing=True)
 
 
-def load_embedder(embedder: Path | str | Embedder) -> Embedder:
-    """The embedding network in the file `embedder`. Any `Embedder` object is returned as it is."""
-    return _as(Embedder, embedder)
+def _joined(finder: FaceDetector, placer: LandmarkModel) -> FacePipeline:
+    finder = finder.detector if isinstance(finder, FacePipeline) else finder
+    placer = placer.landmarks if isinstance(placer, FacePipeline) else placer
+    if isinstance(finder, NetworkDetector) and isinstance(placer, NetworkLandmarks):
+        return NetworkPipeline(finder, placer)
+    return FacePipeline(finder, placer)
+
+
+def load_embedder(embedder: Path | str | Embedder | None = None) -> Embedder:
+    """The embedding network in the file `embedder`, or by default the one that comes with Facewright.
+
+    Any `Embedder` object is returned as it is.
+    """
+    return shipped_embedder() if embedder is None else _as(Embedder, embedder)
 
 
 def load_identifier(

@@ -6,9 +6,12 @@ from typing import Any, NoReturn, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
+from PIL.Image import Image
 
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
+from facewright.media.images import as_array
+from facewright.models.detector import Detector
 from facewright.models.face import Face
 from facewright.models.protocols import FaceDetector, LandmarkModel
 from facewright.models.stored import FORMS, stored
@@ -20,7 +23,7 @@ class LandmarkDetector(FaceDetector, LandmarkModel, Protocol):
 
 @stored("pipeline", "detector", "landmarks", "only_missing")
 @dataclass(frozen=True, eq=False)
-class FacePipeline:
+class FacePipeline(Detector):
     """A `LandmarkDetector` that is made of any detector and any landmark model.
 
     Attributes:
@@ -33,8 +36,9 @@ class FacePipeline:
     landmarks: LandmarkModel
     only_missing: bool = False
 
-    def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
-        """See `FaceDetector.detect`."""
+    def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
+        """See `Detector.detect`."""
+        image = as_array(image)
         return self.complete(image, self.detector.detect(image, min_face=min_face, threshold=threshold))
 
     def complete(self, image: NDArray[np.uint8], found: Sequence[Face]) -> list[Face]:

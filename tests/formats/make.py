@@ -37,8 +37,6 @@ MODELS = (
     "detector.scanner.features.ridges=0",
     "detector.points.whole={boxes_px:[32],probes:8,rank:4}",
     "detector.points.parts={boxes_px:[32],probes:4,rank:2}",
-    "detector.critic.images=4",
-    "detector.critic.network={steps:60,layers:[[4,4,32],[4,4,32]]}",
     "identifier.features.orientations=4",
     "identifier.features.ridges=0",
 )

@@ -3,15 +3,13 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
-from facewright.models.cascade.critic import Critic
-from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.stages import default_stages
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.train.components.growing import Growth
 from facewright.train.detection.calibration import at_rates, with_leeway
-from facewright.train.detection.critic_training import CriticTrainer
 from facewright.train.detection.negatives import Negatives, NegativeSources
 from facewright.train.detection.positives import Positives
 from facewright.train.detection.procedural import Grey
@@ -31,9 +29,6 @@ class DetectorPlan:
         false_alarms: For each view, the rate per megapixel at a score of 0.
         leeway: How much the early thresholds are lowered, as `with_leeway` takes it.
         points: Fits the refiner.
-        critic: Fits the critic, if its network has any steps.
-        critic_weight: The critic's share of a face's score.
-        critic_zero: The critic's log odds at a score of 0.
     """
 
     negatives: NegativeSources
@@ -41,13 +36,10 @@ class DetectorPlan:
     false_alarms: dict[tuple[float, float], float]
     leeway: tuple[float, float, float]
     points: PointRefiner
-    critic: CriticTrainer
-    critic_weight: float
-    critic_zero: float
 
     def run(
         self, faces: RenderedDataset | StoredDataset, photos: list[Grey], stages: Stages, jobs: int | None
-    ) -> tuple[Detector, tuple[tuple[Growth, ...], ...], str]:
+    ) -> tuple[ComponentDetector, tuple[tuple[Growth, ...], ...], str]:
         """The detector, how its components grew, and the key of all that it depends on.
 
         It learns from rendered `faces` and from `photos` without any, in `jobs` threads, and `stages` caches each step.
@@ -69,11 +61,6 @@ class DetectorPlan:
         refiner = stages.run(
             "points", key_of(sources, trainer.copies, trainer.augment, self.points), Refiner, fit_points
         )
-        cascade, critic = with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway), None
+        cascade = with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway)
         key = key_of(sources, trainer, self.false_alarms, self.leeway, self.points)
-        if self.critic.network.steps:
-            own_key = key_of(sources, trainer, self.critic)
-            critic = stages.run("critic", own_key, Critic, lambda: self.critic.fit(fit.cascade, *training_data(), jobs))
-            critic = replace(critic, weight=self.critic_weight, zero=self.critic_zero)
-            key = key_of(key, own_key, self.critic_weight, self.critic_zero)
-        return Detector(replace(cascade, stages=default_stages(critic, refiner))), fit.growths, key
+        return ComponentDetector(replace(cascade, stages=default_stages(refiner))), fit.growths, key

@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from facewright.core.threads import in_threads
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.frames import Columns
-from facewright.models.cascade.pyramid import Window
 from facewright.models.cascade.stages import HierarchyStage
 from facewright.models.cascade.suppression import non_maximum_suppression
 from facewright.train.detection.negatives import Negatives
@@ -40,8 +39,7 @@ def mine(
     purpose: str,
     images: int,
     keep: int,
-    jobs: int | None,
-    window: Window | None = None,
+    jobs: int | None
 ) -> MinedNegatives:
     """Search non-faces for each view's worst false alarms.
 
@@ -52,9 +50,8 @@ def mine(
         images: How many to search.
         keep: How many false alarms to return for each view.
         jobs: The number of threads.
-        window: How to cut them out; by default, as the cascade did.
     """
-    side = (window or cascade.window).side_px
+    side = cascade.window.side_px
     empty = FalseAlarms(np.empty((0, side, side), np.uint8), np.empty(0, np.float32))
 
     def search(index: int) -> tuple[list[tuple[int, FalseAlarms]], float]:
@@ -62,8 +59,7 @@ def mine(
         for batch in cascade.run(negative.image, negative.min_face, -np.inf, last=HierarchyStage):
             chosen = non_maximum_suppression(batch.shapes, batch.scores, 0.6, nested=False)
             chosen = chosen[negative.is_background(batch.shapes.centres[chosen], batch.shapes.sizes[chosen])]
-            windows = window.cut(negative.image, batch.shapes[chosen].frames()) if window else batch.windows[chosen]
-            found.append((batch.view, FalseAlarms(windows, batch.scores[chosen])))
+            found.append((batch.view, FalseAlarms(batch.windows[chosen], batch.scores[chosen])))
         return found, negative.megapixels
 
     batches, counts, area = [[empty] for _ in cascade.views], [0] * len(cascade.views), 0.0

@@ -60,7 +60,7 @@ class ViewExamples:
 
 @dataclass(frozen=True, eq=False)
 class DetectorFit:
-    """A calibrated `cascade` that has no critic or refiner yet."""
+    """A calibrated `cascade` that has no refiner yet."""
 
     cascade: Cascade
     growths: tuple[tuple[Growth, ...], ...]  # how each view's components grew

@@ -11,6 +11,7 @@ from facewright.core.errors import InputError
 from facewright.models.face import Face
 from facewright.models.identification.identifier import Identifier
 from facewright.models.loading import DetectorSource, LandmarkSource, Model, load_detector, load_identifier, load_model
+from facewright.models.networks.pipeline import NetworkPipeline
 from facewright.models.pipeline import FacePipeline, LandmarkDetector, foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
 
@@ -76,10 +77,12 @@ class TestedModels:
     def boxes(self, image: NDArray[np.uint8], path: Path | None, min_face: float, threshold: float) -> list[Face]:
         """As `faces` of the `image` at `path`, but down to this `threshold`, and landmarks may be left out.
 
-        The search goes down to `min_face`, unless the user has said otherwise.
+        The search goes down to `min_face`, unless the user has said otherwise. A detector network that is
+        tested alone keeps its own scores, so that they tell what it has learned.
         """
         min_face = self.min_face or min_face
-        if not isinstance(self.detector, FacePipeline):
+        rescores = isinstance(self.detector, NetworkPipeline) and "landmarks" in self.kinds
+        if rescores or not isinstance(self.detector, FacePipeline):
             return self.detector.detect(image, min_face=min_face, threshold=threshold)
         faces = self.detector.detector.detect(image, min_face=min_face, threshold=threshold)
         return faces if all(face.face_box for face in faces) else self.detector.complete(image, faces)

@@ -2,7 +2,7 @@
 
 from functools import singledispatch
 
-from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.identification.identifier import Identifier
 from facewright.models.pipeline import FacePipeline
 from facewright.train.report.components import detector_parts, identifier_parts
@@ -15,7 +15,7 @@ def model_exhibits(model: object) -> list[object]:
 
 
 @model_exhibits.register
-def _of_cascade(model: Detector) -> list[object]:
+def _of_cascade(model: ComponentDetector) -> list[object]:
     return [*detector_parts(model.cascade)]
 
 

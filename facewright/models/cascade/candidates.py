@@ -26,6 +26,10 @@ class Candidates:
             scores.append(batch.scores)
         return Candidates(type(shapes[0]).join(shapes) if shapes else Shapes.of([]), np.concatenate(scores))
 
+    def rescored(self, scores: NDArray[np.floating]) -> "Candidates":
+        """The same places with the hierarchy's new (N,) `scores`."""
+        return Candidates(self.shapes, scores)
+
 
 @dataclass(frozen=True, eq=False)
 class ViewCandidates(Candidates):
@@ -33,12 +37,3 @@ class ViewCandidates(Candidates):
 
     view: int
     windows: NDArray[np.uint8]
-
-
-@dataclass(frozen=True, eq=False)
-class CriticCandidates(Candidates):
-    """Candidates with the critic's own `critic_scores` and `critic_shapes`, and its `critic_weight` in a score."""
-
-    critic_scores: NDArray[np.float32]
-    critic_shapes: Shapes
-    critic_weight: float

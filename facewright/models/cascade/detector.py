@@ -1,19 +1,15 @@
-"""The trained face detector."""
+"""The detector that `facewright train` makes."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from importlib.resources import files
-from pathlib import Path
 from typing import Any, ClassVar, Self
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
-from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import grey
-from facewright.models import archive
 from facewright.models.cascade.candidates import Candidates
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.frames import Shapes
@@ -22,18 +18,16 @@ from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.rough_shapes import rough_shape
 from facewright.models.cascade.stages import RefinementStage
-from facewright.models.face import SMALLEST_FACE_PX, Face
+from facewright.models.detector import Detector
+from facewright.models.face import Face, check_min_face
 from facewright.models.stored import stored
 
-SHIPPED = Path(str(files("facewright.assets") / "detector.npz"))
 
 
 @stored("detector", "cascade")
 @dataclass(frozen=True, eq=False)
-class Detector:
-    """Finds faces and places their landmarks: `Detector.load().detect(read_image("photo.jpg"))`.
-
-    It is a `FaceDetector` and a `LandmarkModel`, and one detector can serve many threads.
+class ComponentDetector(Detector):
+    """Finds faces and places their landmarks with a cascade that ends in the papers' hierarchy of components.
 
     Attributes:
         cascade: Its stages and their classifiers.
@@ -42,29 +36,13 @@ class Detector:
     cascade: Cascade
     needs_color: ClassVar[bool] = False  # so that photos can be read in grey
 
-    @classmethod
-    def load(cls, path: Path | str | None = None) -> Self:
-        """Read the detector at `path`, or by default the one that comes with Facewright."""
-        return archive.load(cls, Path(path or SHIPPED))
-
-    def save(self, path: Path | str) -> None:
-        """Write the detector to `path`, in place of any file there."""
-        archive.save(self, Path(path))
-
     def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
-        """The faces in an `image`, best first.
-
-        Args:
-            image: An (H, W, 3) RGB or (H, W) grey array of `uint8`, or a PIL image of any mode.
-            min_face: The side in pixels of the smallest box to look for.
-            threshold: The lowest score to report.
-        """
+        """See `Detector.detect`."""
         return self.find(Pyramid(grey(image)), min_face, threshold)[0]
 
     def find(self, image: Pyramid, min_face: float, threshold: float) -> tuple[list[Face], Shapes]:
         """As `detect`, for an `image` that is already a pyramid. The faces are returned as `Shapes` too."""
-        if not min_face >= SMALLEST_FACE_PX:
-            raise InputError(f"the smallest face must be at least {SMALLEST_FACE_PX} pixels, not {min_face:g}")
+        check_min_face(min_face)
         found = Candidates.join(self.cascade.run(image, min_face, threshold))
         scores = enumerate(found.scores.tolist())
         return [Face(score=score, **_geometry(found.shapes, n)) for n, score in scores], found.shapes

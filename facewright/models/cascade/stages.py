@@ -7,9 +7,8 @@ from types import NoneType
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.models.cascade.candidates import Candidates, CriticCandidates, ViewCandidates
+from facewright.models.cascade.candidates import Candidates, ViewCandidates
 from facewright.models.cascade.cascade import CascadeStage, FaceSearch
-from facewright.models.cascade.critic import Critic
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.scanner import Peaks
@@ -17,16 +16,15 @@ from facewright.models.cascade.suppression import non_maximum_suppression
 from facewright.models.stored import stored
 
 
-def default_stages(critic: Critic | None = None, refiner: Refiner | None = None) -> tuple[CascadeStage, ...]:
-    """The stages that training gives a cascade, with or without a `critic` and a `refiner`."""
+def default_stages(refiner: Refiner | None = None) -> tuple[CascadeStage, ...]:
+    """The stages that training gives a cascade, with or without a `refiner`."""
     return (
         ScanStage(),
         ProposalFilterStage(),
         GlobalComponentStage(),
         SuppressionStage(overlap=0.85),
-        HierarchyStage(margin=0.8 if critic else 0.3),  # a critic can raise a score further than rescoring can
+        HierarchyStage(margin=0.3),
         SuppressionStage(overlap=0.7),
-        *([CriticStage(critic, margin=0.3)] if critic else []),
         RescoringStage(zooms=(1.0, 1.03, 1.09, 0.95), flips=(False, True, False, True)),
         SuppressionStage(overlap=0.45, nested=True),
         *([RefinementStage(refiner)] if refiner else []),
@@ -114,37 +112,13 @@ class HierarchyStage(CascadeStage):
                 yield ViewCandidates(shapes[passed], scores[passed], index, windows[passed])
 
 
-@stored("critic_stage", "critic", "margin")
-@dataclass(frozen=True, eq=False)
-class CriticStage(CascadeStage):
-    """Shows candidates to the `critic`, and drops those whose blended score is more than `margin` below the threshold.
-
-    The rest are shown again, realigned and mirrored, and the critic's two scores are averaged.
-    """
-
-    critic: Critic
-    margin: float
-
-    gives = CriticCandidates
-
-    def __call__(self, batches: Iterable[Candidates], search: FaceSearch) -> Iterator[CriticCandidates]:
-        for batch in batches:
-            first, aligned = self.critic.predict(search.image, batch.shapes)
-            blended = _blend(batch.scores, first, self.critic.weight) + search.cascade.size_prior(batch.shapes)
-            passed = blended >= search.threshold - self.margin
-            if passed.any():
-                second, aligned = self.critic.predict(search.image, aligned[passed], flip=True)
-                mean = (first[passed] + second) / 2
-                yield CriticCandidates(batch.shapes[passed], batch.scores[passed], mean, aligned, self.critic.weight)
-
-
 @stored("rescoring_stage", "zooms", "flips")
 @dataclass(frozen=True)
 class RescoringStage(CascadeStage):
     """Gives the final scores, and drops the candidates below the threshold.
 
     The hierarchy's score is averaged over a few windows: a face scores well in all, and a chance pattern does not.
-    The critic's score, if there is one, is blended in, and the size prior is added.
+    The size prior is added.
 
     Attributes:
         zooms: The size of each window, as a multiple of the candidate's.
@@ -160,12 +134,10 @@ class RescoringStage(CascadeStage):
 
     def __call__(self, batches: Iterable[Candidates], search: FaceSearch) -> Iterator[Candidates]:
         for batch in batches:
-            shapes, scores = batch.shapes, self._mean_scores(batch.shapes, search)
-            if isinstance(batch, CriticCandidates):
-                shapes, scores = batch.critic_shapes, _blend(scores, batch.critic_scores, batch.critic_weight)
-            scores = scores + search.cascade.size_prior(batch.shapes)
+            found = batch.rescored(self._mean_scores(batch.shapes, search))
+            scores = found.scores + search.cascade.size_prior(batch.shapes)
             passed = scores >= search.threshold
-            yield Candidates(shapes[passed], scores[passed])
+            yield Candidates(found.shapes[passed], scores[passed])
 
     def _mean_scores(self, shapes: Shapes, search: FaceSearch) -> NDArray[np.floating]:
         cascade, repeated = search.cascade, shapes[np.repeat(np.arange(len(shapes)), len(self.zooms))]
@@ -188,7 +160,3 @@ class RefinementStage(CascadeStage):
     def __call__(self, batches: Iterable[Candidates], search: FaceSearch) -> Iterator[Candidates]:
         for batch in batches:
             yield Candidates(self.refiner(search.image, batch.shapes), batch.scores)
-
-
-def _blend(scores: NDArray, critic_scores: NDArray, weight: float) -> NDArray:
-    return scores + weight * (critic_scores - scores)

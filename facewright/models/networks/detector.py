@@ -1,25 +1,28 @@
 """Finding faces with a detector network."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import product
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.boxes import overlaps
-from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
-from facewright.media.augment.geometric import resize
 from facewright.media.images import rgb
-from facewright.models.face import SMALLEST_FACE_PX, Face
+from facewright.models.face import Box, Face, check_min_face
 from facewright.models.networks.onnx_model import OnnxModel
 from facewright.models.stored import stored
 
 LEAST_SIDE_PX = 64  # of the network's input
 _SEARCHED = 1.25  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
 _OVERLAP = 0.35  # intersection over union, above which two boxes are of one face
-_VOTING_OVERLAP = 0.5
+_VOTING_OVERLAP, _VOTING_SHARPNESS = 0.5, 3  # a cell's vote falls by e to this power for each unit of score
+_VOTING_MARGIN = 0.5  # cells this far below the threshold vote too, so that it hardly moves a face's box
 _SMALLEST_SHARE = 0.75  # of `min_face`, for a face that is reported
+_TILE_PX, _MARGIN_PX = 1536, 128  # of the network's input, so that its memory does not grow with the image
+_FACES_AT_ONCE = 64
 
 
 @stored("network_detector", "onnx")
@@ -29,39 +32,97 @@ class NetworkDetector(OnnxModel):
 
     kind = "detector"
 
-    def detect(self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0) -> list[Face]:
-        """See `FaceDetector.detect`."""
-        if not min_face >= SMALLEST_FACE_PX:
-            raise InputError(f"the smallest face must be at least {SMALLEST_FACE_PX} pixels, not {min_face:g}")
-        image, scale = rgb(image), _SEARCHED * self.header["smallest_px"] / min_face
-        passes = [self._cells(image, scale, min_face, threshold)]
-        while scale * min(image.shape[:2]) > self.header["largest_px"]:  # a face could be too large for one pass
-            scale *= 2 * self.header["smallest_px"] / self.header["largest_px"]
-            passes.append(self._cells(image, scale, min_face, threshold))
-        scores, boxes, face_boxes, points, poses = map(np.concatenate, zip(*passes, strict=True))
-        faces = []
-        for best in cv2.dnn.NMSBoxes(face_boxes.tolist(), (scores - threshold + 1).tolist(), 0, _OVERLAP):
-            weights = (overlaps(face_boxes[[best]], face_boxes)[0] > _VOTING_OVERLAP) * np.exp(
-                3 * (scores - scores[best])
-            )
-            voters = np.flatnonzero(weights)
-            side, tight, own, pose = (
-                np.average(values[voters], axis=0, weights=weights[voters])
-                for values in (boxes[:, 2], face_boxes, points, poses)
-            )
-            x, y = (own.mean(axis=0) - side / 2).tolist()
-            named = dict(zip(POINT_NAMES, map(tuple, own.tolist()), strict=True))
-            box, (yaw, pitch, roll) = (x, y, float(side), float(side)), pose.tolist()
-            faces.append(Face(box, float(scores[best]), yaw, pitch, roll, named, face_box=tuple(tight.tolist())))
-        return faces
+    def detect(
+        self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0, turns: Sequence[int] = (0,)
+    ) -> list[Face]:
+        """See `FaceDetector.detect`. It looks for faces that lean clockwise by each of these quarter `turns`."""
+        check_min_face(min_face)
+        image, faces = rgb(image), []
+        while True:
+            scale = _SEARCHED * self.header["smallest_px"] / min_face
+            small, scales = _scaled(image, scale)
+            for turn in turns:
+                upright = np.rot90(small, turn)
+                for rows in self._tiles(upright, _SMALLEST_SHARE * min_face * scale, threshold):
+                    faces += _faces(*rows, upright.shape, turn, scales)
+            largest_px = self.header["largest_px"]
+            if max(small.shape) <= _TILE_PX and min(small.shape[:2]) <= largest_px:
+                return without_repeats(faces, [face.face_box or face.box for face in faces], _OVERLAP)
+            min_face = max(2 * min_face, min(_MARGIN_PX, largest_px / 2) / scale)  # for faces too large for this pass
 
-    def _cells(self, image: NDArray[np.uint8], scale: float, min_face: float, threshold: float) -> list[NDArray]:
-        """The network's outputs on the image at this scale, in the image's own pixels, for the cells that pass."""
-        size = np.maximum(np.rint(np.multiply(image.shape[1::-1], scale)), 1).astype(int)
-        small, scales = resize(image, np.ones(2), *size.tolist())
-        bottom, right = (max(LEAST_SIDE_PX - side, 0) for side in small.shape[:2])
-        padded: NDArray = cv2.copyMakeBorder(small, 0, bottom, 0, right, cv2.BORDER_REPLICATE)
-        outputs = [output[0] for output in self.run(padded[None])]
-        found = (outputs[0] >= threshold) & (outputs[1][:, 2] >= _SMALLEST_SHARE * min_face * scale)
-        scores, boxes, face_boxes, points, poses = (output[found] for output in outputs)
-        return [scores, boxes / scale, face_boxes / np.tile(scales, 2), points / scales, poses]
+    def _tiles(self, image: NDArray[np.uint8], least_px: float, threshold: float) -> Iterator[list[NDArray]]:
+        """The faces of each tile: scores, box sides, face boxes, points and poses, in the pixels of the `image`."""
+        height, width = image.shape[:2]
+        for top, left in product(range(0, height, _TILE_PX), range(0, width, _TILE_PX)):
+            x, y = max(left - _MARGIN_PX, 0), max(top - _MARGIN_PX, 0)
+            tile = image[y : top + _TILE_PX + _MARGIN_PX, x : left + _TILE_PX + _MARGIN_PX]
+            rows, columns = (max(LEAST_SIDE_PX - side + 1, 0) // 2 for side in tile.shape[:2])
+            padded: NDArray = cv2.copyMakeBorder(tile, rows, rows, columns, columns, cv2.BORDER_REPLICATE)
+            outputs = self.run(padded[None])
+            kept = np.flatnonzero((outputs[0][0] >= threshold - _VOTING_MARGIN) & (outputs[1][0, :, 2] >= least_px))
+            scores, boxes, face_boxes, points, poses = (output[0, kept] for output in outputs)
+            corner = np.array([x - columns, y - rows])
+            found = _merged(scores, threshold, boxes[:, 2], face_boxes + [*corner, 0, 0], points + corner, poses)
+            if max(height, width) > _TILE_PX:  # a face that a seam may have cut is left to the next tile or pass
+                centres = np.clip(found[3].mean(axis=1), 0, (width - 1, height - 1))
+                own = (centres // _TILE_PX * _TILE_PX == (left, top)).all(axis=1) & (found[1] < 1.5 * _MARGIN_PX)
+                found = [values[own] for values in found]
+            yield found
+
+
+def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float) -> list[Face]:
+    """The `faces`, best first, less those whose `boxes` have more than this `overlap` with a better one's."""
+    lowest = min((face.score for face in faces), default=0)
+    return [faces[index] for index in cv2.dnn.NMSBoxes(boxes, [face.score - lowest + 1 for face in faces], 0, overlap)]
+
+
+def _scaled(image: NDArray[np.uint8], scale: float) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
+    """The `image` at about this `scale`, and its exact scales in x and y.
+
+    Halving and then interpolating is several times quicker than averaging by any other factor.
+    """
+    done = 1.0
+    while scale <= done / 2 and min(image.shape[:2]) > 1:
+        even = image[: len(image) & -2, : image.shape[1] & -2]
+        image, done = np.asarray(cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA)), done / 2
+    size = [max(round(side * scale / done), 1) for side in image.shape[1::-1]]
+    return np.asarray(cv2.resize(image, size)), done * np.divide(size, image.shape[1::-1])
+
+
+def _merged(
+    scores: NDArray, threshold: float, sides: NDArray, face_boxes: NDArray, points: NDArray, poses: NDArray
+) -> list[NDArray]:
+    """One row for each face, from those of its cells: their best score, and the weighted means of the rest."""
+    best = np.array(cv2.dnn.NMSBoxes(face_boxes, scores - scores.min(initial=0) + 1, 0, _OVERLAP), int)
+    best = best[scores[best] >= threshold]
+    values = np.column_stack([sides, face_boxes, points.reshape(len(points), 2 * len(POINT_NAMES)), poses])
+    means, votes = np.empty((len(best), values.shape[1])), np.exp(_VOTING_SHARPNESS * scores)
+    for start in range(0, len(best), _FACES_AT_ONCE):
+        some = slice(start, start + _FACES_AT_ONCE)
+        weights = (overlaps(face_boxes[best[some]], face_boxes) > _VOTING_OVERLAP) * votes
+        means[some] = weights @ values / weights.sum(axis=1, keepdims=True)
+    return [scores[best], means[:, 0], means[:, 1:5], means[:, 5:-3].reshape(-1, len(POINT_NAMES), 2), means[:, -3:]]
+
+
+def _faces(
+    scores: NDArray,
+    sides: NDArray,
+    face_boxes: NDArray,
+    points: NDArray,
+    poses: NDArray,
+    shape: tuple[int, ...],
+    turn: int,
+    scales: NDArray,
+) -> Iterator[Face]:
+    """The faces that were found in a copy of this `shape`, which had these `scales` and was turned back by `turn`."""
+    height, width = shape[:2]
+    places = np.concatenate([face_boxes[:, None, :2], face_boxes[:, None, :2] + face_boxes[:, None, 2:], points], 1)
+    for _ in range(turn % 4):
+        places, height, width = np.stack([height - places[..., 1], places[..., 0]], axis=2), width, height
+    places, sides = places / scales, sides / scales.mean()
+    tight = np.hstack([places[:, :2].min(axis=1), np.abs(places[:, 1] - places[:, 0])])
+    boxes = np.column_stack([places[:, 2:].mean(axis=1) - sides[:, None] / 2, sides, sides])
+    columns = scores, boxes, tight, places[:, 2:], poses
+    for score, box, face_box, own, (yaw, pitch, roll) in zip(*(column.tolist() for column in columns), strict=True):
+        named = dict(zip(POINT_NAMES, map(tuple, own), strict=True))
+        yield Face(tuple(box), score, yaw, pitch, (roll + 90 * turn + 180) % 360 - 180, named, face_box=tuple(face_box))

@@ -1,7 +1,7 @@
 """Placing landmarks with a landmark network."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import cv2
@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import MIRRORED_LANDMARKS, MIRRORED_POINTS, POINT_NAMES
-from facewright.media.augment.geometric import similarity, transformed, warp
+from facewright.media.augment.geometric import similarity, warp
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.models.networks.onnx_model import OnnxModel
@@ -17,6 +17,8 @@ from facewright.models.stored import stored
 
 REFERENCE, LANDMARKS, OUTLINE = slice(0, 14), slice(14, 82), slice(82, 99)  # the rows of the network's points
 MIRRORED = [*MIRRORED_POINTS, *(LANDMARKS.start + row for row in MIRRORED_LANDMARKS), *range(98, 81, -1)]
+_PARTS = {"points": REFERENCE, "landmarks": LANDMARKS, "outline": OUTLINE}
+_BATCH = 16
 
 
 @stored("network_landmarks", "onnx")
@@ -31,34 +33,54 @@ class NetworkLandmarks(OnnxModel):
 
         A first pass finds how to crop the face. The second averages that crop and its mirror image.
         """
-        image = rgb(image)
-        return [self._placed(image, self._placed(image, face, (False,)), (False, True)) for face in faces]
+        return self.place_landmarks_batch([rgb(image)] * len(faces), faces)
 
-    def _placed(self, image: NDArray[np.uint8], face: Face, mirrors: tuple[bool, ...]) -> Face:
-        (x, y, width, height), side_px = face.box, self.header["side_px"]
-        centre, scale = (x + width / 2, y + height / 2), self.header["box_px"] / max(width, height)
-        matrices = [similarity(centre, scale, math.radians(face.roll_deg), side_px, mirror=each) for each in mirrors]
-        crops = np.stack([warp(image, np.zeros(2), matrix, side_px)[0] for matrix in matrices])
-        points, errors, poses, sizes = self.run(crops)
-        for index, (matrix, mirror) in enumerate(zip(matrices, mirrors, strict=True)):
-            points[index] = transformed(points[index], np.asarray(cv2.invertAffineTransform(matrix)))
-            if mirror:
-                points[index], errors[index] = points[index, MIRRORED], errors[index, MIRRORED]
-                poses[index] *= (-1, 1, -1)
-        mean, side = points.mean(axis=0), float(sizes.mean()) / scale
-        rows, expected = tuple(map(tuple, mean.tolist())), tuple((errors.mean(axis=0) / scale).tolist())
-        (left, top), (yaw, pitch, tilt) = (
-            (mean[REFERENCE].mean(axis=0) - side / 2).tolist(),
-            poses.mean(axis=0).tolist(),
-        )
-        return replace(
-            face,
-            box=(left, top, side, side),
-            yaw_deg=yaw,
-            pitch_deg=pitch,
-            roll_deg=face.roll_deg + tilt,
-            points=dict(zip(POINT_NAMES, rows[REFERENCE], strict=True)),
-            landmarks=rows[LANDMARKS],
-            outline=rows[OUTLINE],
-            uncertainty={"points": expected[REFERENCE], "landmarks": expected[LANDMARKS], "outline": expected[OUTLINE]},
-        )
+    def place_landmarks_batch(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face]) -> list[Face]:
+        """As `place_landmarks`, for `faces` that each lie in their own one of the `images`."""
+        return self.one_pass(images, self.one_pass(images, faces), mirrored=True)
+
+    def one_pass(
+        self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face], *, mirrored: bool = False
+    ) -> list[Face]:
+        """Crop each of the `faces` from its own one of the `images`, and place its landmarks.
+
+        With `mirrored`, they are averaged with those of the crop's mirror image.
+        """
+        batches = (slice(start, start + _BATCH) for start in range(0, len(faces), _BATCH))
+        return [face for batch in batches for face in self._placed(images[batch], faces[batch], mirrored)]
+
+    def _placed(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face], mirrored: bool) -> Iterator[Face]:
+        side_px, matrices = self.header["side_px"], np.array([self._cropping(face) for face in faces])
+        pairs = zip(images, matrices, strict=True)
+        crops = np.stack([warp(rgb(image), np.zeros(2), matrix, side_px)[0] for image, matrix in pairs])
+        if mirrored:
+            outputs = self.run(np.stack([*crops, *(cv2.flip(crop, 1) for crop in crops)]))
+            points, errors, poses, sizes = (output[len(faces) :] for output in outputs)
+            back = points[:, MIRRORED] * (-1, 1) + (side_px, 0), errors[:, MIRRORED], poses * (-1, 1, -1), sizes
+            outputs = [(output[: len(faces)] + other) / 2 for output, other in zip(outputs, back, strict=True)]
+        else:
+            outputs = self.run(crops)
+        points, errors, poses, sizes = outputs
+        scales = np.hypot(matrices[:, 0, 0], matrices[:, 1, 0])
+        points = (points - matrices[:, None, :, 2]) @ matrices[:, :, :2] / scales[:, None, None] ** 2
+        sides = np.maximum(sizes, 1) / scales
+        boxes = np.column_stack([points[:, REFERENCE].mean(axis=1) - sides[:, None] / 2, sides, sides])
+        columns = (column.tolist() for column in (boxes, points, errors / scales[:, None], poses))
+        for face, box, own, expected, (yaw, pitch, tilt) in zip(faces, *columns, strict=True):
+            rows = tuple(map(tuple, own))
+            yield replace(
+                face,
+                box=tuple(box),
+                yaw_deg=yaw,
+                pitch_deg=pitch,
+                roll_deg=(face.roll_deg + tilt + 180) % 360 - 180,
+                points=dict(zip(POINT_NAMES, rows[REFERENCE], strict=True)),
+                landmarks=rows[LANDMARKS],
+                outline=rows[OUTLINE],
+                uncertainty={name: tuple(expected[part]) for name, part in _PARTS.items()},
+            )
+
+    def _cropping(self, face: Face) -> NDArray[np.float64]:
+        x, y, width, height = face.box
+        scale = self.header["box_px"] / max(width, height, 1)
+        return similarity((x + width / 2, y + height / 2), scale, math.radians(face.roll_deg), self.header["side_px"])
