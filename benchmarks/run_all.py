@@ -23,6 +23,7 @@ def benchmark_arguments(options: argparse.Namespace) -> dict[str, list[object] |
         "grow_speed": [],
         "report_cost": [],
         "detect_speed": options.photos and [options.photos, *predictor],
+        "detect_yunet": options.photos and options.yunet and [options.photos, options.yunet],
         "detect_occlusion": options.faces and [options.faces],
         "peer_detectors": options.faces and [options.faces],
         "fit_error": [],
@@ -41,6 +42,7 @@ def main() -> int:
     parser.add_argument("--people", nargs="+", metavar="SET", help="folders with enroll/ and probe/")
     parser.add_argument("--scan", metavar="MESH", help="a head with its sidecar, to render beside the built-in one")
     parser.add_argument("--dlib", metavar="MODELS", help="the folder of dlib's face recognition models")
+    parser.add_argument("--yunet", metavar="FILE", help="YuNet's ONNX file")
     options, failed = parser.parse_args(), []
     for name, arguments in benchmark_arguments(options).items():
         if not name.startswith(tuple(options.names) or ""):

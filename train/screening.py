@@ -13,15 +13,14 @@ from numpy.typing import NDArray
 from facewright.core.cache import UserCache, key_of
 from facewright.core.errors import InputError
 from facewright.core.files import digest
-from facewright.media.images import find_images, read_grey
+from facewright.media.images import find_images, read_image
 from facewright.models import archive
 
 log = logging.getLogger(__name__)
 _warn_once = cache(log.warning)
 
-# The smallest face in pixels and the lowest score, for each quarter turn of a photo. Leaving a photo out costs little,
-# so upright faces get the benefit of the doubt. Turned ones are rare, and are not worth three more fine searches.
-_SEARCHES = (14, -0.1), (48, 0.3), (48, 0.3), (48, 0.3)
+_SMALLEST_FACE_PX = 14
+_LOWEST_SCORE = -0.1  # leaving a photo out costs little, so faces get the benefit of the doubt
 _LEAST_SIDE_PX = 512
 _MOST_VERDICTS = 1_000_000
 _verdicts: dict[str, bool] = {}  # whether a photo shows a face, by its digest and the size at which it was searched
@@ -79,12 +78,9 @@ def _show_faces(photos: Sequence[Path], side_px: int, jobs: int | None) -> list[
     detector = load_detector()
 
     def shows_face(photo: Path) -> bool:
-        image = read_grey(photo)
-        if (scale := side_px / min(image.shape)) < 1:
+        image = read_image(photo)
+        if (scale := side_px / min(image.shape[:2])) < 1:
             image = np.asarray(cv2.resize(image, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA))
-        return any(
-            detector.detect(np.rot90(image, turns), min_face=min_face, threshold=threshold)
-            for turns, (min_face, threshold) in enumerate(_SEARCHES)
-        )
+        return bool(detector.detect(image, min_face=_SMALLEST_FACE_PX, threshold=_LOWEST_SCORE))
 
     return list(in_threads(shows_face, photos, jobs, "looking for faces"))

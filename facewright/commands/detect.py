@@ -17,7 +17,9 @@ EXAMPLES = """examples:
 def main(argv: list[str]) -> int:
     """Run the command with the arguments `argv`, and return its exit status."""
     parser = photo_parser("detect", "Find faces in photos and videos.", EXAMPLES)
-    parser.add_argument("--embedder", type=Path, metavar="FILE", help="an embedding network for --embed (default: shipped)")
+    parser.add_argument(
+        "--embedder", type=Path, metavar="FILE", help="an embedding network for --embed (default: shipped)"
+    )
     parser.add_argument("--embed", action="store_true", help="add each face's embedding to --json")
     options = parser.parse_intermixed_args(argv)
     if (options.embedder and not options.embed) or (options.embed and not options.json):

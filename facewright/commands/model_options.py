@@ -7,4 +7,6 @@ from pathlib import Path
 def add_model_options(parser: ArgumentParser) -> None:
     """Give the `parser` the options `--detector` and `--landmarks`."""
     parser.add_argument("--detector", type=Path, metavar="FILE", help="from `facewright train` (default: shipped)")
-    parser.add_argument("--landmarks", type=Path, metavar="FILE", help="a landmark model (default: the detector's)")
+    parser.add_argument(
+        "--landmarks", type=Path, metavar="FILE", help="a landmark model (default: the detector's own, or shipped)"
+    )

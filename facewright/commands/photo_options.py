@@ -17,7 +17,7 @@ def photo_parser(command: str, description: str, examples: str, model: str | Non
         add("model", type=Path, metavar="MODEL", help=model)
     add("paths", type=Path, nargs="+", metavar="PATH", help="a photo, a video, or a folder to search")
     add("--detector", type=Path, metavar="FILE", help=f"default: the {'model’s own' if model else 'shipped one'}")
-    add("--landmarks", type=Path, metavar="FILE", help="a landmark network (default: the detector’s own landmarks)")
+    add("--landmarks", type=Path, metavar="FILE", help="a landmark network (default: the detector’s own, or shipped)")
     add("--min-face", type=number(SMALLEST_FACE_PX), default=40.0, metavar="PX", help="the smallest box (default 40)")
     add("--threshold", type=number(), default=0.0, metavar="T", help="the lowest score of a face (default 0)")
     add("--jobs", type=number(1, int), metavar="N", help="threads (default: one for each core)")

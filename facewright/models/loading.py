@@ -33,7 +33,9 @@ Model = FaceDetector | LandmarkModel | Embedder | Identifier
 DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None for the shipped detector
 LandmarkSource = Path | str | LandmarkModel | None
 
-_ARCHIVES: dict[str, Any] = {"identifier": Identifier} | dict.fromkeys(("detector", "pipeline", "network_pipeline"), Detector)
+_ARCHIVES: dict[str, Any] = {"identifier": Identifier} | dict.fromkeys(
+    ("detector", "pipeline", "network_pipeline"), Detector
+)
 NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
 _ONNX_START = b"\x08"  # the tag of `ir_version`, which is the first field of an ONNX file
 _NOUNS: dict[Any, str] = {

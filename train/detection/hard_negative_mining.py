@@ -34,12 +34,7 @@ class MinedNegatives:
 
 
 def mine(
-    cascade: Cascade,
-    negatives: Negatives,
-    purpose: str,
-    images: int,
-    keep: int,
-    jobs: int | None
+    cascade: Cascade, negatives: Negatives, purpose: str, images: int, keep: int, jobs: int | None
 ) -> MinedNegatives:
     """Search non-faces for each view's worst false alarms.
 

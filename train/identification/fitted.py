@@ -1,7 +1,7 @@
 """A population of heads that are fitted to people's photos."""
 
 from dataclasses import dataclass, field, replace
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from facewright.synth.heads.look import Look
 from facewright.synth.scene.pose import Pose
 from facewright.train.identification.people import Person
 from facewright.train.identification.photo_subjects import PersonPhotos, best_views, read_face_crops
-
-_shipped_detector = cache(load_detector)
 
 
 @dataclass(frozen=True)
@@ -87,7 +85,7 @@ class FittedPopulation:
 
 def read_photos(person: Person) -> PersonPhotos:
     """Find the faces in a `person`'s photos with the shipped detector. Someone with no usable photo is refused."""
-    photos = read_face_crops(person.photos, _shipped_detector())
+    photos = read_face_crops(person.photos, load_detector())
     photos.problems.extend(person.problems)
     if not (photos.face_crops or person.meshes):
         raise InputError("\n".join([*photos.problems, f"{person.folder}: none of the photos can be used"]))

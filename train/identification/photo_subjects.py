@@ -47,7 +47,7 @@ def _read(path: Path, detector: FaceDetector) -> tuple[FaceCrop, PhotoHashes]:
     smallest = max(_SMALLEST_PX, _SMALLEST_SHARE * min(photo.shape[:2]))
     faces = detector.detect(photo, min_face=smallest)
     if not faces:
-        raise InputError(f"{path}: no face was found; it must be upright, and {smallest:.0f} pixels wide or more")
+        raise InputError(f"{path}: no face was found; it must be {smallest:.0f} pixels wide or more")
     faces = [face for face in faces if face.score >= min(_CONFIDENT_SCORE, faces[0].score / 2)]
     face = max(faces, key=lambda face: face.box[2])
     if (alike := sum(other.box[2] > _SIMILAR_SIZE * face.box[2] for other in faces)) > 1:

@@ -23,7 +23,6 @@ from facewright.models.face import Face, check_min_face
 from facewright.models.stored import stored
 
 
-
 @stored("detector", "cascade")
 @dataclass(frozen=True, eq=False)
 class ComponentDetector(Detector):

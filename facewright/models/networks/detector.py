@@ -16,13 +16,14 @@ from facewright.models.networks.onnx_model import OnnxModel
 from facewright.models.stored import stored
 
 LEAST_SIDE_PX = 64  # of the network's input
-_SEARCHED = 1.25  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
+_SEARCHED = 1.2  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
 _OVERLAP = 0.35  # intersection over union, above which two boxes are of one face
 _VOTING_OVERLAP, _VOTING_SHARPNESS = 0.5, 3  # a cell's vote falls by e to this power for each unit of score
 _VOTING_MARGIN = 0.5  # cells this far below the threshold vote too, so that it hardly moves a face's box
 _SMALLEST_SHARE = 0.75  # of `min_face`, for a face that is reported
 _TILE_PX, _MARGIN_PX = 1536, 128  # of the network's input, so that its memory does not grow with the image
 _FACES_AT_ONCE = 64
+_ROTATIONS = {1: cv2.ROTATE_90_COUNTERCLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CLOCKWISE}
 
 
 @stored("network_detector", "onnx")
@@ -35,14 +36,14 @@ class NetworkDetector(OnnxModel):
     def detect(
         self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0, turns: Sequence[int] = (0,)
     ) -> list[Face]:
-        """See `FaceDetector.detect`. It looks for faces that lean clockwise by each of these quarter `turns`."""
+        """See `FaceDetector.detect`. It looks for faces that lean clockwise by each of these `turns`, 0 to 3 quarters."""
         check_min_face(min_face)
         image, faces = rgb(image), []
         while True:
             scale = _SEARCHED * self.header["smallest_px"] / min_face
-            small, scales = _scaled(image, scale)
+            small, scales = scaled(image, scale)
             for turn in turns:
-                upright = np.rot90(small, turn)
+                upright = np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small
                 for rows in self._tiles(upright, _SMALLEST_SHARE * min_face * scale, threshold):
                     faces += _faces(*rows, upright.shape, turn, scales)
             largest_px = self.header["largest_px"]
@@ -57,8 +58,9 @@ class NetworkDetector(OnnxModel):
             x, y = max(left - _MARGIN_PX, 0), max(top - _MARGIN_PX, 0)
             tile = image[y : top + _TILE_PX + _MARGIN_PX, x : left + _TILE_PX + _MARGIN_PX]
             rows, columns = (max(LEAST_SIDE_PX - side + 1, 0) // 2 for side in tile.shape[:2])
-            padded: NDArray = cv2.copyMakeBorder(tile, rows, rows, columns, columns, cv2.BORDER_REPLICATE)
-            outputs = self.run(padded[None])
+            outputs = self.run((framed(tile, rows, columns) if rows or columns else tile)[None])
+            if outputs[0].max() < threshold:
+                continue
             kept = np.flatnonzero((outputs[0][0] >= threshold - _VOTING_MARGIN) & (outputs[1][0, :, 2] >= least_px))
             scores, boxes, face_boxes, points, poses = (output[0, kept] for output in outputs)
             corner = np.array([x - columns, y - rows])
@@ -76,7 +78,14 @@ def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float)
     return [faces[index] for index in cv2.dnn.NMSBoxes(boxes, [face.score - lowest + 1 for face in faces], 0, overlap)]
 
 
-def _scaled(image: NDArray[np.uint8], scale: float) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
+def framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uint8]:
+    """The `image` with so many `rows` and `columns` of its mean colour on each side. Repeated edges would hide a face."""
+    return np.asarray(
+        cv2.copyMakeBorder(image, rows, rows, columns, columns, cv2.BORDER_CONSTANT, None, cv2.mean(image))
+    )
+
+
+def scaled(image: NDArray[np.uint8], scale: float) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
     """The `image` at about this `scale`, and its exact scales in x and y.
 
     Halving and then interpolating is several times quicker than averaging by any other factor.
@@ -117,7 +126,7 @@ def _faces(
     """The faces that were found in a copy of this `shape`, which had these `scales` and was turned back by `turn`."""
     height, width = shape[:2]
     places = np.concatenate([face_boxes[:, None, :2], face_boxes[:, None, :2] + face_boxes[:, None, 2:], points], 1)
-    for _ in range(turn % 4):
+    for _ in range(turn):
         places, height, width = np.stack([height - places[..., 1], places[..., 0]], axis=2), width, height
     places, sides = places / scales, sides / scales.mean()
     tight = np.hstack([places[:, :2].min(axis=1), np.abs(places[:, 1] - places[:, 0])])
