@@ -155,7 +155,7 @@ def lift(
                 at[c] = upper + down * (
                     grid[below, j, c] + across * (grid[below, beside, c] - grid[below, j, c]) - upper
                 )
-            floor, crest = max(at[INNER], F32(0)) + F32(0.0006), _sine(turns + F32(0.25))
+            floor, crest = max(at[INNER], F32(0)) + F32(0.001), _sine(turns + F32(0.25))
             grown = min(along * F32(70), F32(1))
             loose = shapes[RISE, n] * along + F32(0.6) * curl * (F32(1) + crest)
             loose += frizz * (F32(0.5) + F32(0.5) * _sine(F32(1.7) * stray))

@@ -24,6 +24,7 @@ from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Mesh
 
+_STUBBLE_SCALE = 2  # of the detail at which a buzz cut has strands; below it the hair is only painted
 _LASHES_SCALE = 1.3  # of the detail at which lashes are strands; below it there is only their dark line
 
 
@@ -77,6 +78,8 @@ class _Hair:
     def _groom(self) -> Groom | None:
         plan = self._plan
         if plan.cut is None or (plan.cover and plan.cover.encloses):
+            return None
+        if plan.cut.style == "buzz" and self._detail.scale < _STUBBLE_SCALE:
             return None
         rng = self._look.random("hair's fall", "hair")
         envelope = Envelope.of(plan.cut, plan.hairline, plan.cover, (self._anatomy, self._vertices), rng)

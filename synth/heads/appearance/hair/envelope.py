@@ -120,7 +120,7 @@ def _edges(cut: Haircut, hairline: Hairline, loose: NDArray[np.float32], droop: 
     """`Envelope`'s hem, barrier and solid, given how far each column hangs `loose` and how far a sweep may `droop`."""
     line, is_combed_away = hairline.arcs, cut.combing in ("back", "tied") or cut.style in ("buzz", "afro", "braids")
     fringe = np.maximum(_BROWS - line, 0) * _FOREHEAD * F32(0 if is_combed_away else cut.fringe**0.6)
-    hem = line + fringe + F32(0.07 * min(cut.sides_m, 0.1))
+    hem = line + fringe + F32(0.07 * min(cut.sides_m, 0.1) + 0.12 * min(cut.top_m, 0.05) * droop)
     solid = (
         line
         - F32(0.8 * hairline.softness_m)

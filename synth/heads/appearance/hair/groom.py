@@ -160,8 +160,8 @@ class Groom:
         described[combing.COMB_X], described[combing.COMB_Y] = strength * np.sin(heading), strength * np.cos(heading)
         described[combing.WEIGHT] = weight * (cut.mess < 1)
         described[combing.LENGTH] = np.where(is_sideburn, np.minimum(lengths, 0.02), lengths)
-        described[combing.SHORTFALL] = cut.layers_m * (lock[0] * lock[3] * 1.3 + 0.3 * own[3]) + 0.3 * min(
-            cut.top_m, 0.08
+        described[combing.SHORTFALL] = cut.layers_m * (lock[0] * lock[3] * 1.3 + 0.3 * own[3]) + 0.9 * min(
+            cut.top_m, 0.045
         ) * (lock[1] + own[2] - 1)
         described[combing.MARGIN], described[combing.SIDE] = np.where(is_sideburn, -NO_BARRIER_M, margin), side
         return described

@@ -151,7 +151,12 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
         case "crop":
             depths = 6 + 9 * volume + 4 * length, 3 + 4 * volume
             more = {"lift": 0.06 + 0.2 * b, "mess": 0.15 + 0.35 * c, "fade": 0.8 * a * a, "quiff_m": 0.008 * d}
-            return cut("forward", (20 + 25 * length, 12 + 12 * length), depths, **more)
+            return cut(
+                "forward" if e < 0.55 else "parted" if e < 0.8 else "back",
+                (20 + 25 * length, 12 + 12 * length),
+                depths,
+                **more,
+            )
         case "bald":
             return cut("back", (25, 14 + 20 * length), (5, 4 + 5 * volume), lift=0.1, mess=0.3, fade=0.3 * a)
         case "side_part":

@@ -31,7 +31,7 @@ def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
     soft = plan.hairline.softness_m
     cover = smoothstep(-0.6 * soft, 1.3 * soft, plan.hairline.inside_m) * plan.hairline.density
     cover *= 1 - F32(0.62 * plan.cut.fade) * smoothstep(0.09, 0.18, ARCS)
-    cover *= F32({"buzz": 0.7, "cornrows": 0.68}.get(plan.cut.style, 1))
+    cover *= F32({"buzz": 0.8, "cornrows": 0.68}.get(plan.cut.style, 1))
     azimuths, arcs, off_ears = _scalp_texels(where)
     field = surface.sample(cover, azimuths, arcs) * off_ears
     brush = Brush(1, 0, "fine", 0, 0.12, 0.1)

@@ -28,6 +28,7 @@ NORMALS = np.dstack(
     np.broadcast_arrays(np.sin(_POLAR) * np.sin(AZIMUTHS), np.cos(_POLAR), np.sin(_POLAR) * np.cos(AZIMUTHS))
 )
 _CENTRES = np.dstack([0 * ARCS, DOME_Y_M - np.maximum(ARCS - F32(EQUATOR_M), 0), 0 * ARCS + chart.AXIS_Z_M])
+_DOME_ROWS = 12
 _STRIDE = 3  # a person's shape is smooth, so it is measured at every third row and column
 _SKULL_M = (0, 90, 180), (0.1, 0.072, 0.078)  # the skull's distance from the axis at the hairline, by turn
 
@@ -89,7 +90,12 @@ def fitted(grid: NDArray[np.float32], anatomy: Anatomy, vertices: NDArray[np.flo
     coarse = np.ascontiguousarray(grid[::_STRIDE, ::_STRIDE])
     shifts = anatomy.carry(coarse.reshape(-1, 3), vertices).reshape(coarse.shape) - coarse
     rows, columns = _coarse_places()
-    return grid + cv2.remap(shifts, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    moved = grid + cv2.remap(shifts, columns, rows, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+    # On the dome, a millimetre decides whether short hair shows, so it follows the very vertices under it.
+    nearest, weights, on_mean = _under_dome(anatomy)
+    shifts = np.einsum("kn,knc->nc", weights, vertices.take(nearest, axis=0)) - on_mean
+    moved[:_DOME_ROWS] = grid[:_DOME_ROWS] + shifts.reshape(_DOME_ROWS, COLUMNS, 3)
+    return moved
 
 
 @cache
@@ -97,6 +103,18 @@ def ear_vertices(anatomy: Anatomy) -> NDArray[np.intp]:
     """Return the indices of the outer ears' vertices in an `anatomy`."""
     x, y, _ = anatomy.canonical.T
     return np.flatnonzero(anatomy.vertices_of(Tissue.SKIN) & (np.abs(x) > 0.077) & (y > -0.07) & (y < 0.015))
+
+
+@cache
+def _under_dome(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
+    """The (4, N) vertices nearest to each place on the dome, their weights, and their (N, 3) mean on the mean head."""
+    chosen = np.flatnonzero(anatomy.vertices_of(Tissue.SKIN) & (anatomy.canonical[:, 1] > 0.018))
+    known, wanted = anatomy.canonical[chosen], skin()[:_DOME_ROWS].reshape(-1, 3)
+    squares = (wanted**2).sum(1)[:, None] + (known**2).sum(1) - 2 * wanted @ known.T
+    nearest = np.argpartition(squares, 3, axis=1)[:, :4]
+    weights = 1 / (np.take_along_axis(squares, nearest, 1) + F32(0.003**2))
+    weights /= weights.sum(1, keepdims=True)
+    return chosen[nearest].T.copy(), weights.T.copy(), np.einsum("nk,nkc->nc", weights, known[nearest])
 
 
 @cache
@@ -130,6 +148,6 @@ def _radii() -> NDArray[np.float32]:
 
 @cache
 def _hanging_radii() -> NDArray[np.float32]:
-    radii, widest = _radii().copy(), int(EQUATOR_M / ROW_M) + 1
+    radii, widest = _radii().copy(), _DOME_ROWS
     radii[widest:] = radii[widest]
     return radii
