@@ -86,7 +86,7 @@ def compose_shot(
         detail_px = detail_px_for(cell.box_px) if is_scattered and not own["camera"].distance_m else 0
         neutral, pose = head_of(person, position.look_cell, outfit, detail_px), own["pose"].summed()
         camera_from_head = own["camera"].place(neutral, pose, camera, cell)
-        weights = own["expression"].weights(stream("mood", *keys, k))
+        weights = own["expression"].seen_from(camera_from_head).weights(stream("mood", *keys, k))
         box_px = _BOX_M * camera.focal_px / camera_from_head.translation[2]
         head_from_torso = pose.head_from_torso()
         full_length = camera.project(camera_from_head(head_from_torso(_BUST_END_M)))[:, 1].min() < camera.height
