@@ -15,7 +15,7 @@ from facewright.synth.heads.appearance.sheet import sheet_topology
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
 CHEST_M, FLOOR_M = -0.265, -1.0  # the body is cut at the chest, and drawn straight down from there
 LIPS_M = -0.068
-EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 8, 16, 23, 30, 43, 58, 76, 100]), 16  # the fourth is the iris's edge
+EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 8, 15, 22.2, 30, 43, 58, 76, 100]), 16  # the fourth is the iris's edge
 IRIS_RAISED_M = 0.0005  # above the eyeball's middle: an iris rests on the lower lid, and the upper lid covers its top
 CORNEA_M = 0.001  # how far it stands out of the eyeball's sphere
 

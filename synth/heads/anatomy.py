@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from facewright.core.jit import kernel
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.organs import arches, eyeball, mouth
+from facewright.synth.heads.appearance.organs.shade import lash_shade
 from facewright.synth.heads.appearance.organs.socket import Socket
 from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.openness import openness
@@ -169,13 +170,15 @@ class Anatomy:
         least = (
             on_lips * np.where(self._upward > 0, 0.5, 0.22) * arches.daylight(self.canonical)
         )  # light falls from above
-        least[self.triangles[self._wet_rims | (self.tissues == Tissue.EYE)]] = 0.65
+        least[self.triangles[self._wet_rims]] = 0.6
+        least[self.vertices_of(Tissue.EYE)] = 0.85
         return np.where(self._in_mouth, self._mouth_shade[1], np.maximum(measured, least)).astype(np.float32)
 
     @cached_property
     def _cavity_tints(self) -> NDArray[np.float32]:
         """Light that has bounced around in skin comes out red."""
         on_skin = 1 - np.clip(1 - self._openness / 0.6, 0, 1)[:, None] * (0.4, 0.62, 0.64)
+        on_skin *= np.where(self.vertices_of(Tissue.SKIN)[:, None], lash_shade(self.canonical), 1)
         return np.where(self._in_mouth[:, None], self._mouth_shade[0], on_skin).astype(np.float32)
 
     @cached_property

@@ -125,6 +125,6 @@ def _smile(smile: float, opened: float, teeth: float, upper: float, lower: float
         "mouthUpperUp*": parted * (0.55 + 0.4 * upper),
         "mouthLowerDown*": parted * (0.55 + 0.3 * lower) * (1 - 0.6 * opened),
         "jawOpen": parted * (0.025 + 0.07 * lower**2),
-        "cheekSquint*": reach * (0.45 + 0.5 * eyes),
+        "cheekSquint*": reach * (0.3 + 0.55 * eyes),
         "eyeSquint*": smile * 0.25 * eyes**2,
     }

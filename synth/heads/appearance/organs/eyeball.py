@@ -12,12 +12,12 @@ from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Material, Part
 
 SPAN_MM = 32  # the side of the texture, whose middle is the pupil and whose left is towards the nose
-IRIS_RADIUS_MM = 5.6
+IRIS_RADIUS_MM = 5.4
 FLESH_UV = 0.06, 0.06  # a corner of the texture that no eyeball reaches, for the caruncle and the lid's wet rim
 
 # Blue, grey, green, hazel, and light to nearly black brown: the colours of the outer iris and of that near the pupil.
 _COLOR_STOPS = 0, 0.14, 0.24, 0.33, 0.44, 0.62, 1
-_OUTER = (98, 120, 140), (104, 116, 122), (98, 108, 92), (102, 88, 54), (98, 64, 40), (68, 44, 30), (38, 27, 22)
+_OUTER = (98, 120, 140), (104, 116, 122), (102, 108, 94), (108, 88, 60), (98, 64, 40), (68, 44, 30), (38, 27, 22)
 _INNER = (122, 136, 146), (124, 118, 100), (112, 98, 66), (108, 68, 34), (82, 46, 26), (54, 31, 20), (30, 20, 16)
 _APEX_M = 3e-5  # vertices within this of the foremost are the cornea's apex
 _PATTERNS = 6  # of fibres and veins
@@ -64,7 +64,7 @@ def eye_materials(look: Look) -> tuple[Material, Material]:
     )
     iris += np.clip(0.5 + (1.1 + 2.1 * look.eyes.pupil - pattern.radius) / edge_mm, 0, 1) * (9 - iris)
     # The white is bluish in children, and yellows with age and with the skin's pigment.
-    white = (whiteness * (np.array([220, 212, 207]) - (0.6 * aged + 0.8 * tone) * np.array([14, 20, 34]))).astype("f")
+    white = (whiteness * (np.array([227, 214, 208]) - (0.6 * aged + 0.8 * tone) * np.array([14, 20, 34]))).astype("f")
     sclera = white * (1 - pattern.blood * (0.45 + look.eyes.redness) * np.array([0.1, 0.4, 0.38], np.float32))
     color = iris + np.clip(0.5 + (pattern.radius - IRIS_RADIUS_MM) / max(edge_mm, 0.6), 0, 1) * (sclera - iris)
     color += pattern.flesh * ((np.array([196, 132, 122]) - tone * np.array([92, 72, 68])).astype("f") - color)
