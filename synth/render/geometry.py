@@ -76,7 +76,7 @@ def flatten(world: World) -> Geometry:
 
 
 def _with_layers(flat: Geometry) -> Geometry:
-    """Set the see-through triangles apart. Those that hide nothing shrink to a point, so that all keep their numbers."""
+    """Set the see-through triangles apart. Those that hide nothing shrink to a point, so all keep their numbers."""
     faces = flat.faces
     chosen = np.flatnonzero(np.array([material.is_see_through for material in flat.materials]).take(faces.surfaces))
     clear = faces._replace(triangles=faces.triangles[chosen], surfaces=faces.surfaces[chosen], uvs=faces.uvs[chosen])

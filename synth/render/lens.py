@@ -76,7 +76,7 @@ class Lens:
 
 
 def veiled(image: NDArray[np.uint8], share: float) -> NDArray[np.uint8]:
-    """Return an sRGB `image` in which a `share` of the light has strayed to its surroundings. Squares stand for light."""
+    """Return an sRGB `image` in which a `share` of the light has strayed. Its squares stand for linear light."""
     (height, width), shrink = image.shape[:2], max(max(image.shape[:2]) // FLARE_CELLS, 1)
     small = cv2.resize(image, (-(-width // shrink), -(-height // shrink)))
     stray = cv2.convertScaleAbs(np.sqrt(_gaussian(np.square(small, dtype=F32), FLARE_SIGMA)))

@@ -87,7 +87,7 @@ class Material:
 
     @cached_property
     def hides(self) -> bool:
-        """Whether, if it is see-through, it is opaque enough to hide landmarks, appear in per-pixel labels and cast shadows."""
+        """Whether a see-through surface is opaque enough to hide landmarks, appear in maps and cast shadows."""
         opacity = self.opacity
         return bool((opacity.mean() / 255 if isinstance(opacity, np.ndarray) else opacity) >= HIDING_OPACITY)
 

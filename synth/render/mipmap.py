@@ -38,12 +38,12 @@ class Mipmap:
             texture = np.asarray(
                 cv2.cvtColor(texture, cv2.COLOR_RGB2RGBA if texture.ndim == 3 else cv2.COLOR_GRAY2RGBA)
             )
-        return cls(_levels(np.require(texture, requirements="CW").reshape(len(texture), -1).view(np.int32), 8))
+        return cls(_levels(np.require(texture, requirements=["C", "W"]).reshape(len(texture), -1).view(np.int32), 8))
 
     @classmethod
     def of_slopes(cls, heights: NDArray[np.float32]) -> tuple[Self, float]:
         """Return the slopes of (H, W) `heights` along u and v in 16 bits each, and the rise that a step stands for."""
-        heights = np.require(heights, np.float32, "CW")
+        heights = np.require(heights, np.float32, ["C", "W"])
         low, high, *_ = cv2.minMaxLoc(heights)
         step = (high - low) * max(heights.shape) / 2 / (FLAT - 1) or 1.0  # no slope can be steeper
         return cls(_levels(_slopes(heights, np.float32(1 / step)), 16)), step

@@ -51,6 +51,12 @@ def _unit(a: Triple) -> Triple:
 
 
 @inlined
+def _power8(value: Lanes) -> Lanes:
+    fourth = value * value * value * value
+    return fourth * fourth
+
+
+@inlined
 def _along(m: NDArray[np.float32], row: int, d: Triple) -> Lanes:
     return d[0] * m[row, 0] + d[1] * m[row, 1] + d[2] * m[row, 2]
 
@@ -138,7 +144,9 @@ def illuminate(
             towards = _plus((floats(lamps[k, 0]), floats(lamps[k, 1]), floats(lamps[k, 2])), place, floats(-nearby))
             falloff = 1 / (_dot(towards, towards) + 1e-6)
             towards = _times(towards, sqrt(falloff))
-            share, glow = openness, floats(0)
+            # With no shadow map, a lamp behind the head is taken to reach only what stands well out in the open.
+            behind = lesser(greater(_dot(view, towards) * -2, 0), 1)
+            share, glow = openness * (1 - behind * (1 - _power8(openness))), floats(0)
             if 2 * k + 1 < len(reach):
                 # A map's texels can be coarser than a mouth or a nostril.
                 share = load(reach, (2 * k + 1) * count + first) * lesser(baked * 3, 1)

@@ -75,7 +75,8 @@ class ShadowMap:
             renderer: What draws it.
             scratch: The buffers that it is kept in.
         """
-        geometry, cascades, near = flatten(world), [], F32(0)
+        cascades: list[Cascade] = []
+        geometry, near = flatten(world), F32(0)
         screen, distance = scratch.get("screen", geometry.positions.shape, F32), SUN_DISTANCE_M
         depths = _first_depths(packets)
         for first, following in pairwise([*depths, _FAR_M]):

@@ -41,9 +41,11 @@ class ToneCurve:
         if backdrop.shape != (*pixels.shape[:2], 3):
             raise ValueError(f"a backdrop of shape {backdrop.shape} does not fit a frame of {pixels.shape[:2]}")
         image, flat = np.empty(backdrop.shape, np.uint8), backdrop.reshape(-1)
-        behind = (flat, np.empty(0, F32)) if flat.dtype == np.uint8 else (np.empty(0, np.uint8), np.asarray(flat, F32))
+        picture, radiance = (
+            (flat, np.empty(0, F32)) if flat.dtype == np.uint8 else (np.empty(0, np.uint8), np.asarray(flat, F32))
+        )
         curve = F32(STEEPEST * self.contrast), F32(1 - (1 - LOWEST_KNEE) * self.shoulder)
-        _develop(pixels.reshape(-1), *behind, np.array(gains, F32), curve, image.reshape(-1))
+        _develop(pixels.reshape(-1), picture, radiance, np.array(gains, F32), curve, image.reshape(-1))
         return image
 
 

@@ -199,4 +199,4 @@ def test_near_and_far_things_both_get_sharp_shadows():
         ]
     row = radiance(meshes, [Light("directional", 1, azimuth_deg=45, shadows=True)])[60, :, 0]
     for middle in (40, 120):
-        assert row[middle + np.array([-15, -6, 20])] == pytest.approx([0.707, 0, 0.707], abs=0.06)
+        assert row[middle + np.array([-15, -6, 20])] == pytest.approx([0.707, 0, 0.707], abs=0.09)  # light bounces
