@@ -25,9 +25,10 @@ class Manifest(TypedDict):
     splits: list[str]  # the sub-folders that hold the images, if there are splits
     shuffled: bool  # see `Sweep.is_shuffled`
     generator: str  # Facewright's version
-    sources: dict[str, str]  # digests of the heads and backgrounds
+    sources: dict[str, str]  # digests of the heads, the backgrounds and any attachments
     config: dict[str, Any]
     code: NotRequired[str]  # the `code_digest` of the last Facewright that added to it
+    parts: NotRequired[dict[str, int]]  # the values of the `segmentation` label, by name
     checksums: NotRequired[dict[str, str]]  # by folder; see `recorded_checksum`
 
 

@@ -99,7 +99,7 @@ class RenderedDataset(Samples):
     @property
     def sources(self) -> dict[str, str]:
         """Digests of the files that the samples are made from."""
-        return {"heads": self.cast.population.fingerprint, "backgrounds": self.photos.fingerprint}
+        return {**self.cast.sources, "backgrounds": self.photos.fingerprint}
 
     @cached_property
     def fingerprint(self) -> str:

@@ -32,6 +32,7 @@ from facewright.synth.dataset.sample_files import SampleFiles, put
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
 from facewright.synth.render.cpu import CpuBackend
+from facewright.synth.render.mesh import Part
 
 log = logging.getLogger(__name__)
 
@@ -98,6 +99,7 @@ class DatasetWriter:
             generator=VERSION,
             code=code_digest(),
             sources=dataset.sources,
+            parts={part.name.lower(): int(part) for part in Part} | dataset.cast.parts,
             config=dict(self.config),
         )
 

@@ -70,8 +70,9 @@ class AttachmentFile:
     @cached(LRUCache(_KEPT), lock=Lock())
     def mesh(self) -> Mesh:
         """Return the mesh, in metres from its origin."""
-        file = load_mesh(self.path, self.texture and TextureFile(self.texture), alpha=True)
+        file = load_mesh(self.path, None if self.texture is None else TextureFile(self.texture), alpha=True)
         vertices = (file.mesh.vertices + (file.origin - self.origin)) * self.scale
-        labelled = {each: replace(_GREY if each is UNCOLORED else each, part=self.part) for each in file.mesh.materials}
+        part = np.full((1, 1), self.part, np.uint8)
+        labelled = {each: replace(_GREY if each is UNCOLORED else each, part=part) for each in file.mesh.materials}
         materials = tuple(labelled[each] for each in file.mesh.materials)
         return replace(file.mesh, vertices=vertices.astype(np.float32), materials=materials)

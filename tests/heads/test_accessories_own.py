@@ -114,3 +114,15 @@ def test_a_gltfs_alpha_mode_decides_its_opacity(card, mode, levels):
     card.with_suffix(".gltf").write_text(json.dumps(tree))
     mesh = load_mesh(card.with_suffix(".gltf"), alpha=True).mesh
     assert (len(mesh.triangles), np.unique(mesh.materials[0].opacity).tolist()) == (1, levels)
+
+
+def test_a_dataset_and_its_export_name_the_part_and_refuse_to_grow_from_changed_files(card, tmp_path):
+    out = tmp_path / "dataset"
+    facewright.render(out, *keys(card, part="badge"), "jobs=1")
+    facewright.export(out, "webdataset", tmp_path / "shards")
+    parts = json.loads((out / "manifest.json").read_text())["parts"]
+    assert (parts["badge"], parts["hat"]) == (100, Part.HAT)
+    assert json.loads((tmp_path / "shards/parts.json").read_text()) == parts
+    Image.new("RGB", (4, 4)).save(card.with_suffix(".png"))
+    with pytest.raises(InputError, match="the files of the attachments have changed"):
+        facewright.render(out, *keys(card, part="badge"), "jobs=1", "count=2")

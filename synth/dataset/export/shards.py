@@ -1,6 +1,7 @@
 """WebDataset: `<split>-000000.tar` and on, in which each sample keeps its image file and all its labels.
 
 Per-pixel labels are `.npy` arrays, which WebDataset's image decoders would otherwise turn into 8-bit colour.
+`parts.json` names the values of any segmentation.
 """
 
 import io
@@ -24,6 +25,10 @@ SAMPLES_PER_SHARD = 1000
 def write_shards(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     """Write the `splits` into `folder` as WebDataset shards. They keep every label, whatever the `scheme`."""
     for split, dataset in splits.items():
+        if "parts" in dataset.manifest and any(
+            "segmentation" in map_files(first) for first in islice(dataset.records(), 1)
+        ):
+            (folder / "parts.json").write_bytes(orjson.dumps(dataset.manifest["parts"], option=orjson.OPT_INDENT_2))
         rest = enumerate(records(split, dataset))
         for shard, first in enumerate(rest):
             with tarfile.open(folder / f"{split}-{shard:06d}.tar", "w") as archive:

@@ -98,7 +98,7 @@ class Crown:
     def brim(self, ring: Points, width: ArrayLike, slope: ArrayLike, curl: ArrayLike = 0.0) -> Points:
         """Return a brim of a `width` around a `ring`. It dips at a `slope`, and its rim rises by `curl` widths."""
         out = steps(self.wearer.count(3, 6))
-        rise = (curl * out**2.5 - slope * out)[..., None]
+        rise = (np.asarray(curl) * out**2.5 - np.asarray(slope) * out)[..., None]
         top = ring + np.asarray(width)[..., None] * (out[..., None] * self.outward + rise * self.up)
         return np.concatenate([top, top[-1:] + 0.001 * self.outward - 0.003 * self.up])
 

@@ -1,6 +1,7 @@
 """Giving a head its accessories."""
 
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from facewright.synth.heads.appearance.accessories.shapes import joined
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.look.accessories import GlassesKind, HatKind
 
 _HEADWEAR = {
     "cap": hats.cap,
@@ -65,4 +67,8 @@ def with_accessories(head: Head, anatomy: Anatomy, look: Look, partial: bool = F
     if rings := choice.earrings_of(look):
         head = head.wearing(joined(earrings(wearer, rings, look.random("earrings", "earrings"))))
     worn = {"glasses": frame, "sunglasses": frame and dark, "hat": hat, "mask": mask, "headphones": phones}
-    return head.having(**{name: bool(kind) for name, kind in worn.items()}, earrings=bool(rings))
+    kinds = {
+        "hat_kind": get_args(HatKind).index(hat or "auto"),
+        "glasses_kind": get_args(GlassesKind).index(frame or "auto"),
+    }
+    return head.having(**kinds, **{name: bool(kind) for name, kind in worn.items()}, earrings=bool(rings))

@@ -39,7 +39,7 @@ def headphones(wearer: Wearer, kind: str, rng: Generator, under: Points, has_hai
     pads, shells, mounts = [], [], []
     for side in (MIRROR, np.ones(3)):
         ear, axis = wearer.carry(_EAR_M * side), unit(np.array([1, -0.1, 0.16]) * side)
-        pad = max((skull.onto(ear) - ear) @ axis + 0.004, 0.014)
+        pad = max(float((skull.onto(ear) - ear) @ axis) + 0.004, 0.014)
         cushion = [(0.6 * radius, -0.008), (0.95 * radius, -0.004), (1.04 * radius, pad / 2), (0.94 * radius, pad)]
         shell = [(0.94, 0), (1, 0.05), (0.97, 0.55), (0.8, 0.92), (0.72, 1), (0, 1.08)] * np.array([radius, thick])
         pads.append(lathe(ear, axis, cushion, sides, tall))
@@ -48,7 +48,7 @@ def headphones(wearer: Wearer, kind: str, rng: Generator, under: Points, has_hai
     if len(under):
         skull = Hull.around(np.vstack([wearer.skin("skull_and_ears"), under]), skull.centre)
     angle = 1.15 * (2 * steps(7)[:, 0] - 1)
-    arch = skull.centre + xyz(np.sin(angle), np.cos(angle), rng.uniform(-0.1, 0.15) * np.cos(angle))
+    arch: Points = skull.centre + xyz(np.sin(angle), np.cos(angle), rng.uniform(-0.1, 0.15) * np.cos(angle))
     arch = skull.onto(arch, 0.005 + _HAIR_M * (has_hair and not len(under)))
     band = spline(np.vstack([mounts[0], arch, mounts[1]]), wearer.count(13, 33))
     width = 0.013 if kind == "headset" else radius * rng.uniform(0.55, 0.8)

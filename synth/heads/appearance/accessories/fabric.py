@@ -39,14 +39,14 @@ _RELIEF_FROM_PX = 256  # the least width of a texture whose relief can be seen
 
 def one_of(rng: np.random.Generator, colors: Sequence[Sequence[float]]) -> Color:
     """Draw one of some `colors` from `rng`, a little lighter or darker."""
-    return np.minimum(np.array(colors[rng.integers(len(colors))]) * rng.uniform(0.88, 1.08), 255)
+    return np.minimum(np.array(colors[int(rng.integers(len(colors)))]) * rng.uniform(0.88, 1.08), 255)
 
 
 def dye(rng: np.random.Generator, staple: float = 0.6) -> Color:
     """Draw a colour from `rng`. With the chance `staple` it is one of the few that most hats have."""
     if rng.random() < staple:
         return one_of(rng, _STAPLES)
-    hue, saturation, value = _HUES_DEG[rng.integers(len(_HUES_DEG))] + rng.normal(0, 6), *rng.random(2).tolist()
+    hue, saturation, value = rng.normal(_HUES_DEG[int(rng.integers(len(_HUES_DEG)))], 6), rng.random(), rng.random()
     return 255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, 0.2 + 0.62 * saturation, 0.25 + 0.58 * value))
 
 
@@ -112,7 +112,8 @@ def texel_uvs(width: int) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
 def _noise(name: str, width: int, cells: tuple[int, int]) -> NDArray[np.floating]:
     """Smooth noise with so many `cells` across and down, whose left edge meets its right."""
     coarse = stream(name).standard_normal(cells[::-1], np.float32)
-    return cv2.resize(np.tile(coarse, 3), (3 * width, width // 2), interpolation=cv2.INTER_CUBIC)[:, width : 2 * width]
+    thrice = cv2.resize(np.tile(coarse, 3), (3 * width, width // 2), interpolation=cv2.INTER_CUBIC)
+    return np.asarray(thrice[:, width : 2 * width], np.float32)
 
 
 @cache

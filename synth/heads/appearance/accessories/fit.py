@@ -46,7 +46,7 @@ class Hull:
         """Return the hull of (N, 3) `points`, as seen from a `centre` among them."""
         normals = _normals()
         distances = _greatest_dots(normals, np.ascontiguousarray((points - centre).T, np.float32))
-        return cls(centre, normals / np.maximum(distances, np.float32(0.005)))
+        return cls(centre, np.divide(normals, np.maximum(distances, 0.005), dtype=np.float32))
 
     def radii(self, directions: Points) -> NDArray[np.floating]:
         """Return the (..., 1) distances from the centre to the surface along unit `directions`."""

@@ -35,7 +35,12 @@ _FURS = (176, 148, 112), (132, 108, 84), (206, 198, 184), (84, 76, 70)
 def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     """Return a hijab for a `wearer`, whose `cover` says how low it sits on the forehead, with details from `rng`."""
     top, snug = 1000 * cover.front_m, rng.uniform(0, 1)
-    half = [(0, top, 4), (34, top - 9, -3), (60, 18, -26 + 5 * snug), (68, -22, -42 + 10 * snug)]
+    half: list[tuple[float, float, float]] = [
+        (0, top, 4),
+        (34, top - 9, -3),
+        (60, 18, -26 + 5 * snug),
+        (68, -22, -42 + 10 * snug),
+    ]
     half += [(58, -66, -40 + 8 * snug), (35, -100, -27), (0, -114, -16)]
     hull, opening = wearer.hull("head"), _opening(wearer, half)
     along, turn = steps(wearer.count(8, 30)), _turn(opening)
@@ -61,7 +66,12 @@ def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
 def hood(wearer: Wearer, cover: Cover, rng: Generator, color: Color) -> list[Mesh]:
     """Return a raised hood of a `color` for a `wearer`, as far forward as its `cover`, with details from `rng`."""
     top, deep = 1000 * cover.front_m, np.interp(cover.front_m, (0.04, 0.07), (22, -4))
-    half = [(0, top + 16, 12 + deep), (44, top + 2, 2 + deep), (80, 16, deep - 18), (92, -34, deep / 2 - 30)]
+    half: list[tuple[float, float, float]] = [
+        (0, top + 16, 12 + deep),
+        (44, top + 2, 2 + deep),
+        (80, 16, deep - 18),
+        (92, -34, deep / 2 - 30),
+    ]
     half += [(80, -88, -34), (44, -130, -30), (0, -156, -34)]
     hull, opening = wearer.hull("head"), _opening(wearer, half)
     along, turn = steps(wearer.count(8, 26)), _turn(opening)
@@ -104,8 +114,10 @@ def _fur(wearer: Wearer, opening: Points, inward: Points, rng: Generator) -> Str
         np.tile(each, (count, 1))
         for each in (0.12 / np.sqrt(count) * (1 - 0.8 * along), 1 - 0.4 * along, 0.5 + 0.5 * along)
     )
-    arrays = [np.ascontiguousarray(each, np.float32) for each in (*vectors, *values)]
-    return Strands(*arrays, Part.HAT, shine=0.3)  # type: ignore[call-arg]
+    places, normals, albedos, widths, opacity, openness = (
+        np.ascontiguousarray(each, np.float32) for each in (*vectors, *values)
+    )
+    return Strands(places, normals, albedos, widths, opacity, openness, Part.HAT, shine=0.3)
 
 
 def _opening(wearer: Wearer, left_half_mm: list[tuple[float, float, float]]) -> Points:
