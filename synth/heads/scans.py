@@ -100,7 +100,7 @@ class MeshPopulation:
                 for name in get_args(AccessoryGroup)
                 if name not in self.wear
             }
-            head = with_accessories(head, _anatomy_of(head.mesh), replace(look, **off), partial=True)
+            head = with_accessories(head, _anatomy_of(head.mesh), replace(look, **off), is_partial=True)
         if UNCOLORED not in head.mesh.materials:
             return head
         skin = flat(skin_color(look).clip(0, 255))

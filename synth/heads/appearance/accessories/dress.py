@@ -1,6 +1,7 @@
 """Giving a head its accessories."""
 
 from dataclasses import replace
+from functools import partial
 from typing import get_args
 
 import numpy as np
@@ -16,9 +17,10 @@ from facewright.synth.heads.appearance.accessories.masks import Mask
 from facewright.synth.heads.appearance.accessories.shade import shaded_by
 from facewright.synth.heads.appearance.accessories.shapes import joined
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
-from facewright.synth.heads.head import Head
+from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.look.accessories import GlassesKind, HatKind
+from facewright.synth.render.mesh import Mesh
 
 _HEADWEAR = {
     "cap": hats.cap,
@@ -36,11 +38,12 @@ _HEADWEAR = {
     "bandana": wraps.bandana,
 }
 _CLOSE_FITTING = "beanie", "headscarf", "turban", "headband", "bandana"  # these throw next to no shade
+_LENSES_FROM_PX = 28  # on a smaller face clear lenses do not show, and they are slow to draw
 
 
-def with_accessories(head: Head, anatomy: Anatomy, look: Look, partial: bool = False) -> Head:
-    """Return a `head` of this `anatomy` with the accessories of a `look`. A `partial` one may lack its back."""
-    wearer, under = Wearer(anatomy, head.mesh.vertices, look.detail_px, partial), np.empty((0, 3), np.float32)
+def with_accessories(head: Head, anatomy: Anatomy, look: Look, is_partial: bool = False) -> Head:
+    """Return a `head` of this `anatomy` with the accessories of a `look`. If it `is_partial`, it may lack a back."""
+    wearer, under = Wearer(anatomy, head.mesh.vertices, look.detail_px, is_partial), np.empty((0, 3), np.float32)
     if (hat := choice.hat_of(look)) and (cover := cover_of(look)):
         rng = look.random("hat", "hats")
         # A hood is part of the top.
@@ -57,7 +60,8 @@ def with_accessories(head: Head, anatomy: Anatomy, look: Look, partial: bool = F
             head, under = head.wearing(mesh), mesh.vertices
     dark = choice.wears_sunglasses(look)
     if frame := choice.glasses_of(look):
-        head = head.wearing(*glasses(wearer, frame, dark, look.random("glasses", "glasses")))
+        rims, lenses = glasses(wearer, frame, dark, look.random("glasses", "glasses"))
+        head = head.wearing(rims, lenses) if dark else head.wearing(rims).followed_by(partial(_with_clear, lenses))
     if mask := choice.mask_of(look):
         lowered = choice.share_for(look, "masks.lowered") < look.masks.lowered
         head = head.followed_by(Mask.of(wearer, mask, lowered, look.random("mask", "masks")))
@@ -72,3 +76,7 @@ def with_accessories(head: Head, anatomy: Anatomy, look: Look, partial: bool = F
         "glasses_kind": get_args(GlassesKind).index(frame or "auto"),
     }
     return head.having(**kinds, **{name: bool(kind) for name, kind in worn.items()}, earrings=bool(rings))
+
+
+def _with_clear(lenses: Mesh, head: Head, stance: Stance) -> Head:
+    return head.wearing(lenses) if stance.box_px >= _LENSES_FROM_PX else head

@@ -34,7 +34,7 @@ def hard_hat(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     """Return a builder's helmet for a `wearer`, down to its `cover`, with details from `rng`."""
     crown = Crown.on(wearer, cover, over_ears=False, columns=4 * wearer.count(7, 22))
     along = steps(crown.rows + 2)
-    lift = 0.011 + 0.02 * np.cos(along * np.pi / 2)
+    lift = 0.01 + 0.013 * np.cos(along * np.pi / 2)
     side = np.abs(crown.dome(along, lift)[..., 0])
     ridges = smoothstep(side, 0.02, 0.012) + rng.integers(2) * 0.6 * np.exp(-(((side - 0.043) / 0.007) ** 2))
     grid = crown.dome(along, lift + 0.007 * ridges * smoothstep(along, 0.92, 0.7))

@@ -98,7 +98,7 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator, color: Color) -> list[Mes
 
 def _fur(wearer: Wearer, opening: Points, inward: Points, rng: Generator) -> Strands:
     """A ruff around the `opening`. It leaves out the throat, which moves with the body."""
-    count = wearer.count(200, 3000)
+    count = wearer.count(300, 6000)
     place, angle = rng.uniform(-0.4, 0.4, count) * len(opening), rng.uniform(-0.6, 4.2, (count, 1))
     root, into = (
         xyz(*(np.interp(place, np.arange(len(ring)), axis, period=len(ring)) for axis in ring.T))
@@ -106,13 +106,13 @@ def _fur(wearer: Wearer, opening: Points, inward: Points, rng: Generator) -> Str
     )
     out = np.cos(angle) * into + np.sin(angle) * FORWARD
     along = steps(3)[:, 0]
-    reach = (0.004 + rng.uniform(0.014, 0.026, (count, 1)) * along)[..., None]
-    points = root[:, None] + reach * (out[:, None] + along[:, None] * rng.normal(0, 0.35, (count, 1, 3)))
-    colors = decode(one_of(rng, _FURS) / 255) * (rng.uniform(0.5, 1.4, (count, 1)) * (0.5 + 0.7 * along))[..., None]
+    reach = (0.004 + rng.uniform(0.01, 0.02, (count, 1)) * along)[..., None]
+    points = root[:, None] + reach * (out[:, None] + along[:, None] * rng.normal(0, 0.25, (count, 1, 3)))
+    colors = decode(one_of(rng, _FURS) / 255) * (rng.uniform(0.5, 1.4, (count, 1)) * (0.8 + 0.3 * along))[..., None]
     vectors = (np.moveaxis(np.broadcast_to(each, points.shape), -1, 0) for each in (points, out[:, None], colors))
     values = (
         np.tile(each, (count, 1))
-        for each in (0.12 / np.sqrt(count) * (1 - 0.8 * along), 1 - 0.4 * along, 0.5 + 0.5 * along)
+        for each in (0.2 / np.sqrt(count) * (1 - 0.5 * along), 1 - 0.75 * along, 0.5 + 0.5 * along)
     )
     places, normals, albedos, widths, opacity, openness = (
         np.ascontiguousarray(each, np.float32) for each in (*vectors, *values)
