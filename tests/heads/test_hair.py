@@ -157,7 +157,7 @@ def test_brows_differ_between_people_and_not_between_outfits():
     own = [Brows.of(Look((0, k), shape=Shape(sex=k % 2))) for k in range(40)]
     thicknesses = [2 * brows.halves.max() for brows in own]
     assert min(thicknesses) < 6.5
-    assert max(thicknesses) > 10
+    assert max(thicknesses) > 9
     outfit = Brows.of(
         replace(Look((0, 0), shape=Shape(sex=0)), outfit=(5,), redrawn=frozenset({"hair", "facial_hair"}))
     )
@@ -173,5 +173,5 @@ def test_strands_are_spent_by_the_size_of_the_face():
     )
     assert not scalp_strands(tiny)
     assert any(mesh.materials[0].part == Part.HAIR for mesh in tiny.attire)
-    assert 200 < len(scalp_strands(usual)[0].widths) < 1500
-    assert len(scalp_strands(large)[0].widths) > 4000
+    assert 150 < len(scalp_strands(usual)[0].widths) < 1500
+    assert len(scalp_strands(large)[0].widths) > 3000

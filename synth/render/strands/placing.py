@@ -105,11 +105,11 @@ def _place(arrays: tuple, shine: float, view: tuple, out: tuple, count: int) -> 
     length, widths, opacity, openness = widths.shape[1], widths.reshape(-1), opacity.reshape(-1), openness.reshape(-1)
     m, right, bottom, sink = matrix.copy(), F32(width * zoom - 1), F32(len(nearness) - 1), F32(1 + _SINK_PX / focal)
     shows = np.empty(len(widths), np.bool_)
-    for p in range(len(widths)):
-        x, y, near = pixels[0, p] * F32(zoom), pixels[1, p] * F32(zoom), pixels[2, p]
+    for k in range(len(widths)):
+        x, y, near = pixels[0, k] * F32(zoom), pixels[1, k] * F32(zoom), pixels[2, k]
         column, row = min(max(x, F32(0)), right), min(max(y, F32(0)), bottom)
         is_before = near * (sink + near * F32(_SINK_M)) > nearness[np.uint32(row), np.uint32(column)]
-        shows[p] = is_before & (abs(x - column) + abs(y - row) < 2) & (opacity[p] > 0)
+        shows[k] = is_before & (abs(x - column) + abs(y - row) < 2) & (opacity[k] > 0)
     for first in range(0, len(widths), length):
         for k in range(first, first + length):
             p, i = np.uint64(k), np.uint64(count)

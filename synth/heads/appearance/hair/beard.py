@@ -108,10 +108,10 @@ class Beard:
     def hairs(self, anatomy: Anatomy, detail: Detail, rng: np.random.Generator) -> Rooted | None:
         """Return the hairs on an `anatomy` at a level of `detail`, drawn from `rng`, or None if none would show."""
         is_stubble = self.length_m < 0.004
-        if is_stubble and detail.scale < (1 if self.style else 2.5):
+        if is_stubble and detail.scale < (1.5 if self.style else 2.5):
             return None
         points = 2 if is_stubble else 3 if self.length_m < 0.025 or detail.scale < 2 else 6
-        count = detail.count(1000)
+        count = detail.count(800)
         anchors, places, normals, zones = _roots(anatomy, count)
         growth = self._growth(zones)[bool(self.style)]
         kept, draws = np.flatnonzero(growth > 0.03), rng.random((2, count), F32)

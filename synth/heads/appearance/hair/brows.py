@@ -24,6 +24,7 @@ from facewright.synth.render.mesh import Part
 
 _STATIONS = np.linspace(0, 1, 9)  # from a brow's head to the tip of its tail
 _LEAST_SCALE = 1.6  # of the detail at which brows get hairs; below it they are only painted
+_BRUSH = Brush(grain="lying", speckle=0.11, shine=0.1)
 _LEFT_BROW = slice(22, 27)  # among the landmarks
 
 
@@ -59,7 +60,7 @@ class Brows:
         male, grown = ease(0.3, 0.7, look.shape.sex), min(age / 18, 1)
         plucked = ease(0.3, 0.9, plucked) * (1 - male) * (age > 15)
         peak = 0.52 + 0.22 * peak
-        half = (2.6 + 2.1 * thick + 0.9 * male * grown) * (1 - 0.22 * plucked)
+        half = (2.4 + 1.8 * thick**1.3 + 0.7 * male * grown) * (1 - 0.22 * plucked)
         shape = np.interp(
             _STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male)
         )
@@ -70,34 +71,36 @@ class Brows:
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
         line = np.interp(sides, *_landmark_line())
         heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
-        density = (0.5 + 0.45 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * ease(50, 85, age))
+        density = (0.38 + 0.57 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * ease(50, 85, age))
         fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)
         skin = decode(palette.skin_color(look) / 255)
         natural = color.natural * min(0.3 + 0.4 * dark, (0.1 + 0.17 * dark) * skin[1] / color.natural[1])
         bushiness = bushy * (1 - plucked) * (0.4 + 0.6 * male * min(age / 60, 1))
-        between = 0.4 * density * male * max(4 * joined - 3, 0)
+        between = 0.25 * density * male * max(4 * joined - 3, 0)
         softness = 4.2 - 1.8 * plucked + 1.5 * bushiness
         color = replace(color, natural=natural, grey=0.7 * color.grey)
         return cls(sides, heights, halves, densities, between, softness, bushiness, color)
 
     def paint(self, canvas: Canvas, where: Regions, detail: Detail) -> None:
         """Paint and label the brows on a `canvas` whose regions are `where`. At a fine `detail` hairs go on top."""
-        color, share = encode(self.color.mean), 0.55 if detail.scale >= _LEAST_SCALE else 1
-        for k, part in enumerate((Part.RIGHT_EYEBROW, Part.LEFT_EYEBROW)):
-            top, left, side, y = _crop(where, k)
-            sides, along = self.sides[k], side[len(side) // 2]
-            height, half, density = (
-                np.interp(along, sides, v) for v in (self.heights[k], self.halves[k], self.densities)
-            )
-            beyond = np.maximum(np.maximum(sides[0] + 2 - along, along - sides[-1] + 1.5), 0)
-            inside = half - np.hypot(y - height, 1.3 * beyond)
-            cover = smoothstep(-0.5 * self.softness, 0.5 * self.softness, inside) * density
-            if self.between:
-                cover = np.maximum(cover, self.between * np.clip(1 - np.abs(y - height + 1) / 6, 0, 1) * (along < 15))
-            canvas.paint(Region(_linearised(cover), top, left), color, share, Brush(1, 0, "lying", 0, 0.17, 0.15))
-            canvas.parts[top : top + len(y), left : left + len(along)][inside > -0.3] = part
+        window, x, y = _crop(where)
+        stations, side = np.concatenate([-self.sides[0, ::-1], self.sides[1]]), np.abs(x)
+        height, half, density = (
+            np.interp(x, stations, np.concatenate([right[::-1], left])).astype(F32)
+            for right, left in (self.heights, self.halves, (self.densities, self.densities))
+        )
+        heads = np.where(x < 0, self.sides[0, 0], self.sides[1, 0])
+        beyond = np.maximum(np.maximum(heads + 2 - side, side - self.sides[0, -1] + 1.5), 0).astype(F32)
+        inside = half - np.sqrt((y - height) ** 2 + (1.3 * beyond) ** 2)
+        cover = smoothstep(-0.5 * self.softness, 0.5 * self.softness, inside) * density
+        if self.between:
+            cover = np.maximum(cover, self.between * smoothstep(5, 0, np.abs(y - height + 1)) * (side < 15))
+        region = Region(_linearised(cover), window[0].start, window[1].start)
+        canvas.paint(region, encode(self.color.mean), 0.55 if detail.scale >= _LEAST_SCALE else 1, _BRUSH)
+        parts = np.where(x < 0, np.uint8(Part.RIGHT_EYEBROW), np.uint8(Part.LEFT_EYEBROW))
+        np.copyto(canvas.parts[window], parts, where=inside > -0.4)
 
     def hairs(self, anatomy: Anatomy, detail: Detail, rng: np.random.Generator) -> Rooted | None:
         """Return their hairs on an `anatomy`, drawn from `rng`, or None at a `detail` that is too coarse for any."""
@@ -124,8 +127,8 @@ class Brows:
         straight = length * (outward * np.cos(angle) + up * np.sin(angle) + normals * (0.3 + 0.3 * self.bushiness))
         bend = length * (0.15 * outward - 0.18 * up - 0.2 * normals)
         colors = self.color.strands(shade, 1) * (0.7 + 0.6 * rng.random(count, F32))
-        opacity = np.minimum(1.2 * np.interp(along, _STATIONS, self.densities), 1)
-        strands = hairs((straight, bend), normals, colors, 0.058 * float(self.halves.mean()) / count, opacity, 3)
+        opacity = np.minimum(1.1 * np.interp(along, _STATIONS, self.densities), 1)
+        strands = hairs((straight, bend), normals, colors, 0.052 * float(self.halves.mean()) / count, opacity, 3)
         x, y = sign * side / 1000 - 0.3 * straight[0], (height + across * half) / 1000 - 0.4 * straight[1]
         return Rooted(anchors_from_front(anatomy, x, y), strands)
 
@@ -143,9 +146,9 @@ def _landmark_line() -> tuple[NDArray[np.float64], NDArray[np.float64]]:
 
 
 @cache
-def _crop(where: Regions, is_left: int) -> tuple[int, int, NDArray[np.float32], NDArray[np.float32]]:
-    """The top and the left of the texels that a brow may reach, and their sides and heights."""
+def _crop(where: Regions) -> tuple[tuple[slice, slice], NDArray[np.float32], NDArray[np.float32]]:
+    """The window of texels that brows may reach, the x of its columns, and the y of its rows."""
     rows = np.flatnonzero((where.y[:, 0] > 1) & (where.y[:, 0] < 35))
     middle = rows[len(rows) // 2]
-    columns = np.flatnonzero((where.side[middle] < 66) & (where.turn[0] < 60) & ((where.x[middle] > 0) == is_left))
-    return int(rows[0]), int(columns[0]), where.side[np.ix_(rows, columns)], where.y[rows]
+    columns = np.flatnonzero((where.side[middle] < 66) & (where.turn[0] < 60))
+    return np.s_[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1], where.x[middle, columns], where.y[rows]

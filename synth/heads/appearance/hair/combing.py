@@ -96,7 +96,7 @@ def trace(
 
 @kernel
 def nearest_guides(xs: NDArray[np.float32], ys: NDArray[np.float32], guides: int) -> tuple[NDArray, NDArray]:
-    """Return, for each root at `xs` and `ys`, the nearest among the first so many `guides`, and its squared distance."""
+    """Return, for each root at `xs` and `ys`, the nearest of the first so many `guides` and its squared distance."""
     nearest, least = np.zeros(len(xs), np.int32), np.full(len(xs), 1e9, F32)
     for guide in range(min(guides, len(xs))):
         x, y = xs[guide], ys[guide]

@@ -17,7 +17,7 @@ from facewright.synth.heads.appearance.hair.haircut import STYLES
 from facewright.synth.heads.appearance.hair.lashes import Lashes, lash_shades
 from facewright.synth.heads.appearance.hair.plan import HairPlan, plan_of
 from facewright.synth.heads.appearance.hair.rooted import Rooted
-from facewright.synth.heads.appearance.hair.scatter import LEAST_BOX_PX, Detail
+from facewright.synth.heads.appearance.hair.scatter import LASHES_PX, LEAST_BOX_PX, Detail
 from facewright.synth.heads.appearance.hair.shell import shell_mesh
 from facewright.synth.heads.appearance.hair.swing import swung
 from facewright.synth.heads.head import Head, Stance
@@ -25,7 +25,6 @@ from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Mesh
 
 _STUBBLE_SCALE = 2  # of the detail at which a buzz cut has strands; below it the hair is only painted
-_LASHES_SCALE = 1.3  # of the detail at which lashes are strands; below it there is only their dark line
 
 
 def with_hair(head: Head, anatomy: Anatomy, look: Look) -> Head:
@@ -34,7 +33,9 @@ def with_hair(head: Head, anatomy: Anatomy, look: Look) -> Head:
     beard, shades = plan.beard, lash_shades(anatomy, look)
     if beard is not None:
         shades = shades * beard.shades(anatomy, look)
-    head = replace(head, mesh=replace(head.mesh, colors=head.mesh.colors * shades))
+    head = replace(
+        head, mesh=replace(head.mesh, colors=shades if head.mesh.colors is None else head.mesh.colors * shades)
+    )
     return head.followed_by(_Hair(plan, anatomy, look, head.mesh.vertices)).having(
         hair=plan.cut is not None,
         hair_style=STYLES.index(plan.cut.style) if plan.cut else 0,
@@ -57,7 +58,7 @@ class _Hair:
         if stance.box_px < LEAST_BOX_PX:
             return head.wearing(*self._bare_meshes)
         vertices, meshes = head.mesh.vertices, self._meshes
-        strands = [self._lashes.on(vertices, stance.expression)] if self._detail.scale >= _LASHES_SCALE else []
+        strands = [self._lashes.on(vertices, stance.expression)] if self._look.detail_px >= LASHES_PX else []
         strands += [rooted.on(vertices) for rooted in self._on_face]
         if (cut := self._plan.cut) and (cut.hem_m is not None or cut.style == "ponytail"):
             meshes = [swung(mesh, stance.head_from_torso) for mesh in meshes]

@@ -17,7 +17,7 @@ from facewright.synth.render.mesh import Part
 from facewright.synth.render.strands.curves import Strands
 
 _LOCKS = 110
-_POINTS = 3600  # that a head of hair has at the usual detail
+_POINTS = 2700  # that a head of hair has at the usual detail
 _SCALP_M2 = 0.06
 _LAYERS = 2.0  # how many times over the strands cover the hair's surface
 _WHORL_M = -0.045  # on the map of the scalp

@@ -69,12 +69,12 @@ class Lashes:
 
 
 def lash_shades(anatomy: Anatomy, look: Look) -> NDArray[np.float32]:
-    """Return (V, 1) factors on the skin's colour, which darken the lids' rims where a `look`'s lashes grow.
+    """Return (V, 3) factors on the skin's colour, which darken the lids' rims where a `look`'s lashes grow.
 
     The mesh of the `anatomy` is finer there than a small texture.
     """
     darkness = look.random("lash roots").uniform((0.6, 0.05), (0.92, 0.35))
-    return (1 - darkness.astype(F32) @ _rims(anatomy))[:, None]
+    return np.repeat((1 - darkness.astype(F32) @ _rims(anatomy))[:, None], 3, axis=1)
 
 
 @cache
@@ -90,7 +90,7 @@ def _rims(anatomy: Anatomy) -> NDArray[np.float32]:
 
 @cache
 def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray, NDArray, NDArray, NDArray]:
-    """For so many lashes: the root, the sign of its x, its place along the lid, whether that is the upper, and noise."""
+    """For so many lashes: the root, the sign of its x, its place along the lid, whether it is an upper one, noise."""
     index = np.arange(count)
     sign, is_upper = 2 * (index % 2) - 1, index >= (1 - _UPPER_SHARE) * count
     along, jitter = (index // 2 * 0.618034 % 1) ** 0.8, stream("lashes").normal(0, 1, (3, count))

@@ -10,20 +10,23 @@ from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair import surface
 from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.appearance.hair.plan import plan_of
-from facewright.synth.heads.appearance.hair.scatter import Detail
+from facewright.synth.heads.appearance.hair.scatter import LASHES_PX, Detail
 from facewright.synth.heads.appearance.hair.surface import ARCS, F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Part
 
+_LASH_LINE = Brush(soft=1.4, grow=2.4, shine=0)
 _LOWEST_MM = -85  # of the scalp
 _LABELLED_COVER = 0.38
 
 
 def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
-    """Paint the brows and the scalp of a `look` on a `canvas` whose regions are `where`."""
+    """Paint the brows, the lash line and the scalp of a `look` on a `canvas` whose regions are `where`."""
     plan = plan_of(look)
     plan.brows.paint(canvas, where, Detail(look.detail_px))
+    if look.detail_px < LASHES_PX:
+        canvas.paint(where.lash_line, (24, 18, 16), 0.85, _LASH_LINE)
     if plan.beard is not None:
         plan.beard.label(canvas, where)
     if plan.cut is None:

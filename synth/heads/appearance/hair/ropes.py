@@ -57,7 +57,7 @@ class Ropes:
         Thin ropes have no core. Their first strand is dark and as wide as they are, and the others lie on it.
         """
         (ropes, points), is_thin = self.radii.shape, len(self.radii) > 1
-        each = max(detail.count((3500 if is_thin else 1300) / points) // ropes, 3)
+        each = max(detail.count((3000 if is_thin else 900) / points) // ropes, 3)
         phase, depth, shade, grey = rng.random((4, ropes, each, 1), F32)
         t = np.linspace(0, 1, points, dtype=F32)
         angles, reach = F32(2 * np.pi) * (phase + F32(self.turns) * t), 0.85 + 0.25 * depth**2 + 0 * t
@@ -75,8 +75,8 @@ class Ropes:
             normals[:, :, 0] = up[:, :, 0]
         color = groom.color
         colors = color.strands(grey.ravel(), detail.fineness).reshape(3, ropes, each, 1)
-        colors = colors + (rng.random((ropes, 1 if is_thin else each, 1)) < color.dyed) * (
-            color.dye[:, None, None, None] - colors
+        colors += (rng.random((ropes, 1 if is_thin else each, 1)) < color.dyed) * (
+            color.dye.astype(F32)[:, None, None, None] - colors
         )
         vectors = (
             self.centres[:, :, None] + radii * reach * normals,

@@ -10,7 +10,8 @@ _PIXEL_M = 0.0022  # on a face of that detail
 _STEPS = 1 / 1.22074408460576 ** np.arange(1, 4)[:, None]  # Roberts's sequence in three dimensions
 _MOST_STRANDS = 22_000
 
-LEAST_BOX_PX = 22  # a smaller face has no strands
+LEAST_BOX_PX = 28  # a smaller face has no strands
+LASHES_PX = 256  # the `Look.detail_px` from which lashes are strands, and not only a dark line
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,7 @@ class Detail:
 
     def count(self, usual: float) -> int:
         """Return how many strands to use for what has so many at the `usual` detail."""
-        return min(max(round(usual * self.scale**2.4), 8), _MOST_STRANDS)
+        return min(max(round(usual * self.scale**2.45), 8), _MOST_STRANDS)
 
 
 def evenly(count: int, rng: np.random.Generator) -> NDArray[np.float32]:

@@ -112,14 +112,14 @@ def _under_dome(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32]
     known, wanted = anatomy.canonical[chosen], skin()[:_DOME_ROWS].reshape(-1, 3)
     squares = (wanted**2).sum(1)[:, None] + (known**2).sum(1) - 2 * wanted @ known.T
     nearest = np.argpartition(squares, 3, axis=1)[:, :4]
-    weights = 1 / (np.take_along_axis(squares, nearest, 1) + F32(0.003**2))
+    weights = (1 / (np.take_along_axis(squares, nearest, 1) + 0.003**2)).astype(F32)
     weights /= weights.sum(1, keepdims=True)
     return chosen[nearest].T.copy(), weights.T.copy(), np.einsum("nk,nkc->nc", weights, known[nearest])
 
 
 @cache
 def _coarse_places() -> NDArray[np.float32]:
-    return np.indices((ROWS, COLUMNS), F32) / _STRIDE
+    return (np.indices((ROWS, COLUMNS)) / _STRIDE).astype(F32)
 
 
 @cache
