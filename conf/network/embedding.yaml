@@ -8,7 +8,7 @@ count: 54000
 # Many people in a few small images each teach more than a few people in many.
 heads: {images: 6}
 redraw:
-  look: [hair@60%, hair.balding@0%, hair.dyed@0%, hair.chance@5%, hair.color@5%, hair.curl@10%, facial_hair@15%, makeup@40%, glasses@15%, hats, clothes, skin.shine]
+  look: [hair@60%, hair.balding@0%, hair.dyed@0%, hair.chance@5%, hair.color@5%, hair.curl@10%, facial_hair@15%, makeup@40%, glasses@15%, hats, masks, headphones, earrings@60%, clothes, eyes.pupil, skin.shine]
   every: 2
 shape: {spread: 1.5, age: 22..80}
 glasses: {chance: 0.22}

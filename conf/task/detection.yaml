@@ -9,3 +9,4 @@ crowd: {faces: 1..28/log@90%, layout: scattered, overlap: 0.35}
 occluders: {chance: 0.1, size: 0.2..0.7}
 labels: {weights: false}
 background: {blur: 0.003..0.02@35%}
+hands: {chance: 0.2}

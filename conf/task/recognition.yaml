@@ -1,7 +1,7 @@
 # For face embeddings: 24 images of each adult, in 8 outfits, posed as in everyday photos.
 heads: {images: 24}
 redraw:
-  look: [hair, hair.balding@0%, hair.dyed@0%, hair.chance@10%, hair.color@15%, hair.curl@25%, facial_hair@50%, makeup, glasses@60%, hats, clothes, skin.shine]
+  look: [hair, hair.balding@0%, hair.dyed@0%, hair.chance@10%, hair.color@15%, hair.curl@25%, facial_hair@50%, makeup, glasses@60%, hats, masks, headphones, earrings@60%, clothes, eyes.pupil, skin.shine]
   every: 3
   age_years: 5
 shape: {age: 18..75}
