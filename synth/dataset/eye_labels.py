@@ -50,7 +50,8 @@ def eye_labels(posed: PosedHead, camera: Camera) -> EyeLabels:
             each = (_iris_anchors(head.mesh.canonical, head.eyeballs[side]) for side in SIDES)
             _IRISES[landmarks] = tuple(np.concatenate(arrays) for arrays in zip(*each, strict=True))
         angles = (*gaze_angles(posed.expression, SIDES[0]), *gaze_angles(posed.expression, SIDES[1]))
-        gaze, iris = _in_camera(vertices, *_IRISES[landmarks], angles, transform.rotation, transform.translation)
+        neighbours, weights = _IRISES[landmarks]
+        gaze, iris = _in_camera(vertices, neighbours, weights, angles, transform.rotation, transform.translation)
         pixels = camera.project(iris).round(_PIXEL_DIGITS).tolist()
         labels["gaze"], labels["iris"] = gaze.tolist(), [pixels[: len(_IRIS_M)], pixels[len(_IRIS_M) :]]
     return labels

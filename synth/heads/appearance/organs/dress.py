@@ -24,7 +24,7 @@ _PARTED_M = 0.0016  # lips whose landmarks are nearer than this still touch furt
 _FULL_LIGHT_M, _LEAST_LIGHT = 0.0055, 0.12  # lips that are less far apart let less light in
 _WARM_SHADE = np.array([1, 1.25, 1.35], np.float32)  # powers of the light's share, for red, green and blue
 _BITE_M = UPPER.place(0, 2, 0) - UPPER.band.mean((0, 1))  # where the incisors meet, from the upper band's middle
-_SMILE_SPREAD = 0.13, 0.15, 0.1  # how much smiles differ between people, in width, lift and depth
+_SMILE_SPREAD = np.array([0.13, 0.15, 0.1])  # how much smiles differ between people, in width, lift and depth
 
 
 def with_organs(head: Head, anatomy: Anatomy, look: Look) -> Head:

@@ -78,7 +78,7 @@ def eye_materials(look: Look) -> tuple[Material, Material]:
 def _pattern(size: int, number: int) -> _Pattern:
     """Pattern `number`, drawn finely and shrunk to `size`, so that a person's eyes are alike at every size."""
     fields = (cv2.resize(field, (size, size), interpolation=cv2.INTER_AREA) for field in _fine_fields(number))
-    return _Pattern(*(field[..., None] for field in fields))
+    return _Pattern(*(np.asarray(field, np.float32)[..., None] for field in fields))
 
 
 @cache
@@ -87,7 +87,7 @@ def _fine_fields(number: int) -> tuple[NDArray[np.float32], ...]:
     y, x = ((np.indices((_FINEST_PX, _FINEST_PX), np.float32) + 0.5) / _FINEST_PX - 0.5) * SPAN_MM
     radius, turn = cv2.cartToPolar(x, y)
 
-    def noise(around: int, ring_mm: float) -> NDArray[np.float32]:
+    def noise(around: int, ring_mm: float) -> NDArray:
         cells = rng.standard_normal((32, around), np.float32)
         return cv2.remap(cells, turn * (around / np.float32(2 * np.pi)), radius / ring_mm, 1, None, cv2.BORDER_WRAP)
 

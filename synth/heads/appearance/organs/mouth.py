@@ -51,7 +51,7 @@ def _band_material(stain: float, tone: float, gap: float) -> Material:
 
 
 @cache
-def _band_fields(gap: float) -> tuple[NDArray[np.float64], ...]:
+def _band_fields(gap: float) -> tuple[NDArray, ...]:
     """Where the gum is, and how bright each texel is."""
     upper, lower = _row_fields(ARCHES[0], gap * WIDEST_GAP_MM), _row_fields(ARCHES[1], 0)
     whole = (np.vstack([above[::-1], below]) for above, below in zip(upper, lower, strict=True))

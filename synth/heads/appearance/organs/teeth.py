@@ -42,6 +42,7 @@ class Dentition:
     def mesh(self, bands: NDArray[np.float32], tint: NDArray[np.float32]) -> Mesh:
         """Return the teeth and gums in place of a head's (2, 68, 3) `bands`, dimmed by a linear `tint`."""
         rest = self._at_rest
+        assert rest.colors is not None
         rows = rest.vertices.reshape(len(ARCHES), -1, 3)
         affine = _band_inverses() @ bands
         vertices = (rows @ affine[:, :3] + affine[:, 3:]).reshape(-1, 3)
