@@ -6,12 +6,14 @@ import pytest
 
 from facewright.core.errors import InputError
 from facewright.synth.heads.anatomy import Tissue
+from facewright.synth.heads.head import Stance
 from facewright.synth.heads.look import Hair, Look, Shape, Skin
 from facewright.synth.heads.mesh_model import MorphablePopulation
 from facewright.synth.heads.model_preset import Preset, read_preset
 from facewright.synth.heads.registration import mean_points
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.template import template
+from facewright.synth.render.transform import Transform
 
 MEAN = template()
 AVERAGE = Look(shape=Shape(spread=0))
@@ -95,7 +97,9 @@ def test_a_preset_gives_shapes_expressions_points_and_appearance(kit):
     mean = population.head(0, replace(AVERAGE, hair=Hair(chance=1, length=0.6)))
     assert mean.points.locate(mean.mesh.vertices) == pytest.approx(mean_points(), abs=0.006)  # brows are coarse
     assert len(mean.mesh.triangles) == np.sum(MEAN.tissues != Tissue.TEETH)
-    assert (list(mean.expressions), bool(mean.attire)) == (["jawOpen"], True)
+    assert list(mean.expressions) == ["jawOpen"]
+    still = Transform(np.eye(3), np.zeros(3))
+    assert any(mesh.strands for mesh in mean.completed(Stance({}, still, still, 100)).attire)
 
     def chin(head):
         return head.landmarks.locate(head.mesh.vertices)[8]

@@ -71,7 +71,7 @@ class Brows:
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
         line = np.interp(sides, *_landmark_line())
         heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
-        density = (0.38 + 0.57 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * ease(50, 85, age))
+        density = (0.47 + 0.5 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * ease(50, 85, age))
         fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)
