@@ -10,6 +10,7 @@ import pytest
 import facewright
 from facewright import Face, InputError
 from facewright.cli import main
+from facewright.train.evaluation.box_style import are_corners
 from facewright.train.evaluation.cases import RenderCases
 from facewright.train.evaluation.prediction_file import read_predictions
 from facewright.train.report.run import Report
@@ -82,6 +83,12 @@ def test_corners_and_shares_are_refused(dataset, score):
         score(lines(dataset, lambda true: {"box": np.cumsum(np.reshape(true["box"], (2, 2)), 0).ravel().tolist()}))
     with pytest.raises(InputError, match="shares of the image"):
         score(lines(dataset, lambda true: {"box": [value / 64 for value in true["box"]]}))
+
+
+def test_a_padded_box_is_not_taken_for_corners():
+    true = np.array([[32.0, 32, 64, 64]])
+    readings = [are_corners([(np.array([box], float), true)] * 5) for box in ([16, 16, 96, 96], [32, 32, 96, 96])]
+    assert readings == [False, True]
 
 
 def test_names_may_be_absolute_relative_bare_or_from_elsewhere(dataset, tmp_path, monkeypatch):

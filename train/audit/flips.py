@@ -22,7 +22,7 @@ def flip_galleries(design: Design, task: Task, metrics: Metrics, test: Evaluated
     They take turns among the factor's levels, starting with the one at which the fewest flip, since that is the most
     surprising.
     """
-    flips, galleries, rows = task.main.flips < 0, [], defaultdict(list)
+    flips, galleries, rows = task.main.flips < 0, list[Gallery](), defaultdict(list)
     for row, face in enumerate(test.detections.faces):
         rows[face.image].append(row)
     places = np.cumsum(test.detections.found) - 1

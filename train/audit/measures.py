@@ -120,9 +120,9 @@ def recognition(design: Design, results: DetectionResults, threshold: float) -> 
         probes, enrolled = [scenes[n][turn] for n in people], [own[(turn + 1) % len(own)] for own in scenes]
         for column, gallery in enumerate(_gallery_columns(design)):
             cosines = vectors[design.images[probes, column]] @ vectors[design.images[enrolled, gallery]].T
-            own = cosines[np.arange(len(people)), people].copy()
+            genuine = cosines[np.arange(len(people)), people]
             cosines[np.arange(len(people)), people] = np.nan
-            margins[probes, column] = own - np.fmax.reduce(cosines, axis=1)
+            margins[probes, column] = genuine - np.fmax.reduce(cosines, axis=1)
             is_enrolled = np.isfinite(vectors[design.images[enrolled, gallery], 0])
             counts = is_shown[probes, column] & is_enrolled[people] & (is_enrolled.sum() > 1)
             recognised[probes, column] = np.where(counts, margins[probes, column] > 0, np.nan)

@@ -10,6 +10,7 @@ from facewright.core.boxes import overlaps
 Boxes = NDArray[np.float64]  # (N, 4)
 UNCHANGED = np.array([0.0, 0, 1, 1])
 _FEWEST_FACES = 5  # from which corners can be told from sides
+_ON_FACE, _BETTER = 0.4, 0.15  # intersections over union: that of a box on a face, and a clear gain in it
 
 
 def box_style(images: Iterable[tuple[Boxes, Boxes]], least_overlap: float) -> NDArray[np.float64]:
@@ -31,17 +32,21 @@ def in_style(boxes: Boxes, style: NDArray[np.float64]) -> Boxes:
 
 
 def are_corners(images: Sequence[tuple[Boxes, Boxes]]) -> bool:
-    """Whether the detections in the `images`, given as for `box_style`, are really left, top, right and bottom."""
+    """Whether the detections in the `images`, given as for `box_style`, are really left, top, right and bottom.
+
+    Read so, they must fit the labels better and be nearer to their centres, or they may only be large boxes.
+    """
     if any((found[:, 2:] <= found[:, :2]).any() for found, _ in images):
         return False
-    fits = [
-        [
-            overlaps(faces, boxes).max(axis=1)
-            for boxes in (found, np.hstack([found[:, :2], found[:, 2:] - found[:, :2]]))
-        ]
-        for found, faces in images
-        if len(found) and len(faces)
-    ]
-    as_sides, as_corners = np.hstack(fits) if fits else np.zeros((2, 0))
-    is_near = as_corners > 0.4
-    return bool(is_near.sum() >= _FEWEST_FACES and as_corners.mean() > as_sides.mean() + 0.15 * is_near.mean())
+    fits = []
+    for found, faces in (image for image in images if all(map(len, image))):
+        corners = np.hstack([found[:, :2], found[:, 2:] - found[:, :2]])
+        for true, shares in zip(faces, overlaps(faces, corners), strict=True):
+            if shares.max() > _ON_FACE:
+                readings = np.array([found[shares.argmax()], corners[shares.argmax()]])
+                offsets = np.linalg.norm(readings[:, :2] + readings[:, 2:] / 2 - true[:2] - true[2:] / 2, axis=1)
+                fits.append([*overlaps(readings, true[None])[:, 0], *offsets / true[2:].max()])
+    if len(fits) < _FEWEST_FACES:
+        return False
+    overlap_as_sides, overlap_as_corners, offset_as_sides, offset_as_corners = np.median(fits, axis=0)
+    return bool(overlap_as_corners > overlap_as_sides + _BETTER and offset_as_corners < offset_as_sides / 2)
