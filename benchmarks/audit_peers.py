@@ -103,7 +103,8 @@ def save_curves(audits: Audits, path: Path) -> None:
 
 def caption(factor: str, level: str) -> str:
     """A condition's `factor` and `level`, in letters that Pillow's own font has."""
-    return f"{factor_name(factor)} {level_name(factor, level)}".replace("−", "-")
+    words = factor_name(factor), level_name(factor, level)
+    return " ".join(words[::-1] if factor.endswith("chance") else words).replace("−", "-").capitalize()
 
 
 def flips(dataset: facewright.StoredDataset, design: Design, audits: Audits) -> Iterator[Tile]:
@@ -140,6 +141,17 @@ def save_tiles(tiles: Sequence[Tile], path: Path) -> None:
     sheet.save(path, quality=82)
 
 
+def save_pictures(dataset: facewright.StoredDataset, audits: Audits, pictures: Path) -> None:
+    """Write the page's pictures of the `audits` on a `dataset` into the folder `pictures`."""
+    design = Design.read(dataset)
+    assert design
+    save_curves(audits, pictures / "audit-curves.png")
+    indices = [int(design.images[0, design.conditions.index(condition)]) for condition in SHOWN]
+    scene = [(dataset[n]["image"], caption(*own), Faces()) for n, own in zip(indices, SHOWN, strict=True)]
+    save_tiles(scene, pictures / "audit-scene.jpg")
+    save_tiles(list(flips(dataset, design, audits)), pictures / "audit-flips.jpg")
+
+
 def main() -> None:
     """Run the audit with the command line's options."""
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -149,18 +161,12 @@ def main() -> None:
     options = parser.parse_args()
     images, pictures = options.out / "images", options.pictures or options.out
     dataset = facewright.render(images, "task=audit", f"heads.count={options.people}")["train"]
-    design = Design.read(dataset)
-    assert design
     audits = {
         name: facewright.evaluate(options.out / name, images, predictions=find)["audit"]["detection"]
         for name, find in FINDERS.items()
     }
     print_tables(audits)
-    save_curves(audits, pictures / "audit-curves.png")
-    indices = [int(design.images[0, design.conditions.index(condition)]) for condition in SHOWN]
-    scene = [(dataset[n]["image"], caption(*own), Faces()) for n, own in zip(indices, SHOWN, strict=True)]
-    save_tiles(scene, pictures / "audit-scene.jpg")
-    save_tiles(list(flips(dataset, design, audits)), pictures / "audit-flips.jpg")
+    save_pictures(dataset, audits, pictures)
 
 
 if __name__ == "__main__":

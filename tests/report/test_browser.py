@@ -103,3 +103,17 @@ def test_a_study_with_a_hundred_people(visit, tmp_path):
     assert page.locator(".links a").evaluate("link => link.protocol") == "file:"
     assert (tmp_path / "page.html").stat().st_size < 100_000
     assert [each["kind"] for each in as_data(section)["exhibits"]] == ["table", "chart", "confusion"]
+
+
+def test_an_audit_fits_a_phone_and_keeps_its_pairs_side_by_side(visit, tmp_path):
+    scene = "camera.width=40", "camera.height=40", "heads.count=2", "audit.only=[effects.exposure_ev]", "jobs=1"
+    images = facewright.render(tmp_path / "audit", "task=audit", *scene)["train"]
+    faces = {each["image"].tobytes(): each["faces"] for each in images if not each["audit"]["level"].startswith("-")}
+
+    def find(image):
+        return [{"box": face["box"], "score": 1} for face in faces.get(image.tobytes(), ())]
+
+    facewright.evaluate(tmp_path / "out", images.folder, predictions=find)
+    page = visit(tmp_path / "out/report.html", 360)
+    tops = [picture.bounding_box()["y"] for picture in page.locator(".paired > div").all()]
+    assert len(tops) == 8 and tops[::2] == tops[1::2] and page.evaluate(BROKEN_IMAGES) == [8, 0]
