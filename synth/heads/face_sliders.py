@@ -23,6 +23,7 @@ class Slider:
         typical: The mean among young adults, in standard deviations. Children have less of it.
         ageing: What is added to that by the age of 80.
         weight: What is added for the heaviest build, and taken away for the leanest.
+        male: What is added for a man, and taken away for a woman.
         skin_only: Whether the eyeballs and teeth stay where they are.
     """
 
@@ -33,23 +34,25 @@ class Slider:
     typical: float = 0.0
     ageing: float = 0.0
     weight: float = 0.0
+    male: float = 0.0
     skin_only: bool = False
 
 
 SLIDERS = {
     "skull_width": Slider((0, 10, -70), (260, 240, 260), stretch=(0.025, 0, 0), typical=2.4, weight=0.5),
-    "face_roundness": Slider((70, -35, -55), (55, 75, 70), (2.0, 0, 1.0), weight=1),
+    "face_roundness": Slider((70, -35, -55), (55, 75, 70), (2.0, 0, 1.0), typical=0.5, ageing=0.6, weight=1),
     "temples": Slider((64, 32, -38), (26, 34, 34), (1.3, 0, 0.5), typical=0.5, ageing=-1, weight=0.7),
     "forehead_slope": Slider((0, 80, -15), (85, 65, 70), (0, 0, 2.0)),
-    "brow_ridge": Slider((18, 19, 8), (38, 17, 30), (0, -0.3, 1.2), typical=0.6, skin_only=True),
-    "inner_brow_height": Slider((13, 21, 10), (24, 18, 30), (0, 0.9, 0), typical=1.3, ageing=-0.4, skin_only=True),
+    "brow_ridge": Slider((18, 19, 8), (38, 17, 30), (0, -0.3, 1.2), typical=1.2, male=1, skin_only=True),
+    "brow_height": Slider((32, 24, 3), (40, 21, 45), (0, 1.1, 0), typical=-2.2, male=-0.8, skin_only=True),
+    "inner_brow_height": Slider((13, 21, 10), (24, 18, 30), (0, 0.9, 0), typical=0.3, ageing=-0.4, skin_only=True),
     "outer_brow_height": Slider((50, 20, -8), (22, 17, 30), (0, 0.9, 0), typical=0.3, ageing=-1.5, skin_only=True),
-    "brow_arch": Slider((34, 25, 3), (18, 17, 30), (0, 1.0, 0), typical=-0.8, skin_only=True),
-    "eye_depth": Slider((33, 1, -6), (34, 26, 50), (0, 0, -1.2), typical=0.5, ageing=0.8),
+    "brow_arch": Slider((34, 25, 3), (18, 17, 30), (0, 1.0, 0), typical=-1.2, skin_only=True),
+    "eye_depth": Slider((33, 1, -6), (34, 26, 50), (0, 0, -1.2), typical=1.1, ageing=0.8),
     "eye_size": Slider((30, 0, -10), (40, 36, 40), stretch=(0.035, 0.025, 0.035), typical=1.2),
     "outer_rim_depth": Slider((57, 0, -12), (17, 26, 40), (0, 0, -0.9), typical=2, skin_only=True),
     "eye_slant": Slider((48, 0, -6), (26, 24, 50), (0, 0.7, 0), typical=0.2, ageing=-1, skin_only=True),
-    "lid_hood": Slider((37, 10, 0), (17, 6.5, 16), (0, -0.9, 0.7), typical=0.6, ageing=1.5, skin_only=True),
+    "lid_hood": Slider((37, 10, 0), (17, 6.5, 16), (0, -0.9, 0.7), typical=0.2, ageing=1.5, skin_only=True),
     "lid_hollow": Slider((23, 11, 2), (13, 6, 14), (0, 0.3, -0.6), typical=0.8, weight=-1, skin_only=True),
     "eye_bags": Slider((32, -11, -1), (16, 6.5, 14), (0, -0.2, 0.6), typical=0.7, ageing=2.2, skin_only=True),
     "tear_troughs": Slider((24, -18, 2), (17, 7, 14), (0, 0, -0.55), typical=0.8, ageing=1.3, skin_only=True),
@@ -58,7 +61,7 @@ SLIDERS = {
     "cheek_hollows": Slider((52, -54, -24), (22, 22, 28), (-1.1, 0, -0.6), weight=-1.6, skin_only=True),
     "cheek_sag": Slider((34, -55, -3), (14, 19, 20), (0, -0.8, 0.7), typical=0.7, ageing=2.2, skin_only=True),
     "jowls": Slider((43, -86, -26), (20, 21, 28), (0.8, -1.1, 0.3), ageing=2.6, weight=1.2, skin_only=True),
-    "jaw_angle": Slider((56, -72, -55), (34, 34, 38), (1.7, -1.3, 0), typical=-0.6, weight=0.8, skin_only=True),
+    "jaw_angle": Slider((56, -72, -55), (34, 34, 38), (1.7, -1.3, 0), typical=0, weight=0.8, skin_only=True),
     "double_chin": Slider((0, -118, -42), (52, 26, 38), (0, -2.2, 1.2), typical=2, ageing=1.6, weight=2.2),
     "neck_girth": Slider((0, -125, -85), (110, 60, 110), stretch=(0.05, 0, 0.04), typical=1.2, weight=1.5),
     "chin_projection": Slider((0, -103, 0), (42, 30, 45), (0, -0.4, 2.0), typical=1),
@@ -73,7 +76,7 @@ SLIDERS = {
     "nose_tip_size": Slider((0, -35, 24), (17, 15, 16), stretch=(0.13, 0.1, 0.1), ageing=0.8, skin_only=True),
     "nose_wing_width": Slider((16, -40, 12), (12, 12, 14), (1.0, 0, 0), typical=0.2, ageing=0.6, skin_only=True),
     "nose_wing_height": Slider((14, -43, 13), (11, 11, 14), (0, 0.8, 0), typical=0.3, skin_only=True),
-    "nostril_arch": Slider((9, -43, 21), (8, 8, 9), (0, 0.7, 0), typical=2.6, skin_only=True),
+    "nostril_arch": Slider((9, -43, 21), (8, 8, 9), (0, 0.7, 0), typical=1.8, skin_only=True),
     "mouth_width": Slider((0, -68, 5), (55, 24, 40), stretch=(0.06, 0, 0), typical=-0.4),
     "mouth_corner_height": Slider((27, -68, 2), (19, 17, 22), (0, 0.8, 0), typical=1.1, ageing=-1.2, skin_only=True),
     "mouth_corner_depth": Slider((27, -68, 2), (13, 12, 18), (0, 0, -0.6), typical=1, skin_only=True),

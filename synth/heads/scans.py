@@ -39,6 +39,11 @@ SidecarFinder = Callable[[Path], Sidecar]  # finds the sidecar of the mesh at a 
 _anatomy_of = lru_cache(4)(surface_anatomy)
 
 
+def _as_skin(material: Material) -> Material:
+    """A scan is mostly skin, whose refractive index of 1.4 mirrors 2.8% of the light."""
+    return replace(material, specular=0.028, scattering=1.0)
+
+
 def _cached_bytes(head: Head) -> int:
     """The memory that a head takes with its normals and mipmaps. One that is over the budget is cached alone."""
     mesh = head.mesh
@@ -103,7 +108,7 @@ class MeshPopulation:
             head = with_accessories(head, _anatomy_of(head.mesh), replace(look, **off), is_partial=True)
         if UNCOLORED not in head.mesh.materials:
             return head
-        skin = flat(skin_color(look).clip(0, 255))
+        skin = _as_skin(flat(skin_color(look).clip(0, 255)))
         materials = tuple(skin if material is UNCOLORED else material for material in head.mesh.materials)
         return replace(head, mesh=replace(head.mesh, materials=materials))
 
@@ -114,7 +119,8 @@ class MeshPopulation:
         for annotated in self._sidecar_owners(path):
             source = None if annotated == path else self.scan(annotated)
             if head := load_scan(name, path, self._sidecar(annotated), source):
-                return head
+                materials = tuple(each if each is UNCOLORED else _as_skin(each) for each in head.mesh.materials)
+                return replace(head, mesh=replace(head.mesh, materials=materials))
         raise InputError(f"{path}: it has no {sidecar_path(path).name}, and no mesh with a sidecar has its topology")
 
     def _find_missing(self, finder: SidecarFinder) -> None:

@@ -33,13 +33,14 @@ class _Moves(NamedTuple):
 
 
 def sculpt(vertices: NDArray[np.float32], anatomy: Anatomy, look: Look, individual: NDArray[np.float64]) -> None:
-    """Move the `vertices` of an `anatomy` in place, by a `look`'s age, build and asymmetry.
+    """Move the `vertices` of an `anatomy` in place, by a `look`'s age, build, sex and asymmetry.
 
     `individual` is the person's own deviation in each of `SLIDERS`.
     """
     shape = look.shape
     grown, aged = (np.interp(shape.age, years, (0, 1)) for years in (_GROWING_YEARS, _AGEING_YEARS))
-    both = individual * (0.6 + 0.4 * grown) + (_trends() * (grown, aged, grown * (2 * shape.build - 1))).sum(1)
+    causes = grown, aged, grown * (2 * shape.build - 1), grown * (2 * shape.sex - 1)
+    both = individual * (0.6 + 0.4 * grown) + (_trends() * causes).sum(1)
     uneven = shape.spread * shape.asymmetry * look.random("asymmetry").standard_normal(len(SLIDERS) + len(_BENDS))
     weights = np.zeros((len(uneven), 2), np.float32)
     weights[: len(SLIDERS), 0], weights[len(SLIDERS) :, 0] = both, uneven[len(SLIDERS) :]
@@ -49,7 +50,7 @@ def sculpt(vertices: NDArray[np.float32], anatomy: Anatomy, look: Look, individu
 
 @cache
 def _trends() -> NDArray[np.float64]:
-    return np.array([(slider.typical, slider.ageing, slider.weight) for slider in SLIDERS.values()])
+    return np.array([(slider.typical, slider.ageing, slider.weight, slider.male) for slider in SLIDERS.values()])
 
 
 @cache

@@ -67,11 +67,11 @@ class Brows:
         rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5.5 * arch - 4.6 + 1.8 * (1 - male))
         rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.15 + 0.6 * level)
         uneven = rng.normal(0, 1, (2, 3, 1))
-        head, tip = 7 + 4 * gap + 1.2 * plucked + 0.6 * uneven[:, 0], 54.5 + 6 * tail
+        head, tip = 7 + 4 * gap + 1.2 * plucked + 0.6 * uneven[:, 0], 53 + 6 * tail
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
         line = np.interp(sides, *_landmark_line())
         heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
-        density = (0.47 + 0.5 * dense**0.7) * (0.75 + 0.25 * grown) * (1 - 0.3 * ease(50, 85, age))
+        density = (0.4 + 0.55 * dense) * (0.75 + 0.25 * grown) * (1 - 0.35 * ease(40, 80, age))
         fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)

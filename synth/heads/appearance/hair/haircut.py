@@ -72,7 +72,7 @@ class Haircut:
         cut = cls(
             style,
             curl=max(curl, 0.9) if style == "afro" else curl,
-            fringe=max(hair.fringe, 0) * (baldness < 0.3),
+            fringe=max(hair.fringe, 0) * (baldness < 0.15),
             parting_m=0.0 if is_central else float(np.sign(side - 0.4)) * (0.018 + 0.025 * parting),
             tucked=(tuck < 0.25, tuck < 0.25 if other_ear < 0.7 else tuck > 0.6),
             **fields,

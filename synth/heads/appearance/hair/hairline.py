@@ -12,8 +12,8 @@ from facewright.synth.heads.look import Look
 
 # The hairline's height on the mean head in millimetres, by degrees of turn: forehead, temple, sideburn, ear and nape.
 _TURNS = 0, 10, 20, 30, 40, 47, 55, 62, 67, 75, 80, 90, 100, 108, 120, 135, 180
-_ROUND = np.array([67, 66, 64, 59, 49, 38, 22, 8, -6, -8, 8, 14, 10, -6, -36, -60, -68])
-_SQUARE = np.array([67, 67, 68, 68, 64, 42, 24, 10, -8, -10, 8, 14, 10, -6, -38, -62, -68])
+_ROUND = np.array([67, 66, 64, 61, 53, 43, 28, 11, -6, -8, 8, 14, 10, -6, -36, -60, -68])
+_SQUARE = np.array([67, 67, 68, 68, 66, 52, 32, 14, -8, -10, 8, 14, 10, -6, -38, -62, -68])
 _FOREHEAD = np.array([1, 1, 1, 1, 0.9, 0.7, 0.4, 0.2, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 _PEAK = np.array([1, 0.15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 _SIDEBURN = np.array([0, 0, 0, 0, 0, 0, 0, 0.2, 1, 1, 0, 0, 0, 0, 0, 0, 0])
@@ -51,7 +51,7 @@ class Hairline:
         baldness = male * min(max(look.hair.balding**2 * (look.shape.age - 19) / 30, 0), 1)
         if look.hair.style == "bald":
             baldness = 1.0
-        heights = _ROUND + (0.35 * square + 0.65 * male) * (_SQUARE - _ROUND) + _FOREHEAD * (17 * height - 10)
+        heights = _ROUND + (0.35 * square + 0.65 * male) * (_SQUARE - _ROUND) + _FOREHEAD * (20 * height - 6 + 4 * male)
         heights += -7 * peak**3 * _PEAK - _SIDEBURN * male * (4 + 18 * sideburn)
         arcs = arc_at(np.interp(TURNS_DEG, _TURNS, heights) / 1000)
         arcs -= _RECESSION * F32(0.055 * baldness) + F32(0.004 * (lean - 0.5)) * np.sin(2 * AZIMUTHS)

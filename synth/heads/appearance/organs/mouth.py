@@ -19,7 +19,7 @@ _WET = 0.02, 0.22  # the reflectance and roughness of a film of saliva
 
 def enamel_color(stain: float) -> NDArray[np.float64]:
     """Return the sRGB colour of teeth with a `stain` from 0, bleached, to 1, yellowed."""
-    return np.array([238, 231, 218]) - stain**2 * np.array([22, 34, 54])
+    return np.array([224, 215, 200]) - stain**1.5 * np.array([30, 42, 60])
 
 
 def gum_color(tone: float) -> NDArray[np.float64]:

@@ -53,8 +53,8 @@ class Crease:
 def _nose_and_mouth() -> list[Crease]:
     puckers = {"old": 0.12, "purse": 0.12}
     return [
-        Crease("nasolabial", (13, -28, 34, -66), 1.8, (5, 8), 1, rest=0.15, aged=1.1, heavy=0.25, smile=1.3),
-        Crease("nasolabial", (22, -42, 30, -86), 6, (4, 6), 1.2, aged=0.4, old=0.4, smile=1.2),
+        Crease("nasolabial", (13, -28, 34, -66), 1.8, (5, 8), 1, rest=0.15, aged=0.85, heavy=0.25, smile=1.0),
+        Crease("nasolabial", (22, -42, 30, -86), 6, (4, 6), 1.2, aged=0.4, old=0.35, smile=0.85),
         Crease("nasolabial", (20, -20, 50, -68), 3, (15, 9), 1.5, aged=-0.7, heavy=-0.5, smile=-1, sharp=0, shade=0.4),
         Crease("smile lines", (40, -44, 36, -96), 7, (3.5, 4.5), 2.5, old=0.45, smile=0.6, chance=0.55),
         Crease("smile lines", (50, -40, 46, -88), 5, (3, 3), 3, old=0.3, smile=0.2, chance=0.35),
