@@ -24,7 +24,7 @@ _LUMA = np.array([0.299, 0.587, 0.114])
 
 @dataclass(frozen=True)
 class Effects:
-    """The `effects` keys of one image. `conf/parts/effects.yaml` gives the meaning of each field."""
+    """The `effects` keys of one image. `conf/scene.yaml` gives the meaning of each field."""
 
     exposure_ev: Annotated[float, Within(-10, 10)] = 0.0
     white_balance: Annotated[float, Within(-1, 1)] = 0.0

@@ -61,7 +61,7 @@ Gaze = Annotated[float, Within(-GAZE_PER_WEIGHT_DEG, GAZE_PER_WEIGHT_DEG)]
 
 @dataclass(frozen=True)
 class Expression:
-    """The `expression` keys of one face. `conf/parts/organs.yaml` gives the meaning of each field."""
+    """The `expression` keys of one face. `conf/scene.yaml` gives the meaning of each field."""
 
     strength: Share = 0.0  # of one mood drawn at random: a frown, surprise, a pout and so on
     smile: Amount = 0.0

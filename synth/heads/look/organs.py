@@ -1,4 +1,4 @@
-"""The settings of eyes and teeth. `conf/parts/organs.yaml` gives the meaning of each field."""
+"""The settings of eyes and teeth. `conf/scene.yaml` gives the meaning of each field."""
 
 from dataclasses import dataclass
 
