@@ -12,7 +12,7 @@ import trimesh
 import facewright
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import write_image
-from facewright.media.video import Frame
+from facewright.media.video import TimedFrame
 from facewright.media.video_writer import writing_video
 from facewright.synth.heads.sidecar import Sidecar, sidecar_path
 from facewright.synth.heads.template import template
@@ -74,7 +74,7 @@ def video(path: Path, frames: int) -> None:
     image = facewright.read_image(photo(640 * 480))
     with path.open("wb") as file, writing_video(file, Fraction(25)) as write:
         for shift in range(frames):
-            write(Frame(shift, np.roll(image, shift, axis=1), Fraction(shift, 25), Fraction(1, 25)))
+            write(TimedFrame(shift, np.roll(image, shift, axis=1), Fraction(shift, 25), Fraction(1, 25)))
 
 
 @_input()

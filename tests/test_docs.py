@@ -21,7 +21,7 @@ from PIL import Image, ImageOps
 
 import facewright
 from facewright.cli import COMMANDS, main
-from facewright.media.video import Frame
+from facewright.media.video import TimedFrame
 from facewright.media.video_writer import writing_video
 from facewright.synth.scene.pose import CAMERA_FROM_FRONTAL, Pose
 
@@ -71,7 +71,7 @@ def props(made_once, people):
             shutil.copy(folder / "front.jpg", folder / name)
         shutil.copytree(ROOT / "assets/scenery", folder / "backgrounds")
         with (folder / "clip.mp4").open("wb") as file, writing_video(file, Fraction(10)) as write:
-            write(Frame(0, facewright.read_image(folder / "photo.jpg"), Fraction(0), Fraction(1, 10)))
+            write(TimedFrame(0, facewright.read_image(folder / "photo.jpg"), Fraction(0), Fraction(1, 10)))
         dataset = facewright.faces("heads.count=2")
         for person, name in enumerate(("ada", "grace")):
             mesh = dataset.cast.head(dataset.scene, person, 0).mesh

@@ -87,10 +87,10 @@ class _Runner:
         return ImageFaces(path, faces)
 
     def _video(self, path: Path) -> Iterator[ImageFaces]:
-        from facewright.media.video import Frame, open_video  # PyAV takes longer to import than a photo to search
+        from facewright.media.video import TimedFrame, open_video  # PyAV takes longer to import than a photo to search
         from facewright.media.video_writer import writing_video
 
-        def searched(frame: Frame) -> tuple[Frame, Sequence[Face]]:
+        def searched(frame: TimedFrame) -> tuple[TimedFrame, Sequence[Face]]:
             faces = self.find(frame.pixels)
             return replace(frame, pixels=_marked(frame.pixels, faces)) if self.drawn else frame, faces
 

@@ -29,7 +29,7 @@ _QUIET_DECODERS = "hevc", "mjpeg"  # unless told to fail, they hide damage witho
 
 
 @dataclass(frozen=True)
-class Frame:
+class TimedFrame:
     """One frame of a video.
 
     Attributes:
@@ -77,7 +77,7 @@ class Video:
         self._frames_read = 0
         self._first_damaged: int | None = None
 
-    def frames(self) -> Iterator[Frame]:
+    def frames(self) -> Iterator[TimedFrame]:
         """Every good frame, as a player shows it, at the size of the first."""
         reformatter, time, duration, origin = VideoReformatter(), Fraction(0), Fraction(0), None
         for number, frame in enumerate(self._decoded()):
@@ -96,7 +96,7 @@ class Video:
             duration = Fraction(frame.duration * (self._stream.time_base or 0) or 1 / self.rate)
             pixels = reformatter.reformat(frame, *size, "rgb24", interpolation="BICUBIC").to_ndarray()
             self._frames_read += 1
-            yield Frame(number, _upright(pixels, *matrix), time, duration)
+            yield TimedFrame(number, _upright(pixels, *matrix), time, duration)
 
     def require_whole(self) -> None:
         """Raise an InputError if the file is cut short or damaged, or gave no frames."""

@@ -7,20 +7,20 @@ from typing import IO
 
 import av
 
-from facewright.media.video import Frame
+from facewright.media.video import TimedFrame
 
 _TIME_BASE = Fraction(1, 60_000)  # MPEG-4 counts time in at most 65,535 steps a second
 _QUALITY = {"qmin": "3", "qmax": "3"}  # a constant quantiser, at which thin lines stay sharp
 
 
 @contextmanager
-def writing_video(file: IO[bytes], rate: Fraction) -> Iterator[Callable[[Frame], None]]:
+def writing_video(file: IO[bytes], rate: Fraction) -> Iterator[Callable[[TimedFrame], None]]:
     """Gives a function that adds a frame, at its own time, to an MP4 video in `file` with this usual frame `rate`."""
     container = av.open(file, "w", format="mp4")
     stream = container.add_stream("mpeg4", rate, _QUALITY, time_base=_TIME_BASE)
     last = -1
 
-    def write(frame: Frame) -> None:
+    def write(frame: TimedFrame) -> None:
         nonlocal last
         if last < 0:
             stream.height, stream.width = frame.pixels.shape[:2]
