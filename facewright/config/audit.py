@@ -43,8 +43,9 @@ def as_audit(dataset: RenderedDataset, written: Mapping[str, Any]) -> RenderedDa
     changed = (Condition(keys, values) for keys in factors for values in product(*(levels[key] for key in keys)))
     conditions = (Condition(), *changed)
     parts = {field.name: getattr(dataset, field.name) for field in fields(dataset)}
-    sweep = AuditSweep(**vars(dataset.sweep), conditions=conditions)
-    return AuditDataset(**parts | {"scene": AuditScene.of(scene, conditions), "sweep": sweep})
+    parts["scene"] = AuditScene.of(scene, conditions)
+    parts["sweep"] = AuditSweep(**vars(dataset.sweep), conditions=conditions)
+    return AuditDataset(**parts)
 
 
 def _levels(scene: Scene, factors: object) -> dict[str, tuple[Any, ...]]:
@@ -69,7 +70,9 @@ def _levels(scene: Scene, factors: object) -> dict[str, tuple[Any, ...]]:
 
 def _crossed(written: object, factors: Mapping[str, Any]) -> Sequence[tuple[str, ...]]:
     """The pairs of keys that are also changed together. One pair needs no list around it."""
-    pairs = written if isinstance(written, list) and all(isinstance(each, list) for each in written) else [written]
+    pairs: list[Any] = (
+        written if isinstance(written, list) and all(isinstance(each, list) for each in written) else [written]
+    )
     keys = {f"{name}.{key}" for name, own in factors.items() for key in own or ()}
     for pair in pairs:
         if not isinstance(pair, list) or len(pair) != 2 or len(keys.intersection(map(str, pair))) != 2:

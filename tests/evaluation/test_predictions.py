@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +11,7 @@ import pytest
 import facewright
 from facewright import Face, InputError
 from facewright.cli import main
+from facewright.commands.face_output import ImageFaces
 from facewright.train.evaluation.box_style import are_corners
 from facewright.train.evaluation.cases import RenderCases
 from facewright.train.evaluation.prediction_file import read_predictions
@@ -47,9 +49,10 @@ def read(dataset, path):
     return read_predictions(path, RenderCases([dataset]).files(), dataset.folder)
 
 
-def test_the_lines_of_detect_score_as_the_detector_does(dataset, tmp_path, capsys, score):
-    assert main(["detect", str(dataset.folder / "images/000"), "--json", "--min-face=14", "--threshold=-1"]) == 0
-    found = score(map(json.loads, capsys.readouterr().out.splitlines()))["detection"]
+def test_the_lines_of_detect_score_as_the_detector_does(dataset, tmp_path, score):
+    detect = partial(facewright.load_detector().detect, min_face=14, threshold=-1)
+    printed = (ImageFaces(path, detect(facewright.read_image(path))) for path in dataset.folder.glob("images/*/*"))
+    found = score(json.loads(each.as_json()) for each in printed)["detection"]
     own = facewright.evaluate(tmp_path / "own", dataset.folder, "min_face=14", "jobs=1")["detection"]
     for key in ("ap", "recall", "false_alarms", "point_error", "landmark_error", "yaw_error_deg"):
         assert found[key] == pytest.approx(own[key], abs=0.01)

@@ -40,8 +40,8 @@ def test_a_crowd_larger_than_the_cast_shows_everyone():
 
 
 @pytest.mark.parametrize("axis", ["shape.age=[10,30,50,70]", "glasses.chance=[0,0.3,0.6,1]"])
-def test_a_grid_over_a_heads_keys_draws_each_view_afresh_and_shares_it_among_the_lights(axis):
-    samples = list(facewright.faces(*TINY, axis, "light.azimuth_deg=[-40,40]"))
+def test_an_unpaired_grid_over_a_heads_keys_draws_each_view_afresh_and_shares_it_among_the_lights(axis):
+    samples = list(facewright.faces("paired=false", *TINY, axis, "light.azimuth_deg=[-40,40]"))
     yaws = [sample["faces"][0]["yaw_deg"] for sample in samples]
     assert yaws[::2] == yaws[1::2]
     assert len(set(yaws)) == len({str(sample["camera"]) for sample in samples}) == 4
