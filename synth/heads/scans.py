@@ -29,6 +29,7 @@ from facewright.synth.heads.readers.textures import UNCOLORED, flat
 from facewright.synth.heads.scan import check_points, load_scan, texture_for
 from facewright.synth.heads.sidecar import Sidecar, read_sidecar, sidecar_path
 from facewright.synth.heads.topology import corresponding_vertices
+from facewright.synth.render.mesh import Material
 
 log = logging.getLogger(__name__)
 
