@@ -96,7 +96,7 @@ def trace(
 
 @kernel
 def nearest_guides(xs: NDArray[np.float32], ys: NDArray[np.float32], guides: int) -> tuple[NDArray, NDArray]:
-    """Return, for each root at `xs` and `ys`, the nearest among the first so many `guides`, and its squared distance."""
+    """Return, for each root at `xs` and `ys`, the nearest of the first so many `guides` and its squared distance."""
     nearest, least = np.zeros(len(xs), np.int32), np.full(len(xs), 1e9, F32)
     for guide in range(min(guides, len(xs))):
         x, y = xs[guide], ys[guide]
@@ -155,7 +155,7 @@ def lift(
                 at[c] = upper + down * (
                     grid[below, j, c] + across * (grid[below, beside, c] - grid[below, j, c]) - upper
                 )
-            floor, crest = max(at[INNER], F32(0)) + F32(0.0006), _sine(turns + F32(0.25))
+            floor, crest = max(at[INNER], F32(0)) + F32(0.001), _sine(turns + F32(0.25))
             grown = min(along * F32(70), F32(1))
             loose = shapes[RISE, n] * along + F32(0.6) * curl * (F32(1) + crest)
             loose += frizz * (F32(0.5) + F32(0.5) * _sine(F32(1.7) * stray))

@@ -10,20 +10,23 @@ from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair import surface
 from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.appearance.hair.plan import plan_of
-from facewright.synth.heads.appearance.hair.scatter import Detail
+from facewright.synth.heads.appearance.hair.scatter import LASHES_PX, Detail
 from facewright.synth.heads.appearance.hair.surface import ARCS, F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Part
 
+_LASH_LINE = Brush(soft=1.4, grow=2.4, shine=0)
 _LOWEST_MM = -85  # of the scalp
 _LABELLED_COVER = 0.38
 
 
 def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
-    """Paint the brows and the scalp of a `look` on a `canvas` whose regions are `where`."""
+    """Paint the brows, the lash line and the scalp of a `look` on a `canvas` whose regions are `where`."""
     plan = plan_of(look)
     plan.brows.paint(canvas, where, Detail(look.detail_px))
+    if look.detail_px < LASHES_PX:
+        canvas.paint(where.lash_line, (24, 18, 16), 0.85, _LASH_LINE)
     if plan.beard is not None:
         plan.beard.label(canvas, where)
     if plan.cut is None:
@@ -31,7 +34,7 @@ def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
     soft = plan.hairline.softness_m
     cover = smoothstep(-0.6 * soft, 1.3 * soft, plan.hairline.inside_m) * plan.hairline.density
     cover *= 1 - F32(0.62 * plan.cut.fade) * smoothstep(0.09, 0.18, ARCS)
-    cover *= F32({"buzz": 0.7, "cornrows": 0.68}.get(plan.cut.style, 1))
+    cover *= F32({"buzz": 0.8, "cornrows": 0.68}.get(plan.cut.style, 1))
     azimuths, arcs, off_ears = _scalp_texels(where)
     field = surface.sample(cover, azimuths, arcs) * off_ears
     brush = Brush(1, 0, "fine", 0, 0.12, 0.1)

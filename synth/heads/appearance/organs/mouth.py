@@ -19,7 +19,7 @@ _WET = 0.02, 0.22  # the reflectance and roughness of a film of saliva
 
 def enamel_color(stain: float) -> NDArray[np.float64]:
     """Return the sRGB colour of teeth with a `stain` from 0, bleached, to 1, yellowed."""
-    return np.array([238, 231, 218]) - stain**2 * np.array([22, 34, 54])
+    return np.array([224, 215, 200]) - stain**1.5 * np.array([30, 42, 60])
 
 
 def gum_color(tone: float) -> NDArray[np.float64]:
@@ -51,7 +51,7 @@ def _band_material(stain: float, tone: float, gap: float) -> Material:
 
 
 @cache
-def _band_fields(gap: float) -> tuple[NDArray[np.float64], ...]:
+def _band_fields(gap: float) -> tuple[NDArray, ...]:
     """Where the gum is, and how bright each texel is."""
     upper, lower = _row_fields(ARCHES[0], gap * WIDEST_GAP_MM), _row_fields(ARCHES[1], 0)
     whole = (np.vstack([above[::-1], below]) for above, below in zip(upper, lower, strict=True))
