@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -10,7 +11,7 @@ import facewright
 from facewright.cli import main
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import read_image, write_image
-from facewright.models.cascade.detector import Detector
+from facewright.models.detector import Detector
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look
@@ -92,7 +93,9 @@ def test_a_mesh_with_no_face_is_refused(tmp_path, refusal, monkeypatch, kind):
 
 
 def test_a_landmark_model_that_has_learned_no_landmarks_is_refused(tmp_path, refusal):
-    Detector.load().without_refinement().save(tmp_path / "rough.npz")
+    Detector.load(Path(__file__).with_name("formats") / "version1/detector.npz").without_refinement().save(
+        tmp_path / "rough.npz"
+    )
     mesh = write_bare(tmp_path / "a.ply", MEAN.vertices)
     assert "rough.npz: this detector has learned no" in refusal("annotate", mesh, "--landmarks", tmp_path / "rough.npz")
 

@@ -90,9 +90,9 @@ def test_a_script_named_train(run, tmp_path, trained, people, call):
     assert run(sys.executable, "train.py").split() == ["5", "Ada"]
 
 
-def test_compiled_code_is_used_again(run, people):
+def test_compiled_code_is_used_again(run, trained, people):
     for _ in range(2):
-        log = run(COMMAND, "detect", people / "Ada/front.jpg", NUMBA_DEBUG_CACHE="1")
+        log = run(COMMAND, "identify", trained / "identifier.npz", people / "Ada/front.jpg", NUMBA_DEBUG_CACHE="1")
     assert "data loaded" in log and "data saved" not in log
 
 

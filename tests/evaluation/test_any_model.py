@@ -12,13 +12,14 @@ import facewright
 from facewright import Detector, Face, InputError
 from facewright.cli import main
 from facewright.models import archive
-from facewright.models.cascade.detector import SHIPPED
 from facewright.models.components.windows import Windows
+from facewright.models.networks.shipped import FOLDER
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.sidecar import read_sidecar
 from facewright.synth.heads.template import template
 
+LANDMARKS = FOLDER / "landmarks.onnx"
 QUICK = "identifier.strangers=192", "identifier.renders=40"
 PLAIN = (
     "hats=none",
@@ -79,13 +80,13 @@ def portraits(tmp_path_factory):
     return folder, [image for index, image in enumerate(images) if index % 3]
 
 
-def test_evaluate_scores_opencvs_detector_and_reports_no_components(dataset, tmp_path):
+def test_evaluate_scores_opencvs_detector_and_reports_no_components(dataset, trained, tmp_path):
     detector = OpenCvDetector()
     metrics = facewright.evaluate(tmp_path / "opencv", dataset, "jobs=2", model=detector)
     assert metrics["model"] == "OpenCvDetector" and detector.calls == [(220, 200, 3)] * 16
     assert metrics["detection"]["recall"] >= 14 / 16 and metrics["detection"]["point_error"] < 0.04
-    facewright.evaluate(tmp_path / "shipped", dataset, "jobs=1")
-    pages = [(tmp_path / run / "report.html").read_text("utf-8") for run in ("opencv", "shipped")]
+    facewright.evaluate(tmp_path / "trained", dataset, "jobs=1", model=trained / "detector.npz")
+    pages = [(tmp_path / run / "report.html").read_text("utf-8") for run in ("opencv", "trained")]
     assert ["Components" in page for page in pages] == [False, True]
 
 
@@ -114,10 +115,10 @@ def test_enrol_with_opencvs_detector(portraits, tmp_path, caplog):
     assert len(detector.calls) == 2 and len(list((tmp_path / "team.enrolled").glob("person-*"))) == 2
 
 
-def test_an_identifier_carries_the_files_that_it_was_enrolled_with(portraits, tmp_path):
+def test_an_identifier_carries_the_files_that_it_was_enrolled_with(portraits, trained, tmp_path):
     (folder, probes), rough, model = portraits, tmp_path / "rough.npz", tmp_path / "team.npz"
-    Detector.load().without_refinement().save(rough)
-    options = "--detector", rough, "--landmarks", SHIPPED, *(f"--set={setting}" for setting in (*QUICK, "jobs=1"))
+    Detector.load(trained / "detector.npz").without_refinement().save(rough)
+    options = "--detector", rough, "--landmarks", LANDMARKS, *(f"--set={setting}" for setting in (*QUICK, "jobs=1"))
     assert main([str(argument) for argument in ("enroll", folder, "--out", model, *options)]) == 0
     rough.unlink()
     identifier = facewright.load_model(model)
@@ -147,7 +148,7 @@ def test_a_detectors_own_landmarks_are_kept_unless_others_are_given(portraits):
 
     image = portraits[1][0]
     assert facewright.load_detector(Wrapped()).detect(image)[0].landmarks[0] == (1, 2)
-    assert facewright.load_detector(Wrapped(), SHIPPED).detect(image)[0].landmarks[0] != (1, 2)
+    assert facewright.load_detector(Wrapped(), LANDMARKS).detect(image)[0].landmarks[0] != (1, 2)
 
 
 def test_a_landmark_model_that_gives_no_points_is_refused(portraits):
@@ -160,7 +161,7 @@ def test_a_landmark_model_that_gives_no_points_is_refused(portraits):
 
 
 def test_a_file_is_known_by_its_contents_and_any_other_is_refused_by_name(tmp_path):
-    (tmp_path / "a.onnx").write_bytes(SHIPPED.read_bytes())
+    Detector.load().save(tmp_path / "a.onnx")
     assert isinstance(facewright.load_model(tmp_path / "a.onnx"), Detector)
     (tmp_path / "notes.npz").write_text(json.dumps({}))
     (tmp_path / "cut.onnx").write_bytes(b"\x08\x08\x12\x0aface")

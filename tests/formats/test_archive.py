@@ -12,10 +12,10 @@ import pytest
 
 from facewright.core.errors import InputError
 from facewright.models import archive, version1
-from facewright.models.cascade.detector import Detector
 from facewright.models.cascade.stages import default_stages
 from facewright.models.components.hierarchy import Hierarchy
 from facewright.models.components.linear import Linear
+from facewright.models.detector import Detector
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.models.protocols import FaceDetector

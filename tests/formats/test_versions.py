@@ -69,7 +69,7 @@ def test_a_model(folder, kind):
     find = model.detect if kind is facewright.Detector else model.identify
     face = find(sample["image"], min_face=24, threshold=-1)[0]
     assert face.box == pytest.approx(sample["faces"][0]["box"], abs=5)
-    assert face.score == pytest.approx(then["score"], abs=0.1)
+    assert face.score == pytest.approx(then["score"], abs=0.02)
     np.testing.assert_allclose(face.landmarks, then["landmarks"], atol=0.3)
     if kind is facewright.Identifier:
         scores = {candidate["name"]: candidate["score"] for candidate in then["candidates"]}

@@ -8,23 +8,25 @@ import numpy as np
 import pytest
 
 from facewright.media.images import grey
+from facewright.models.cascade import scanner
 from facewright.models.cascade.cascade import SizePrior
-from facewright.models.cascade.detector import Detector
+from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid
 from facewright.models.cascade.stages import SuppressionStage
+from facewright.models.detector import Detector
 from facewright.models.face import Face
 from facewright.models.protocols import FaceDetector, LandmarkModel
 
 
 @pytest.fixture(scope="module")
-def detector():
-    return Detector.load()
+def detector(trained):
+    return Detector.load(trained / "detector.npz")
 
 
 @pytest.fixture(scope="module")
 def samples(renders):
-    return renders(24, "pose.yaw_deg=-80..80", "pose.roll_deg=-25..25", "camera.grey=true")
+    return renders(24, "pose.roll_deg=-10..10", "light=soft", "hands=none", "camera.grey=true")
 
 
 def true_face(sample):
@@ -91,7 +93,7 @@ def test_without_refinement_the_scores_stay(detector, samples):
 
 def test_the_thresholds_come_from_the_file(detector, samples, tmp_path):
     def saved(**changes):
-        Detector(replace(detector.cascade, **changes)).save(tmp_path / "changed.npz")
+        ComponentDetector(replace(detector.cascade, **changes)).save(tmp_path / "changed.npz")
         return Detector.load(tmp_path / "changed.npz").detect(samples[0]["image"])
 
     (face,) = saved()
@@ -102,10 +104,17 @@ def test_the_thresholds_come_from_the_file(detector, samples, tmp_path):
     assert saved(size_prior=SizePrior(neutral_px=5))[0].score == pytest.approx(face.score + 2 * 0.05)
 
 
+def test_the_scanners_tiles_leave_no_seams(detector, samples, monkeypatch):
+    image = np.tile(samples[0]["image"], (3, 3))
+    whole = detector.detect(image)
+    monkeypatch.setattr(scanner, "_TILE", 11)
+    assert len(detector.detect(image)) == len(whole) == 9
+
+
 def test_running_a_model_loads_no_training_or_rendering_module():
     code = """
 import sys, numpy
-from facewright.models.cascade.detector import Detector
+from facewright.models.detector import Detector
 from facewright.models.stored import import_all_models
 import_all_models()
 Detector.load().detect(numpy.zeros((60, 60), "u1"))

@@ -16,8 +16,9 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import read_image, write_image
 from facewright.models import archive
-from facewright.models.cascade import scanner
-from facewright.models.cascade.detector import Detector
+from facewright.models.detector import Detector
+from facewright.models.face import Face
+from facewright.models.networks import detector as network_detector
 from facewright.train.detection.procedural import dead_leaves
 
 
@@ -79,11 +80,64 @@ def test_min_face_is_the_box_side(detector, portrait):
     assert detector.detect(small, min_face=14, threshold=-0.5)[0].box[2] == pytest.approx(17, rel=0.2)
 
 
-def test_tiles_leave_no_seams(detector, portrait, monkeypatch):
-    image = np.tile(portrait["image"], (3, 3, 1))
-    whole = detector.detect(image)
-    monkeypatch.setattr(scanner, "_TILE", 11)
-    assert len(detector.detect(image)) == len(whole) == 9
+@pytest.mark.parametrize("zoom", [1, 4])
+def test_tiles_leave_no_seams_and_miss_no_large_face(detector, portrait, monkeypatch, zoom):
+    image = cv2.resize(np.tile(portrait["image"], (3, 3, 1)), None, fx=zoom, fy=zoom)
+    whole = detector.detect(image, min_face=16)
+    monkeypatch.setattr(network_detector, "_TILE_PX", 200 * zoom)
+    tiled = detector.detect(image, min_face=16)
+    assert len(tiled) == len(whole) == 9
+    offsets = np.array([face.box for face in tiled])[:, None] - [face.box for face in whole]
+    assert np.abs(offsets).max(axis=2).min(axis=1).max() < 3 * zoom
+
+
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_turned_photo_gives_the_same_face(detector, portrait, turns):
+    image = np.ascontiguousarray(portrait["image"][:, 10:])
+    (upright,), (turned,) = detector.detect(image), detector.detect(np.rot90(image, turns))
+    x, y, width, height = upright.face_box
+    places, size = np.array([(x + width / 2, y + height / 2), *upright.landmarks]), image.shape[1::-1]
+    for _ in range(turns):
+        places, size = np.column_stack([places[:, 1], size[0] - places[:, 0]]), size[::-1]
+    np.testing.assert_allclose(turned.landmarks, places[1:], atol=1.5)
+    np.testing.assert_allclose(np.add(turned.face_box[:2], np.divide(turned.face_box[2:], 2)), places[0], atol=3)
+    np.testing.assert_allclose(turned.face_box[2:], (width, height)[:: (-1) ** turns], rtol=0.1)
+    assert abs((turned.roll_deg + 90 * turns - upright.roll_deg + 180) % 360 - 180) < 3
+    assert turned.yaw_deg == pytest.approx(upright.yaw_deg, abs=3)
+
+
+def test_a_lying_face_is_found_beside_an_upright_one(detector, portrait):
+    image = portrait["image"][:128, 16:144]
+    rolls = sorted(face.roll_deg for face in detector.detect(np.hstack([image, np.rot90(image)])))
+    assert len(rolls) == 2 and rolls[1] - rolls[0] == pytest.approx(90, abs=5)
+
+
+def test_a_threshold_only_leaves_faces_out(detector, renders):
+    image = np.hstack([sample["image"] for sample in renders(6, "occluders=heavy")])
+    scores = [face.score for face in detector.detect(image, min_face=20, threshold=-1)]
+    assert scores == sorted(scores, reverse=True) and -1 <= scores[-1] < 0 < scores[0]
+    for threshold in (-0.5, 0, 0.5):
+        found = [face.score for face in detector.detect(image, min_face=20, threshold=threshold)]
+        assert found == pytest.approx([score for score in scores if score >= threshold], abs=0.05)
+
+
+def test_any_box_gets_landmarks(detector):
+    blank, boxes = np.zeros((60, 60), np.uint8), [(5, 5, 50, 50), (900, -900, 40, 40), (9, 9, 0, 0), (0, 0, 1e4, 1e4)]
+    landmarks = np.array([face.landmarks for face in detector.place_landmarks(blank, [Face(b, 0) for b in boxes])])
+    assert landmarks.shape == (4, 68, 2) and np.isfinite(landmarks).all()
+
+
+def test_the_shipped_detector_is_saved_whole(detector, portrait, tmp_path):
+    detector.save(tmp_path / "copy.npz")
+    copy = Detector.load(tmp_path / "copy.npz")
+    assert isinstance(copy, Detector) and copy.detect(portrait["image"]) == detector.detect(portrait["image"])
+
+
+def test_embeddings_need_no_file(people, capsys):
+    photos = [str(people / name) for name in ("Ada/front.jpg", "Ada/half.jpg", "Grace/half.jpg")]
+    assert main(["detect", *photos, "--json", "--embed"]) == 0
+    front, same, other = np.array([line["faces"][0]["embedding"] for line in lines(capsys)])
+    assert front @ front == pytest.approx(1, abs=1e-4) and front @ same > front @ other
 
 
 def test_images_with_no_face(detector):
@@ -151,8 +205,8 @@ def test_files_that_are_not_models(trained, tmp_path, refusal, monkeypatch, dete
     assert "holds the detector" in refusal("identify", trained / "detector.npz", "a.jpg")
 
 
-def test_detecting_needs_no_training_library(tmp_path, portrait):
+def test_detecting_needs_no_training_library_and_no_compiler(tmp_path, portrait):
     write_image(tmp_path / "a.png", portrait["image"])
-    code = "import sys, facewright.cli as c; c.main(sys.argv[1:]); print({'sklearn', 'hydra'} & set(sys.modules))"
+    code = "import sys,facewright.cli as c; c.main(sys.argv[1:]); print({'sklearn', 'numba', 'hydra'} & {*sys.modules})"
     result = subprocess.run([sys.executable, "-c", code, "detect", tmp_path / "a.png"], capture_output=True, text=True)
     assert "1 face\n" in result.stdout and result.stdout.endswith("set()\n")

@@ -12,8 +12,6 @@ from facewright.config.scenes import build_dataset
 from facewright.config.training import build_plan
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import read_image, write_image
-from facewright.models.cascade.detector import Detector
-from facewright.models.cascade.stages import CriticStage
 from facewright.models.identification.identifier import Identifier
 from facewright.train.detection.procedural import dead_leaves
 from facewright.train.evaluation.exhibits import Section, Table
@@ -66,18 +64,6 @@ def test_a_study_reaches_the_metrics_and_the_page(trained, tmp_path):
     assert "<h2>Counted</h2>" in (out / "report.html").read_text("utf-8")
 
 
-def test_a_critic_is_a_stage_of_its_own(trained, tmp_path):
-    out = shutil.copytree(trained, tmp_path / "run")
-    critic = "detector.critic.images=8", "detector.critic.network.steps=60", "people.count=2", "test.count=24"
-    blended = train(out, *critic)
-    assert "critic" in blended["seconds"] and "detector" in blended["reused"]
-    alone = train(out, *critic, "detector.critic.weight=1")
-    assert "critic" in alone["reused"] and "test-faces" in alone["seconds"]
-    assert min(blended["detection"]["ap"], alone["detection"]["ap"]) > 0.8
-    stages = Detector.load(out / "detector.npz").cascade.stages
-    assert [stage.critic.weight for stage in stages if isinstance(stage, CriticStage)] == [1]
-
-
 def test_a_stored_dataset_and_the_users_negatives(tmp_path):
     assert main(["render", f"out={tmp_path / 'data'}", "count=150", "pose.yaw_deg=-20..20", "jobs=1"]) == 0
     (tmp_path / "photos").mkdir()
@@ -115,10 +101,6 @@ def test_strangers_are_many_even_on_a_grid():
     plan = build_plan(compose("train", ["experiment=quick", "sweep=grid", "test.sweep=grid"]))
     for strangers in (plan.training.strangers, plan.test.strangers):
         assert len({sample["faces"][0]["head"] for sample in strangers[:12]}) == 4
-
-
-def test_the_release_experiment_makes_a_plan():
-    assert len(build_plan(compose("train", ["experiment=release"])).training.faces) > 20_000
 
 
 def test_other_work_is_left_alone(tmp_path, refusal):

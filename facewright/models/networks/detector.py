@@ -36,7 +36,7 @@ class NetworkDetector(OnnxModel):
     def detect(
         self, image: NDArray[np.uint8], *, min_face: float = 40, threshold: float = 0, turns: Sequence[int] = (0,)
     ) -> list[Face]:
-        """See `FaceDetector.detect`. It looks for faces that lean clockwise by each of these `turns`, 0 to 3 quarters."""
+        """See `FaceDetector.detect`. `turns` are the faces' clockwise rolls to search at, in quarters from 0 to 3."""
         check_min_face(min_face)
         image, faces = rgb(image), []
         while True:
@@ -64,7 +64,7 @@ class NetworkDetector(OnnxModel):
             kept = np.flatnonzero((outputs[0][0] >= threshold - _VOTING_MARGIN) & (outputs[1][0, :, 2] >= least_px))
             scores, boxes, face_boxes, points, poses = (output[0, kept] for output in outputs)
             corner = np.array([x - columns, y - rows])
-            found = _merged(scores, threshold, boxes[:, 2], face_boxes + [*corner, 0, 0], points + corner, poses)
+            found = _merged(scores, threshold, boxes[:, 2], face_boxes + np.pad(corner, (0, 2)), points + corner, poses)
             if max(height, width) > _TILE_PX:  # a face that a seam may have cut is left to the next tile or pass
                 centres = np.clip(found[3].mean(axis=1), 0, (width - 1, height - 1))
                 own = (centres // _TILE_PX * _TILE_PX == (left, top)).all(axis=1) & (found[1] < 1.5 * _MARGIN_PX)
@@ -79,7 +79,7 @@ def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float)
 
 
 def framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uint8]:
-    """The `image` with so many `rows` and `columns` of its mean colour on each side. Repeated edges would hide a face."""
+    """The `image` with `rows` and `columns` of its mean colour around it. Repeated edges would hide a face."""
     return np.asarray(
         cv2.copyMakeBorder(image, rows, rows, columns, columns, cv2.BORDER_CONSTANT, None, cv2.mean(image))
     )

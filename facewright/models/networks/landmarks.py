@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import MIRRORED_LANDMARKS, MIRRORED_POINTS, POINT_NAMES
-from facewright.media.augment.geometric import similarity, warp
+from facewright.media.augment.geometric import similarity, transformed, warp
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.models.networks.onnx_model import OnnxModel
@@ -18,7 +18,9 @@ from facewright.models.stored import stored
 REFERENCE, LANDMARKS, OUTLINE = slice(0, 14), slice(14, 82), slice(82, 99)  # the rows of the network's points
 MIRRORED = [*MIRRORED_POINTS, *(LANDMARKS.start + row for row in MIRRORED_LANDMARKS), *range(98, 81, -1)]
 _PARTS = {"points": REFERENCE, "landmarks": LANDMARKS, "outline": OUTLINE}
+_CORNERS, _LEVELS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), np.linspace(0, 1, 256)
 _BATCH = 16
+_DARK_LEVEL, _LEAST_GAMMA = 100, 0.5  # a face whose mean is below this level is lifted to it, by this gamma at most
 
 
 @stored("network_landmarks", "onnx")
@@ -52,7 +54,7 @@ class NetworkLandmarks(OnnxModel):
     def _placed(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face], mirrored: bool) -> Iterator[Face]:
         side_px, matrices = self.header["side_px"], np.array([self._cropping(face) for face in faces])
         pairs = zip(images, matrices, strict=True)
-        crops = np.stack([warp(rgb(image), np.zeros(2), matrix, side_px)[0] for image, matrix in pairs])
+        crops = np.stack([_crop(rgb(image), matrix, side_px) for image, matrix in pairs])
         if mirrored:
             outputs = self.run(np.stack([*crops, *(cv2.flip(crop, 1) for crop in crops)]))
             points, errors, poses, sizes = (output[len(faces) :] for output in outputs)
@@ -84,3 +86,20 @@ class NetworkLandmarks(OnnxModel):
         x, y, width, height = face.box
         scale = self.header["box_px"] / max(width, height, 1)
         return similarity((x + width / 2, y + height / 2), scale, math.radians(face.roll_deg), self.header["side_px"])
+
+
+def _crop(image: NDArray[np.uint8], matrix: NDArray[np.float64], side_px: int) -> NDArray[np.uint8]:
+    """The network's input. Deep shadows and the streaks of a repeated edge would both draw the points astray."""
+    crop = warp(image, np.zeros(2), matrix, side_px)[0]
+    colour = cv2.mean(crop[side_px // 4 : -side_px // 4, side_px // 4 : -side_px // 4])[:3]
+    corners = transformed(side_px * _CORNERS, np.asarray(cv2.invertAffineTransform(matrix)))
+    if corners.min() < 0 or (corners > image.shape[1::-1]).any():
+        crop = warp(image, np.zeros(2), matrix, side_px, np.full_like(crop, colour))[0]
+    if (level := max(sum(colour) / 3, 1)) >= _DARK_LEVEL:
+        return crop
+    return lifted(crop, max(math.log(_DARK_LEVEL / 255) / math.log(level / 255), _LEAST_GAMMA))
+
+
+def lifted(image: NDArray[np.uint8], gamma: float) -> NDArray[np.uint8]:
+    """The `image` with its values, from 0 to 1, raised to the power `gamma`."""
+    return np.asarray(cv2.LUT(image, (255.5 * _LEVELS**gamma).astype(np.uint8)))

@@ -13,7 +13,7 @@ from PIL.Image import Image
 from facewright.media.images import rgb
 from facewright.models.face import Box, Face
 from facewright.models.networks.detector import NetworkDetector, framed, scaled, without_repeats
-from facewright.models.networks.landmarks import NetworkLandmarks
+from facewright.models.networks.landmarks import NetworkLandmarks, lifted
 from facewright.models.pipeline import FacePipeline
 from facewright.models.stored import stored
 
@@ -25,6 +25,7 @@ _CLEAR_SCORE = 0.3  # of a face that shows which way up a photo is, or that is b
 _LYING_SHARE = 1 / 6  # of the shorter side: the smallest lying face that is looked for beside a clear upright one
 _TURNED_PX = 48  # the smallest face by which a photo is known to be turned
 _CLOSE_UP_PX, _CLOSE_UP_SHARE = 64, 0.8  # the shorter side of a copy, and the least share of it that such a face fills
+_CLOSE_UP_SEARCH_PX, _CLOSE_UP_GAMMA = 27, 0.4  # the detector then sees such a face at the largest sizes it learned
 _ASPECTS = 0.6, 1.2  # the width over the height, of an image that is cropped to a face
 _REFINED_PX, _REFINED_SCORE = 48, -0.5  # a smaller or weaker face gains too little from a second pass
 _OVERLAP = 0.4  # intersection over union, above which two boxes around landmarks are of one face
@@ -81,12 +82,11 @@ class NetworkPipeline(FacePipeline):
         if not _ASPECTS[0] <= image.shape[1] / image.shape[0] <= _ASPECTS[1]:
             return []
         (small, scales), border = scaled(image, _CLOSE_UP_PX / min(image.shape[:2])), _CLOSE_UP_PX // 2
-        lifted = cv2.LUT(small, (255 * np.sqrt(np.minimum(np.arange(256) / max(small.max(), 1), 1))).astype(np.uint8))
-        least_px = max(_CLOSE_UP_SHARE * _CLOSE_UP_PX, min_face * scales[0])
+        bright = lifted(np.asarray(cv2.convertScaleAbs(small, alpha=255 / max(small.max(), 1))), _CLOSE_UP_GAMMA)
         faces = [
             replace(face, box=_moved(face.box, border, scales), face_box=_moved(face.face_box, border, scales))
-            for face in self._scored(framed(np.asarray(lifted), border, border), least_px, threshold, (0,))
-            if face.face_box
+            for face in self._scored(framed(bright, border, border), _CLOSE_UP_SEARCH_PX, threshold, (0,))
+            if face.face_box and face.box[2] >= max(_CLOSE_UP_SHARE * _CLOSE_UP_PX, min_face * scales[0])
         ]
         return self.landmarks.one_pass([image] * len(faces), faces)
 
