@@ -38,14 +38,14 @@ class NetworkDetector(OnnxModel):
     ) -> list[Face]:
         """See `FaceDetector.detect`. `turns` are the faces' clockwise rolls to search at, in quarters from 0 to 3."""
         check_min_face(min_face)
-        image, faces = rgb(image), []
+        image, faces = rgb(image), list[Face]()
         while True:
             scale = _SEARCHED * self.header["smallest_px"] / min_face
             small, scales = scaled(image, scale)
             for turn in turns:
-                upright = np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small
+                upright: NDArray = np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small
                 for rows in self._tiles(upright, _SMALLEST_SHARE * min_face * scale, threshold):
-                    faces += _faces(*rows, upright.shape, turn, scales)
+                    faces += _faces(rows, upright.shape, turn, scales)
             largest_px = self.header["largest_px"]
             if max(small.shape) <= _TILE_PX and min(small.shape[:2]) <= largest_px:
                 return without_repeats(faces, [face.face_box or face.box for face in faces], _OVERLAP)
@@ -102,7 +102,9 @@ def _merged(
     scores: NDArray, threshold: float, sides: NDArray, face_boxes: NDArray, points: NDArray, poses: NDArray
 ) -> list[NDArray]:
     """One row for each face, from those of its cells: their best score, and the weighted means of the rest."""
-    best = np.array(cv2.dnn.NMSBoxes(face_boxes, scores - scores.min(initial=0) + 1, 0, _OVERLAP), int)
+    best = np.array(
+        cv2.dnn.NMSBoxes(face_boxes.tolist(), (scores - scores.min(initial=0) + 1).tolist(), 0, _OVERLAP), "i8"
+    )
     best = best[scores[best] >= threshold]
     values = np.column_stack([sides, face_boxes, points.reshape(len(points), 2 * len(POINT_NAMES)), poses])
     means, votes = np.empty((len(best), values.shape[1])), np.exp(_VOTING_SHARPNESS * scores)
@@ -113,18 +115,9 @@ def _merged(
     return [scores[best], means[:, 0], means[:, 1:5], means[:, 5:-3].reshape(-1, len(POINT_NAMES), 2), means[:, -3:]]
 
 
-def _faces(
-    scores: NDArray,
-    sides: NDArray,
-    face_boxes: NDArray,
-    points: NDArray,
-    poses: NDArray,
-    shape: tuple[int, ...],
-    turn: int,
-    scales: NDArray,
-) -> Iterator[Face]:
-    """The faces that were found in a copy of this `shape`, which had these `scales` and was turned back by `turn`."""
-    height, width = shape[:2]
+def _faces(rows: Sequence[NDArray], shape: tuple[int, ...], turn: int, scales: NDArray) -> Iterator[Face]:
+    """The faces of `_merged`'s `rows`, from a copy of this `shape` and these `scales`, turned back by `turn`."""
+    (scores, sides, face_boxes, points, poses), (height, width) = rows, shape[:2]
     places = np.concatenate([face_boxes[:, None, :2], face_boxes[:, None, :2] + face_boxes[:, None, 2:], points], 1)
     for _ in range(turn):
         places, height, width = np.stack([height - places[..., 1], places[..., 0]], axis=2), width, height
