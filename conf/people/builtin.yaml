@@ -4,7 +4,7 @@ real: false  # whether real strangers must be kept out, which takes identifier.m
 # Laid over both scenes for the people and the strangers, so that only their faces' shapes and details differ.
 look:
   shape: {age: 20..60}
-  skin: {tone: 0.35, redness: 0.5}
+  skin: {tone: 0.35, redness: 0.5, undertone: 0.5}
   hair: {chance: 0, color: 0.7}
   makeup: {chance: 0}
   facial_hair: {chance: 0}

@@ -8,3 +8,4 @@ look:
   hats: {chance: 0}
   masks: {chance: 0}
   headphones: {chance: 0}
+  hands: {chance: 0}
