@@ -2,8 +2,9 @@
 
     python benchmarks/render_speed.py [--scan HEAD.obj]
 
-`frames` times the back ends alone: one head with its hair, kept between frames, in a new pose under a new
-directional light with shadows and an ambient light, with four samples a pixel. `command` times the whole
+`frames` draws one head with its hair and body, kept between frames, in a new pose under a new directional light with
+shadows and an ambient light, with four samples a pixel. A back end only rasterises, so both share the shading, and the
+column for pyrender's own shaders shows it alone, without strands. `command` times the whole
 `facewright render` process, start-up, sampling, labels, PNG encoding and writing included. Each back end runs
 for a time in proportion to its start-up, so that start-up takes the same share of both and tilts no ratio. Both
 tables count user and system time.
@@ -33,7 +34,7 @@ from facewright.config.scenes import build_dataset
 from facewright.config.targets import builtin_targets
 from facewright.synth.dataset.encoding import Encoding
 from facewright.synth.heads.builtin import BuiltinPopulation
-from facewright.synth.heads.head import Head
+from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Hair, Look
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.render.backends import rasterize
@@ -41,6 +42,7 @@ from facewright.synth.render.camera import Camera
 from facewright.synth.render.interface import Backend, PlacedMesh, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.transform import Transform
+from facewright.synth.scene.pose import CAMERA_FROM_FRONTAL
 
 AMBIENT = Light("ambient", 0.2)
 FOCUS = np.array([0.0, 0.0, 0.6])
@@ -59,10 +61,12 @@ def rate(steps: Iterable[Callable[[], object]], seconds: float) -> float:
 
 def frames_row(head: Head, size: int, seconds: float) -> list[str]:
     """Time each back end for so many `seconds`, as it draws the `head` in frames of `size` pixels a side."""
+    frontal = Transform(CAMERA_FROM_FRONTAL, FOCUS)
+    head = head.completed(Stance({}, Transform(np.eye(3), np.zeros(3)), frontal, box_px=size / 2))
     meshes, rng, views = (head.mesh, *head.attire), np.random.default_rng(0), []
     for _ in range(24):
         turn = Rotation.from_euler("yx", rng.uniform(-1, 1, 2) * (60, 15), degrees=True).as_matrix()
-        pose = Transform(np.diag([1.0, -1, -1]) @ turn, FOCUS)
+        pose = Transform(CAMERA_FROM_FRONTAL @ turn, FOCUS)
         world = World(
             Camera(size, size, FOCAL_PER_SIDE * size), tuple(PlacedMesh(mesh, pose) for mesh in meshes), FOCUS
         )
@@ -161,7 +165,7 @@ def main() -> None:
         columns = ["Head", "Triangles", "Size", "cpu", "pyrender", "Ratio", "pyrender's own shaders", "Ratio"]
         cases = itertools.product(heads, options.sizes or (100, 256))
         rows = (frames_row(head, size, options.seconds / 5) for (head, _), size in cases)
-        print_table("Back ends alone: frames per CPU-second", columns, rows)
+        print_table("Drawing alone: frames per CPU-second", columns, rows)
     if "command" in options.tables:
         columns = ["Head", "Sweep", "Size", "cpu", "pyrender", "Ratio"]
         columns += [f"{name} images (start-up's share)" for name in builtin_targets("renderer")]

@@ -17,6 +17,7 @@ def benchmark_arguments(options: argparse.Namespace) -> dict[str, list[object] |
     predictor = ["--predictor", Path(options.dlib, "shape_predictor_68_face_landmarks.dat")] if options.dlib else []
     return {
         "command_speed": [],
+        "render_cost": [options.other] if options.other else [],
         "render_scale": [],
         "render_speed": ["--scan", options.scan] if options.scan else [],
         "cluster_overhead": [],
@@ -40,6 +41,7 @@ def main() -> int:
     parser.add_argument("--photos", metavar="DIR", help="photos of people to time detectors on")
     parser.add_argument("--people", nargs="+", metavar="SET", help="folders with enroll/ and probe/")
     parser.add_argument("--scan", metavar="MESH", help="a head with its sidecar, to render beside the built-in one")
+    parser.add_argument("--other", metavar="PYTHON", help="another installation, to time beside this one")
     parser.add_argument("--dlib", metavar="MODELS", help="the folder of dlib's face recognition models")
     options, failed = parser.parse_args(), []
     for name, arguments in benchmark_arguments(options).items():

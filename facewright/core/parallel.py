@@ -1,5 +1,6 @@
 """Work spread over processes."""
 
+import gc
 import os
 import signal
 import sys
@@ -23,6 +24,9 @@ Result = TypeVar("Result")
 
 _ONE_THREAD = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "NUMBA")}
 _ONE_THREAD["VECLIB_MAXIMUM_THREADS"] = "1"
+_MOST_WITH_OWN_SHARE = 4  # jobs; more keep one process busy with taking in their results
+_AHEAD_WHILE_STARTING = 8  # items that one process can finish before a new worker returns its first
+_USUAL_THRESHOLDS = gc.get_threshold()
 
 
 def cores(jobs: int | None) -> int:
@@ -48,11 +52,18 @@ def _thread_pools(modules: int) -> Any:
 
 
 def ordered_map(
-    function: Callable[[Item], Result], items: Iterable[Item], jobs: int | None, *, portable: bool = False
+    function: Callable[[Item], Result],
+    items: Iterable[Item],
+    jobs: int | None,
+    *,
+    portable: bool = False,
+    takes_part: bool = False,
 ) -> Iterator[Result]:
     """Yield the results of `function` on the `items` in order, from `jobs` single-threaded processes.
 
     The processes stay for the next call. `portable` work goes to the cluster instead, if one is connected.
+    If this process `takes_part`, it is one of a few `jobs`, and works while the others start. That suits many short
+    items whose results need little done to them.
     """
     function = partial(_on_one_thread, function)
     if portable and (cluster := connected.get()):
@@ -67,9 +78,14 @@ def ordered_map(
 
     # joblib replaces a worker that has grown since its first task, as happens when the kind of work changes.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
-    pool = get_reusable_executor(workers, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
+    takes_part = takes_part and workers <= _MOST_WITH_OWN_SHARE
+    others = workers - takes_part
+    pool = get_reusable_executor(others, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
-        yield from in_order(pool, function, items, ahead=3 * workers)
+        if takes_part:
+            yield from _shared_with(pool, others, function, items)
+        else:
+            yield from in_order(pool, partial(_in_worker, function), items, ahead=3 * workers)
     except BaseException as error:
         pool.shutdown(kill_workers=True)  # or they would go on writing after the caller has given up
         if isinstance(error, TerminatedWorkerError):
@@ -88,6 +104,23 @@ def in_order(pool: Executor, function: Callable[[Item], Result], items: Iterable
         yield pending.popleft().result()
 
 
+def _shared_with(
+    pool: Executor, workers: int, function: Callable[[Item], Result], items: Iterable[Item]
+) -> Iterator[Result]:
+    """Like `in_order`, but this process takes the next item itself whenever each of the `workers` has one waiting."""
+    pending: deque[Future[Result]] = deque()
+    for item in items:
+        if sum(not future.done() for future in pending) < 2 * workers:
+            pending.append(pool.submit(_in_worker, function, item))
+        else:
+            pending.append(Future())
+            pending[-1].set_result(function(item))
+        while pending and (pending[0].done() or len(pending) > 3 * workers + _AHEAD_WHILE_STARTING):
+            yield pending.popleft().result()
+    while pending:
+        yield pending.popleft().result()
+
+
 def _serve(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, however it is killed."""
 
@@ -96,9 +129,19 @@ def _serve(parent: int) -> None:
             time.sleep(0.1)
         os._exit(1)
 
+    gc.set_threshold(50_000)  # imports make many objects and little garbage
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if os.name == "posix":  # elsewhere a process is not told that its parent has gone
         threading.Thread(target=watch, daemon=True).start()
+
+
+def _in_worker(function: Callable[[Item], Result], item: Item) -> Result:
+    """What the first item has imported is then set aside, or each of loky's collections would go through all of it."""
+    result = function(item)
+    if gc.get_threshold() != _USUAL_THRESHOLDS:
+        gc.freeze()
+        gc.set_threshold(*_USUAL_THRESHOLDS)
+    return result
 
 
 def _on_one_thread(function: Callable[[Item], Result], item: Item) -> Result:

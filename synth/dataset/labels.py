@@ -10,8 +10,9 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.synth.dataset.eye_labels import eye_labels
 from facewright.synth.dataset.face_box import face_box_and_hidden
+from facewright.synth.dataset.point_labels import face_points
 from facewright.synth.dataset.sample import FaceLabels
-from facewright.synth.heads.points import Anchors, even_spacing, outermost_steps, uncrossed
+from facewright.synth.heads.points import LANDMARKS
 from facewright.synth.render.backends import rasterize
 from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.geometry import flatten
@@ -25,7 +26,7 @@ from facewright.synth.scene.shot import PosedHead, Shot
 
 MAP_NAMES = ("depth", "normals", "albedo", "segmentation", "instances", "correspondence", "alpha")
 
-_PIXEL_DIGITS, _METRE_DIGITS = 4, 7
+_PIXEL_DIGITS = 4
 
 
 @dataclass(frozen=True)
@@ -58,54 +59,37 @@ class Labeller:
 
     def _face(self, world: World, posed: PosedHead) -> FaceLabels:
         head, transform, names = posed.head, posed.camera_from_head, posed.head.point_names
-        groups = [head.points]
-        if self.landmarks and head.landmarks is not None:
-            groups += (
-                [head.landmarks] if head.jaw_paths is None else [head.landmarks, _outline(world, posed, head.jaw_paths)]
-            )
-        anchors = Anchors.join(groups)
-        in_head, normals = anchors.locate(head.mesh.vertices), anchors.locate(head.mesh.normals)
-        numbered = slice(len(names), len(names) + 68)
-        if len(groups) > 1:
-            in_head[numbered] = uncrossed(in_head[numbered])
-        if len(groups) > 2:
-            outline = slice(numbered.stop, None)
-            spacing = even_spacing(world.camera.project(transform(in_head[outline])))
-            in_head[outline], normals[outline] = spacing @ in_head[outline], spacing @ normals[outline]
-        in_head = in_head.round(_METRE_DIGITS)
-        in_camera = transform(in_head)
-        in_image = world.camera.project(in_camera)
-        states = [
-            STATES[state]
-            for state in visibility(world, posed.mesh_index, in_camera, normals @ transform.rotation.T).tolist()
-        ]
+        in_head, in_camera, normals, in_image = face_points(head, transform, world.camera, self.landmarks)
+        numbered = slice(len(names), len(names) + LANDMARKS)
+        states = [STATES[state] for state in visibility(world, posed.mesh_index, in_camera, normals).tolist()]
         pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
+        translation = transform.translation.tolist()
 
-        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * world.camera.focal_px / transform.translation[2]
-        corner = in_image[: len(POINT_NAMES)].mean(0) - side / 2
+        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * world.camera.focal_px / translation[2]
+        corner = [sum(axis) / len(axis) - side / 2 for axis in zip(*in_image[: len(POINT_NAMES)].tolist(), strict=True)]
         face_box, hidden = face_box_and_hidden(world, posed)
         face: FaceLabels = {
             "head": head.name,
             "yaw_deg": posed.pose.yaw_deg,
             "pitch_deg": posed.pose.pitch_deg,
             "roll_deg": posed.pose.roll_deg,
-            "box": np.round([*corner, side, side], _PIXEL_DIGITS).tolist(),
+            "box": [round(value, _PIXEL_DIGITS) for value in (*corner, side, side)],
             "face_box": face_box,
             "hidden": hidden,
             "rotation": transform.rotation.tolist(),
-            "translation": transform.translation.tolist(),
+            "translation": translation,
             "points": dict(zip(names, pixels, strict=False)),
             "points_3d": dict(zip(names, places, strict=False)),
             "visible": {name: state == "visible" for name, state in zip(names, states, strict=False)},
             "visibility": dict(zip(names, states, strict=False)),
         }
-        if len(groups) > 1:
+        if len(places) > numbered.start:
             face["landmarks"], face["landmarks_3d"], face["landmarks_visibility"] = (
                 pixels[numbered],
                 places[numbered],
                 states[numbered],
             )
-        if len(groups) > 2:
+        if len(places) > numbered.stop:
             face["outline"], face["outline_visibility"] = pixels[numbered.stop :], states[numbered.stop :]
         if self.landmarks:
             face.update(eye_labels(posed, world.camera))
@@ -141,8 +125,3 @@ def _instances(shot: Shot) -> NDArray[np.uint8]:
     strands = StrandPixels.of(shot.world, nearness)
     image.put(strands.pixels, numbers[strands.meshes])
     return image
-
-
-def _outline(world: World, posed: PosedHead, paths: Anchors) -> Anchors:
-    pixels = world.camera.project(posed.camera_from_head(paths.locate(posed.head.mesh.vertices)))
-    return paths[outermost_steps(pixels, posed.camera_from_head.rotation)]

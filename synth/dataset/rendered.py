@@ -2,28 +2,25 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache, partial
+from functools import cached_property
 from typing import Any, Self, cast
 
 import cv2
-import orjson
-from numpy.typing import NDArray
 
 from facewright.core.streams import stream
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.manifest import SPLITS
 from facewright.synth.dataset.sample import Sample, Samples
-from facewright.synth.heads.head import Head
+from facewright.synth.dataset.views import KEPT_HEADS, Views
 from facewright.synth.render.backends import rasterize
 from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.interface import Backend
 from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.scene import Scene
-from facewright.synth.scene.shot import Shot, compose_shot
-from facewright.synth.scene.sweep import Sweep, SweepPosition
+from facewright.synth.scene.sweep import Sweep
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,7 +53,7 @@ class RenderedDataset(Samples):
     def at(self, index: int) -> Sample:
         """Render sample `index`."""
         position = self.sweep.position(index)
-        shot, faces, maps = self._shot(position._replace(image_cell=0))
+        shot, faces, maps = self._view(position._replace(image_cell=0))
         keys = (*self._seed, *position.image_keys)
         drawn = self.scene.draw("image", position.image_cell, *keys)
         lights, environment = drawn["light"].illumination(shot.background, stream("lamps", *keys))
@@ -73,9 +70,9 @@ class RenderedDataset(Samples):
             "lights": [vars(light) | {"color": list(light.color)} for light in lights],
             "surroundings": shot.background.labels(key),
             "effects": effect_labels,
-            "faces": orjson.loads(faces),
+            "faces": faces,
         }
-        return cast(Sample, sample | {name: pixels.copy() for name, pixels in maps.items()})
+        return cast(Sample, sample | maps)
 
     def splits(self, shares: Mapping[str, float]) -> dict[str, Self]:
         """Datasets that share no person and no draw. `shares` is of the people and of a count, by name in `SPLITS`."""
@@ -113,21 +110,9 @@ class RenderedDataset(Samples):
         return self.sweep.seed, SPLITS.index(self.split)
 
     @cached_property
-    def _head(self) -> Callable[[int, int, tuple[int, ...], int], Head]:
-        """Files of heads can be vast, so a population that reads them keeps its own cache, limited by bytes."""
-        room = max(24, 3 * self.scene.most_faces)  # each of a crowd may be needed at several levels of detail
-        return lru_cache(maxsize=room if self.cast.population.size is None else 1)(partial(self.cast.head, self.scene))
-
-    @cached_property
-    def _shot(self) -> Callable[[SweepPosition], tuple[Shot, bytes, dict[str, NDArray]]]:
-        """The last view's shot and labels. Faces are kept as JSON, so that each sample gets a copy of its own."""
-
-        @lru_cache(maxsize=1)
-        def labelled(position: SweepPosition) -> tuple[Shot, bytes, dict[str, NDArray]]:
-            shot = compose_shot(self.scene, self.cast, position, self._seed, self._head, self.photos)
-            return shot, orjson.dumps(self.labeller.faces(shot)), self.labeller.pixel_maps(shot)
-
-        return labelled
+    def _view(self) -> Views:
+        heads_return = self.sweep.is_grid or (self.cast.count or math.inf) <= max(KEPT_HEADS, self.scene.most_faces)
+        return Views(self.scene, self.cast, self.labeller, self.photos, self._seed, heads_return)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

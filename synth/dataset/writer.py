@@ -16,7 +16,7 @@ from tqdm import tqdm
 from facewright.core.errors import InputError
 from facewright.core.files import replacing
 from facewright.core.folders import locked, require_vacant
-from facewright.core.parallel import ordered_map
+from facewright.core.parallel import cores, ordered_map
 from facewright.core.version import VERSION, code_digest
 from facewright.synth.dataset import manifest as manifests
 from facewright.synth.dataset.checksums import UNKNOWN
@@ -36,7 +36,7 @@ from facewright.synth.render.mesh import Part
 
 log = logging.getLogger(__name__)
 
-_TASK_PIXELS = 256 * 128**2  # in one task for a worker: about half a second of work
+_TASK_PIXELS = 256 * 128**2  # in one task for a worker: about a second of work
 _IMAGE_PIXELS = 128**2  # what an image costs over and above its pixels
 _TASKS_IN_PROCESS = 3  # so few are done before workers could have started
 
@@ -145,7 +145,8 @@ class DatasetWriter:
                 metadata.seek(-1, os.SEEK_END)
                 metadata.write(b"" if metadata.read(1) == b"\n" else b"\n")
             write = partial(files.write, work.resolve())
-            for written in ordered_map(write, _runs(status.unlisted, step), jobs, portable=True):
+            tasks = _runs(status.unlisted, step, dataset.sweep.images_per_head, cores(jobs))
+            for written in ordered_map(write, tasks, jobs, portable=True, takes_part=True):
                 metadata.writelines(written.lines)
                 metadata.flush()
                 status.checksums |= written.checksums
@@ -218,8 +219,17 @@ def _rewrite(metadata: Path, offsets: Iterable[int]) -> None:
             new.write(old.readline().removesuffix(b"\n") + b"\n")
 
 
-def _runs(indices: list[int], longest: int) -> Iterator[range]:
-    """Ascending `indices` as ranges."""
+def _runs(indices: list[int], longest: int, images_per_head: int, workers: int) -> Iterator[range]:
+    """Ascending `indices` as ranges, which end where a head does and get shorter, so that `workers` end together."""
+    left = len(indices)
     for _, group in groupby(enumerate(indices), lambda pair: pair[1] - pair[0]):
         run = [index for _, index in group]
-        yield from (range(start, min(start + longest, run[-1] + 1)) for start in run[::longest])
+        start, stop = run[0], run[-1] + 1
+        while start < stop:
+            wanted = max(left // (4 * workers), longest // 8, images_per_head) if workers > 1 else longest
+            end = start + min(wanted, longest)
+            if end - end % images_per_head > start:
+                end -= end % images_per_head
+            end = min(end, stop)
+            yield range(start, end)
+            start, left = end, left - (end - start)

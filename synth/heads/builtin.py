@@ -1,6 +1,6 @@
 """Endless people from the built-in morphable head."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,6 @@ from facewright.synth.heads.appearance.dressing import dressed
 from facewright.synth.heads.face_sliders import SLIDERS
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look, Shape
-from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.sculpting import sculpt
 from facewright.synth.heads.template import AGES, ASSET, template
 
@@ -35,19 +34,13 @@ class BuiltinPopulation:
         """Build person `index` from their `look`."""
         mean, shape = template(), look.shape
         identity = shape.spread * look.random("shape").standard_normal(identity_size()).clip(-2.7, 2.7)
-        features, sliders = identity[: len(mean.features)], identity[len(mean.features) :]
+        features, sliders = identity[: mean.feature_count], identity[mean.feature_count :]
         sexes = np.array([1 - shape.sex, shape.sex])
         builds = np.outer(sexes, np.maximum([1 - 2 * shape.build, 2 * shape.build - 1], 0))
         ages = [np.interp(shape.age, AGES, hot) for hot in np.eye(len(AGES))]
         types = np.einsum("a,s,y->asy", _ancestry(shape), sexes, ages)
 
-        vertices = mean.vertices
-        for weights, offsets in (
-            (types, mean.types),
-            (builds, mean.builds),
-            (_FEATURE_SHARE * features, mean.features),
-        ):
-            vertices = morphed(vertices, zip(weights.flat, offsets.reshape(-1, *vertices.shape), strict=True))
+        vertices = mean.shaped(types=types, builds=builds, features=_FEATURE_SHARE * features)
         sculpt(vertices, anatomy(), look, sliders)
         vertices -= mean.points.locate(vertices)[:2].mean(0).astype(np.float32)
         bare = Head(
@@ -66,7 +59,7 @@ class BuiltinPopulation:
 
 def identity_size() -> int:
     """Return how many weights make a face: the template's principal components, then the sliders."""
-    return len(template().features) + len(SLIDERS)
+    return template().feature_count + len(SLIDERS)
 
 
 def _ancestry(shape: Shape) -> NDArray[np.float64]:
@@ -77,7 +70,7 @@ def _ancestry(shape: Shape) -> NDArray[np.float64]:
 
 def _traits(look: Look) -> dict[str, float]:
     shares = dict(zip(("african", "asian", "european"), _ancestry(look.shape).tolist(), strict=True))
-    return asdict(look.shape) | shares
+    return vars(look.shape) | shares
 
 
 @cache

@@ -1,13 +1,16 @@
 """One person's head."""
 
+import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.face_points import POINT_NAMES
+from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
+from facewright.core.frozen import replace
 from facewright.synth.heads import eyes, lips
 from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.points import Anchors
@@ -77,8 +80,15 @@ class Head:
     @property
     def expression_names(self) -> list[str]:
         """The ARKit shapes that this head follows. Eyeballs turn even where a model has no shapes for gaze."""
-        gaze = [name for name in eyes.GAZE_SHAPES if name.endswith(tuple(self.eyeballs))]
-        return list(dict.fromkeys([*self.expressions, *gaze]))
+        sides = tuple(self.eyeballs)
+        gaze = (name for name in eyes.GAZE_SHAPES if name not in self.expressions and name.endswith(sides))
+        return [*self.expressions, *gaze]
+
+    @cached_property
+    def box(self) -> tuple[NDArray[np.float64], float]:
+        """The centre of the face's box, in head axes, and its side in metres."""
+        points = self.points.locate(self.mesh.vertices)[: len(POINT_NAMES)]
+        return points.mean(0), BOX_PER_EYE_DISTANCE * math.dist(points[0], points[1])
 
     def expressing(self, weights: Mapping[str, float]) -> Self:
         """This head with `weights` on its expression shapes, by ARKit name. Shapes that it lacks are passed over.
@@ -110,7 +120,7 @@ class Head:
                 vertices[eyeball] = ahead.take(eyeball, axis=0)
             down = eyes.RETRACTION_DOWN * weights.get(f"eyeLookDown{side}", 0.0)
             if side in blinks and (lowered := max(weights.get(blinks[side], 0.0), down)):
-                vertices[eyeball, 2] -= eyes.RETRACTION_M * lowered
+                vertices[:, 2][eyeball] -= eyes.RETRACTION_M * lowered
         return replace(self, mesh=replace(self.mesh, vertices=vertices))
 
     def _lid_lift_m(self, weights: Mapping[str, float], side: str) -> float:

@@ -1,5 +1,6 @@
 """How reference points and landmarks are fixed to a mesh."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -8,52 +9,67 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import FACING_PAIRS
+from facewright.core.jit import inlined, kernel
 
-_JAW_SIDES = np.sign(np.arange(-8, 9))[:, None]
-_JAW = np.arange(17)
-_EVEN_SHARES = np.maximum(1 - np.abs(_JAW[:, None] / 8 - (0, 1, 2)), 0)  # of the curve's start, the chin and its end
-_SPLINE_STEPS = 64
-
-
-def _catmull_rom(places: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The weights of the 17 points for each of the `places` between 0 and 16. The curve ends straight."""
-    t = np.abs(places[:, None] - np.arange(-1, 18))
-    weights = np.where(t < 1, (1.5 * t - 2.5) * t * t + 1, np.where(t < 2, ((2.5 - 0.5 * t) * t - 4) * t + 2, 0))
-    own = np.eye(17)
-    return weights @ np.vstack([2 * own[0] - own[1], own, 2 * own[-1] - own[-2]])
+LANDMARKS, JAW_POINTS = 68, 17
+_CHIN = JAW_POINTS // 2
+_FACING_PAIRS = np.array(FACING_PAIRS)
+_SPLINE_STEPS = 64  # places between two points of the outline
 
 
-_SPLINE = _catmull_rom(np.arange(16 * _SPLINE_STEPS + 1) / _SPLINE_STEPS)
-
-
-def uncrossed(landmarks: NDArray[np.float64]) -> NDArray[np.float64]:
-    """The (68, 3) `landmarks` in head axes, with each pair that has crossed put on the seam midway between the two.
+@inlined
+def uncross(landmarks: NDArray[np.float64]) -> None:
+    """Put each pair of the (68, 3) `landmarks`, in head axes, that has crossed on the seam midway between the two.
 
     Lips that are pressed together pass through each other in a mesh, where real ones would flatten.
     """
-    met, heights = landmarks.copy(), landmarks[:, 1].tolist()
-    for upper, lower in FACING_PAIRS:
-        if heights[upper] < heights[lower]:
-            met[upper] = met[lower] = (landmarks[upper] + landmarks[lower]) / 2
-    return met
+    for pair in range(len(_FACING_PAIRS)):
+        upper, lower = _FACING_PAIRS[pair, 0], _FACING_PAIRS[pair, 1]
+        if landmarks[upper, 1] < landmarks[lower, 1]:
+            for axis in range(3):
+                landmarks[upper, axis] = landmarks[lower, axis] = (landmarks[upper, axis] + landmarks[lower, axis]) / 2
 
 
+@kernel
 def outermost_steps(pixels: NDArray[np.floating], rotation: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Given the pixels of all `Head.jaw_paths` and the head's rotation, the row in each path that lies furthest out."""
-    across = (pixels @ (-rotation[1, 1], rotation[0, 1])).reshape(len(_JAW_SIDES), -1)
-    return np.arange(0, len(pixels), across.shape[1]) + (across * _JAW_SIDES).argmax(1)
+    """Given the `pixels` of all `Head.jaw_paths` and the head's `rotation`, each path's row that lies furthest out."""
+    rows, steps = np.empty(JAW_POINTS, np.intp), len(pixels) // JAW_POINTS
+    for path in range(JAW_POINTS):
+        side, furthest = int(path > _CHIN) - int(path < _CHIN), 0.0
+        for row in range(path * steps, (path + 1) * steps):
+            out = side * (pixels[row, 1] * rotation[0, 1] - pixels[row, 0] * rotation[1, 1])
+            if row == path * steps or out > furthest:
+                rows[path], furthest = row, out
+    return rows
 
 
+@kernel
 def even_spacing(pixels: NDArray[np.floating]) -> NDArray[np.float64]:
     """The (17, 17) matrix that slides the outline's points, now at these `pixels`, along the curve through them.
 
     Afterwards they are evenly spaced in the image on each side of the chin, which is how iBUG's labellers put them.
+    The curve is a Catmull-Rom spline that ends straight.
     """
-    steps = pixels[1:] - pixels[:-1]
-    lengths = np.zeros(len(pixels))
-    np.hypot(steps[:, 0], steps[:, 1]).cumsum(out=lengths[1:])
-    places = np.interp(_EVEN_SHARES @ lengths[::8], lengths, _JAW)
-    return _SPLINE[(places * _SPLINE_STEPS + 0.5).astype(np.intp)]
+    lengths, matrix, last = np.zeros(JAW_POINTS), np.zeros((JAW_POINTS, JAW_POINTS)), JAW_POINTS - 1
+    for k in range(last):
+        lengths[k + 1] = lengths[k] + math.hypot(pixels[k + 1, 0] - pixels[k, 0], pixels[k + 1, 1] - pixels[k, 1])
+    before = 0
+    for point in range(JAW_POINTS):
+        start = _CHIN if point > _CHIN else 0
+        wanted = lengths[start] + (lengths[start + _CHIN] - lengths[start]) * (point - start) / _CHIN
+        while before < last - 1 and lengths[before + 1] <= wanted:
+            before += 1
+        share = min((wanted - lengths[before]) / max(lengths[before + 1] - lengths[before], 1e-12), 1.0)
+        place = before + int(share * _SPLINE_STEPS + 0.5) / _SPLINE_STEPS
+        for knot in range(before - 1, before + 3):
+            t, end = abs(place - knot), min(max(knot, 0), last)
+            weight = (1.5 * t - 2.5) * t * t + 1 if t < 1 else ((2.5 - 0.5 * t) * t - 4) * t + 2
+            if knot == end:
+                matrix[point, knot] += weight
+            else:  # a knot beyond the end is its neighbour's mirror image
+                matrix[point, end] += 2 * weight
+                matrix[point, 2 * end - knot] -= weight
+    return matrix
 
 
 @dataclass(frozen=True, eq=False)

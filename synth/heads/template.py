@@ -7,6 +7,7 @@ from importlib.resources import files
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.synth.heads.morph import add_shapes
 from facewright.synth.heads.points import Anchors
 
 ASSET = files("facewright.assets") / "head" / "head.npz"
@@ -46,6 +47,30 @@ class HeadTemplate:
     @cached_property
     def expressions(self) -> dict[str, NDArray[np.float32]]:
         return dict(zip(self.stored["expression_names"].tolist(), self._offsets("expressions"), strict=True))
+
+    def shaped(self, **weights: NDArray[np.floating]) -> NDArray[np.float32]:
+        """Return the vertices with `weights` on the offsets of `types`, `builds` or `features`, by those names."""
+        vertices = self.vertices.copy()
+        for name, own in weights.items():
+            shapes, step = self._whole_numbers[name]
+            add_shapes(vertices, (step * own.ravel()).astype(np.float32), shapes)
+        return vertices
+
+    @cached_property
+    def _whole_numbers(self) -> dict[str, tuple[NDArray[np.int16], float]]:
+        """The offsets as they are stored, with the size of their step. They take half as long to read as floats."""
+        return {
+            name: (
+                np.ascontiguousarray(self.stored[name]).reshape(-1, *self.vertices.shape),
+                float(self.stored[f"{name}_step"]),
+            )
+            for name in ("types", "builds", "features")
+        }
+
+    @property
+    def feature_count(self) -> int:
+        """The number of `features`."""
+        return len(self._whole_numbers["features"][0])
 
     def _offsets(self, name: str) -> NDArray[np.float32]:
         return self.stored[name] * np.float32(self.stored[f"{name}_step"])

@@ -3,11 +3,12 @@
 import math
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
 
+from facewright.core.frozen import replace
 from facewright.core.limits import Amount, Share, Within
 from facewright.synth.heads.eyes import GAZE_PER_WEIGHT_DEG
 from facewright.synth.render.transform import Transform

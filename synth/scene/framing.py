@@ -1,12 +1,8 @@
 """The camera's settings, and where they put each head."""
 
-import math
 from dataclasses import dataclass
 from typing import Annotated
 
-import numpy as np
-
-from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.core.limits import Within
 from facewright.synth.heads.head import Head
 from facewright.synth.render.camera import Camera
@@ -41,11 +37,10 @@ class Framing:
 
     def place(self, head: Head, pose: Pose, camera: Camera, cell: CrowdCell) -> Transform:
         """Return `camera_from_head` for a `head` in a `pose`, whose box the `camera` sees near the `cell`'s centre."""
-        points = head.points.locate(head.mesh.vertices)[: len(POINT_NAMES)]
-        box_m = BOX_PER_EYE_DISTANCE * math.dist(points[0], points[1])
+        middle, box_m = head.box
         box_px = cell.box_px or min(self.face_size * min(self.width, self.height), cell.largest_px)
         depth = max((self.distance_m or camera.focal_px * box_m / box_px) * cell.farther, NEAREST_M)
-        centre = np.array([cell.x + self.shift_x * cell.width, cell.y + self.shift_y * cell.height])
-        origin = centre - (pose.rotation(camera.ray(*centre)) @ points.mean(0))[:2] * camera.focal_px / depth
-        ray = camera.ray(*origin)
-        return Transform(pose.rotation(ray), ray * depth / ray[2])
+        x, y = cell.x + self.shift_x * cell.width, cell.y + self.shift_y * cell.height
+        right, down, _ = (pose.rotation(camera.ray(x, y)) @ middle).tolist()
+        ray = camera.ray(x - right * camera.focal_px / depth, y - down * camera.focal_px / depth)
+        return Transform(pose.rotation(ray), ray * (depth / ray[2]))

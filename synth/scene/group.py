@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Generic, Self, TypeVar, get_type_hints
 
 from facewright.core.errors import InputError
+from facewright.core.frozen import replace
 from facewright.core.streams import HashedUniforms
 from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter, value_at
 
@@ -53,12 +55,21 @@ class Group(Generic[Settings]):
 
         Each parameter has a random number of its own, so that adding or changing one leaves the others' alone.
         """
+        constants, varied = self._by_kind
+        if not varied:
+            return constants
         values: dict[str, Any] = {}
         shares = HashedUniforms(self.name, *keys)
-        for key, parameter in reversed(self.parameters.items()):
+        for key, parameter in varied:
             if isinstance(parameter, GridAxis):
                 cell, step = divmod(cell, len(parameter.values))
                 values[key] = parameter.values[step]
             else:
                 values[key] = parameter.quantile(shares[key])
-        return self.settings(**values)
+        return replace(constants, **values)  # type: ignore[type-var]
+
+    @cached_property
+    def _by_kind(self) -> tuple[Settings, list[tuple[str, Parameter]]]:
+        """The settings with only the constants, and the other parameters from the last to the first."""
+        fixed = {key: p.values[0] for key, p in self.parameters.items() if isinstance(p, GridAxis) and not p.values[1:]}
+        return self.settings(**fixed), [(key, p) for key, p in reversed(self.parameters.items()) if key not in fixed]

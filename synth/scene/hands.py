@@ -1,13 +1,14 @@
 """Hands near the face, and what they hold."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Literal
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.core.limits import Share
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import Figure, detail_for

@@ -1,11 +1,12 @@
 """The lights of one image."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
 
+from facewright.core.frozen import replace
 from facewright.core.limits import Angle, Share, Within
 from facewright.synth.render.environment import Environment
 from facewright.synth.render.light import Light

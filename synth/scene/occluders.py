@@ -1,12 +1,13 @@
 """Things that get between a face and the camera."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 from typing import Annotated, Literal
 
 import numpy as np
 
+from facewright.core.frozen import replace
 from facewright.core.limits import Share, Within
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import detail_for

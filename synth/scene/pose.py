@@ -1,11 +1,13 @@
 """How a head is turned."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.core.jit import kernel
 from facewright.core.limits import Angle, Share
 from facewright.synth.heads.head import Head
@@ -71,14 +73,14 @@ def _swing(
     return moved
 
 
+@lru_cache(2)
 def _turn(yaw_deg: float, pitch_deg: float, roll_deg: float) -> NDArray[np.float64]:
-    """In head axes."""
+    """In head axes: the product of the roll, the pitch and the yaw. One view asks for the same turns twice."""
     (sy, cy), (sp, cp), (sr, cr) = (
         (math.sin(a), math.cos(a)) for a in map(math.radians, (yaw_deg, pitch_deg, roll_deg))
     )
-    yaw, pitch, roll = np.array([
-        [(cy, 0, sy), (0, 1, 0), (-sy, 0, cy)],
-        [(1, 0, 0), (0, cp, sp), (0, -sp, cp)],
-        [(cr, sr, 0), (-sr, cr, 0), (0, 0, 1)],
+    return np.array([
+        (cr * cy - sr * sp * sy, sr * cp, cr * sy + sr * sp * cy),
+        (-sr * cy - cr * sp * sy, cr * cp, cr * sp * cy - sr * sy),
+        (-cp * sy, -sp, cp * cy),
     ])  # fmt: skip
-    return roll @ pitch @ yaw

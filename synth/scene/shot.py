@@ -96,7 +96,8 @@ def compose_shot(
         heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire, *held)]
         meshes += own["occluders"].meshes(stance, stream("occluder", *keys, k))
-    focus = np.mean([posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])], axis=0)
+    faces = [posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])]
+    focus = sum(faces[1:], faces[0]) / len(faces)
     background = shared["background"].backdrop(camera, photos, stream("backdrop", *keys))
     world = World(camera, tuple(meshes), focus, shared["camera"].antialias)
     return Shot(world, tuple(heads), background, shared["camera"].grey)

@@ -1,7 +1,6 @@
 """Giving a bare head its whole look."""
 
-from dataclasses import replace
-
+from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.accessories.dress import with_accessories
 from facewright.synth.heads.appearance.body.dress import with_body

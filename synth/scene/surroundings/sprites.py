@@ -48,15 +48,16 @@ class Atlas:
     """Mipmaps of all sprites, halved `halvings` times, from 0 to 3: JPEG decodes a small picture sooner.
 
     Attributes:
-        levels: The (sprites, LEVELS, 3) first texel, width and height of each level.
-        texels: Premultiplied sRGB and alpha, a byte each. Memory is used only by the sprites that are loaded.
+        levels: The (sprites, LEVELS, 3) first texel, width and height of each level of the loaded sprites.
+        texels: Premultiplied sRGB and alpha, a byte each. Only the loaded sprites, which lie first, use memory.
     """
 
     def __init__(self, halvings: int) -> None:
         sizes = np.maximum(_archive()["sizes_px"][:, None] >> halvings + np.arange(LEVELS)[:, None], 1)
         counts = sizes.prod(axis=2)
-        self.levels = np.dstack([counts.cumsum().reshape(counts.shape) - counts, sizes]).astype(np.int32)
+        self.levels = np.dstack([counts.cumsum(axis=1) - counts, sizes]).astype(np.int32)
         self.texels = np.zeros(counts.sum(), np.int32)
+        self._counts, self._used = counts.sum(axis=1).tolist(), 0
         self._decoding, self._lock = _DECODING[halvings], Lock()
         self._loaded: set[int] = set()
 
@@ -66,6 +67,8 @@ class Atlas:
             for number in set(numbers) - self._loaded:
                 start, end = _archive()["starts"][number : number + 2]
                 bgr = np.asarray(cv2.imdecode(_archive()["jpegs"][start:end], self._decoding))
+                self.levels[number, :, 0] += self._used
+                self._used += self._counts[number]
                 _store_mipmap(bgr, self.levels[number], self.texels.view(np.uint8).reshape(-1, 4))
                 self._loaded.add(number)
 

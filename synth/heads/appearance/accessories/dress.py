@@ -1,11 +1,11 @@
 """Giving a head its accessories."""
 
-from dataclasses import replace
 from functools import partial
 from typing import get_args
 
 import numpy as np
 
+from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.accessories import choice, hats, helmets, hoods, wraps
 from facewright.synth.heads.appearance.accessories.cover import cover_of

@@ -1,11 +1,12 @@
 """Headwear whose lower part moves with the jaw and the body."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.accessories.shapes import smoothstep
 from facewright.synth.heads.head import Head, Stance

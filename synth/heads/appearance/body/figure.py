@@ -1,12 +1,13 @@
 """A dressed body, which is posed under its head in each view."""
 
 from bisect import bisect
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.body import materials
 from facewright.synth.heads.appearance.body.garments import pattern_of

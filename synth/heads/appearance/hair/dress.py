@@ -1,11 +1,11 @@
 """Giving a head its hair."""
 
-from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette

@@ -1,13 +1,14 @@
 """Eyelashes, which turn down as the lids close."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.core.streams import stream
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance.hair.color import HairColor

@@ -1,11 +1,12 @@
 """Strands that are rooted on the face, and so follow its expressions."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.core.jit import kernel
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.points import Anchors

@@ -1,10 +1,9 @@
 """Long hair, which stays on the shoulders when the head turns."""
 
-from dataclasses import replace
-
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.core.jit import kernel
 from facewright.synth.render.mesh import Mesh
 from facewright.synth.render.raster import F32

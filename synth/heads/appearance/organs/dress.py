@@ -1,11 +1,11 @@
 """Giving a head its eyes, its teeth and its own way of smiling."""
 
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.organs.arches import UPPER
 from facewright.synth.heads.appearance.organs.eyeball import eye_materials, iris_darkness

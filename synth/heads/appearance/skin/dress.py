@@ -1,8 +1,8 @@
 """Giving a head its skin."""
 
-from dataclasses import replace
 from functools import partial
 
+from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.skin.creases import strains
 from facewright.synth.heads.appearance.skin.makeup import Cosmetics

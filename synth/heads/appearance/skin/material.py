@@ -22,6 +22,7 @@ _WET_F0 = 0.06  # what the texture's fourth channel scales; dry skin mirrors 0.0
 _SHINE = 0.45, 0.58  # the share of that on matte and on oily skin
 _ROUGHNESS = 0.5, 0.39  # likewise, where it is wettest
 _DOWN = 0.15  # the sheen of the fine hair that covers skin
+_KEPT_TEXELS = 1 << 19  # of strained materials: a dozen small ones, or one large one, as its strain seldom recurs
 _FOUNDATION_COVER = 0.65  # the share of the skin's unevenness that a full layer hides
 
 
@@ -59,7 +60,9 @@ class SkinMaterials:
 
     def under(self, strain: tuple[float, ...]) -> Material:
         """Return the material under a `strain`, as `strains` gives it."""
-        if strain not in self._strained:
+        if (material := self._strained.get(strain)) is None:
             texture, relief = self._creases.deepened(self.relaxed.texture, np.asarray(self.relaxed.relief), strain)
-            self._strained[strain] = replace(self.relaxed, texture=texture, relief=relief)
-        return self._strained[strain]
+            if len(self._strained) * relief.size >= _KEPT_TEXELS:
+                self._strained.clear()
+            material = self._strained[strain] = replace(self.relaxed, texture=texture, relief=relief)
+        return material
