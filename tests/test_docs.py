@@ -7,13 +7,16 @@ settings are only composed, or its code only compiled.
 import contextlib
 import io
 import re
+import runpy
 import shlex
 import shutil
 import socket
 from fractions import Fraction
 from functools import partial
 from pathlib import Path
+from typing import Literal, get_args, get_origin, get_type_hints
 
+import cv2
 import numpy as np
 import pytest
 import trimesh
@@ -24,6 +27,7 @@ from facewright.cli import COMMANDS, main
 from facewright.media.video import TimedFrame
 from facewright.media.video_writer import writing_video
 from facewright.synth.scene.pose import CAMERA_FROM_FRONTAL, Pose
+from facewright.synth.scene.scene import GROUPS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -78,6 +82,11 @@ def props(made_once, people):
             for path in (folder / "scans" / f"{name}.obj", folder / "registered" / f"{name}.ply"):
                 path.parent.mkdir(exist_ok=True)
                 trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False).export(path)
+        trimesh.creation.cylinder(radius=1.5, height=0.3).export(folder / "badge.obj")
+        (folder / "maps").mkdir()
+        sky = np.linspace((2.0, 1.4, 1.0), (0.1, 0.2, 0.2), 32, dtype=np.float32)[:, None].repeat(64, axis=1)
+        sky[8, 20] = 500
+        assert cv2.imwrite(str(folder / "maps/sun.hdr"), sky)
         for name, text in TEXTS.items():
             (folder / name).parent.mkdir(parents=True, exist_ok=True)
             (folder / name).write_text(text)
@@ -216,3 +225,30 @@ def test_the_example_of_a_head_source_plugs_in(tmp_path, monkeypatch):
 def test_every_public_name_is_described():
     text = (ROOT / "docs/python.md").read_text("utf-8")
     assert [name for name in facewright.__all__ if not re.search(rf"`{name}\b", text)] == []
+
+
+def test_every_kind_is_listed_in_the_order_that_its_trait_counts():
+    text = (ROOT / "docs/people.md").read_text("utf-8").replace("` or `", "`, `")
+    groups = GROUPS["head"] | {name: GROUPS["view"][name] for name in ("hands", "occluders")}
+    hints = [hint for settings in groups.values() for hint in get_type_hints(settings).values()]
+    lists = [", ".join(f"`{kind}`" for kind in get_args(hint)[1:]) for hint in hints if get_origin(hint) is Literal]
+    assert len(lists) >= 10
+    assert [kinds for kinds in lists if kinds not in text] == []
+
+
+def test_every_label_is_described():
+    text = (ROOT / "docs/formats.md").read_text("utf-8")
+    sample = facewright.faces("labels=all")[0]
+    (face,) = sample["faces"]
+    traits = face["traits"].keys() - get_type_hints(GROUPS["head"]["shape"]).keys()
+    parts = [part.name for part in facewright.Part if part]
+    names = [*sample.keys() - {"image"}, *sample["lights"][0], *sample["surroundings"], *face, *traits, *parts]
+    assert [name for name in names if f"`{name}`" not in text] == []
+
+
+def test_one_command_remakes_the_pictures(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.argv", ["make.py", f"--out={tmp_path}"])
+    runpy.run_path(str(ROOT / "docs/images/make.py"), run_name="__main__")
+    kept = [path for path in (ROOT / "docs/images").glob("*.jpg") if not path.name.startswith("audit")]
+    assert {path.name for path in tmp_path.iterdir()} == {path.name for path in kept}
+    assert max(path.stat().st_size for path in kept) < 150_000
