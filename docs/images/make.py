@@ -83,7 +83,7 @@ def face_and_labels() -> Image.Image:
 def turning() -> Image.Image:
     """Return the tutorial's grid, with a row for each light."""
     axes = "pose.yaw_deg=-90..90/30", "light.azimuth_deg=[-60,60]"
-    dataset = facewright.faces(*axes, "expression=none", "background=none", "camera=fixed", "effects=none")
+    dataset = facewright.faces(*axes, "expression=none", "background=none", "camera=fixed")
     return sheet([captioned(sample["image"]) for sample in dataset[0::2] + dataset[1::2]], 7)
 
 
