@@ -1,6 +1,7 @@
 """A face's tight box, and the share of the face that is hidden."""
 
 import math
+from functools import lru_cache
 from threading import Lock
 
 import numpy as np
@@ -35,14 +36,11 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     (x, y, z), (nx, ny, nz) = transform.translation.tolist(), transform.rotation[:, 2].tolist()
     if -(x * nx + y * ny + z * nz) < math.cos(math.radians(MOST_TURN_DEG)) * math.hypot(x, y, z):
         return None, 1.0
-    geometry, first_vertex, first_triangle = flatten(world), 0, 0
-    for placed in world.meshes[: posed.mesh_index]:
-        first_vertex += len(placed.mesh.vertices)
-        first_triangle += len(placed.mesh.triangles)
+    geometry = flatten(world)
     left, top, right, bottom, shown = _measure(
         (geometry.positions, geometry.screen, geometry.faces),
         _face_vertices(mesh.vertices if mesh.canonical is None else mesh.canonical, posed),
-        (first_vertex, first_triangle, first_triangle + len(mesh.triangles)),
+        (posed.mesh_index, *_extents(world)),
         transform.rotation @ _CENTRE_M + transform.translation,
         (camera.width, camera.height),
     )
@@ -50,6 +48,29 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     width, height = round(min(right, camera.width) - left, 2), round(min(bottom, camera.height) - top, 2)
     hidden = round(1 - shown, 3)
     return [left, top, width, height] if hidden <= MOST_HIDDEN and min(width, height) > 0 else None, hidden
+
+
+@lru_cache(maxsize=1)
+def _extents(world: World) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
+    """Each mesh's first vertex and first triangle, with a last row for the ends, and its bounds on the screen."""
+    starts = [(0, 0)]
+    for placed in world.meshes:
+        starts.append((starts[-1][0] + len(placed.mesh.vertices), starts[-1][1] + len(placed.mesh.triangles)))
+    firsts = np.array(starts, np.intp)
+    return firsts, _bounds(flatten(world).screen, firsts)
+
+
+@kernel
+def _bounds(screen: NDArray[np.float32], firsts: NDArray[np.intp]) -> NDArray[np.float32]:
+    """The (meshes, 3, 2) least and greatest x, y and nearness."""
+    bounds = np.empty((len(firsts) - 1, 3, 2), F32)
+    for mesh in range(len(bounds)):
+        for axis in range(3):
+            values, least, most = screen[axis, firsts[mesh, 0] : firsts[mesh + 1, 0]], F32(1e9), F32(-1e9)
+            for v in range(len(values)):
+                least, most = min(least, values[v]), max(most, values[v])
+            bounds[mesh, axis, 0], bounds[mesh, axis, 1] = least, most
+    return bounds
 
 
 def _face_vertices(on_mean: NDArray[np.float32], posed: PosedHead) -> NDArray[np.intp]:
@@ -79,28 +100,41 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
 def _measure(
     geometry: tuple[NDArray[np.float32], NDArray[np.float32], Triangles],
     samples: NDArray[np.intp],
-    own: tuple[int, int, int],
+    meshes: tuple[int, NDArray[np.intp], NDArray[np.float32]],
     centre: NDArray[np.float64],
     size: tuple[int, int],
 ) -> tuple[float, float, float, float, float]:
     """The bounds of the `samples`, and the share that shows, with each weighted by how far it faces the camera.
 
-    `own` is the head's first vertex and the range of its triangles.
+    `meshes` is the number of the head's own, followed by the `_extents` of all.
     """
     positions, screen, (triangles, surfaces, two_sided, cut_outs, uvs) = geometry
-    first, start, stop = own
-    left, top, right, bottom = 1e9, 1e9, -1e9, -1e9
+    own, firsts, bounds = meshes
+    first, left, top, right, bottom = firsts[own, 0], 1e9, 1e9, -1e9, -1e9
     for v in samples + first:
         x, y = float(screen[0, v]), float(screen[1, v])
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     across, down = F32(_GRID / (right - left + 0.01)), F32(_GRID / (bottom - top + 0.01))
-    zoomed = np.empty_like(screen)
-    for v in range(screen.shape[1]):
-        zoomed[0, v], zoomed[1, v] = (screen[0, v] - F32(left)) * across, (screen[1, v] - F32(top)) * down
-        zoomed[2, v] = screen[2, v]
-    before, after = np.empty((_GRID, _GRID), F32), np.empty((_GRID, _GRID), F32)
-    rasterise(zoomed, 1, Triangles(triangles[:start], surfaces[:start], two_sided, cut_outs, uvs[:start]), before, None)
-    rasterise(zoomed, 1, Triangles(triangles[stop:], surfaces[stop:], two_sided, cut_outs, uvs[stop:]), after, None)
+    nearest, drawn = np.zeros((_GRID, _GRID), F32), np.empty((_GRID, _GRID), F32)
+    for mesh in range(len(bounds)):
+        x_range, y_range, nearness = bounds[mesh, 0], bounds[mesh, 1], bounds[mesh, 2, 1]
+        is_beside = x_range[0] > right + 0.01 or x_range[1] < left or y_range[0] > bottom + 0.01 or y_range[1] < top
+        if mesh == own or is_beside or nearness < bounds[own, 2, 0]:
+            continue
+        offset, start, stop = firsts[mesh, 0], firsts[mesh, 1], firsts[mesh + 1, 1]
+        zoomed, renumbered = np.empty((3, firsts[mesh + 1, 0] - offset), F32), np.empty((stop - start, 3), np.int32)
+        for v in range(zoomed.shape[1]):
+            zoomed[0, v] = (screen[0, offset + v] - F32(left)) * across
+            zoomed[1, v] = (screen[1, offset + v] - F32(top)) * down
+            zoomed[2, v] = screen[2, offset + v]
+        for t in range(stop - start):
+            for corner in range(3):  # a triangle that has been shrunk to a point may name another mesh's vertex
+                renumbered[t, corner] = max(triangles[start + t, corner] - offset, 0)
+        faces = Triangles(renumbered, surfaces[start:stop], two_sided, cut_outs, uvs[start:stop])
+        rasterise(zoomed, 1, faces, drawn, None)
+        for row in range(_GRID):
+            for column in range(_GRID):
+                nearest[row, column] = max(nearest[row, column], drawn[row, column])
     shown, total = 0.0, 1e-30
     for v in samples + first:
         weight = 0.0
@@ -109,6 +143,7 @@ def _measure(
         if weight > 0:
             total += weight
             if 0 <= screen[0, v] < size[0] and 0 <= screen[1, v] < size[1]:
-                column, row = min(int(zoomed[0, v]), _GRID - 1), min(int(zoomed[1, v]), _GRID - 1)
-                shown += weight * (max(before[row, column], after[row, column]) < screen[2, v])
+                column = min(int((screen[0, v] - F32(left)) * across), _GRID - 1)
+                row = min(int((screen[1, v] - F32(top)) * down), _GRID - 1)
+                shown += weight * (nearest[row, column] < screen[2, v])
     return left, top, right, bottom, shown / total
