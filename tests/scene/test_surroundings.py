@@ -215,9 +215,9 @@ def test_a_sprite_is_the_same_whatever_was_loaded_before():
     alone, crowded = Atlas(2), Atlas(2)
     alone.load([5])
     crowded.load([6, 5, 4])
-    own = slice(alone.levels[5, 0, 0], alone.levels[6, 0, 0])
-    assert alone.texels[own].any() and (alone.texels[own] == crowded.texels[own]).all()
-    assert not alone.texels[: own.start].any() and not alone.texels[own.stop :].any()
+    count, first = alone.levels[5, :, 1:].prod(axis=1).sum(), crowded.levels[5, 0, 0]
+    assert alone.texels[:count].any() and (alone.texels[:count] == crowded.texels[first : first + count]).all()
+    assert not alone.texels[count:].any()
 
 
 @pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.layout.__name__)
