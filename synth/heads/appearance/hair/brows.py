@@ -64,8 +64,8 @@ class Brows:
         shape = np.interp(
             _STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male)
         )
-        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5.5 * arch - 4.6 + 1.8 * (1 - male))
-        rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.15 + 0.6 * level)
+        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5 * arch - 5.2 + 1.8 * (1 - male))
+        rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.3 + 0.6 * level)
         uneven = rng.normal(0, 1, (2, 3, 1))
         head, tip = 7 + 4 * gap + 1.2 * plucked + 0.6 * uneven[:, 0], 53 + 6 * tail
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
