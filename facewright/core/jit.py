@@ -1,7 +1,9 @@
 """How functions are compiled and cached."""
 
+import gc
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache, partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -9,25 +11,44 @@ from typing import Any, TypeVar
 import numba
 from numba.core.caching import CompileResultCacheImpl, FunctionCache, InTreeCacheLocator
 from numba.core.runtime import rtsys
+from numba.core.types import unliteral
 
 from facewright.core.compiled_files import CompiledFiles, sources_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_compile: Callable[..., Any] = partial(numba.njit, fastmath=True, nogil=True, error_model="numpy")
+_compile: Callable[..., Any] = partial(
+    numba.njit, fastmath=True, nogil=True, error_model="numpy", no_cfunc_wrapper=True
+)
 _warn_once = cache(logging.getLogger(__name__).warning)
 
 
 def kernel(function: Function) -> Function:
     """Compile a `function` on first use and cache it on disk. The result is single-threaded and releases the GIL."""
     compiled = _compile(function)
-    compiled._cache = _Cache(function)
+    compiled._cache, compiled.compile = _Cache(function), _collector_paused()(compiled.compile)
     return compiled
 
 
 def inlined(function: Function) -> Function:
     """Compile a `function` into each kernel that calls it, for inner loops. It cannot be called from Python."""
-    return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
+    compiled = _compile(function, forceinline=True, no_cpython_wrapper=True)
+    template_for = compiled.get_call_template
+    # Numba would compile it anew for each constant argument, which LLVM folds in any case.
+    compiled.get_call_template = lambda args, keywords: template_for(tuple(map(unliteral, args)), keywords)
+    return compiled
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """The compiler makes millions of objects, which the garbage collector would walk again and again."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
 
 
 class _ReadOnlyLocator(InTreeCacheLocator):

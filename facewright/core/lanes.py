@@ -12,7 +12,7 @@ from typing import Any, TypeAlias
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
-from numba.extending import models, overload, register_model
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 16
 
@@ -80,18 +80,24 @@ def _lanes_among(*kinds: types.Type) -> Any:
 
 
 def _define(function: Callable[..., Any], emit: Callable[..., Any], result: LanesType | None = None) -> None:
-    """Give a Python function of two arguments its meaning for lanes. `emit` also learns whether they are floats."""
+    """Give a Python function of two arguments its meaning for lanes. `emit` also learns whether they are floats.
 
-    @intrinsic
-    def apply(_: Any, a: Any, b: Any) -> tuple:
-        kind = _lanes_among(a, b)
-        return _instruction(
-            result or kind, (a, b), (kind, kind), lambda builder, x, y: emit(builder, kind == FLOATS, x, y)
-        )
+    An `overload` would do too, but Numba would then compile a whole function for each pair of types.
+    """
 
-    overload(function, jit_options={"forceinline": True})(
-        lambda a, b: (lambda a, b: apply(a, b)) if _lanes_among(a, b) else None
-    )
+    def result_type(a: Any, b: Any) -> Any:
+        return (result or kind) if (kind := _lanes_among(a, b)) else None
+
+    def generate(context: Any, builder: Any, signature: Any, values: tuple) -> Any:
+        kind = _lanes_among(*signature.args)
+        x, y = (_as(context, builder, *argument, kind) for argument in zip(values, signature.args, strict=True))
+        return emit(builder, kind == FLOATS, x, y)
+
+    type_callable(function)(lambda _: result_type)
+    lower_builtin(function, LanesType, LanesType)(generate)
+    for scalar in (types.Number, types.Boolean):
+        lower_builtin(function, LanesType, scalar)(generate)
+        lower_builtin(function, scalar, LanesType)(generate)
 
 
 def _arithmetic(of_floats: str, of_ints: str) -> Callable[..., Any]:
@@ -178,6 +184,13 @@ def floor(_: Any, value: Any) -> tuple:
 
 
 @intrinsic
+def least(_: Any, value: Any) -> tuple:
+    """Return the smallest of the float lanes of `value`."""
+    name = f"llvm.vector.reduce.fmin.v{WIDTH}f32"
+    return _instruction(types.float32, (value,), (FLOATS,), lambda builder, x: _call(builder, name, x.type.element, x))
+
+
+@intrinsic
 def where(_: Any, mask: Any, a: Any, b: Any) -> tuple:
     """Take the lanes of `a` where the `mask` is set, and those of `b` elsewhere."""
     kind = _lanes_among(a, b)
@@ -202,6 +215,32 @@ def unzip(_: Any, a: Any, b: Any) -> tuple:
         )
 
     return _instruction(types.UniTuple(a, 2), (a, b), (a, a), emit)
+
+
+@intrinsic
+def interleave(_: Any, a: Any, b: Any) -> tuple:
+    """Return the two vectors that hold the lanes of `a` and `b` in turn. It undoes `unzip`."""
+
+    def emit(builder: Any, x: Any, y: Any) -> Any:
+        order = [k // 2 + k % 2 * WIDTH for k in range(2 * WIDTH)]
+        return cgutils.pack_array(
+            builder, [builder.shuffle_vector(x, y, _indices(half)) for half in (order[:WIDTH], order[WIDTH:])]
+        )
+
+    return _instruction(types.UniTuple(a, 2), (a, b), (a, a), emit)
+
+
+@intrinsic
+def permute(_: Any, table: Any, indices: Any) -> tuple:
+    """Return the lanes of the vector `table` that the `indices`, from 0 to 15, name. It is quicker than `gather`."""
+
+    def emit(builder: Any, values: Any, at: Any) -> Any:
+        lanes = ir.Constant(values.type, None)
+        for k in map(_I32, range(WIDTH)):
+            lanes = builder.insert_element(lanes, builder.extract_element(values, builder.extract_element(at, k)), k)
+        return lanes
+
+    return _instruction(table, (table, indices), (table, INTS), emit)
 
 
 def _address(builder: Any, data: Any, index: Any, kind: LanesType) -> Any:
@@ -244,16 +283,44 @@ def append(_: Any, array: Any, index: Any, value: Any, mask: Any) -> tuple:
     return _instruction(types.intp, (array, index, value, mask), (array, types.intp, kind, MASK), emit)
 
 
+def _read_each(builder: Any, data: Any, indices: Any, item: ir.Type) -> Any:
+    """One load for each lane, because processors' own gathers are hardly quicker, and on some far slower."""
+    lanes = ir.Constant(ir.VectorType(item, WIDTH), None)
+    for k in map(_I32, range(WIDTH)):
+        address = builder.gep(data, [builder.zext(builder.extract_element(indices, k), ir.IntType(64))])
+        lanes = builder.insert_element(lanes, builder.load(builder.bitcast(address, item.as_pointer()), align=4), k)
+    return lanes
+
+
 @intrinsic
 def gather(_: Any, array: Any, indices: Any) -> tuple:
     """Read the items of an `array` at a vector of `indices`."""
     kind = LanesType(array.dtype)
+    return _instruction(
+        kind, (array, indices), (array, INTS), lambda b, data, at: _read_each(b, data, at, _VECTORS[kind].element)
+    )
+
+
+@intrinsic
+def gather_pairs(_: Any, array: Any, indices: Any) -> tuple:
+    """Read the items of an `array` at a vector of `indices`, and the items after them, for the cost of one `gather`."""
+    kind = LanesType(array.dtype)
 
     def emit(builder: Any, data: Any, at: Any) -> Any:
-        lanes = ir.Constant(_VECTORS[kind], None)
-        for k in map(_I32, range(WIDTH)):
-            index = builder.zext(builder.extract_element(at, k), ir.IntType(64))
-            lanes = builder.insert_element(lanes, builder.load(builder.gep(data, [index])), k)
-        return lanes
+        both = builder.bitcast(_read_each(builder, data, at, ir.IntType(64)), ir.VectorType(_VECTORS[kind].element, 32))
+        return cgutils.pack_array(
+            builder, [builder.shuffle_vector(both, both, _indices(range(k, 2 * WIDTH, 2))) for k in (0, 1)]
+        )
 
-    return _instruction(kind, (array, indices), (array, INTS), emit)
+    return _instruction(types.UniTuple(kind, 2), (array, indices), (array, INTS), emit)
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> tuple:
+    """Start to bring the item of an `array` at `index` into the processor's cache. Any index is safe."""
+
+    def emit(builder: Any, data: Any, at: Any) -> None:
+        address = builder.bitcast(builder.gep(data, [at]), cgutils.voidptr_t)
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))  # to read, keep, as data
+
+    return _instruction(types.void, (array, index), (array, types.intp), emit)

@@ -3,7 +3,7 @@
 import threading
 
 from facewright.synth.render.interface import Backend, Renderer, World
-from facewright.synth.render.scratch import Scratch
+from facewright.synth.render.scratch import Scratch, keep_freed_memory
 from facewright.synth.render.view import View
 
 
@@ -20,6 +20,7 @@ def rasterize(backend: Backend, world: World) -> View:
     """Rasterise a `world` with this thread's renderer of the `backend`. Asking again for that world costs nothing."""
     renderers, latest = _thread_state.renderers, _thread_state.latest
     if backend not in renderers:
+        keep_freed_memory()
         renderers[backend] = backend.create_renderer(), Scratch()
     if backend not in latest or latest[backend][0] is not world:
         latest.pop(backend, None)  # it is void even if the next one fails

@@ -4,16 +4,29 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, bits, counting, floats, gather, greater, ints, load, store, where
+from facewright.core.lanes import (
+    WIDTH,
+    Lanes,
+    bits,
+    counting,
+    floats,
+    gather,
+    greater,
+    ints,
+    load,
+    permute,
+    store,
+    where,
+)
 from facewright.synth.render.coverage import Coverage
-from facewright.synth.render.fragments import CELL, PACKET, Z
+from facewright.synth.render.fragments import CELL, PACKET, Z, read_ahead
 from facewright.synth.render.raster import F32
 
 CELLS = 9
 ALL = (1 << WIDTH) - 1
 SAME_SURFACE_PX = 4.0  # a neighbour that differs in depth by more than this lies on another thing
 
-_TURNS = np.arange(CELLS) * 2 * np.pi * 4 / CELLS
+_TURNS = np.arange(WIDTH) * 2 * np.pi * 4 / CELLS
 _COSINES, _SINES = np.cos(_TURNS).astype(F32), np.sin(_TURNS).astype(F32)
 _GOLDEN = np.pi * (3 - 5**0.5)
 _GOLDEN_COS, _GOLDEN_SIN = float(np.cos(_GOLDEN)), float(np.sin(_GOLDEN))
@@ -23,7 +36,7 @@ _GOLDEN_COS, _GOLDEN_SIN = float(np.cos(_GOLDEN)), float(np.sin(_GOLDEN))
 def first_tap(packets: NDArray[np.float32], at: int) -> tuple[Lanes, Lanes, Lanes]:
     """Return the direction in which the packet `at` this place in `packets` starts its spirals, and a phase below 1."""
     cell = load(packets, at + CELL)
-    return gather(_COSINES, ints(cell)), gather(_SINES, ints(cell)), (cell + 0.5) * (1 / CELLS)
+    return permute(load(_COSINES, 0), ints(cell)), permute(load(_SINES, 0), ints(cell)), (cell + 0.5) * (1 / CELLS)
 
 
 @inlined
@@ -51,12 +64,13 @@ def pool(
     """
     rows, stride, plane, count = len(values), images.shape[2], images[0].size, values.shape[1]
     flat, depths, means, tolerance = images.reshape(-1), rows * plane, (rows + 1) * plane, SAME_SURFACE_PX / focal_px
-    images[rows] = 0
+    images[rows].fill(0)
     places, weights = np.empty(count, np.int32), np.empty(CELLS * WIDTH, F32)
     for first in range(0, count, WIDTH):
         at = (ints(load(coverage.y, first)) + 1) * stride + ints(load(coverage.x, first)) + 1
         store(places, first, at)
         start, packet = places[first], first // WIDTH
+        read_ahead(packets, (packet + 8) * PACKET, Z, Z)
         if bits(at == counting() + start) == ALL:
             store(flat, depths + start, load(packets, packet * PACKET + Z))
             for k in range(rows):
@@ -86,6 +100,7 @@ def pool(
 
     for first in range(0, count, WIDTH):
         at, start, z = load(places, first), places[first], load(packets, first // WIDTH * PACKET + Z)
+        read_ahead(packets, (first // WIDTH + 8) * PACKET, Z, Z)
         in_a_row = bits(at == counting() + start) == ALL
         gap = floats(0) if in_a_row else gather(flat, at + depths) - z  # a pixel on an edge holds only one surface
         for k in range(rows):

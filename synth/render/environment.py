@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import Lanes, floats, gather, greater, ints, lesser, where
+from facewright.core.lanes import Lanes, floats, gather_pairs, greater, ints, lesser, where
 
 SHARP_SIDE, BLURRED_SIDE = 64, 16  # of the two octahedral maps that reflections read
 BRIGHTEST = 64.0  # the most radiance that a reflection holds; anything brighter belongs in a lamp
@@ -93,7 +93,7 @@ def reflected(texels: NDArray[np.int32], x: Lanes, y: Lanes, z: Lanes, sharp: La
     v = lesser(greater(where(z < 0, 0 - v, v) * 0.5 + 0.5, 0), 0.9999) * last
     column, row, side = ints(u), ints(v), ints(last) + 1
     at = row * side + column + where(sharp, ints(0), SHARP_SIDE * SHARP_SIDE)
-    around = gather(texels, at), gather(texels, at + 1), gather(texels, at + side), gather(texels, at + side + 1)
+    around = gather_pairs(texels, at) + gather_pairs(texels, at + side)
     across, down = u - floats(column), v - floats(row)
     return _channel(around, 0, across, down), _channel(around, 10, across, down), _channel(around, 20, across, down)
 

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, floats, floor, greater, load, sqrt, store, unzip, where
+from facewright.core.lanes import WIDTH, Lanes, floats, floor, greater, load, prefetch, sqrt, store, unzip, where
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.coverage import Coverage
 from facewright.synth.render.geometry import ATTRIBUTES, Geometry
@@ -22,6 +22,7 @@ SPECULAR, ROUGHNESS, SCATTERING, METALLIC, SHEEN, OPACITY, SLOPE_X, SLOPE_Y, PAC
 
 REACH = 1.0  # how far beyond a triangle its attributes may be carried, in barycentric units
 _BATCH = 16 * WIDTH
+_AHEAD = 3 * PACKET  # memory answers in about the time that three packets take
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,6 +77,7 @@ def _interpolate(
         count = min(_BATCH, len(surfaces) - start)
         for k in range(count):
             i = np.uint64(start + k)
+            prefetch(packets, (start + k) // WIDTH * PACKET + k % WIDTH * WIDTH)
             t = np.uint32(ids[i] & TRIANGLE_MASK)
             a, b, c = corners(faces.triangles, t)
             x0, y0 = screen[0, a], screen[1, a]
@@ -127,6 +129,13 @@ def _interpolate(
             store(packets, at + CELL, _third(load(xs, start + k)) + _third(load(ys, start + k)) * 3)
             for row in range(4):
                 store(packets, at + U_BY_X + row * WIDTH, load(own, (3 + row) * _BATCH + k))
+
+
+@inlined
+def read_ahead(packets: NDArray[np.float32], at: int, first: int, last: int) -> None:
+    """Prefetch the values from the offset `first` to the offset `last`, some `packets` after the one `at` here."""
+    for offset in range(first, last + 1, WIDTH):
+        prefetch(packets, at + _AHEAD + offset)
 
 
 @inlined

@@ -6,11 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
+from facewright.core.lanes import WIDTH, counting, interleave, ints, load, permute, store
 from facewright.synth.render.coverage import Coverage
 from facewright.synth.render.mesh import HIDING_OPACITY
 from facewright.synth.render.raster import F32
 
 BRIGHTEST_SAMPLE = 4.0  # a brighter sample would fill its whole pixel, and leave a highlight's edge jagged
+METERED_FRAGMENTS = 2000
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,10 +36,21 @@ class Frame:
 def lay_over(shaded: NDArray[np.float32], coverage: Coverage, pixels: NDArray[np.float32]) -> None:
     """Lay fragments with this (4, N) `shaded` colour and opacity over the `pixels`, where `coverage` says."""
     xs, ys, width, flat = coverage.x, coverage.y, pixels.shape[1], pixels.reshape(-1)
-    for i in range(coverage.whole):
-        at, through = 4 * (np.int32(ys[i]) * width + np.int32(xs[i])), F32(1) - shaded[3, i]
-        for channel in range(4):
-            flat[np.uint64(at + channel)] = flat[np.uint64(at + channel)] * through + shaded[channel, i]
+    count, places = shaded.shape[1], np.empty(WIDTH, np.int32)
+    for first in range(0, coverage.whole, WIDTH):
+        store(places, 0, ints(load(ys, first)) * width + ints(load(xs, first)))
+        if first + WIDTH <= coverage.whole and places[WIDTH - 1] - places[0] == WIDTH - 1:  # they lie in one run
+            alpha = load(shaded, 3 * count + first)
+            red_blue = interleave(load(shaded, first), load(shaded, 2 * count + first))
+            green_alpha = interleave(load(shaded, count + first), alpha)
+            for k, new in enumerate(interleave(red_blue[0], green_alpha[0]) + interleave(red_blue[1], green_alpha[1])):
+                at = 4 * places[0] + k * WIDTH
+                store(flat, at, load(flat, at) * (1 - permute(new, counting() | 3)) + new)
+            continue
+        for i in range(first, min(first + WIDTH, coverage.whole)):
+            for channel in range(4):
+                own = np.uint64(4 * places[i - first] + channel)
+                flat[own] = flat[own] * (F32(1) - shaded[3, i]) + shaded[channel, i]
     first = coverage.whole
     while first < coverage.total:
         x, y, stop, through = int(xs[first]), int(ys[first]), first, F32(1)
@@ -72,7 +85,7 @@ def with_hiding(
 def mean_luminance(shaded: NDArray[np.float32], surfaces: NDArray[np.int32], counts: NDArray[np.bool_]) -> float:
     """Return the root mean square luminance of the `shaded` fragments whose `surfaces` are marked in `counts`."""
     total, found = 0.0, 1e-9
-    for i in range(0, shaded.shape[1], 7):  # a camera's meter is coarse too
+    for i in range(0, shaded.shape[1], shaded.shape[1] // METERED_FRAGMENTS | 7):  # a camera's meter is coarse too
         if counts[surfaces[i]]:
             total += min(0.2126 * shaded[0, i] + 0.7152 * shaded[1, i] + 0.0722 * shaded[2, i], BRIGHTEST_SAMPLE) ** 2
             found += 1

@@ -1,13 +1,15 @@
 """A world's meshes as one list of triangles in camera axes."""
 
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.core.jit import kernel
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, counting, floats, greater, least, lesser, load, where
 from facewright.synth.render.interface import World
 from facewright.synth.render.mesh import Material
 from facewright.synth.render.raster import F32, TRIANGLE_MASK, Triangles
@@ -15,6 +17,7 @@ from facewright.synth.render.raster import F32, TRIANGLE_MASK, Triangles
 NEAR_M = 0.01  # triangles that come closer to a camera or a point light are not drawn
 
 NORMAL, COLOR, OPENNESS, ATTRIBUTES = 0, 3, 6, 8  # columns of `Geometry.attributes`, and their number
+_NO_COLORS, _NO_OPENNESS = np.empty((0, 3), F32), np.empty(0, F32)
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +30,7 @@ class Geometry:
     faces: Triangles  # its surfaces index `materials` and `owners`
     materials: tuple[Material, ...]
     owners: NDArray[np.int64]  # indices into the world's meshes
+    starts: NDArray[np.int64]  # (M + 1, 2) each mesh's first vertex and first triangle, and then their numbers
     layers: tuple["Geometry", ...] = ()  # the opaque and the see-through triangles, if there are any of the latter
 
     @property
@@ -34,19 +38,26 @@ class Geometry:
         """The (T, 3, 2) texture coordinates."""
         return self.faces.uvs
 
+    @cached_property
+    def bounds(self) -> NDArray[np.float32]:
+        """The (M, 4) `bounds_of` each mesh on the screen."""
+        firsts = self.starts[:, 0].tolist()
+        return np.array([bounds_of(self.screen, *span) for span in pairwise(firsts)], F32).reshape(-1, 4)
+
 
 @lru_cache(maxsize=1)
 def flatten(world: World) -> Geometry:
     """Join the meshes of a `world`. The last result is cached, because a back end and the labels both ask for it."""
     meshes = [placed.mesh for placed in world.meshes]
-    vertex_count, triangle_count = sum(len(m.vertices) for m in meshes), sum(len(m.triangles) for m in meshes)
+    starts = np.array([(0, 0), *((len(m.vertices), len(m.triangles)) for m in meshes)], np.int64).cumsum(axis=0)
+    vertex_count, triangle_count = starts[-1].tolist()
     if triangle_count > TRIANGLE_MASK:
         raise InputError(f"an image has {triangle_count:,} triangles, and the limit is {TRIANGLE_MASK:,}")
     materials = tuple(material for mesh in meshes for material in mesh.materials)
     flat = Geometry(
         positions=np.empty((3, vertex_count), np.float32),
         screen=np.empty((3, vertex_count), np.float32),
-        attributes=np.ones((vertex_count + 1, ATTRIBUTES), np.float32),
+        attributes=np.empty((vertex_count + 1, ATTRIBUTES), np.float32),
         faces=Triangles(
             triangles=np.empty((triangle_count, 3), np.int32),
             surfaces=np.empty(triangle_count, np.int32),
@@ -58,17 +69,27 @@ def flatten(world: World) -> Geometry:
         ),
         materials=materials,
         owners=np.array([owner for owner, mesh in enumerate(meshes) for _ in mesh.materials], np.int64),
+        starts=starts,
     )
+    flat.attributes[-1] = 1
     vertex = triangle = surface = 0
     for placed in world.meshes:
-        mesh, rotation = placed.mesh, placed.camera_from_mesh.rotation.astype(F32)
-        rows, faces = slice(vertex, vertex + len(mesh.vertices)), slice(triangle, triangle + len(mesh.triangles))
-        _place(mesh.vertices, rotation, placed.camera_from_mesh.translation.astype(F32), flat.positions, vertex)
-        _fill_attributes(mesh.normals, rotation, mesh.colors, mesh.openness, flat.attributes[rows])
+        mesh, transform = placed.mesh, placed.camera_from_mesh
+        faces = slice(triangle, triangle + len(mesh.triangles))
+        colors = _NO_COLORS if mesh.colors is None else mesh.colors
+        own = mesh.vertices, mesh.normals, colors, _NO_OPENNESS if mesh.openness is None else mesh.openness
+        _place(
+            own,
+            transform.rotation.astype(F32),
+            transform.translation.astype(F32),
+            flat.positions,
+            flat.attributes,
+            vertex,
+        )
         np.add(mesh.triangles, vertex, out=flat.faces.triangles[faces])
         np.add(0 if mesh.material_ids is None else mesh.material_ids, surface, out=flat.faces.surfaces[faces])
         flat.uvs[faces] = mesh.uvs
-        vertex, triangle, surface = rows.stop, faces.stop, surface + len(mesh.materials)
+        vertex, triangle, surface = vertex + len(mesh.vertices), faces.stop, surface + len(mesh.materials)
     matrix = np.zeros((3, 4), F32)
     matrix[:, :3] = world.camera.matrix
     project(flat.positions, matrix, flat.screen)
@@ -87,51 +108,63 @@ def _with_layers(flat: Geometry) -> Geometry:
     return replace(flat, layers=(replace(flat, faces=opaque), replace(flat, faces=clear)))
 
 
+@inlined
+def _row(matrix: NDArray[np.float32], row: int) -> tuple[np.float32, ...]:
+    """Numbers cannot overlap an output as an array can, which lets a loop be vectorised."""
+    return matrix[row, 0], matrix[row, 1], matrix[row, 2], matrix[row, 3]
+
+
 @kernel
 def project(points: NDArray[np.float32], matrix: NDArray[np.float32], screen: NDArray[np.float32]) -> None:
     """Project (3, V) `points` through a (3, 4) `matrix` into the (3, V) array `screen`.
 
     Its rows are x, y and nearness, which is 1 / depth, or -1 for a point that is closer than `NEAR_M`.
     """
-    m = matrix.copy()  # a fresh array cannot overlap the output, which lets the loop be vectorised
+    to_x, to_y, to_depth = _row(matrix, 0), _row(matrix, 1), _row(matrix, 2)
     for i in range(points.shape[1]):
         x, y, z = points[0, i], points[1, i], points[2, i]
-        depth = m[2, 0] * x + m[2, 1] * y + m[2, 2] * z + m[2, 3]
+        depth = to_depth[0] * x + to_depth[1] * y + to_depth[2] * z + to_depth[3]
         nearness = F32(1) / max(depth, F32(NEAR_M))
-        screen[0, i] = (m[0, 0] * x + m[0, 1] * y + m[0, 2] * z + m[0, 3]) * nearness
-        screen[1, i] = (m[1, 0] * x + m[1, 1] * y + m[1, 2] * z + m[1, 3]) * nearness
+        screen[0, i] = (to_x[0] * x + to_x[1] * y + to_x[2] * z + to_x[3]) * nearness
+        screen[1, i] = (to_y[0] * x + to_y[1] * y + to_y[2] * z + to_y[3]) * nearness
         screen[2, i] = nearness if depth > F32(NEAR_M) else F32(-1)
 
 
 @kernel
-def _place(
-    vertices: NDArray[np.float32],
-    rotation: NDArray[np.float32],
-    shift: NDArray[np.float32],
-    positions: NDArray[np.float32],
-    first: int,
-) -> None:
-    flat = vertices.reshape(-1)
-    for axis in range(3):
-        (a, b, c), d, row = rotation[axis], shift[axis], positions[axis, first:]
-        for v in range(len(vertices)):
-            row[v] = a * flat[3 * v] + b * flat[3 * v + 1] + c * flat[3 * v + 2] + d
+def bounds_of(screen: NDArray[np.float32], first: int, stop: int) -> tuple[np.float32, ...]:
+    """Return the left, top, right and bottom of a box around the points from `first` up to `stop` on a `screen`."""
+    if screen.shape[1] < WIDTH:  # too few to read as a vector, or to be worth passing over
+        return F32(-1e30), F32(-1e30), F32(1e30), F32(1e30)
+    left = top = floats(1e30)
+    right = bottom = floats(-1e30)
+    for at in range(first, stop, WIDTH):  # the last vector runs on into the next row
+        x, y, is_own = load(screen, at), load(screen, screen.shape[1] + at), counting() < stop - at
+        left, right = where(is_own, lesser(left, x), left), where(is_own, greater(right, x), right)
+        top, bottom = where(is_own, lesser(top, y), top), where(is_own, greater(bottom, y), bottom)
+    return least(left), least(top), -least(0 - right), -least(0 - bottom)
 
 
 @kernel
-def _fill_attributes(
-    normals: NDArray[np.float32],
-    rotation: NDArray[np.float32],
-    colors: NDArray[np.float32] | None,
-    openness: NDArray[np.float32] | None,
+def _place(
+    mesh: tuple[NDArray[np.float32], ...],
+    r: NDArray[np.float32],
+    shift: NDArray[np.float32],
+    positions: NDArray[np.float32],
     attributes: NDArray[np.float32],
+    first: int,
 ) -> None:
-    r = rotation.copy()
+    """Fill the rows from `first` on with a mesh's vertices, normals, and colours and openness, which may be empty."""
+    vertices, normals, colors, openness = mesh
+    for axis in range(3):
+        a, b, c, d = r[axis, 0], r[axis, 1], r[axis, 2], shift[axis]
+        for v in range(len(vertices)):
+            positions[axis, np.uint64(first + v)] = (
+                a * vertices.flat[3 * v] + b * vertices.flat[3 * v + 1] + c * vertices.flat[3 * v + 2] + d
+            )
+    turn = (r[0, 0], r[0, 1], r[0, 2]), (r[1, 0], r[1, 1], r[1, 2]), (r[2, 0], r[2, 1], r[2, 2])
     for v in range(len(normals)):
-        x, y, z = normals[v, 0], normals[v, 1], normals[v, 2]
+        x, y, z, row = normals[v, 0], normals[v, 1], normals[v, 2], np.uint64(first + v)
         for k in range(3):
-            attributes[v, NORMAL + k] = r[k, 0] * x + r[k, 1] * y + r[k, 2] * z
-            if colors is not None:
-                attributes[v, COLOR + k] = colors[v, k]
-        if openness is not None:
-            attributes[v, OPENNESS] = openness[v]
+            attributes[row, NORMAL + k] = turn[k][0] * x + turn[k][1] * y + turn[k][2] * z
+            attributes[row, COLOR + k] = colors[v, k] if len(colors) else F32(1)
+        attributes[row, OPENNESS], attributes[row, ATTRIBUTES - 1] = openness[v] if len(openness) else F32(1), F32(1)

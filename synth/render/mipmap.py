@@ -29,7 +29,7 @@ class Mipmap:
     @property
     def address(self) -> int:
         """Where the texels lie for as long as this object lives. It lets one kernel read any number of mipmaps."""
-        return self.texels.ctypes.data
+        return _address(self.texels)
 
     @classmethod
     def of(cls, texture: NDArray[np.uint8]) -> Self:
@@ -50,10 +50,18 @@ class Mipmap:
 
 
 @kernel
+def _address(texels: NDArray[np.int32]) -> int:
+    """Outside a kernel, `ctypes` takes many times as long."""
+    return texels.ctypes.data
+
+
+@kernel
 def _slopes(heights: NDArray[np.float32], scale: np.float32) -> NDArray[np.int32]:
     """Central differences. The outermost columns repeat their neighbours, for a relief need not tile."""
     height, width = heights.shape
-    packed = np.full((height, width), np.int32(FLAT | FLAT << 16))
+    packed = np.empty((height, width), np.int32)
+    if width <= 2:
+        packed.fill(FLAT | FLAT << 16)
     by_u, by_v, flat = scale * np.float32(width / 2), scale * np.float32(height / 2), np.float32(FLAT + 0.5)
     for y in range(height if width > 2 else 0):
         above, row, below, out = heights[max(y - 1, 0)], heights[y], heights[min(y + 1, height - 1)], packed[y]

@@ -3,6 +3,7 @@
 from typing import NamedTuple, Self
 
 import numpy as np
+from numba.extending import register_jitable
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
@@ -29,6 +30,7 @@ TRIANGLE_BITS = 24  # of an id; the bits above them are the low bits of the tria
 TRIANGLE_MASK = (1 << TRIANGLE_BITS) - 1
 HOLE_BELOW = 128  # the opacity of a cut-out, in bytes
 SMALL = 5  # samples across a triangle that counts as small
+SNAP = 0.04  # samples by which a back end may move a vertex when it rounds its place
 OVERLAP = 1e-4  # in barycentric units: triangles grow by this much, so that rounding opens no gap between them
 
 
@@ -72,32 +74,45 @@ def corners(triangles: NDArray[np.int32], t: int | np.uint32) -> tuple[np.uint32
     return np.uint32(triangles[t, 0]), np.uint32(triangles[t, 1]), np.uint32(triangles[t, 2])
 
 
-@kernel
-def facing(
-    screen: NDArray[np.float32], faces: Triangles, bounds: tuple[float, float, float, float]
-) -> NDArray[np.uint32]:
-    """List the `faces` that can be seen inside `bounds` (left, top, right, bottom), without a single branch.
+@inlined
+def is_drawn(screen: NDArray[np.float32], faces: Triangles, t: np.uint32) -> bool:
+    """Return whether triangle `t` of the `faces` lies before the camera and shows a drawn side on the `screen`."""
+    a, b, c = corners(faces.triangles, t)
+    x, y = screen[0, a], screen[1, a]
+    area = (screen[0, b] - x) * (screen[1, c] - y) - (screen[0, c] - x) * (screen[1, b] - y)
+    is_before = min(screen[2, a], screen[2, b], screen[2, c]) > 0
+    return is_before & (abs(area) > F32(1e-9)) & ((area < 0) | faces.two_sided[np.uint32(faces.surfaces[t])])
 
-    `screen` holds the projected vertices, as for `rasterise`.
+
+@inlined
+def _half_steps(place: np.float32, zoom: int, size: int) -> np.int32:
+    """A number for a place along one side of a grid, which is odd on a sample, and even between two or off the grid."""
+    at = min(max(place * F32(zoom) + F32(0.5), F32(0.5)), F32(size) + F32(0.5))
+    return np.int32(np.int32(at - F32(SNAP)) + np.int32(at + F32(SNAP)))
+
+
+@kernel
+def facing(screen: NDArray[np.float32], faces: Triangles, zoom: int, shape: tuple[int, int]) -> NDArray[np.uint32]:
+    """List the `faces` that may cover a sample of a grid of this `shape`, without a single branch.
+
+    `screen` and `zoom` are as for `rasterise`. Most of a distant head's triangles fall between the samples.
     """
-    triangles, surfaces, two_sided = faces.triangles, faces.surfaces, faces.two_sided
-    left, top, right, bottom = F32(bounds[0]), F32(bounds[1]), F32(bounds[2]), F32(bounds[3])
-    sides = np.empty(screen.shape[1], np.uint8)
-    for v in range(len(sides)):
-        x, y = screen[0, v], screen[1, v]
-        sides[v] = (x < left) | (x > right) << 1 | (y < top) << 2 | (y > bottom) << 3 | (screen[2, v] <= 0) << 4
-    chosen, count = np.empty(len(triangles), np.uint32), np.uint64(0)
+    triangles, steps = faces.triangles, np.empty(screen.shape[1], np.int64)
+    for v in range(len(steps)):
+        steps[v] = _half_steps(screen[0, v], zoom, shape[1]) | _half_steps(screen[1, v], zoom, shape[0]) << 32
+    chosen, spanning, count = np.empty(len(triangles), np.uint32), np.uint64(0), np.uint64(0)
     for t in range(len(triangles)):
-        a, b, c = corners(triangles, t)
-        x, y = screen[0, a], screen[1, a]
-        area = (screen[0, b] - x) * (screen[1, c] - y) - (screen[0, c] - x) * (screen[1, b] - y)
-        in_view = (sides[a] & sides[b] & sides[c] | (sides[a] | sides[b] | sides[c]) & 16) == 0
-        chosen[count] = t
-        count += np.uint64(in_view & (abs(area) > F32(1e-9)) & ((area < 0) | two_sided[np.uint32(surfaces[t])]))
+        a, b, c = corners(triangles, np.uint32(t))
+        crossed = steps[a] ^ steps[b] | steps[a] ^ steps[c] | steps[a] & (1 | 1 << 32)
+        chosen[spanning] = t
+        spanning += np.uint64((crossed & 0xFFFFFFFF != 0) & (crossed >> 32 != 0))
+    for k in range(spanning):
+        chosen[count] = chosen[k]
+        count += np.uint64(is_drawn(screen, faces, chosen[k]))
     return chosen[:count]
 
 
-@kernel
+@register_jitable
 def rasterise(
     screen: NDArray[np.float32],
     zoom: int,
@@ -114,9 +129,21 @@ def rasterise(
         nearness: A grid to fill with the nearness at each sample, or 0 where there is no triangle.
         ids: A grid to fill with each sample's triangle, or None. Where there is no triangle, it is left as it was.
     """
-    height, width = nearness.shape
-    nearness[:] = 0
-    chosen, steps = facing(screen, faces, (0.0, 0.0, width / zoom, height / zoom)), floats(counting())
+    nearness.fill(0)
+    chosen = facing(screen, faces, zoom, nearness.shape)
+    _draw(screen, zoom, faces, chosen, nearness, np.empty((0, 0), np.int32) if ids is None else ids)
+
+
+@kernel
+def _draw(
+    screen: NDArray[np.float32],
+    zoom: int,
+    faces: Triangles,
+    chosen: NDArray[np.uint32],
+    nearness: NDArray[np.float32],
+    ids: NDArray[np.int32],
+) -> None:
+    (height, width), steps, has_ids = nearness.shape, floats(counting()), len(ids) > 0
     ends, setup = np.empty((9, WIDTH), F32), np.empty((10, WIDTH), F32)
     labels, has_holes, large = np.empty(WIDTH, np.int32), np.empty(WIDTH, np.int32), np.empty(2 * WIDTH, np.int32)
     hits, places = np.empty((SMALL**2 + 1) * WIDTH, np.int32), np.empty(SMALL**2 * WIDTH, np.int32)
@@ -158,7 +185,7 @@ def rasterise(
         for k in range(count):
             hit = np.uint32(hits[k])
             at, here = np.uint32(places[hit]), found[hit]
-            if ids is not None:
+            if has_ids:
                 kept = -np.int32(here <= flat[at])
                 ids.flat[at] = ids.flat[at] & kept | labels[hit & np.uint32(WIDTH - 1)] & ~kept
             flat[at] = max(flat[at], here)
@@ -187,7 +214,7 @@ def rasterise(
                         in_space = share_b * (near + rise_b) / new, share_c * (near + rise_c) / new
                         wins = wins & is_solid(faces, np.uint32(label & TRIANGLE_MASK), in_space[0], in_space[1])
                     store(nearness, place, where(wins, new, before))
-                    if ids is not None:
+                    if has_ids:
                         store(ids, place, where(wins, label, load(ids, place)))
                     y += 1
 

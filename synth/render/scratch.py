@@ -16,6 +16,14 @@ def padded(count: int) -> int:
     return -(-count // WIDTH) * WIDTH
 
 
+def keep_freed_memory() -> None:
+    """Have glibc reuse blocks of up to 32 MB, where it would hand them back to the system and fault them in again.
+
+    It does so for any size that it has once seen freed. The block is never touched, so it costs nothing elsewhere.
+    """
+    np.empty(31 << 20, np.uint8)
+
+
 class Scratch:
     """Named buffers that are reused from one image to the next."""
 

@@ -8,6 +8,7 @@ from facewright.core.lanes import WIDTH, Lanes, bits, floats, greater, lesser, l
 from facewright.synth.render import fragments as packet
 from facewright.synth.render.brdf import D_GGX, F_Schlick, Fd_Wrapped, V_SmithGGXCorrelated, multiple_bounce
 from facewright.synth.render.environment import reflected
+from facewright.synth.render.fragments import read_ahead
 from facewright.synth.render.illumination import NEARBY, POWER, RADIUS, Reflections
 
 Triple = tuple[Lanes, Lanes, Lanes]
@@ -114,6 +115,8 @@ def illuminate(
     sums = np.empty(9 * WIDTH, np.float32)  # for each channel, the matte light, the mirrored light and the sheen
     for first in range(0, count, WIDTH):
         at = first // WIDTH * packet.PACKET
+        read_ahead(packets, at, packet.X, packet.OPEN)
+        read_ahead(packets, at, packet.SPECULAR, packet.SLOPE_Y)
         place, smooth = _triple(packets, at + packet.X), _triple(packets, at + packet.NX)
         scattering, metallic = load(packets, at + packet.SCATTERING), load(packets, at + packet.METALLIC)
         roughness, specular = lesser(load(packets, at + packet.ROUGHNESS), 1), load(packets, at + packet.SPECULAR)

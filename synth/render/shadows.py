@@ -1,17 +1,31 @@
 """Soft cast shadows, from a depth map seen by the light."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.core.lanes import WIDTH, Lanes, bits, floats, gather, greater, ints, lesser, load, sqrt, store, where
+from facewright.core.lanes import (
+    WIDTH,
+    Lanes,
+    bits,
+    floats,
+    gather,
+    greater,
+    ints,
+    least,
+    lesser,
+    load,
+    sqrt,
+    store,
+    where,
+)
 from facewright.synth.render.dither import ALL, CELLS, first_tap, next_tap
-from facewright.synth.render.fragments import CELL, NX, NY, NZ, PACKET, X, Y, Z
+from facewright.synth.render.fragments import CELL, NX, NY, NZ, PACKET, X, Y, Z, read_ahead
 from facewright.synth.render.geometry import NEAR_M, flatten, project
 from facewright.synth.render.interface import Renderer, World
 from facewright.synth.render.light import Light
@@ -34,7 +48,7 @@ GLOW_M = 0.012  # the flesh through which no light passes
 _FAR_M = 1e9
 
 
-class Cascade(NamedTuple):
+class ShadowCascade(NamedTuple):
     """What a light sees around the fragments in one range of depths.
 
     Attributes:
@@ -61,7 +75,7 @@ class ShadowMap:
     `spread` is the tangent of the light's angular radius.
     """
 
-    cascades: tuple[Cascade, ...]
+    cascades: tuple[ShadowCascade, ...]
     spread: float
 
     @classmethod
@@ -75,12 +89,12 @@ class ShadowMap:
             renderer: What draws it.
             scratch: The buffers that it is kept in.
         """
-        cascades: list[Cascade] = []
+        cascades: list[ShadowCascade] = []
         geometry, near = flatten(world), F32(0)
         screen, distance = scratch.get("screen", geometry.positions.shape, F32), SUN_DISTANCE_M
-        depths = _first_depths(packets)
-        for first, following in pairwise([*depths, _FAR_M]):
-            far, focus = F32((_end_of_cascade(first) + following) / 2), world.focus
+        depths = list(_depth_ranges(packets))
+        for first, end in depths:
+            far, focus = F32(end), world.focus
             if light.kind == "point":
                 distance = light.distance_m
             elif len(depths) > 1:
@@ -91,7 +105,7 @@ class ShadowMap:
             nearness = scratch.get(f"map {len(cascades)}", (height, padded(width) | WIDTH), F32)  # as `find_coverage`
             project(geometry.positions, matrix, screen)
             renderer.rasterise(screen, 1, geometry.faces, nearness, None)
-            cascades.append(Cascade(near, far, matrix, axes, nearness, F32(texel)))
+            cascades.append(ShadowCascade(near, far, matrix, axes, nearness, F32(texel)))
             near = far
         return cls(tuple(cascades), math.tan(math.radians(min(light.size_deg, WIDEST_DEG) / 2)))
 
@@ -143,24 +157,22 @@ def _row(m: NDArray[np.float32], row: int, x: Lanes, y: Lanes, z: Lanes) -> Lane
     return x * m[row, 0] + y * m[row, 1] + z * m[row, 2] + m[row, 3]
 
 
-@kernel
-def _end_of_cascade(first_m: float) -> float:
-    return first_m * CASCADE_RATIO + CASCADE_M
+def _depth_ranges(packets: NDArray[np.float32]) -> Iterator[tuple[float, float]]:
+    """The depth of each cascade's nearest fragment, and the depth at which it hands over to the next."""
+    first = _nearest_beyond(packets, 0.0)
+    while first < _FAR_M:
+        end = first * CASCADE_RATIO + CASCADE_M
+        following = _nearest_beyond(packets, end)
+        yield first, (end + following) / 2
+        first = following
 
 
 @kernel
-def _first_depths(packets: NDArray[np.float32]) -> NDArray[np.float64]:
-    """The depth of each cascade's nearest fragment."""
-    depths, count, passed, lanes = np.empty(64), 0, 0.0, np.empty(WIDTH, F32)
-    while count < len(depths):
-        nearest = floats(_FAR_M)
-        for at in range(Z, packets.size, PACKET):
-            nearest = lesser(nearest, where(load(packets, at) > passed, load(packets, at), _FAR_M))
-        store(lanes, 0, nearest)
-        if min(lanes) >= _FAR_M:
-            break
-        depths[count], passed, count = min(lanes), _end_of_cascade(float(min(lanes))), count + 1
-    return depths[:count]
+def _nearest_beyond(packets: NDArray[np.float32], depth_m: float) -> np.float32:
+    nearest = floats(_FAR_M)
+    for at in range(Z, packets.size, PACKET):
+        nearest = lesser(nearest, where(load(packets, at) > depth_m, load(packets, at), _FAR_M))
+    return least(nearest)
 
 
 @kernel
@@ -179,11 +191,11 @@ def _fit_map(
         across, down = _row(matrix, 0, x, y, z) * nearness, _row(matrix, 1, x, y, z) * nearness
         left, right = where(outside, left, lesser(left, across)), where(outside, right, greater(right, across))
         top, bottom = where(outside, top, lesser(top, down)), where(outside, bottom, greater(bottom, down))
-    bounds = np.empty((4, WIDTH), F32)
-    for k, bound in enumerate((left, top, right, bottom)):
-        store(bounds, k * WIDTH, lesser(greater(bound, -2), 2))
-    corner = min(bounds[0]), min(bounds[1])
-    width, height = max(max(bounds[2]) - corner[0], 1e-6), max(max(bounds[3]) - corner[1], 1e-6)
+    corner = min(max(least(left), -2.0), 2.0), min(max(least(top), -2.0), 2.0)
+    width, height = (
+        max(min(-least(0 - right), 2.0) - corner[0], 1e-6),
+        max(min(-least(0 - bottom), 2.0) - corner[1], 1e-6),
+    )
     texel = max(min(finest, max(width, height) / SIDES[0]), max(width, height) / SIDES[1])
     for axis in range(2):
         for k in range(4):
@@ -202,7 +214,7 @@ def _blocker_height(nearness: NDArray[np.float32], plane: tuple[Lanes, ...], dx:
 @kernel
 def _look_up(
     packets: NDArray[np.float32],
-    cascade: Cascade,
+    cascade: ShadowCascade,
     spread: np.float32,
     out: NDArray[np.float32],
 ) -> None:
@@ -210,6 +222,7 @@ def _look_up(
     near, far, matrix, axes, nearness, texel = cascade
     for packet in range(len(packets)):
         at = packet * packets.shape[1]
+        read_ahead(packets, at, X, CELL)
         x, y, z = load(packets, at + X), load(packets, at + Y), load(packets, at + Z)
         outside, first = (z < near) | (z > far), packet * WIDTH
         if bits(outside) == ALL:

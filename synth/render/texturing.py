@@ -13,17 +13,18 @@ from facewright.core.lanes import (
     float_bits,
     floats,
     floor,
-    gather,
+    gather_pairs,
     greater,
     ints,
     lesser,
     load,
+    permute,
     store,
     where,
 )
 from facewright.media.color import decode
 from facewright.synth.render import fragments as packet
-from facewright.synth.render.fragments import PACKET, Fragments
+from facewright.synth.render.fragments import PACKET, Fragments, read_ahead
 from facewright.synth.render.geometry import Geometry
 from facewright.synth.render.mesh import Material
 from facewright.synth.render.mipmap import COUNT, FLAT, FULL_HEIGHT, FULL_WIDTH, STARTS, blend, texels_at
@@ -82,9 +83,8 @@ def _around(address: float, u: Lanes, v: Lanes, uv_per_pixel: Lanes) -> tuple[tu
     width, height = full_width >> level, full_height >> level
     x = lesser(greater(ints((u - floor(u)) * floats(width * 256)), 0), width * 256) + 128
     y = lesser(greater(ints((v - floor(v)) * floats(height * 256)), 0), height * 256) + 128
-    above = gather(texels, level + STARTS) + (y >> 8) * (width + 2) + (x >> 8)
-    below = above + width + 2
-    around = gather(texels, above), gather(texels, above + 1), gather(texels, below), gather(texels, below + 1)
+    above = permute(load(texels, STARTS), level) + (y >> 8) * (width + 2) + (x >> 8)
+    around = gather_pairs(texels, above) + gather_pairs(texels, above + width + 2)
     return around, x & 255, y & 255
 
 
@@ -107,6 +107,7 @@ def _sample(packets: NDArray[np.float32], surfaces: NDArray[np.int32], table: ND
     """One pass over the packets, with a turn for each material in a packet. Most packets have only one."""
     for first in range(0, len(surfaces), WIDTH):
         at, left, lane = first // WIDTH * PACKET, 0xFFFF, 0
+        read_ahead(packets, at, packet.RED, packet.SLOPE_Y)
         u, v = load(packets, at + packet.U), load(packets, at + packet.V)
         u_by_x, u_by_y = load(packets, at + packet.U_BY_X), load(packets, at + packet.U_BY_Y)
         v_by_x, v_by_y = load(packets, at + packet.V_BY_X), load(packets, at + packet.V_BY_Y)

@@ -39,7 +39,9 @@ class View:
     def __init__(self, world: World, renderer: Renderer | None = None, scratch: Scratch | None = None) -> None:
         self._world, self._renderer, self._scratch = world, renderer or CpuRenderer(), scratch or Scratch()
         self._zoom, whole = 2 if world.antialias else 1, flatten(world)
-        self._is_skin = np.array([np.ndim(m.part) or m.part == Part.SKIN for m in whole.materials], np.bool_)
+        self._is_skin = np.array(
+            [isinstance(m.part, np.ndarray) or m.part == Part.SKIN for m in whole.materials], np.bool_
+        )
         self._layers: list[Fragments] = []
         for geometry in whole.layers or (whole,):
             room = self._scratch.part(f"layer {len(self._layers)}")

@@ -42,7 +42,7 @@ class GlRenderer:
     ) -> None:
         """Fill `nearness` and `ids` from the `faces` on the `screen` at this `zoom`, as `raster.rasterise` does."""
         height, width = nearness.shape
-        chosen = facing(screen, faces, (0.0, 0.0, width / zoom, height / zoom))
+        chosen = facing(screen, faces, zoom, nearness.shape)
         if not len(chosen) or faces.cut_outs.any():  # OpenGL is given no textures, so it cannot find the holes
             rasterise(screen, zoom, faces, nearness, ids)
             return

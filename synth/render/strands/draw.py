@@ -3,7 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.jit import kernel
+from facewright.core.jit import inlined, kernel
+from facewright.core.lanes import WIDTH, Lanes, bits, counting, floats, greater, lesser, load, permute, store, where
 from facewright.synth.render.frame import Frame
 from facewright.synth.render.illumination import Illumination
 from facewright.synth.render.interface import World
@@ -12,6 +13,7 @@ from facewright.synth.render.scratch import Scratch
 from facewright.synth.render.strands.placing import JOINED, NEARNESS, OPACITY, WIDTH_PX, place_strands
 from facewright.synth.render.strands.scattering import radiance
 
+_ABREAST = WIDTH // 4  # a vector holds this many pixels of a row
 _NO_OWNERS = np.empty((0, 0), np.int32)
 _OWNING_SHARE = 0.3  # a strand labels a pixel if it gives at least this much of the pixel's coverage so far
 
@@ -38,12 +40,13 @@ def blend(
         colors: The (3, at least P) values at its points.
         nearness: 1 / depth of the surfaces that hide strands.
         zoom: How many of its samples a pixel has along each side.
-        pixels: The (H, W, 4) premultiplied colours and alpha.
+        pixels: The (H, W, 4) premultiplied colours and alpha, with room for a vector past their end.
         owners: An (H, W) image to mark with the point that shows most at each pixel, or an empty one.
     """
     flat, depths, marks = pixels.reshape(-1), nearness.reshape(-1), owners.reshape(-1)
     height, width, stride = pixels.shape[0], pixels.shape[1], nearness.shape[1]
     diagonal = (zoom - 1) * (stride + 1)  # from a pixel's first sample to its last
+    column, channel = counting() >> 2, counting() & 3
     for i in range(len(screen) - 1):
         if not screen[i, JOINED]:
             continue
@@ -60,27 +63,43 @@ def blend(
         half, d_half = screen[a, WIDTH_PX] * slant, (screen[b, WIDTH_PX] - screen[a, WIDTH_PX]) * slant
         near, d_near = screen[a, NEARNESS], screen[b, NEARNESS] - screen[a, NEARNESS]
         solid, d_solid = F32(0.5) * screen[a, OPACITY], F32(0.5) * (screen[b, OPACITY] - screen[a, OPACITY])
-        red, green, blue = colors[0, a], colors[1, a], colors[2, a]
-        d_red, d_green, d_blue = colors[0, b] - red, colors[1, b] - green, colors[2, b] - blue
-        for along in range(int(max(start, F32(0))), int(min(stop + F32(1), F32(length)))):
-            first, last = max(F32(along), start), min(F32(along + 1), stop)
-            t = (F32(0.5) * (first + last) - start) * per_pixel
-            low, high = side + t * (aside - d_half) - half, side + t * (aside + d_half) + half
-            weight, own = (solid + t * d_solid) * max(last - first, F32(0)), near + t * d_near
-            r, g, bl = red + t * d_red, green + t * d_green, blue + t * d_blue
-            for across in range(int(max(low, F32(0))), int(min(high + F32(1), F32(breadth)))):
-                sample = along * sample_along + across * sample_across
-                in_front = F32(own > depths[np.uint64(sample)]) + F32(own > depths[np.uint64(sample + diagonal)])
-                alpha = weight * in_front * max(min(F32(across + 1), high) - max(F32(across), low), F32(0))
+        color = _repeated(colors, a, channel)
+        d_color, step_along, step_across = _repeated(colors, b, channel) - color, _ABREAST, 1
+        if major:
+            step_along, step_across = 1, _ABREAST
+        for along in range(int(max(start, F32(0))), int(min(stop + F32(1), F32(length))), step_along):
+            u = floats(column * (1 - major) + along)
+            first, last = greater(u, start), lesser(u + 1, stop)
+            t = lesser(((first + last) * 0.5 - start) * per_pixel, 1)
+            low, high = t * (aside - d_half) + (side - half), lesser(t * (aside + d_half) + (side + half), breadth)
+            weight, own = where(u < length, (t * d_solid + solid) * greater(last - first, 0), 0), t * d_near + near
+            enters, leaves = max(F32(along), start) - start, min(F32(along + step_along), stop) - start
+            enters, leaves, widest = enters * per_pixel * aside, leaves * per_pixel * aside, half + max(d_half, F32(0))
+            lowest, highest = side + min(enters, leaves) - widest, side + max(enters, leaves) + widest
+            for across in range(int(max(lowest, F32(0))), int(min(highest + F32(1), F32(breadth))), step_across):
+                v, sample = floats(column * major + across), along * sample_along + across * sample_across
+                in_front = floats(own > _samples(depths, sample, column * zoom))
+                in_front = in_front + floats(own > _samples(depths, sample + diagonal, column * zoom))
+                alpha = weight * in_front * greater(lesser(v + 1, high) - greater(v, low), 0)
                 pixel = along * pixel_along + across * pixel_across
-                p0, p1, p2, p3 = (
-                    np.uint64(4 * pixel),
-                    np.uint64(4 * pixel + 1),
-                    np.uint64(4 * pixel + 2),
-                    np.uint64(4 * pixel + 3),
-                )
-                v0, v1, v2, v3 = flat[p0], flat[p1], flat[p2], flat[p3]
-                flat[p0], flat[p1] = v0 + alpha * (r - v0), v1 + alpha * (g - v1)
-                flat[p2], flat[p3] = v2 + alpha * (bl - v2), v3 + alpha * (F32(1) - v3)
-                if len(marks) and alpha > F32(_OWNING_SHARE) * v3:
-                    marks[pixel] = a
+                before = load(flat, 4 * pixel)
+                store(flat, 4 * pixel, before + alpha * (color + t * d_color - before))
+                if len(marks):
+                    owned = bits(alpha > greater(before * _OWNING_SHARE, 0))
+                    for k in range(_ABREAST):
+                        if owned >> 4 * k + 3 & 1:
+                            marks[pixel + k] = a
+
+
+@inlined
+def _repeated(colors: NDArray[np.float32], point: np.uint64, channel: Lanes) -> Lanes:
+    """A point's red, green and blue and an alpha of 1, for each pixel of a vector."""
+    red_green = where(channel == 0, floats(colors[0, point]), colors[1, point])
+    return where(channel < 2, red_green, where(channel == 2, floats(colors[2, point]), 1))
+
+
+@inlined
+def _samples(depths: NDArray[np.float32], first: int, offsets: Lanes) -> Lanes:
+    """The `depths` at small `offsets` from the `first`, without reading past their end."""
+    start = min(first, len(depths) - WIDTH)
+    return permute(load(depths, start), offsets + (first - start) & WIDTH - 1)

@@ -1,5 +1,6 @@
 """What strands change in the labels: the pixels that they mostly cover, and the points that they hide."""
 
+import math
 from dataclasses import dataclass
 from typing import Self
 
@@ -17,6 +18,7 @@ from facewright.synth.render.strands.draw import blend
 from facewright.synth.render.strands.placing import ALBEDO, NORMAL, place_strands, projected
 
 _SPOT_M = 0.0015  # a point is hidden if strands mostly cover a spot of this radius around it
+_REACH_M = 2 * _SPOT_M  # strands that pass further than this from the box around the points are passed over
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +49,8 @@ class StrandPixels:
             none, vectors = np.zeros(0, np.intp), np.zeros((0, 3), F32)
             return cls(none, vectors[:, 0], vectors, vectors, none, none)
         shape = world.camera.height, world.camera.width
-        blended, owners = np.zeros((*shape, 4), F32), np.zeros(shape, np.int32)
+        blended = np.zeros(4 * math.prod(shape) + WIDTH, F32)[:-WIDTH].reshape(*shape, 4)
+        owners = np.zeros(shape, np.int32)
         blend(placed.screen, np.ascontiguousarray(placed.positions.T), nearness, 1, blended, owners)
         pixels = np.flatnonzero(blended[..., 3] >= HIDING_OPACITY)
         (_, _, depths, alphas), points = blended.reshape(-1, 4)[pixels].T, owners.take(pixels)
@@ -61,8 +64,13 @@ class StrandPixels:
 def hidden_by_strands(world: World, pixels: NDArray[np.float64], depths: NDArray[np.float64]) -> NDArray[np.bool_]:
     """Return which of the points at (N, 2) `pixels` and (N,) `depths` lie behind the occluding strands of a `world`."""
     through = np.ones(padded(len(depths)), F32)
-    for strands, _, _, screen in projected(world):
-        if strands.occludes:
+    occluding = [each for each in projected(world) if each.strands.occludes]
+    if not occluding:
+        return np.zeros(len(depths), np.bool_)
+    reach = _REACH_M * world.camera.focal_px / max(depths.min(), NEAR_M)
+    (left, top), (right, bottom) = (pixels.min(axis=0) - reach).tolist(), (pixels.max(axis=0) + reach).tolist()
+    for strands, _, _, screen, bounds in occluding:
+        if bounds[0] < right and bounds[1] < bottom and bounds[2] > left and bounds[3] > top:
             _dim(screen, strands.widths, strands.opacity, float(world.camera.focal_px), pixels, depths, through)
     return through[: len(depths)] <= 1 - HIDING_OPACITY
 
@@ -88,7 +96,8 @@ def _dim(
         left, right, top, bottom = min(left, x), max(right, x), min(top, y), max(bottom, y)
         nearest, furthest = max(nearest, near), min(furthest, near)
     spot = F32(_SPOT_M * focal_px) * nearest
-    left, right, top, bottom = left - 2 * spot, right + 2 * spot, top - 2 * spot, bottom + 2 * spot
+    reach = F32(_REACH_M * focal_px) * nearest
+    left, right, top, bottom = left - reach, right + reach, top - reach, bottom + reach
     for n in range(len(widths)):
         for k in range(length - 1):
             a, b = np.uint64(n * length + k), np.uint64(n * length + k + 1)

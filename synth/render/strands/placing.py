@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
 from facewright.core.lanes import WIDTH
-from facewright.synth.render.geometry import project
+from facewright.synth.render.geometry import bounds_of, project
 from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
@@ -41,13 +41,14 @@ class PlacedStrands(NamedTuple):
 class Projected(NamedTuple):
     """One `strands` of mesh number `mesh`, its (3, 4) transform `to_camera`, and its points on the `screen`.
 
-    `screen` is as `project` fills it.
+    `screen` is as `project` fills it, and `bounds` is as `bounds_of` gives them.
     """
 
     strands: Strands
     mesh: int
     to_camera: NDArray[np.float32]
     screen: NDArray[np.float32]
+    bounds: tuple[np.float32, ...]
 
 
 @lru_cache(maxsize=1)
@@ -60,7 +61,7 @@ def projected(world: World) -> list[Projected]:
             to_camera[:, :3], to_camera[:, 3] = placed.camera_from_mesh.rotation, placed.camera_from_mesh.translation
             screen = np.empty_like(points)
             project(points, (world.camera.matrix @ to_camera).astype(F32), screen)
-            found.append(Projected(strands, index, to_camera, screen))
+            found.append(Projected(strands, index, to_camera, screen, bounds_of(screen, 0, screen.shape[1])))
     return sorted(found, key=lambda each: -each.to_camera[2, 3])
 
 
@@ -78,7 +79,7 @@ def place_strands(
     room, camera = padded(sum(each.screen.shape[1] for each in found)) | WIDTH, world.camera
     positions, screen = scratch.get("positions", (room, 3), F32), scratch.get("screen", (room, SCREEN_COLUMNS), F32)
     surface, count, sources = scratch.get("surface", (SURFACE_ROWS, room), F32), 0, []
-    for strands, index, to_camera, pixels in found:
+    for strands, index, to_camera, pixels, _ in found:
         arrays = strands.points, strands.normals, strands.colors, strands.widths, strands.opacity, strands.openness
         view = to_camera, pixels, nearness, camera.width, zoom, float(camera.focal_px)
         count = _place(arrays, float(strands.shine), view, (positions, screen, surface), count)
