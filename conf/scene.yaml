@@ -131,9 +131,8 @@ crowd:
   # or scattered: each person draws a `camera.face_size` and a place anywhere in the image
   overlap: 0.5  # a scattered person draws again rather than cover more than this share of a face
 hands:
-  chance: 0.08  # that a hand is raised to the face or beside it
-  kind: auto  # any, but none where occluders.chance is 0; or chin, cheek, mouth, forehead, fist, wave, point, cheer,
-  # call, phone, cup or microphone
+  chance: auto  # that a hand is raised to the face or beside it; auto is 0.08, or 0 where occluders.chance is 0
+  kind: auto  # or chin, cheek, mouth, forehead, fist, wave, point, cheer, call, phone, cup or microphone
 occluders:
   chance: 0.1
   size: 0.2..0.5  # as a share of the box

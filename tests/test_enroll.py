@@ -10,6 +10,7 @@ from threadpoolctl import threadpool_limits
 import facewright
 from facewright.cli import main
 from facewright.config.compose import compose
+from facewright.config.scenes import build_dataset
 from facewright.config.training import build_plan
 from facewright.media.images import grey, write_image
 from facewright.models.cascade.frames import Shapes
@@ -89,6 +90,13 @@ def assert_knows_only_the_enrolled(identifier, probes, intruders=0):
     assert hits.sum() >= 57
     assert (hits[:30] & (alike.max(axis=1) >= 0)).sum() >= 27
     assert len(strangers) == 90 and (strangers.max(axis=1) >= 0).sum() <= intruders
+
+
+def test_nothing_covers_the_faces_that_an_enrolment_renders():
+    scene = build_dataset(compose("enroll", [])).scene
+    covers = "hats", "masks", "headphones", "occluders", "hands"
+    assert [scene.groups[name].high("chance", 0.999) for name in covers] == [0] * 5
+    assert scene.groups["glasses"].high("dark", 0.999) == 0
 
 
 def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):

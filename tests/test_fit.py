@@ -1,5 +1,6 @@
 import errno
 
+import cv2
 import numpy as np
 import pytest
 import trimesh
@@ -77,7 +78,8 @@ def test_no_background_reaches_the_texture():
 
 
 def test_side_light_is_taken_out_of_the_texture():
-    sample = facewright.faces(*PHOTOS, "light=plain", "light.azimuth_deg=60", "light.shadows=false")[0]
+    side_light = "light=plain", "light.azimuth_deg=60", "light.shadows=false"
+    sample = facewright.faces(*PHOTOS, *side_light, "skin=plain", "skin.shine=0")[0]  # a highlight would stay
     head = HeadFit.fit([face_crop_of(sample)]).head("")
     lit, shaded = (
         sample["image"][int(y), int(x), 0]
@@ -86,7 +88,8 @@ def test_side_light_is_taken_out_of_the_texture():
     assert LINEAR_FROM_BYTE[lit] > 1.7 * LINEAR_FROM_BYTE[shaded]
     mesh, texture = head.mesh, head.mesh.materials[0].texture
     uvs = [mesh.uvs[mesh.triangles == corner][0] for corner in head.points.corners[-2:, 0]]
-    right, left = (LINEAR_FROM_BYTE[texture[int(v * len(texture)), int(u * len(texture)), 0]] for u, v in uvs)
+    smooth = cv2.GaussianBlur(LINEAR_FROM_BYTE[texture[..., 0]], (0, 0), 6)  # over about 4 mm, as only broad light goes
+    right, left = (smooth[int(v * len(texture)), int(u * len(texture))] for u, v in uvs)
     assert left == pytest.approx(right, rel=0.2)
 
 

@@ -43,8 +43,16 @@ def test_a_jaw_that_is_narrower_than_its_fit_takes_no_colour_from_the_wall(wall,
         assert (texture[..., 1:].max(2) - texture[..., 0])[200:].max() < 10
 
 
+def test_a_collar_leaves_no_colour_on_the_neck():
+    for sample in facewright.faces(*PHOTOS, "hair=none", "clothes.kind=suit", "heads.images=1", "count=3"):
+        is_cloth = sample["segmentation"][..., None] == facewright.Part.CLOTHES
+        texture = texture_of(sample, np.where(is_cloth, GREEN, sample["image"]))
+        assert (texture[..., 1] - texture[..., 0])[250:].max() < 10
+
+
 def test_hair_is_not_taken_for_the_wall():
     dark_hair = "hair.chance=1", "hair.color=1", "hair.volume=1", "hair.length=0.3", "shape.age=25", "skin.tone=0.1"
-    sample = facewright.faces(*PHOTOS, *dark_hair)[0]
+    sample = facewright.faces(*PHOTOS, *dark_hair, "hair.style=crop", "hair.dyed=0", "hair.balding=0")[0]
     texture = texture_of(sample, np.where(sample["segmentation"][..., None] > 0, sample["image"], GREEN))
-    assert texture[60:170, 80:110].mean() < 0.6 * texture[200:230, 150:170].mean()
+    temples_and_crown = texture[70:120, 76:90], texture[70:120, -90:-76], texture[10:30, 150:230]
+    assert max(hair.mean() for hair in temples_and_crown) < 0.5 * texture[200:230, 150:170].mean()

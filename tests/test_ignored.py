@@ -29,10 +29,28 @@ def said(caplog):
         (["glasses.dark=0.15", "pose.yaw_deg=5"], {"glasses.dark"}),  # the default, but typed
         (["expression.blink=1", "skin.tone=0", "pose.neck=1"], {"expression.blink", "skin.tone", "pose.neck"}),
         (["shape=children"], {"shape.age"}),
+        (["expression.eye_contact=1"], {"expression.eye_contact"}),
     ],
 )
 def test_keys_that_a_scan_cannot_honour_are_named(overrides, keys, said):
     facewright.faces("heads=meshes", f"heads.path={SCAN}", *overrides)
+    assert said() == keys
+
+
+@pytest.mark.parametrize(
+    ("overrides", "keys"),
+    [
+        (["background.blur=0.1", "light=environment"], set()),
+        (["background=none", "task=detection", "light.elevation_deg=10"], set()),
+        (["background=none", "background.blur=0", "light.from_environment=false"], set()),
+        (["background=none", "background.blur=0.1"], {"background.blur"}),
+        (["background=none", "light=environment", "light.elevation_deg=10"], {"light.from_environment"}),
+        (["light=environment", "light.elevation_deg=10"], {"light.elevation_deg"}),
+        (["light.from_environment=[true,false]", "light.elevation_deg=10"], set()),
+    ],
+)
+def test_keys_that_the_surroundings_cannot_honour_are_named(overrides, keys, said):
+    facewright.faces(*overrides)
     assert said() == keys
 
 

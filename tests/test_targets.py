@@ -114,5 +114,6 @@ def test_builtin_targets_are_known_by_name_as_in_version_1_manifests():
     assert config == compose("render", ["heads.kind=meshes"]) | {"renderer": "pyrender"}
     stored = json.loads((Path(__file__).parent / "formats/version1/dataset/manifest.json").read_text())["config"]
     chosen = compose("render", ["heads=builtin", "renderer=cpu"])
-    assert (chosen["heads"].keys(), chosen["renderer"]) == (stored["heads"].keys(), stored["renderer"])
+    assert chosen["heads"].keys() - {"wear", "attachments"} == stored["heads"].keys()  # those two came later
+    assert chosen["renderer"] == stored["renderer"]
     assert compose("train", ["test.renderer=pyrender"])["test"]["renderer"] == "pyrender"

@@ -5,6 +5,7 @@ real: false  # whether real strangers must be kept out, which takes identifier.m
 look:
   shape: {age: 20..60}
   skin: {tone: 0.35, redness: 0.5, undertone: 0.5}
+  eyes: {color: 0.5}
   hair: {chance: 0, color: 0.7}
   makeup: {chance: 0}
   facial_hair: {chance: 0}

@@ -10,6 +10,7 @@ from facewright.config.compose import Config, chosen_by_user
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
+from facewright.synth.scene.parameter import GridAxis
 from facewright.synth.scene.scene import GROUPS
 
 _warn_once = cache(logging.getLogger(__name__).warning)
@@ -21,6 +22,7 @@ _SHAPES_NEEDED = {  # the start of the ARKit names that an expression's key move
     "blink": "eyeBlink",
     "gaze_yaw_deg": "eyeLook",
     "gaze_pitch_deg": "eyeLook",
+    "eye_contact": "eyeLook",
 }
 
 
@@ -39,13 +41,16 @@ def warn_of_ignored(config: Config, reasons: Mapping[str, str]) -> None:
 
 
 def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: str = "") -> None:
-    """Name the user's scene keys that the dataset's heads cannot honour. A 0 asks for none, which any head can give.
+    """Name the user's scene keys that the dataset's heads or surroundings cannot honour.
+
+    A 0 asks for none, which any head can give.
 
     Args:
         config: The composed config.
         dataset: What the scene keys were built into.
         prefix: Where those keys are in the config, such as `test.`.
     """
+    warn_of_ignored(config, {prefix + key: reason for key, reason in _ignored_by_surroundings(dataset)})
     if isinstance(dataset.cast.population, BuiltinPopulation):
         return
     groups = tuple(f"{prefix}{group}." for group in (*GROUPS["head"], "expression", "pose", "redraw"))
@@ -90,14 +95,28 @@ def _asks_for(key: str, value: object) -> bool:
     return not (is_amount and value == 0)
 
 
+def _ignored_by_surroundings(dataset: RenderedDataset) -> Iterator[tuple[str, str]]:
+    def can_be(group: str, key: str, value: object) -> bool:
+        parameter = dataset.scene.groups[group].parameters[key]
+        return not isinstance(parameter, GridAxis) or value in parameter.values
+
+    shows_places = can_be("background", "kind", "procedural")
+    if not shows_places and dataset.scene.groups["background"].high("blur", 0.999):
+        yield "background.blur", "it is for places and environment maps, not for photos or a plain background"
+    if can_be("light", "from_environment", True) and not (shows_places or dataset.photos.maps):
+        yield "light.from_environment", "this background has no environment map; give background.environments"
+    elif not can_be("light", "from_environment", False):
+        yield "light.elevation_deg", "with light.from_environment, the environment map sets it"
+
+
 def _ignored_by(head: Head) -> Iterator[tuple[str, str]]:
     def keys_of(group: str) -> list[str]:
         return [f"{group}.{field.name}" for field in fields(GROUPS["head"][group])]
 
     is_painted = "skin_tone" in head.traits
     for key in keys_of("shape"):
-        # Age and sex also decide wrinkles, grey hair and who has a beard.
-        is_used = head.identity is not None if key == "shape.spread" else is_painted and key[6:] in ("age", "sex")
+        # Age, sex, ancestry and build also decide the creases, the hair and the body.
+        is_used = head.identity is not None if key == "shape.spread" else is_painted and key != "shape.asymmetry"
         if not is_used:
             yield key, f"heads such as {head.name} take their shape from their files"
     for key in (key for group in _APPEARANCE for key in keys_of(group) if not is_painted):

@@ -15,10 +15,14 @@ from facewright.core.validation import validate
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.scene.background import BackgroundPhotos
+from facewright.synth.scene.group import Group
+from facewright.synth.scene.occluders import Occluders
 from facewright.synth.scene.parameter import GridAxis
 from facewright.synth.scene.redraw import Redraw
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import Sweep
+
+_USUAL_HANDS = 0.08  # what `hands.chance=auto` stands for
 
 
 def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
@@ -27,7 +31,8 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     photos = config["background"]["path"]
     if photos is not None and background["kind"] == "procedural":
         background["kind"] = "folder"
-    scene = replace(Scene.parse({**config, "background": background}), redraw=_redraw(config["redraw"]))
+    groups = {**config, "background": background, "hands": _hands(config["hands"], config["occluders"])}
+    scene = replace(Scene.parse(groups), redraw=_redraw(config["redraw"]))
     kinds = scene.groups["background"].parameters["kind"]
     if isinstance(kinds, GridAxis) and ("folder" in kinds.values) == (photos is None):
         raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
@@ -52,6 +57,14 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     backgrounds = BackgroundPhotos.of(paths, maps) if paths or maps else BackgroundPhotos()
     dataset = RenderedDataset(scene, cast, sweep, labeller, backgrounds, build_backend(config["renderer"]))
     return as_audit(dataset, config["audit"]) if "audit" in config else dataset
+
+
+def _hands(hands: Any, occluders: Any) -> Any:
+    """The `hands` keys with a number for the chance `auto`. Whoever asks for images with no occluder gets no hand."""
+    if not (isinstance(hands, Mapping) and hands.get("chance") == "auto"):
+        return hands
+    chance = Group.parse("occluders", Occluders, occluders).parameters["chance"]
+    return {**hands, "chance": 0 if isinstance(chance, GridAxis) and 0 in chance.values else _USUAL_HANDS}
 
 
 def _redraw(written: Mapping[str, Any]) -> Redraw:

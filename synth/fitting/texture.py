@@ -21,7 +21,8 @@ from facewright.synth.heads.template import template
 
 SIZE_PX = 384
 _FACE_MARGIN_M, _SKULL_MARGIN_M = 0.0025, 0.012  # from the outline, within which a pixel might be background
-_NECK_M = -0.125  # below this height nothing is taken from a photo, since the fit does not follow the body
+# Nothing is taken from below a plane that runs just under the jaw, where a photo may show a collar.
+_THROAT_M, _JAW_SLOPE = -0.135, 0.45
 _EVEN_PX = 9  # about 6 mm: finer differences are the person's own
 _SHIRT = 0.16  # linear grey
 _MIRROR_CONFIDENCE = 0.004  # of the other side of the face, beside a head-on view of the texel itself
@@ -140,7 +141,8 @@ def _texels() -> tuple[Anchors, NDArray[np.float64], NDArray[np.bool_]]:
     positions = texels.locate(mean.vertices).reshape(SIZE_PX, SIZE_PX, 3)
     facial = cv2.GaussianBlur(on_face(positions).astype(np.float64), (0, 0), 4)
     margin_m = _SKULL_MARGIN_M + facial * (_FACE_MARGIN_M - _SKULL_MARGIN_M)
-    return texels, margin_m * PX_PER_M, (radii > 0) & (positions[..., 1] > _NECK_M)
+    above_throat = positions[..., 1] + _JAW_SLOPE * positions[..., 2] > _THROAT_M
+    return texels, margin_m * PX_PER_M, (radii > 0) & above_throat
 
 
 def _fill(weighted: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -1,6 +1,8 @@
 """Every release must open the files of every earlier format. `make.py` wrote them."""
 
 import json
+import runpy
+import shutil
 from dataclasses import astuple
 from pathlib import Path
 
@@ -27,6 +29,15 @@ def numbers_in(value):
 
 def test_the_present_formats_have_their_files():
     assert f"version{max(archive.FORMAT_VERSION, manifest.FORMAT_VERSION)}" in [folder.name for folder in VERSIONS]
+
+
+@each_version
+def test_a_dataset_of_an_earlier_look_is_not_continued(folder, tmp_path, refusal):
+    copy = shutil.copytree(folder / "dataset", tmp_path / "dataset")
+    before = {path: path.read_bytes() for path in copy.rglob("*") if path.is_file()}
+    same_keys = runpy.run_path(str(Path(__file__).with_name("make.py")))["DATASET"]
+    assert "new folder" in refusal("render", f"out={copy}", *same_keys, "count=3")
+    assert {path: path.read_bytes() for path in copy.rglob("*") if path.is_file()} == before
 
 
 @each_version

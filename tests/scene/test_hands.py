@@ -63,13 +63,14 @@ def test_what_is_held_is_an_occluder_and_nobodys():
     assert not sample["instances"][is_held].any()
 
 
-def test_no_hand_is_raised_by_chance_where_nothing_may_cover_a_face():
-    def with_hands(occluders):
-        samples = facewright.faces(*PLAIN, "hands.chance=1", f"occluders.chance={occluders}")[:8]
-        return sum((sample["segmentation"] == Part.HAND).any() for sample in samples)
+@pytest.mark.parametrize(("occluders", "chance"), [("0", 0), ("[0,1]", 0), ("0.01", 0.08), ("0..1", 0.08)])
+def test_by_default_no_hand_is_raised_where_nothing_may_cover_a_face(occluders, chance):
+    assert facewright.faces(f"occluders.chance={occluders}").scene.draw("view", 0, 0)["hands"].chance == chance
 
-    assert with_hands(0) == 0
-    assert with_hands(0.01) >= 5
+
+def test_hands_that_are_asked_for_are_raised_without_occluders():
+    samples = facewright.faces(*PLAIN, "hands.chance=1", "occluders=none")[:8]
+    assert sum((sample["segmentation"] == Part.HAND).any() for sample in samples) >= 5
 
 
 def test_a_scan_gets_a_hand_of_its_own_colour(tmp_path):
