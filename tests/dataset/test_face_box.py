@@ -9,7 +9,6 @@ import trimesh
 import facewright
 from facewright import Part
 from facewright.core.face_points import POINT_NAMES
-from facewright.synth.heads.template import template
 
 BARE = (
     "hair=none",
@@ -74,11 +73,11 @@ def test_instances_cover_the_pixels_that_the_other_maps_show():
 
 
 def test_a_scan_gets_the_box_of_a_built_in_head_of_its_shape(tmp_path):
-    mean = template()
-    trimesh.Trimesh(100 * mean.vertices, mean.triangles, process=False).export(tmp_path / "scan.ply")
-    points = dict(zip(POINT_NAMES, (100 * mean.points.locate(mean.vertices)).tolist(), strict=True))
+    faces = facewright.faces(*BARE, "shape=mean", "expression=none")
+    mean = faces.cast.head(faces.scene, 0, 0)
+    trimesh.Trimesh(100 * mean.mesh.vertices, mean.mesh.triangles, process=False).export(tmp_path / "scan.ply")
+    points = dict(zip(POINT_NAMES, (100 * mean.points.locate(mean.mesh.vertices)).tolist(), strict=True))
     (tmp_path / "scan.points.json").write_text(json.dumps({"points": points}))
     scan = facewright.faces(*BARE[3:6], "heads=meshes", f"heads.path={tmp_path}")[0]["faces"][0]
-    builtin = facewright.faces(*BARE, "shape=mean", "expression=none")[0]["faces"][0]
-    assert scan["face_box"] == pytest.approx(builtin["face_box"], abs=4)
+    assert scan["face_box"] == pytest.approx(faces[0]["faces"][0]["face_box"], abs=4)
     assert scan["hidden"] == 0

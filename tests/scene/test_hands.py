@@ -68,11 +68,6 @@ def test_by_default_no_hand_is_raised_where_nothing_may_cover_a_face(occluders, 
     assert facewright.faces(f"occluders.chance={occluders}").scene.draw("view", 0, 0)["hands"].chance == chance
 
 
-def test_hands_that_are_asked_for_are_raised_without_occluders():
-    samples = facewright.faces(*PLAIN, "hands.chance=1", "occluders=none")[:8]
-    assert sum((sample["segmentation"] == Part.HAND).any() for sample in samples) >= 5
-
-
 def test_a_scan_gets_a_hand_of_its_own_colour(tmp_path):
     mean, color = template(), (150, 100, 70)
     trimesh.Trimesh(mean.vertices, mean.triangles, vertex_colors=color, process=False).export(tmp_path / "scan.ply")

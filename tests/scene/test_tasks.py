@@ -44,7 +44,10 @@ def test_outfits_change_within_an_identity_and_the_face_does_not():
         assert all(face["traits"] == own[k - k % 3]["traits"] for k, face in enumerate(own))
         assert 2 < np.ptp([face["traits"]["age"] for face in own]) <= 10
         changed |= {name for name in own[0]["traits"] if len({face["traits"][name] for face in own}) > 1}
-    assert changed - {"sunglasses", "hair"} == {"age", "facial_hair", "makeup", "glasses", "hat"}
+    worn = {"glasses", "glasses_kind", "hat", "hat_kind", "earrings", "clothes", "clothes_print", "necklace", "makeup"}
+    grown = {"age", "facial_hair", "facial_hair_style", "hair_style", "hair_curl"}
+    rare, with_age = {"sunglasses", "hair", "mask", "headphones", "scarf"}, {"hair_grey", "baldness"}
+    assert changed - rare - with_age == worn | grown
 
 
 @pytest.mark.parametrize("people", ["null", "1"])
