@@ -78,6 +78,7 @@ def test_a_scan_gets_the_box_of_a_built_in_head_of_its_shape(tmp_path):
     trimesh.Trimesh(100 * mean.mesh.vertices, mean.mesh.triangles, process=False).export(tmp_path / "scan.ply")
     points = dict(zip(POINT_NAMES, (100 * mean.points.locate(mean.mesh.vertices)).tolist(), strict=True))
     (tmp_path / "scan.points.json").write_text(json.dumps({"points": points}))
-    scan = facewright.faces(*BARE[3:6], "heads=meshes", f"heads.path={tmp_path}")[0]["faces"][0]
+    view = "occluders=none", "pose=frontal", "camera=fixed"
+    scan = facewright.faces(*view, "heads=meshes", f"heads.path={tmp_path}")[0]["faces"][0]
     assert scan["face_box"] == pytest.approx(faces[0]["faces"][0]["face_box"], abs=4)
     assert scan["hidden"] == 0

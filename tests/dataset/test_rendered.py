@@ -65,7 +65,7 @@ def test_random_draws_take_a_fresh_head_every_few_images():
 def test_chances_are_what_they_say():
     dataset = facewright.faces("count=300", "heads.images=1", "camera.width=16", "camera.height=16", "labels=points")
     traits = [sample["faces"][0]["traits"] for sample in dataset]
-    for name, chance in {"glasses": 0.18, "hat": 0.1, "facial_hair": 0.2, "makeup": 0.2, "hair": 0.95}.items():
+    for name, chance in {"glasses": 0.18, "hat": 0.1, "facial_hair": 0.2, "makeup": 0.2, "hair": 0.97}.items():
         assert np.mean([person[name] > 0 for person in traits]) == pytest.approx(chance, abs=0.07)
 
 

@@ -119,7 +119,7 @@ def test_the_same_command_resumes_after_a_signal(tmp_path, how):
     [
         ("seed=1", "seed: 0 -> 1"),
         ("count=2", "count: 3 -> 2"),
-        ("hair=none", "hair.chance: 0.95 -> 0"),
+        ("hair=none", "hair.chance: 0.97 -> 0"),
         ("format=jpeg", "png -> jpeg"),
     ],
 )
