@@ -57,7 +57,9 @@ def _extents(world: World) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
     for placed in world.meshes:
         starts.append((starts[-1][0] + len(placed.mesh.vertices), starts[-1][1] + len(placed.mesh.triangles)))
     firsts = np.array(starts, np.intp)
-    return firsts, _bounds(flatten(world).screen, firsts)
+    bounds = _bounds(flatten(world).screen, firsts)
+    bounds[[k for k, placed in enumerate(world.meshes) if placed.mesh.is_teeth], 0] = 1e9  # teeth hide no face
+    return firsts, bounds
 
 
 @kernel

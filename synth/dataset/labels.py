@@ -61,7 +61,8 @@ class Labeller:
         head, transform, names = posed.head, posed.camera_from_head, posed.head.point_names
         in_head, in_camera, normals, in_image = face_points(head, transform, world.camera, self.landmarks)
         numbered = slice(len(names), len(names) + LANDMARKS)
-        states = [STATES[state] for state in visibility(world, posed.mesh_index, in_camera, normals).tolist()]
+        found = visibility(world, posed.mesh_index, in_camera, normals, len(head.attire))
+        states = [STATES[state] for state in found.tolist()]
         pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
         translation = transform.translation.tolist()
 

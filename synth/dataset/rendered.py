@@ -61,7 +61,8 @@ class RenderedDataset(Samples):
         lamps = [light for light in lights if not (environment and light.kind == "sky")]
         frame = rasterize(self.renderer, shot.world).frame(lamps, environment)
         faces_m = [posed.camera_from_head.translation[2] for posed in shot.heads]
-        image, effect_labels = effects.photograph(frame, shot.background.picture(key), camera, faces_m)
+        backdrop, is_plain = shot.background.picture(key), shot.background.kind == "plain"
+        image, effect_labels = effects.photograph(frame, backdrop, camera, faces_m, is_plain)
         sample = {
             "image": effects.degrade(
                 cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if shot.grey else image, stream("grain", *keys)

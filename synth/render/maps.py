@@ -14,6 +14,7 @@ from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.fragments import BLUE, NX, NZ, RED, U, V, Z, find_fragments
 from facewright.synth.render.geometry import COLOR, flatten
 from facewright.synth.render.interface import World
+from facewright.synth.render.mesh import Part
 from facewright.synth.render.scratch import Scratch
 from facewright.synth.render.strands.labels import StrandPixels
 from facewright.synth.render.texturing import apply_materials
@@ -65,11 +66,11 @@ class PixelMaps:
             first += len(mesh.vertices)
         geometry = replace(self._geometry, attributes=attributes)
         drawn = find_fragments(self._fragments.coverage, geometry, self._world.camera, Scratch())
-        return self._image(drawn.values(RED, BLUE), 0)
+        return self._image(drawn.values(RED, BLUE), 0, self._strands.parts != Part.FACIAL_HAIR)  # a beard is on skin
 
-    def _image(self, values: NDArray, on_strands: NDArray | int) -> NDArray:
+    def _image(self, values: NDArray, on_strands: NDArray | int, chosen: NDArray | slice = slice(None)) -> NDArray:
         height, width = self._world.camera.height, self._world.camera.width
         image = np.zeros((height * width, *values.shape[1:]), values.dtype)
         image[self._pixels] = values
-        image[self._strands.pixels] = on_strands
+        image[self._strands.pixels[chosen]] = on_strands
         return image.reshape(height, width, *values.shape[1:])

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,6 +15,15 @@ from facewright.synth.render.strands.curves import Strands
 
 HIDING_OPACITY = 0.5
 SOLID_FROM = 250  # of 255, which leaves room for lossy files
+
+_Value = TypeVar("_Value")
+
+
+class _lasting_property(cached_property[_Value]):
+    """Of threads that race, all get the first one's value. Kernels hold only its address, so it must stay."""
+
+    def __get__(self, instance: Any, owner: Any = None) -> Any:
+        return self if instance is None else vars(instance).setdefault(self.attrname, self.func(instance))
 
 
 class Part(IntEnum):
@@ -59,20 +69,26 @@ class Material:
     sheen: float = 0.0  # the soft rim of cloth and of down on skin
     opacity: float | NDArray[np.uint8] = 1.0  # one value, or an (H, W) image; what is clear still mirrors
 
-    @cached_property
+    @_lasting_property
     def mipmap(self) -> Mipmap:
         """The texture at every level of detail."""
         return Mipmap.of(self.texture)
 
-    @cached_property
+    @_lasting_property
     def slopes(self) -> tuple[Mipmap, float] | None:
         """The relief's slopes, as `Mipmap.of_slopes` gives them."""
         return None if self.relief is None else Mipmap.of_slopes(self.relief)
 
-    @cached_property
+    @_lasting_property
     def opacities(self) -> Mipmap | None:
         """The opacity at every level of detail, if it is an image."""
         return Mipmap.of(self.opacity) if isinstance(self.opacity, np.ndarray) else None
+
+    @property
+    def is_skin(self) -> bool:
+        """Whether it is a head's skin, whose image of parts has many texels, or is labelled as skin throughout."""
+        part = self.part
+        return bool(part.size > 1 or part.item() == Part.SKIN) if isinstance(part, np.ndarray) else part == Part.SKIN
 
     @cached_property
     def is_cut_out(self) -> bool:
@@ -117,6 +133,11 @@ class Mesh:
         for array, rows in (*per_vertex, (self.uvs, triangles), (self.material_ids, triangles)):
             if array is not None and len(array) != rows:
                 raise ValueError("a mesh's arrays need one row for each vertex or for each triangle")
+
+    @property
+    def is_teeth(self) -> bool:
+        """Whether it is a set of teeth, which a large head has apart from its own mesh."""
+        return self.materials[0].part is Part.TEETH
 
     @cached_property
     def normals(self) -> NDArray[np.float32]:

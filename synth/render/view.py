@@ -18,7 +18,6 @@ from facewright.synth.render.illumination import Illumination, lamps_among
 from facewright.synth.render.interface import Renderer, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.maps import PixelMaps
-from facewright.synth.render.mesh import Part
 from facewright.synth.render.occlusion import contact_openness
 from facewright.synth.render.raster import F32
 from facewright.synth.render.scratch import Scratch, padded
@@ -39,9 +38,7 @@ class View:
     def __init__(self, world: World, renderer: Renderer | None = None, scratch: Scratch | None = None) -> None:
         self._world, self._renderer, self._scratch = world, renderer or CpuRenderer(), scratch or Scratch()
         self._zoom, whole = 2 if world.antialias else 1, flatten(world)
-        self._is_skin = np.array(
-            [isinstance(m.part, np.ndarray) or m.part == Part.SKIN for m in whole.materials], np.bool_
-        )
+        self._is_skin = np.array([material.is_skin for material in whole.materials], np.bool_)
         self._layers: list[Fragments] = []
         for geometry in whole.layers or (whole,):
             room = self._scratch.part(f"layer {len(self._layers)}")

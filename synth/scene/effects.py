@@ -44,7 +44,7 @@ class Effects:
     motion_deg: Angle = 0.0
 
     def photograph(
-        self, frame: Frame, backdrop: NDArray, camera: Camera, faces_m: Sequence[float]
+        self, frame: Frame, backdrop: NDArray, camera: Camera, faces_m: Sequence[float], is_plain: bool = False
     ) -> tuple[NDArray[np.uint8], dict[str, float]]:
         """Focus, expose and tone-map a frame.
 
@@ -53,15 +53,19 @@ class Effects:
             backdrop: What lies behind them, as `ToneCurve.develop` takes it.
             camera: What the frame was drawn for.
             faces_m: The depth of each face.
+            is_plain: Whether the backdrop is a grey that the user chose, which metering then leaves alone.
 
         Returns:
             The sRGB image, and the `effects` labels: these keys as they acted, with `metered_ev` and `focus_m`.
         """
         lens, metered_ev = Lens.focused(camera, self.aperture_mm / 1000, faces_m), self._metered_ev(frame)
         casts = self.white_balance - self.tint / 2, self.tint / 2, -self.white_balance - self.tint / 2
-        gains = tuple(2 ** (self.exposure_ev + metered_ev + cast) for cast in casts)
-        curve = ToneCurve(self.contrast, self.shoulder)
-        image = curve.develop(lens.defocus(frame), lens.defocus_backdrop(backdrop), gains)
+        pixels, exposure_ev = lens.defocus(frame), self.exposure_ev + (0 if is_plain else metered_ev)
+        if is_plain and metered_ev:
+            rows = pixels.reshape(len(pixels), -1)
+            rows *= np.tile(np.array([2**metered_ev] * 3 + [1], np.float32), pixels.shape[1])
+        gains = tuple(2 ** (exposure_ev + cast) for cast in casts)
+        image = ToneCurve(self.contrast, self.shoulder).develop(pixels, lens.defocus_backdrop(backdrop), gains)
         if self.flare > 0:
             image = veiled(image, self.flare)
         if self.saturation != 1:

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,11 +10,12 @@ from facewright.media.color import encode
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.light import Light
-from facewright.synth.render.mesh import Material, Mesh
+from facewright.synth.render.mesh import Material, Mesh, Part
 from facewright.synth.render.raster import Triangles, rasterise
 from facewright.synth.render.transform import Transform
 from facewright.synth.render.view import View
 from facewright.synth.render.visibility import STATES, visibility
+from facewright.synth.scene.effects import Effects
 
 CAMERA = Camera(75, 50, 100.0)
 BLACK, WHITE = np.zeros((50, 75, 3), np.uint8), np.full((1, 1, 3), 255, np.uint8)
@@ -92,3 +95,32 @@ def test_what_hides_a_point():
 
 def test_a_triangle_behind_the_camera_is_not_drawn():
     assert not View(world(wall(1, -1))).shade(AMBIENT, BLACK).any()
+
+
+def labelled(placed, part):
+    return replace(placed, mesh=replace(placed.mesh, materials=(replace(placed.mesh.materials[0], part=part),)))
+
+
+@pytest.mark.parametrize(("z", "attire", "state"), [(0.997, 1, "visible"), (0.98, 1, "self"), (0.997, 0, "occluded")])
+def test_a_heads_own_teeth_hide_points_as_its_own_mesh_does(z, attire, state):
+    scene = world(wall(1, 1), labelled(wall(0.05, z), Part.TEETH))
+    assert STATES[visibility(scene, 0, np.array([(0.01, 0, 1)]), np.array([(0, 0, -1.0)]), attire)[0]] == state
+
+
+def test_only_skin_is_metered():
+    helmet = labelled(wall(0.2, 0.9), np.full((1, 1), Part.HAT, np.uint8))
+    frame = View(world(wall(1, 1, WHITE // 2), helmet)).frame(AMBIENT)
+    assert frame.skin_luminance == pytest.approx(0.21, abs=0.03)
+
+
+def test_metering_leaves_a_plain_backdrop_alone():
+    view, grey, effects = View(world(wall(0.1, 1))), BLACK + 128, Effects(metering=1)
+    plain, place = (effects.photograph(view.frame(AMBIENT), grey, CAMERA, [1], kept)[0] for kept in (True, False))
+    assert plain[0, 0, 0] == 128 and place[0, 0, 0] < 90
+    assert plain[25, 37] == pytest.approx(place[25, 37], abs=1)
+
+
+def test_a_mipmap_that_another_thread_stored_first_is_not_replaced():
+    material = Material(WHITE)
+    first = material.mipmap
+    assert Material.mipmap.__get__(material) is first  # as a thread does that missed it a moment earlier

@@ -116,3 +116,10 @@ def test_arrays_of_unequal_shapes_are_refused():
     strands = line((0, 0), (9, 9))
     with pytest.raises(ValueError, match="each point"):
         replace(strands, widths=strands.widths[:, 1:])
+
+
+@pytest.mark.parametrize(("part", "expected"), [(Part.FACIAL_HAIR, 1), (Part.HAIR, 0)])
+def test_a_beard_keeps_the_correspondence_of_the_skin_behind_it(part, expected):
+    world = world_of(replace(line((10, 5), (10, 40), width_px=4), part=part))
+    placed = replace(world.meshes[0], mesh=replace(world.meshes[0].mesh, canonical=np.ones((4, 3), np.float32)))
+    assert PixelMaps(replace(world, meshes=(placed,))).correspondence()[20, 10] == pytest.approx([expected] * 3)
