@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
 from facewright.synth.heads.appearance import chart
-from facewright.synth.heads.appearance.regions import HAIRLINE
+from facewright.synth.heads.appearance.hair.hairline import TYPICAL_HAIRLINE
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32, Triangles, rasterise
@@ -28,7 +28,7 @@ _GRID = 32  # the side of the depth map of what may lie in front of a face
 def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | None, float]:
     """Return the labels `face_box` and `hidden` of a `posed` head in a `world`.
 
-    The box runs from chin to hairline and from ear to ear, includes what is covered, and is clipped to the image.
+    The box runs from chin to the typical hairline and from ear to ear, includes what is covered, and is clipped to the image.
     It is None for a face of which more than `MOST_HIDDEN` is hidden. A face that is turned away is wholly hidden.
     Anything but the head's own mesh can hide a face, also its hair, hat and glasses.
     """
@@ -87,7 +87,7 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
     x, y, z = on_mean.T
     azimuth = np.degrees(chart.azimuth_of(on_mean))
     is_face = (np.abs(azimuth) < _EAR_DEG) & (np.abs(x) < _EAR_M) & (y + _JAW_SLOPE * z > _CHIN_M)
-    face = np.flatnonzero(is_face & (1000 * y < np.interp(np.abs(azimuth), *HAIRLINE) + 2))
+    face = np.flatnonzero(is_face & (1000 * y < np.interp(np.abs(azimuth), *TYPICAL_HAIRLINE)))
     columns, rows = np.rint(azimuth[face] / _CELL_DEG), np.rint(y[face] / _CELL_M)
 
     def highest(values: NDArray[np.float32], cells: NDArray[np.float32]) -> NDArray[np.intp]:

@@ -13,11 +13,6 @@ from facewright.synth.render.mesh import Part
 
 Field = NDArray[np.floating]
 
-# The lower edge of the hair: degrees around the chart's axis, and height.
-HAIRLINE = (
-    (0, 18, 32, 44, 52, 62, 68, 76, 80, 90, 104, 118, 135, 180),
-    (66, 66, 63, 50, 30, 12, -14, -14, 10, 14, 2, -35, -62, -70),
-)
 UPPER_LID, LOWER_LID = (
     ((19, 23, 27, 32, 36, 41, 44), (-1.3, 2.4, 3.7, 4.4, 4.4, 3.2, 0)),
     ((19, 24, 31, 36, 41, 44), (-1.3, -3, -4, -3.9, -2.5, 0)),
@@ -26,7 +21,7 @@ _UPPER_LIP = (0, 2, 5.5, 9, 13.7, 20, 25.5), (-60.5, -59.9, -58.6, -59, -60.6, -
 _LOWER_LIP = (0, 5.6, 10, 14.1, 18, 22, 25.5), (-79.2, -78.7, -77.6, -75.7, -73.3, -70.3, -67.6)
 _EAR_HEIGHTS = -47, -44, -37, -27, -15, -4, 5, 9  # and at each, the z of the ear's front and back
 _EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -80.5, -85, -91), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
-_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # like `HAIRLINE`
+_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # turns and heights
 _SKULL_SIDE = 74.5  # beside the ears
 _FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
 _MOUTH_Y = -68

@@ -17,6 +17,7 @@ _SQUARE = np.array([67, 67, 68, 68, 66, 52, 32, 14, -8, -10, 8, 14, 10, -6, -38,
 _FOREHEAD = np.array([1, 1, 1, 1, 0.9, 0.7, 0.4, 0.2, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 _PEAK = np.array([1, 0.15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 _SIDEBURN = np.array([0, 0, 0, 0, 0, 0, 0, 0.2, 1, 1, 0, 0, 0, 0, 0, 0, 0])
+TYPICAL_HAIRLINE = _TURNS, (_ROUND + _SQUARE) / 2 + 6 * _FOREHEAD  # turns and heights, before any hair is lost
 _RECESSION = np.interp(TURNS_DEG, (0, 10, 30, 42, 58, 70), (0.62, 0.68, 1, 0.95, 0.35, 0)).astype(F32)
 _UNEVEN_M = F32(0.0008)
 _ACROSS, _FORWARD = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)
