@@ -1,21 +1,20 @@
 """Rebuild `sprites.npz`, the pictures that places are put together from. README.md says what to download first."""
 
-import runpy
 import sys
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import cv2
-import materials
 import numpy as np
-import objects
 from numpy.typing import NDArray
-from painting import SIDE, resized
-from signs import Printer, framed
 
+from facewright.assets.environments.build import panoramas
+from facewright.assets.places import materials, objects
+from facewright.assets.places.painting import SIDE, resized
+from facewright.assets.places.signs import Printer, framed
 from facewright.core.streams import stream
 from facewright.media.images import read_image
 from facewright.synth.scene.surroundings.panorama import Panorama, photographed
@@ -42,7 +41,8 @@ _TEXTURES = {
 
 def sprites(downloads: Path, furniture: Path) -> Iterator[Sprite]:
     """Yield every sprite, from the packages in `downloads` and the libraries that are unpacked in `furniture`."""
-    catalogue, cutouts = objects.catalogue(furniture), {}
+    catalogue = objects.catalogue(furniture)
+    cutouts: dict[str, list[NDArray]] = {}
     for group, (side_px, turn_deg, names) in objects.MODELS.items():
         for name in names.split():
             rgba, height_m = objects.cutout(name, catalogue[name], side_px, turn_deg)
@@ -57,15 +57,14 @@ def sprites(downloads: Path, furniture: Path) -> Iterator[Sprite]:
             photo = read_image(next((downloads / "deb/usr/share/backgrounds").rglob(f"{name}_by_*.jpg")))
             photos.append(resized(photo, _PHOTO_WIDTH_PX, _PHOTO_WIDTH_PX * len(photo) / photo.shape[1]) / 255)
             yield group, photos[-1], 1.0
-    for name, radiance in runpy.run_path(str(Path(__file__).parents[1] / "environments/build.py"))["panoramas"](
-        downloads
-    ):
+    for name, radiance in panoramas(downloads):
         picture = photographed(radiance, len(radiance), Panorama.of(name, radiance).cast)
         margin = round(len(picture) * (0.5 - VIEW_ELEVATION_DEG / 180))
         yield f"view of {name}", picture[margin:-margin] / 255, 1.0
 
     printer = Printer(downloads)
-    painters = {  # how many there are of each group, their height in metres, and what paints one
+    # How many there are of each group, their height in metres, and what paints one.
+    painters: dict[str, tuple[int, float, Callable[[np.random.Generator], NDArray]]] = {
         "plaster": (4, 2.5, materials.plaster),
         "masonry": (7, 1.2, materials.masonry),
         "tiles": (6, 1.4, materials.tiles),

@@ -4,7 +4,20 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
-from painting import ACROSS, DOWN, SIDE, blurred, inked, noise, paste, relief, resized, vivid, weathered
+
+from facewright.assets.places.painting import (
+    ACROSS,
+    DOWN,
+    SIDE,
+    blurred,
+    inked,
+    noise,
+    paste,
+    relief,
+    resized,
+    vivid,
+    weathered,
+)
 
 _RADIUS = 2 * np.hypot(ACROSS - 0.5, DOWN - 0.5)
 _MASONRY = [(0.6, 0.33, 0.25), (0.5, 0.3, 0.26), (0.72, 0.52, 0.38), (0.75, 0.7, 0.6), (0.55, 0.55, 0.54), (0.9,) * 3]
@@ -27,7 +40,8 @@ def _bond(rng: Generator, rows: int, columns: int, offset: float, variety: float
 
 def masonry(rng: Generator) -> NDArray:
     """Bricks or blocks of stone in mortar."""
-    edge_px, tones = _bond(rng, *rng.choice([(16, 5), (16, 5), (8, 4), (6, 3)]), 0.5, rng.uniform(0.05, 0.13))
+    rows, columns = rng.choice([(16, 5), (16, 5), (8, 4), (6, 3)])
+    edge_px, tones = _bond(rng, rows, columns, 0.5, rng.uniform(0.05, 0.13))
     face = np.clip(edge_px - 0.9 + 0.35 * noise(rng, 0.7), 0, 1)[..., None]
     color = face * tones * _MASONRY[int(len(_MASONRY) * rng.random() ** 1.8)] + (1 - face) * rng.uniform(0.4, 0.8)
     return weathered(rng, color * relief(1.5 * face[..., 0] + 0.35 * noise(rng, 0.8)), 0.05)
@@ -51,8 +65,8 @@ def curtain(rng: Generator) -> NDArray:
 def cloth(rng: Generator) -> NDArray:
     """Pale, crumpled cloth."""
     stretch = rng.choice([0.5, 1, 2.5])
-    height_px = sum(size * np.sqrt(noise(rng, slope, stretch) ** 2 + 0.03) for size, slope in ((16, 2.7), (5, 2.3)))
-    return weathered(rng, np.repeat(0.85 * relief(height_px), 3, axis=2), 0.015)
+    folds, creases = (np.sqrt(noise(rng, slope, stretch) ** 2 + 0.03) for slope in (2.7, 2.3))
+    return weathered(rng, np.repeat(0.85 * relief(16 * folds + 5 * creases), 3, axis=2), 0.015)
 
 
 def slats(rng: Generator) -> NDArray:
@@ -95,8 +109,8 @@ def jumble(rng: Generator) -> NDArray:
     )
     colors = palette[rng.integers(len(palette), size=count)] * rng.uniform(0.7, 1.1, (count, 1)) + 0.15
     heap = _heaped(rng, colors, 3 / rng.uniform(0.01, 1, count) ** 0.5, rng.uniform(0.35, 0.8), 0.3)
-    bent = [(SIDE * axis + 2 * noise(rng, 1.4)).astype(np.float32) for axis in (ACROSS, DOWN)]
-    return weathered(rng, cv2.remap(heap, *bent, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP) * cloth(rng) * 1.3, 0.06)
+    x, y = ((SIDE * axis + 2 * noise(rng, 1.4)).astype(np.float32) for axis in (ACROSS, DOWN))
+    return weathered(rng, cv2.remap(heap, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_WRAP) * cloth(rng) * 1.3, 0.06)
 
 
 def seats(rng: Generator) -> NDArray:
@@ -149,7 +163,7 @@ def shelves(rng: Generator, things: list[NDArray]) -> NDArray:
                 left += thing.shape[1] + rng.integers(10)
                 continue
             for _ in range(rng.integers(2, 8)):
-                width, height = rng.integers(6, 17), rng.integers(68, 104)
+                width, height = int(rng.integers(6, 17)), int(rng.integers(68, 104))
                 spine = np.ones((height, width, 3)) * (0.75 * vivid(rng) + 0.2 * np.array([0.8, 0.7, 0.55]))
                 spine[12 : rng.integers(20, 60), 2:-2][rng.random() < 0.8] += rng.normal(0, 0.2)
                 spine *= 0.55 + 0.45 * np.sin(np.linspace(0.3, 2.9, width))[:, None] ** 0.5

@@ -68,7 +68,8 @@ def catalogue(folder: Path) -> dict[str, dict[str, str]]:
     """Return each model's properties by its name, from the libraries that are unpacked in `folder`."""
     models = {}
     for library in LIBRARIES:
-        text, entries = (folder / library / "PluginFurnitureCatalog.properties").read_text("latin1"), defaultdict(dict)
+        text = (folder / library / "PluginFurnitureCatalog.properties").read_text("latin1")
+        entries: dict[str, dict[str, str]] = defaultdict(dict)
         for key, number, value in re.findall(r"^(\w+)#(\d+)=(.*)$", text, re.MULTILINE):
             entries[number][key] = value
         for entry in entries.values():
@@ -113,7 +114,8 @@ def _without_glass(path: Path, keep: bool) -> Mesh:
     mesh, is_glass = file.mesh, np.array([name in clear for name in file.material_names])
     if keep:
         dark = Material(np.full((1, 1, 3), (36, 44, 50), np.uint8))
-        return replace(mesh, materials=tuple(np.where(is_glass, dark, mesh.materials)))
+        materials = (dark if glass else own for glass, own in zip(is_glass, mesh.materials, strict=True))
+        return replace(mesh, materials=tuple(materials))
     if mesh.material_ids is None or is_glass.all():
         return mesh
     solid = ~is_glass[mesh.material_ids]

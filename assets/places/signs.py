@@ -7,11 +7,12 @@ from pathlib import Path
 import cv2
 import matplotlib
 import numpy as np
-from materials import curtain, shelves, slats
 from numpy.random import Generator
 from numpy.typing import NDArray
-from painting import ACROSS, DOWN, SIDE, inked, noise, paste, resized, vivid, weathered
 from PIL import Image, ImageDraw, ImageFont
+
+from facewright.assets.places.materials import curtain, shelves, slats
+from facewright.assets.places.painting import ACROSS, DOWN, SIDE, inked, noise, paste, resized, vivid, weathered
 
 _DEJAVU = "DejaVuSans-Bold", "DejaVuSans", "DejaVuSerif-Bold", "DejaVuSansMono-Bold"
 _STIX = "STIXGeneralBol", "STIXGeneralBolIta", "STIXGeneral"
@@ -102,8 +103,9 @@ class Printer:
         folds = cv2.resize(folds, (SIDE, SIDE))
         across = (ACROSS - 0.5) / (0.1 + 0.88 * DOWN**0.5) + 0.5
         source = [SIDE * across, SIDE * (1.2 * DOWN + rng.uniform(0.3, 0.9) * (across - 0.5) + 0.2 * folds - 0.25)]
-        cloth = cv2.remap(picture.astype(np.float32), *np.float32(source), 1, borderMode=cv2.BORDER_REFLECT)
-        shade = cv2.remap(folds, np.float32(source[0]), np.float32(SIDE * DOWN), 1, borderMode=cv2.BORDER_REFLECT)
+        x_px, y_px, down_px = np.array([*source, SIDE * DOWN], np.float32)
+        cloth = cv2.remap(picture.astype(np.float32), x_px, y_px, 1, borderMode=cv2.BORDER_REFLECT)
+        shade = cv2.remap(folds, x_px, down_px, 1, borderMode=cv2.BORDER_REFLECT)
         inside = np.clip(60 * np.minimum(0.5 - abs(across - 0.5), 0.98 - DOWN - 0.15 * across - 0.05 * shade), 0, 1)
         picture, pole = np.zeros((432, 128, 4)), np.sin(np.linspace(0.3, 2.8, 6))[:, None] * (0.75, 0.62, 0.35)
         picture[:, 61:67] = inked(np.ones((432, 6)), pole)

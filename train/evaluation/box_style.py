@@ -23,7 +23,7 @@ def box_style(images: Iterable[tuple[Boxes, Boxes]], least_overlap: float) -> ND
     for found, faces in images:
         for true, near in zip(faces, overlaps(faces, found) > least_overlap, strict=True):
             changes += [[*((true[:2] - box[:2]) / box[2:]), *(true[2:] / box[2:])] for box in found[near][:1]]
-    return np.median(changes or [UNCHANGED], axis=0)
+    return np.median(changes or [list(UNCHANGED)], axis=0)
 
 
 def in_style(boxes: Boxes, style: NDArray[np.float64]) -> Boxes:
