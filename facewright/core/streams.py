@@ -1,14 +1,31 @@
-"""Independent random streams, each of which depends on nothing but its name and keys."""
+"""Independent random streams, each of which depends on nothing but its name and keys, and choices by them."""
 
 import hashlib
+from bisect import bisect
+from collections.abc import Mapping, Sequence
+from itertools import accumulate
+from typing import TypeVar
 
 import numpy as np
 from numpy.random.bit_generator import ISeedSequence
+
+Choice = TypeVar("Choice")
 
 
 def stream(name: str, *keys: int) -> np.random.Generator:
     """Return a random generator that depends on nothing but its `name` and its `keys`."""
     return np.random.Generator(np.random.PCG64(_Seed(name, *keys)))  # type: ignore[arg-type]
+
+
+def weighted(choices: Mapping[Choice, float], share: float) -> Choice:
+    """Return one of the `choices`, each as often as its weight says, given a uniform `share` below 1."""
+    totals = list(accumulate(choices.values()))
+    return list(choices)[bisect(totals, share * totals[-1])]
+
+
+def any_of(choices: Sequence[Choice], rng: np.random.Generator) -> Choice:
+    """Draw one of the `choices` from `rng`, all equally often. It is many times quicker than `rng.choice`."""
+    return choices[int(rng.integers(len(choices)))]
 
 
 class HashedUniforms:

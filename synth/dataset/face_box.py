@@ -1,19 +1,19 @@
 """A face's tight box, and the share of the face that is hidden."""
 
 import math
-from functools import lru_cache
 from threading import Lock
 
 import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
-from facewright.core.jit import kernel
+from facewright.core.jit import inlined, kernel
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.hair.hairline import TYPICAL_HAIRLINE
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32, Triangles, rasterise
+from facewright.synth.render.strands.labels import hidden_by_strands
 from facewright.synth.scene.shot import PosedHead
 
 MOST_TURN_DEG = 110  # a face that is turned further than this from the camera cannot be seen
@@ -22,14 +22,15 @@ _EAR_DEG, _EAR_M = 76, 0.074  # where the ears begin on the mean head: around it
 _CHIN_M, _JAW_SLOPE = -0.116, 0.45  # the plane under its jaw: the height below the eyes, and the rise to the back
 _CELL_DEG, _CELL_M = 6, 0.009  # a face is sampled once in each such cell of a cylinder around it
 _CENTRE_M = np.array([0, -0.025, chart.AXIS_Z_M])
+_STRAND_STEP = 4  # strands are tested at every so many of the samples that show, since each test is costly
 _GRID = 32  # the side of the depth map of what may lie in front of a face
 
 
 def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | None, float]:
     """Return the labels `face_box` and `hidden` of a `posed` head in a `world`.
 
-    The box runs from chin to the typical hairline and from ear to ear, includes what is covered, and is clipped to the image.
-    It is None for a face of which more than `MOST_HIDDEN` is hidden. A face that is turned away is wholly hidden.
+    The box runs from the chin to the typical hairline and from ear to ear, includes what is covered, and is clipped to
+    the image. It is None if more than `MOST_HIDDEN` is hidden. A face that is turned away is wholly hidden.
     Anything but the head's own mesh can hide a face, also its hair, hat and glasses.
     """
     mesh, transform, camera = posed.head.mesh, posed.camera_from_head, world.camera
@@ -37,42 +38,21 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     if -(x * nx + y * ny + z * nz) < math.cos(math.radians(MOST_TURN_DEG)) * math.hypot(x, y, z):
         return None, 1.0
     geometry = flatten(world)
-    left, top, right, bottom, shown = _measure(
+    own = posed.mesh_index
+    teeth = next((k for k, worn in enumerate(posed.head.attire, own + 1) if worn.is_teeth), own)
+    (left, top, right, bottom), shown, (pixels, depths, weights) = _measure(
         (geometry.positions, geometry.screen, geometry.faces),
         _face_vertices(mesh.vertices if mesh.canonical is None else mesh.canonical, posed),
-        (posed.mesh_index, *_extents(world)),
+        (own, teeth, geometry.starts, geometry.bounds),
         transform.rotation @ _CENTRE_M + transform.translation,
         (camera.width, camera.height),
     )
+    if len(weights) and (veiled := hidden_by_strands(world, pixels, depths)).any():
+        shown *= float(1 - weights[veiled].sum() / weights.sum())
     left, top = round(max(left, 0.0), 2), round(max(top, 0.0), 2)
     width, height = round(min(right, camera.width) - left, 2), round(min(bottom, camera.height) - top, 2)
     hidden = round(1 - shown, 3)
     return [left, top, width, height] if hidden <= MOST_HIDDEN and min(width, height) > 0 else None, hidden
-
-
-@lru_cache(maxsize=1)
-def _extents(world: World) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
-    """Each mesh's first vertex and first triangle, with a last row for the ends, and its bounds on the screen."""
-    starts = [(0, 0)]
-    for placed in world.meshes:
-        starts.append((starts[-1][0] + len(placed.mesh.vertices), starts[-1][1] + len(placed.mesh.triangles)))
-    firsts = np.array(starts, np.intp)
-    bounds = _bounds(flatten(world).screen, firsts)
-    bounds[[k for k, placed in enumerate(world.meshes) if placed.mesh.is_teeth], 0] = 1e9  # teeth hide no face
-    return firsts, bounds
-
-
-@kernel
-def _bounds(screen: NDArray[np.float32], firsts: NDArray[np.intp]) -> NDArray[np.float32]:
-    """The (meshes, 3, 2) least and greatest x, y and nearness."""
-    bounds = np.empty((len(firsts) - 1, 3, 2), F32)
-    for mesh in range(len(bounds)):
-        for axis in range(3):
-            values, least, most = screen[axis, firsts[mesh, 0] : firsts[mesh + 1, 0]], F32(1e9), F32(-1e9)
-            for v in range(len(values)):
-                least, most = min(least, values[v]), max(most, values[v])
-            bounds[mesh, axis, 0], bounds[mesh, axis, 1] = least, most
-    return bounds
 
 
 def _face_vertices(on_mean: NDArray[np.float32], posed: PosedHead) -> NDArray[np.intp]:
@@ -95,33 +75,38 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
         return face[order[np.unique(cells[order], return_index=True)[1]]]
 
     outermost = highest(np.hypot(x, z - chart.AXIS_Z_M), 1000 * columns + rows)
-    return on_mean, np.unique(np.concatenate([outermost, highest(y, columns), highest(-y, columns)]))
+    found = np.unique(np.concatenate([outermost, highest(y, columns), highest(-y, columns)]))
+    return on_mean, found[
+        np.lexsort((y[found], np.rint(azimuth[found] / _CELL_DEG)))
+    ]  # so that any step spreads evenly
 
 
 @kernel
 def _measure(
     geometry: tuple[NDArray[np.float32], NDArray[np.float32], Triangles],
     samples: NDArray[np.intp],
-    meshes: tuple[int, NDArray[np.intp], NDArray[np.float32]],
+    meshes: tuple[int, int, NDArray[np.int64], NDArray[np.float32]],
     centre: NDArray[np.float64],
     size: tuple[int, int],
-) -> tuple[float, float, float, float, float]:
+) -> tuple[tuple[float, float, float, float], float, tuple[NDArray[np.float64], ...]]:
     """The bounds of the `samples`, and the share that shows, with each weighted by how far it faces the camera.
 
-    `meshes` is the number of the head's own, followed by the `_extents` of all.
+    `meshes` holds the numbers of the head's own and of its teeth, and the geometry's `starts` and `bounds`.
+    The last result is the pixels, depths and weights of the samples at which strands are still to be tested.
     """
     positions, screen, (triangles, surfaces, two_sided, cut_outs, uvs) = geometry
-    own, firsts, bounds = meshes
-    first, left, top, right, bottom = firsts[own, 0], 1e9, 1e9, -1e9, -1e9
+    own, teeth, firsts, bounds = meshes
+    first, left, top, right, bottom, furthest = firsts[own, 0], 1e9, 1e9, -1e9, -1e9, F32(1e9)
     for v in samples + first:
         x, y = float(screen[0, v]), float(screen[1, v])
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
+        furthest = min(furthest, screen[2, v])
     across, down = F32(_GRID / (right - left + 0.01)), F32(_GRID / (bottom - top + 0.01))
     nearest, drawn = np.zeros((_GRID, _GRID), F32), np.empty((_GRID, _GRID), F32)
     for mesh in range(len(bounds)):
-        x_range, y_range, nearness = bounds[mesh, 0], bounds[mesh, 1], bounds[mesh, 2, 1]
-        is_beside = x_range[0] > right + 0.01 or x_range[1] < left or y_range[0] > bottom + 0.01 or y_range[1] < top
-        if mesh == own or is_beside or nearness < bounds[own, 2, 0]:
+        box = bounds[mesh]
+        is_beside = box[0] > right + 0.01 or box[2] < left or box[1] > bottom + 0.01 or box[3] < top
+        if mesh in (own, teeth) or is_beside or _is_behind(screen[2, firsts[mesh, 0] : firsts[mesh + 1, 0]], furthest):
             continue
         offset, start, stop = firsts[mesh, 0], firsts[mesh, 1], firsts[mesh + 1, 1]
         zoomed, renumbered = np.empty((3, firsts[mesh + 1, 0] - offset), F32), np.empty((stop - start, 3), np.int32)
@@ -137,7 +122,9 @@ def _measure(
         for row in range(_GRID):
             for column in range(_GRID):
                 nearest[row, column] = max(nearest[row, column], drawn[row, column])
-    shown, total = 0.0, 1e-30
+    shown, total, count = 0.0, 1e-30, 0
+    room = len(samples) // _STRAND_STEP + 1
+    pixels, depths, weights = np.empty((room, 2)), np.empty(room), np.empty(room)
     for v in samples + first:
         weight = 0.0
         for axis in range(3):
@@ -147,5 +134,18 @@ def _measure(
             if 0 <= screen[0, v] < size[0] and 0 <= screen[1, v] < size[1]:
                 column = min(int((screen[0, v] - F32(left)) * across), _GRID - 1)
                 row = min(int((screen[1, v] - F32(top)) * down), _GRID - 1)
-                shown += weight * (nearest[row, column] < screen[2, v])
-    return left, top, right, bottom, shown / total
+                if nearest[row, column] < screen[2, v]:
+                    k, shown, count = count // _STRAND_STEP, shown + weight, count + 1
+                    pixels[k, 0], pixels[k, 1] = screen[0, v], screen[1, v]
+                    depths[k], weights[k] = positions[2, v], weight
+    kept = (count + _STRAND_STEP - 1) // _STRAND_STEP
+    return (left, top, right, bottom), shown / total, (pixels[:kept], depths[:kept], weights[:kept])
+
+
+@inlined
+def _is_behind(nearness: NDArray[np.float32], furthest: np.float32) -> bool:
+    """Whether every vertex of a mesh, given each one's `nearness`, lies beyond the `furthest` sample."""
+    for value in nearness:  # noqa: SIM110 (Numba compiles no generator)
+        if value >= furthest:
+            return False
+    return True

@@ -77,6 +77,8 @@ class Labeller:
             "box": [round(value, _PIXEL_DIGITS) for value in (*corner, side, side)],
             "face_box": face_box,
             "hidden": hidden,
+            "gesture": posed.gesture,
+            "occluder": posed.occluder,
             "rotation": transform.rotation.tolist(),
             "translation": translation,
             "points": dict(zip(names, pixels, strict=False)),

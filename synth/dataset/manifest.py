@@ -29,6 +29,7 @@ class Manifest(TypedDict):
     config: dict[str, Any]
     code: NotRequired[str]  # the `code_digest` of the last Facewright that added to it
     parts: NotRequired[dict[str, int]]  # the values of the `segmentation` label, by name
+    trait_names: NotRequired[dict[str, list[str]]]  # for each trait that numbers kinds, their names from 0 on
     checksums: NotRequired[dict[str, str]]  # by folder; see `recorded_checksum`
 
 

@@ -18,6 +18,8 @@ class FaceLabels(TypedDict):
     box: list[float]  # x, y, width, height; it may reach outside the image
     face_box: NotRequired[list[float] | None]  # tight and clipped; None if the face cannot be seen
     hidden: NotRequired[float]  # the share of the face that is behind other things or outside the image
+    gesture: NotRequired[str]  # the kind of a raised hand, or "none"
+    occluder: NotRequired[str]  # the kind of what is put before the face, or "none"
     rotation: list[list[float]]  # with `translation`, takes head axes to camera axes
     translation: list[float]
     points: dict[str, list[float]]

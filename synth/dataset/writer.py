@@ -31,6 +31,7 @@ from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample_files import SampleFiles, put
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
+from facewright.synth.heads.look.trait_names import TRAIT_NAMES
 from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.mesh import Part
 
@@ -100,6 +101,7 @@ class DatasetWriter:
             code=code_digest(),
             sources=dataset.sources,
             parts={part.name.lower(): int(part) for part in Part} | dataset.cast.parts,
+            trait_names=TRAIT_NAMES,
             config=dict(self.config),
         )
 

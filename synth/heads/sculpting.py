@@ -1,6 +1,6 @@
 """Applying the face's sliders to the built-in head."""
 
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +53,7 @@ def _trends() -> NDArray[np.float64]:
     return np.array([(slider.typical, slider.ageing, slider.weight, slider.male) for slider in SLIDERS.values()])
 
 
-@cache
+@lru_cache(4)
 def _moves(anatomy: Anatomy) -> _Moves:
     places, is_soft = 1000 * anatomy.canonical, anatomy.vertices_of(Tissue.SKIN) | anatomy.vertices_of(Tissue.MOUTH)
     pieces = []

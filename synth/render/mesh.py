@@ -52,6 +52,7 @@ class Part(IntEnum):
     MASK = 20
     HEADPHONES = 21
     EARRING = 22
+    LEG = 23  # where it is bare
 
 
 @dataclass(frozen=True, eq=False)

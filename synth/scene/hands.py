@@ -10,13 +10,13 @@ from numpy.typing import NDArray
 
 from facewright.core.frozen import replace
 from facewright.core.limits import Share
+from facewright.core.streams import weighted
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import Figure, detail_for
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
 from facewright.synth.heads.appearance.body.lone_arm import lone_arm
 from facewright.synth.heads.appearance.body.materials import linear
 from facewright.synth.heads.appearance.body.posture import MIRROR, Posture
-from facewright.synth.heads.appearance.body.wardrobe import weighted
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.render.mesh import Mesh, Part
 from facewright.synth.render.raster import Triangles, rasterise
@@ -41,7 +41,9 @@ class Hands:
     chance: Share = 0.0
     kind: HandsKind = "auto"
 
-    def posed(self, head: Head, stance: Stance, may_cover: bool, rng: np.random.Generator) -> tuple[Head, list[Mesh]]:
+    def posed(
+        self, head: Head, stance: Stance, may_cover: bool, rng: np.random.Generator
+    ) -> tuple[Head, list[Mesh], str]:
         """Complete a person, pose their limbs, and with the set chance raise a hand.
 
         The body comes after the head's other followers, so that a hand rests on a mask or a hat and not under it.
@@ -49,29 +51,29 @@ class Hands:
         Args:
             head: A head whose mesh has its stance, and whose followers are still to run.
             stance: How the person stands.
-            may_cover: Whether things may cover faces. If not, only a gesture that is asked for by name is made.
+            may_cover: Whether things may cover faces. If not, an arm at rest is kept from hiding the face.
             rng: The source of the draws.
 
         Returns:
-            The completed head, and anything that it holds, in head axes.
+            The completed head; anything that it holds, in head axes; and the kind of its gesture, or `none`.
         """
-        is_raised = rng.random() < self.chance and (may_cover or self.kind != "auto")
+        is_raised = rng.random() < self.chance
         if not (is_raised or stance.full_length):
-            return head.completed(stance), []
+            return head.completed(stance), [], "none"
         figure = next((follower for follower in head.followers if isinstance(follower, Figure)), None)
         head = replace(head, followers=tuple(each for each in head.followers if each is not figure)).completed(stance)
-        posture, held = Posture.drawn(rng), list[Mesh]()
+        posture, held, kind = Posture.drawn(rng), list[Mesh](), "none"
         if not may_cover and _is_seen_from_below(stance):
             posture = Posture.upright()
         if is_raised:
             usual = weighted({name: gesture.often for name, gesture in GESTURES.items()}, rng.random())
-            gesture = GESTURES[usual if self.kind == "auto" else self.kind]
-            hand, held = _raised(gesture, head, figure.hand_scale if figure else 1.0, rng)
+            kind = usual if self.kind == "auto" else self.kind
+            hand, held = _raised(GESTURES[kind], head, figure.hand_scale if figure else 1.0, rng)
             posture = replace(posture, raised=hand)
             if not figure:
                 skin, sleeve = _skin_of(head.mesh), linear(palette.cloth_color(rng))
                 head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), skin, sleeve, Part.HAND))
-        return figure(head, stance, posture) if figure else head, held
+        return figure(head, stance, posture) if figure else head, held, kind
 
 
 def _is_seen_from_below(stance: Stance) -> bool:

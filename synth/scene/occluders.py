@@ -9,12 +9,12 @@ import numpy as np
 
 from facewright.core.frozen import replace
 from facewright.core.limits import Share, Within
+from facewright.core.streams import weighted
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import detail_for
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
 from facewright.synth.heads.appearance.body.lone_arm import lone_arm
 from facewright.synth.heads.appearance.body.materials import linear
-from facewright.synth.heads.appearance.body.wardrobe import weighted
 from facewright.synth.heads.head import Stance
 from facewright.synth.heads.look import Look, Skin
 from facewright.synth.render.interface import PlacedMesh
@@ -71,10 +71,13 @@ class Occluders:
     size: Annotated[float, Within(0.01, 2)] = 0.3
     kind: OccluderKind = "auto"
 
-    def meshes(self, stance: Stance, rng: np.random.Generator) -> list[PlacedMesh]:
-        """With the set chance, return a thing, drawn by `rng`, that reaches over the face of a person in a `stance`."""
+    def meshes(self, stance: Stance, rng: np.random.Generator) -> tuple[list[PlacedMesh], str]:
+        """With the set chance, draw from `rng` a thing that reaches over the face of a person in a `stance`.
+
+        Returns its meshes, and its kind or `none`.
+        """
         if rng.random() >= self.chance:
-            return []
+            return [], "none"
         choice, lean, aside = rng.random(3).tolist()
         kind = weighted({name: thing.often for name, thing in _THINGS.items()}, choice)
         kind = kind if self.kind == "auto" else self.kind
@@ -96,9 +99,8 @@ class Occluders:
         sin, cos = math.sin(angle), math.cos(angle)
         rotation = np.array([(cos, sin, 0), (sin, -cos, 0), (0, 0, -1)])
         placing = Transform(rotation, nearer * (target + rotation @ shift))
-        return [
-            PlacedMesh(replace(mesh, vertices=mesh.vertices * stretch * np.float32(nearer)), placing) for mesh in meshes
-        ]
+        meshes = [replace(mesh, vertices=mesh.vertices * stretch * np.float32(nearer)) for mesh in meshes]
+        return [PlacedMesh(mesh, placing) for mesh in meshes], kind
 
 
 def _reaching_hand(rng: np.random.Generator, stance: Stance, grips_at_m: float | None) -> list[Mesh]:

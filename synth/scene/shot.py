@@ -33,6 +33,8 @@ class PosedHead:
         pose: How it is turned.
         camera_from_head: Takes head axes to camera axes.
         mesh_index: The place of its mesh in the world. Its hair, hat and glasses follow it.
+        gesture: The value of `hands.kind` that a raised hand has, or `none`.
+        occluder: The value of `occluders.kind` of what is put before the face, or `none`.
     """
 
     head: Head
@@ -40,6 +42,8 @@ class PosedHead:
     pose: Pose
     camera_from_head: Transform
     mesh_index: int
+    gesture: str
+    occluder: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,10 +96,11 @@ def compose_shot(
         full_length = camera.project(camera_from_head(head_from_torso(_BUST_END_M)))[:, 1].min() < camera.height
         stance = Stance(weights, head_from_torso, camera_from_head, box_px, bool(full_length))
         head, may_cover = pose.bend(neutral.expressing(weights)), own["occluders"].chance > 0
-        head, held = own["hands"].posed(head, stance, may_cover, stream("limbs", *keys, k))
-        heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes)))
+        head, held, gesture = own["hands"].posed(head, stance, may_cover, stream("limbs", *keys, k))
+        in_front, occluder = own["occluders"].meshes(stance, stream("occluder", *keys, k))
+        heads.append(PosedHead(head, weights, pose, camera_from_head, len(meshes), gesture, occluder))
         meshes += [PlacedMesh(mesh, camera_from_head) for mesh in (head.mesh, *head.attire, *held)]
-        meshes += own["occluders"].meshes(stance, stream("occluder", *keys, k))
+        meshes += in_front
     faces = [posed.camera_from_head(_FACE_M) for posed in heads] or [np.array([0.0, 0.0, 1.0])]
     focus = sum(faces[1:], faces[0]) / len(faces)
     background = shared["background"].backdrop(camera, photos, stream("backdrop", *keys))

@@ -82,3 +82,18 @@ def test_a_scan_gets_the_box_of_a_built_in_head_of_its_shape(tmp_path):
     scan = facewright.faces(*view, "heads=meshes", f"heads.path={tmp_path}")[0]["faces"][0]
     assert scan["face_box"] == pytest.approx(faces[0]["faces"][0]["face_box"], abs=4)
     assert scan["hidden"] == 0
+
+
+@pytest.mark.parametrize("style", ["long", "braids"])
+def test_a_fringe_of_strands_hides_its_share(style):
+    keys = *BARE[1:], "heads.images=1", "count=8", "labels.maps=[segmentation]", "facial_hair=none"
+    fringed, bald = (facewright.faces(*keys, *hair) for hair in (("hair.fringe=1", f"hair.style={style}"), BARE[:1]))
+    hidden, covered = [], []
+    for sample, without in zip(fringed, bald, strict=True):
+        x, y, width, height = np.rint(without["faces"][0]["face_box"]).astype(int)
+        box = np.s_[y : y + height, x : x + width]
+        is_face = ~np.isin(without["segmentation"][box], (Part.BACKGROUND, Part.EAR, Part.NECK, Part.CLOTHES))
+        covered.append(np.mean(sample["segmentation"][box][is_face] == Part.HAIR))
+        hidden.append(sample["faces"][0]["hidden"])
+    assert np.mean(covered) > 0.04
+    assert np.mean(hidden) == pytest.approx(np.mean(covered), abs=0.03, rel=0.3)  # some hair is painted

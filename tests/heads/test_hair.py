@@ -8,14 +8,14 @@ import pytest
 
 import facewright
 from facewright import Part
-from facewright.synth.heads.appearance.hair.beard import BEARD_STYLES
 from facewright.synth.heads.appearance.hair.brows import Brows
 from facewright.synth.heads.appearance.hair.color import HairColor
-from facewright.synth.heads.appearance.hair.haircut import STYLES, Haircut
+from facewright.synth.heads.appearance.hair.haircut import Haircut
 from facewright.synth.heads.appearance.hair.hairline import Hairline
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Stance
 from facewright.synth.heads.look import FacialHair, Hair, Look, Shape
+from facewright.synth.heads.look.trait_names import TRAIT_NAMES
 from facewright.synth.render.transform import Transform
 
 BARE = [f"{group}=none" for group in ("hats", "glasses", "masks", "headphones", "earrings", "hands", "occluders")]
@@ -41,16 +41,16 @@ def scalp_points(head):
     return np.hstack([strands.points[:, strands.opacity > 0.05] for strands in scalp_strands(head)])
 
 
-@pytest.mark.parametrize("style", STYLES[1:])
+@pytest.mark.parametrize("style", TRAIT_NAMES["hair_style"][1:])
 def test_every_style_is_labelled_and_leaves_the_face_clear(style):
     (sample,) = samples(1, f"hair.style={style}", "hair.fringe=0", "camera.face_size=0.4")
     face = sample["faces"][0]
-    assert STYLES[int(face["traits"]["hair_style"])] == style
+    assert TRAIT_NAMES["hair_style"][int(face["traits"]["hair_style"])] == style
     assert (sample["segmentation"] == Part.HAIR).sum() > (10 if style == "bald" else 150)
     assert set(face["landmarks_visibility"][27:48]) == {"visible"}
 
 
-@pytest.mark.parametrize("style", STYLES[1:])
+@pytest.mark.parametrize("style", TRAIT_NAMES["hair_style"][1:])
 @pytest.mark.parametrize("detail_px", [128, 448])
 def test_strands_are_finite_and_lie_near_the_head(style, detail_px):
     head = posed(Look(detail_px=detail_px, hair=Hair(1, length=1, volume=1, fringe=1, curl=0.8, style=style)))
@@ -123,7 +123,7 @@ def test_hair_darkens_with_its_colour_key_and_greys_with_age():
     assert [HairColor.of_scalp(Look(shape=Shape(age=age))).grey for age in (30, 95)] == [0, 0.97]
 
 
-@pytest.mark.parametrize("style", BEARD_STYLES[1:])
+@pytest.mark.parametrize("style", TRAIT_NAMES["facial_hair_style"][1:])
 def test_beards_are_labelled_below_the_eyes_and_off_the_neck(style):
     keys = f"facial_hair.style={style}", "facial_hair.chance=1", "facial_hair.density=1", "shape.sex=1"
     (sample,) = samples(1, *keys)

@@ -33,7 +33,7 @@ def test_hands_and_what_they_hold_stay_out_of_the_face(kind):
     stance = Stance({}, STILL, Transform(np.diag([1.0, -1, -1]), np.array([0, 0, 1.0])), 200)
     for seed, shape in enumerate([Shape(age=5), Shape(sex=1, build=1), Shape(sex=0, build=0)]):
         bare = BuiltinPopulation().head(seed, Look((seed,), 128, shape))
-        head, held = Hands(1, kind).posed(bare, stance, True, stream("test", seed))
+        head, held, _ = Hands(1, kind).posed(bare, stance, True, stream("test", seed))
         hand = next(mesh for mesh in head.attire if mesh.materials[0].part is Part.HAND)
         count = len(template().openness)
         outer = np.flatnonzero((bare.mesh.openness[:count] > 0.8) & (bare.torso[:count] == 0))
@@ -68,6 +68,11 @@ def test_by_default_no_hand_is_raised_where_nothing_may_cover_a_face(occluders, 
     assert facewright.faces(f"occluders.chance={occluders}").scene.draw("view", 0, 0)["hands"].chance == chance
 
 
+def test_hands_that_are_asked_for_are_raised_without_occluders():
+    samples = facewright.faces(*PLAIN, "hands.chance=1", "occluders=none")[:8]
+    assert sum((sample["segmentation"] == Part.HAND).any() for sample in samples) >= 5
+
+
 def test_a_scan_gets_a_hand_of_its_own_colour(tmp_path):
     mean, color = template(), (150, 100, 70)
     trimesh.Trimesh(mean.vertices, mean.triangles, vertex_colors=color, process=False).export(tmp_path / "scan.ply")
@@ -84,3 +89,23 @@ def test_an_occluder_covers_about_its_size(kind):
         keys = "hands=none", "occluders.chance=1", f"occluders.kind={kind}", f"occluders.size={size}"
         hidden = np.mean([sample["faces"][0]["hidden"] for sample in facewright.faces(*PLAIN, *keys)[:8]])
         assert 0.5 * size**2 < hidden < 2 * size**2
+
+
+def test_the_labels_name_the_gesture_and_the_occluder():
+    plain, waving, covered = (
+        facewright.faces(*PLAIN, "occluders=none", *keys)[0]["faces"][0]
+        for keys in ((), ("hands.chance=1", "hands.kind=wave"), ("occluders.chance=1", "hands.chance=0"))
+    )
+    assert [face["gesture"] for face in (plain, waving, covered)] == ["none", "wave", "none"]
+    assert (plain["occluder"], waving["occluder"]) == ("none", "none")
+    named = facewright.faces(*PLAIN, "occluders.chance=1", "hands.chance=0", f"occluders.kind={covered['occluder']}")
+    assert named[0]["faces"][0] == covered
+
+
+def test_bare_legs_are_no_hands():
+    parts = facewright.faces(
+        *PLAIN, "occluders=none", "clothes.kind=dress", "camera.face_size=0.07", "camera.shift_y=-0.4"
+    )
+    legs, hands = (np.nonzero(parts[0]["segmentation"] == part)[0] for part in (Part.LEG, Part.HAND))
+    assert len(legs) > 50 and len(hands) > 20
+    assert hands.max() < np.median(legs)

@@ -24,6 +24,9 @@ HatKind = Literal[
     "headband",
     "bandana",
 ]
+MaskKind = Literal["auto", "surgical", "cloth", "respirator"]
+HeadphonesKind = Literal["auto", "over_ear", "on_ear", "headset"]
+EarringsKind = Literal["auto", "stud", "hoop", "drop"]
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,7 @@ class Masks:
     """The `chance` of wearing a mask, its `kind`, and the chance that it is `lowered` below the nose or the mouth."""
 
     chance: Share = 0.0
-    kind: Literal["auto", "surgical", "cloth", "respirator"] = "auto"
+    kind: MaskKind = "auto"
     lowered: Share = 0.0
 
 
@@ -57,7 +60,7 @@ class Headphones:
     """The `chance` of wearing headphones, and their `kind`."""
 
     chance: Share = 0.0
-    kind: Literal["auto", "over_ear", "on_ear", "headset"] = "auto"
+    kind: HeadphonesKind = "auto"
 
 
 @dataclass(frozen=True)
@@ -65,4 +68,4 @@ class Earrings:
     """The `chance` of wearing earrings, and their `kind`."""
 
     chance: Share = 0.0
-    kind: Literal["auto", "stud", "hoop", "drop"] = "auto"
+    kind: EarringsKind = "auto"

@@ -1,7 +1,6 @@
 """Giving a head its accessories."""
 
 from functools import partial
-from typing import get_args
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from facewright.synth.heads.appearance.accessories.shapes import joined
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.look.accessories import GlassesKind, HatKind
+from facewright.synth.heads.look.trait_names import numbered
 from facewright.synth.render.mesh import Mesh
 
 _HEADWEAR = {
@@ -71,10 +70,7 @@ def with_accessories(head: Head, anatomy: Anatomy, look: Look, is_partial: bool 
     if rings := choice.earrings_of(look):
         head = head.wearing(joined(earrings(wearer, rings, look.random("earrings", "earrings"))))
     worn = {"glasses": frame, "sunglasses": frame and dark, "hat": hat, "mask": mask, "headphones": phones}
-    kinds = {
-        "hat_kind": get_args(HatKind).index(hat or "auto"),
-        "glasses_kind": get_args(GlassesKind).index(frame or "auto"),
-    }
+    kinds = numbered(hat_kind=hat, glasses_kind=frame, mask_kind=mask, headphones_kind=phones, earrings_kind=rings)
     return head.having(**kinds, **{name: bool(kind) for name, kind in worn.items()}, earrings=bool(rings))
 
 

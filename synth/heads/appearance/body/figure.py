@@ -23,7 +23,7 @@ from facewright.synth.render.mesh import Mesh, Part
 
 _DETAIL_STEPS_PX = 24, 110  # the sizes of a face's box at which the level of detail rises
 _RESTING_HAND_PX = 48  # and at which a hand that is not raised gets its middle level
-_BARE = {Fabric.CHEST: Part.NECK, Fabric.LIMB: Part.HAND}
+_BARE = {Fabric.CHEST: Part.NECK, Fabric.ARM: Part.HAND, Fabric.LEG: Part.LEG}
 _SMALL = 0.72  # the size of a child whose waist may show in a portrait
 _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
@@ -73,7 +73,7 @@ class Figure:
     @cached_property
     def skin(self) -> NDArray[np.float32]:
         """The linear colour of the skin."""
-        return self._colors[Fabric.LIMB]
+        return self._colors[Fabric.ARM]
 
     @cached_property
     def hand_scale(self) -> float:
@@ -120,7 +120,8 @@ class Figure:
                     used.append(materials.bare(_BARE[fabric]) if fabric in _BARE else materials.cloth(detail))
             colors[: Fabric.CHEST] *= materials.WEAVE_GAIN
             colors = colors.take(pattern.fabrics, axis=0) * pattern.shades
-            mesh = Mesh(colors, pattern.triangles, pattern.uvs, tuple(used), pattern.material_ids, colors)
+            uvs = pattern.uvs_for_text if outfit.top and outfit.top.has_text else pattern.uvs
+            mesh = Mesh(colors, pattern.triangles, uvs, tuple(used), pattern.material_ids, colors)
             self._dyed[detail, whole] = _covered(self.anatomy, neckline), pattern, mesh
         return self._dyed[detail, whole]
 

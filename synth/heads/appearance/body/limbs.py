@@ -53,9 +53,9 @@ def _clothed(
         radii = hanging + ease_m * np.interp(ways, (-0.2, 0.3), (0.3, 1))
         panels.append(_tube(number, detail, fabric, ways, radii, 0.07 * (detail > 0)))
     if hem < end:
-        first = max(hem - 0.1, stops[0])
+        first, skin = max(hem - 0.1, stops[0]), Fabric.LEG if number in LEGS else Fabric.ARM
         ways = np.r_[first, stops[(stops > first) & (stops < end)], end]
-        panels.append(_tube(number, detail, Fabric.LIMB, ways, np.interp(ways, *profile), 0))
+        panels.append(_tube(number, detail, skin, ways, np.interp(ways, *profile), 0))
     return panels
 
 

@@ -28,7 +28,7 @@ def lone_arm(
     scale = float(np.sqrt(along @ along))
     palms = np.array([hand.axes[:, 2] / scale])
     vertices = lay_out(pattern.places, unused, unused[..., :3].copy(), np.eye(3), np.zeros(3), joints, palms, scale)
-    is_bare = pattern.fabrics == Fabric.LIMB
+    is_bare = pattern.fabrics == Fabric.ARM
     colors = np.where(is_bare[:, None], skin, skin if sleeve is None else sleeve) * pattern.shades
     used = materials.cloth(detail, Part.CLOTHES if part == Part.HAND else part), materials.bare(part)
     ids = is_bare[pattern.triangles[:, 0]].astype(np.int32)

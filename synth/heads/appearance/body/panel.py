@@ -27,7 +27,8 @@ class Fabric(IntEnum):
     TROUSERS = 5
     SHOES = 6
     CHEST = 7  # bare skin
-    LIMB = 8  # likewise
+    ARM = 8  # likewise
+    LEG = 9  # likewise
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,13 +100,22 @@ class Pattern:
         """For each triangle, the index of its fabric in `used`."""
         return np.searchsorted(self.used, self.fabrics[self.triangles[:, 0]]).astype(np.int32)
 
+    @cached_property
+    def uvs_for_text(self) -> NDArray[np.float32]:
+        """The `uvs`, which are projected from the front, turned around on the back so that text reads there too."""
+        _, columns, _, limbs = self.places[self.triangles].T
+        turns = np.abs(np.interp(columns, range(GRID[1]), AZIMUTHS)).mean(0)
+        is_back, uvs = (limbs[0] == TRUNK) & (turns > np.pi / 2), self.uvs.copy()
+        uvs[is_back, :, 0] = 1 - uvs[is_back, :, 0]
+        return uvs
+
     @classmethod
     def of(cls, panels: Sequence[Panel]) -> "Pattern":
         """Join the `panels`."""
         triangles, uvs, first = [], [], 0
         for panel in panels:
             rows, columns = panel.shades.shape
-            corners = sheet_topology(rows, columns)[0].reshape(rows - 1, columns, 6)[:, :-1].reshape(-1, 3)
+            corners = sheet_topology(rows, columns, closed=False)[0]
             uvs.append(panel.uvs.reshape(-1, 2)[corners])
             triangles.append(first + corners - (columns - 1) * (panel.is_ring & (corners % columns == columns - 1)))
             first += rows * columns

@@ -6,8 +6,8 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.streams import weighted
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
-from facewright.synth.heads.appearance.body.wardrobe import weighted
 
 MIRROR = np.array([-1.0, 1, 1])
 # For a left arm: the directions of the upper arm, the forearm and the palm, and the hand's shape.

@@ -29,6 +29,11 @@ class Print:
     colors: NDArray[np.floating]
     seed: int
 
+    @property
+    def has_text(self) -> bool:
+        """Whether it shows letters or digits."""
+        return self.design in ("lettering", "logo", "number")
+
     def texture(self, side: int) -> Image:
         """Return the print as a tile of `side` texels."""
         return np.asarray(

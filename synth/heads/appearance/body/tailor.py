@@ -60,11 +60,15 @@ class Tailor:
         loose = np.interp(levels, (0.02, 0.08, 0.2, 0.4, 0.53), (0, 0.0025, 0.005, 0.012, 0.007))
         return hollow + loose * (1 + 0.8 * self.folds(azimuths, levels))
 
+    def _edge(self, shade: float) -> float:
+        """The `shade` of a thin edge. Where that is narrower than a pixel, a dark one would show as specks."""
+        return shade if self.detail == 2 else 0.85
+
     def bodice(self, fabric: Fabric, neckline: Neckline, hem_m: float = HEM_M, height_m: float = CLOTH_M) -> Panel:
         """Return a tube of a `fabric` from a `neckline` down to `hem_m`, at `height_m` over the skin."""
         azimuths = self.around()
-        if fabric == Fabric.SHIRT:  # only its front shows
-            azimuths = np.radians(np.linspace(-54, 54, 1 + 2 * (1, 3, 6)[self.detail]))
+        if fabric == Fabric.SHIRT:  # only its front shows, but that must reach under a jacket
+            azimuths = np.radians(np.linspace(-72, 72, 1 + 2 * (2, 4, 8)[self.detail]))
         top, rows = level_of(neckline, azimuths), self.levels(min(neckline[1]), hem_m)
         knee = max(neckline[1]) + 0.05  # the rows above it share the neckline's curve
         levels = rows + (top - rows[0]) * np.clip((knee - rows) / (knee - rows[0]), 0, 1)
@@ -80,7 +84,8 @@ class Tailor:
         azimuths = self.around()
         levels = level_of(neckline, azimuths) + _column(-0.001, -0.002, 0.8 * width_m, width_m)
         heights = height_m + _column(-0.008, 0.002, 0.0025, 0) + self.drape(azimuths, levels)
-        return [on_trunk(fabric, azimuths, levels, heights, _column(_UNDERSIDE, 1, 1, 0.65))] if self.detail else []
+        shades = _column(_UNDERSIDE, 1, 1, self._edge(0.65))
+        return [on_trunk(fabric, azimuths, levels, heights, shades)] if self.detail else []
 
     def skin(self, neckline: Neckline) -> Panel:
         """Return bare skin down to a `neckline`. It sinks under the head's own skin, and under the cloth."""
@@ -102,8 +107,9 @@ class Tailor:
         spread = np.radians(max(24 - 0.4 * gap_deg, 0) if gap_deg < 45 else -6) * back * np.sign(np.pi - azimuths)
         down = _column(0.1, 0, 0.1, 0.55, 1, 1.02)
         levels = top + depth * down
-        heights = height_m + _column(-0.009, -0.001, 0.003, 0.007, 0.007, -0.002) + self.drape(azimuths, levels)
-        shades = _column(_UNDERSIDE, 1, 1, 1, 1, 0.3)
+        inner_m = CLOTH_M - 0.009 - height_m  # the inside runs into the neck, so that no gap shows
+        heights = height_m + _column(inner_m, -0.001, 0.003, 0.007, 0.007, -0.002) + self.drape(azimuths, levels)
+        shades = _column(_UNDERSIDE, 1, 1, 1, 1, self._edge(0.3))
         rows = slice(None) if self.detail else [1, 4]
         return [on_trunk(fabric, (azimuths + spread * down)[rows], levels[rows], heights[rows], shades[rows])]
 
@@ -171,7 +177,7 @@ class Tailor:
             across = azimuths_at(edge + np.hstack([0 * width - 0.001, 0 * width - 0.002, width, width + 0.003]), levels)
             for azimuths in (across, -across):
                 heights = JACKET_M + padding + (-0.012, 0.004, 0.005, 0) + self.drape(azimuths, levels)
-                panels.append(on_trunk(Fabric.TOP, azimuths, levels, heights, (0.3, 1.05, 1.05, 0.45)))
+                panels.append(on_trunk(Fabric.TOP, azimuths, levels, heights, (0.3, 1.05, 1.05, self._edge(0.45))))
         return panels
 
     def straps(self, fabric: Fabric, width_m: float) -> list[Panel]:

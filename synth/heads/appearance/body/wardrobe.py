@@ -1,21 +1,19 @@
 """What a person chooses to wear, and in which colours."""
 
-from bisect import bisect
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import accumulate
-from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.streams import weighted
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.accessories.cover import cover_of
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments
+from facewright.synth.heads.appearance.body.panel import Fabric
 from facewright.synth.heads.appearance.body.prints import Print
 from facewright.synth.heads.look import Look
 
-Choice = TypeVar("Choice")
 Rgb = tuple[int, int, int]
 
 # For each kind: how often women, men and children wear it; the chance of long sleeves; and the prints that it takes.
@@ -53,12 +51,6 @@ _MALE_NECKLACES = 0.2  # as a share of `clothes.necklace`
 _BARE_NECKED = "t_shirt", "v_neck", "blazer", "vest", "dress"
 
 
-def weighted(choices: Mapping[Choice, float], share: float) -> Choice:
-    """Return one of the `choices`, each as often as its weight says, given a uniform `share` below 1."""
-    totals = list(accumulate(choices.values()))
-    return list(choices)[bisect(totals, share * totals[-1])]
-
-
 @dataclass(frozen=True, eq=False)
 class Outfit:
     """A person's `garments`, the sRGB `colors` of each `Fabric`, and the prints on the `top` and the `accent`."""
@@ -86,20 +78,19 @@ class Outfit:
         is_summer = sleeves != "long" and (shorts < 0.3 or kind == "jersey")
         garments = Garments(kind, style, sleeves, is_summer, has_scarf, adorned and not (has_scarf or is_draped))
 
-        colors = np.array([*_colors(garments, shares), (0, 0, 0), (0, 0, 0)]) * rng.uniform(0.88, 1.08)
+        colors = np.zeros((len(Fabric), 3))
+        colors[: Fabric.CHEST] = np.array(_colors(garments, shares)) * rng.uniform(0.88, 1.08)
         colors += (colors.max(1) - colors.min(1))[:, None] * rng.uniform(-0.12, 0.12, 3)  # greys stay grey
-        colors[-2:] = palette.skin_color(look)
+        colors[Fabric.CHEST :] = palette.skin_color(look)
         seed, top, accent = int(2**30 * shares[8]), None, None
-        if (
-            printed < clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1)
-            or kind == "jersey"
-        ):
-            inks = _contrasting(colors[0], shares[9]), weighted(_CASUAL, shares[10])
-            top = Print(designs[int(design * len(designs))], np.array([colors[0], *inks]), seed)
+        chance = clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1)
+        if printed < chance or (kind == "jersey" and clothes.prints > 0):
+            inks = _contrasting(colors[Fabric.TOP], shares[9]), weighted(_CASUAL, shares[10])
+            top = Print(designs[int(design * len(designs))], np.array([colors[Fabric.TOP], *inks]), seed)
         if (has_scarf or kind == "suit") and shares[11] < 2 * clothes.prints:
-            inks = _contrasting(colors[3], shares[12]), weighted(_MUTED, shares[13])
+            inks = _contrasting(colors[Fabric.ACCENT], shares[12]), weighted(_MUTED, shares[13])
             motifs = ("checks", "flowers", "stripes") if has_scarf else ("diagonals", "diagonals", "specks")
-            accent = Print(motifs[int(3 * shares[14])], np.array([colors[3], *inks]), seed)
+            accent = Print(motifs[int(3 * shares[14])], np.array([colors[Fabric.ACCENT], *inks]), seed)
         return cls(garments, colors.clip(0, 255), top, accent)
 
 

@@ -1,13 +1,13 @@
 """Beards, moustaches and the shadow of a shaved one. Places are millimetres on the mean head."""
 
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Self, get_args
+from functools import cache, lru_cache
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.streams import stream
+from facewright.core.streams import stream, weighted
 from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart, palette
@@ -20,13 +20,11 @@ from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
 from facewright.synth.heads.appearance.hair.surface import F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.look.hair import BeardStyle
 from facewright.synth.heads.points import Anchors
 from facewright.synth.render.mesh import Part
 from facewright.synth.render.normals import vertex_normals
 
-BEARD_STYLES: tuple[str, ...] = get_args(BeardStyle)  # the trait `facial_hair_style` is an index, and 0 for none
-_SHARES = 0.22, 0.17, 0.2, 0.35, 0.06  # of the styles after `auto`
+_STYLE_WEIGHTS = {"stubble": 0.22, "moustache": 0.17, "goatee": 0.2, "full": 0.35, "long": 0.06}
 _LENGTHS_M = {"": (0.0004, 0.0007), "stubble": (0.0012, 0.003), "moustache": (0.007, 0.013), "goatee": (0.005, 0.016)}
 _LENGTHS_M |= {"full": (0.005, 0.02), "long": (0.03, 0.075)}
 _MEN = 0.42  # the share of people who are grown men, and so get beards before anyone else does
@@ -40,7 +38,7 @@ class Beard:
     """The hair on a person's lower face.
 
     Attributes:
-        style: One of `BEARD_STYLES`, or empty for a shaved or hairless face.
+        style: A value of `facial_hair.style`, or empty for a shaved or hairless face.
         density: How thickly the style's hair grows, from 0 to 1.
         shadow: How much the roots darken the skin where it is shaved.
         length_m: The length of the hairs on the chin.
@@ -69,11 +67,7 @@ class Beard:
             return None
         (coarse, cheeks), (african, asian) = look.random("beard").random(2).tolist(), ancestry(look)
         pick, length, joined, shaved = look.random("facial hair", "facial_hair").random(4).tolist()
-        style = (
-            BEARD_STYLES[1 + int(np.searchsorted(np.cumsum(_SHARES)[:-1], pick))]
-            if keys.style == "auto"
-            else keys.style
-        )
+        style = weighted(_STYLE_WEIGHTS, pick) if keys.style == "auto" else keys.style
         style = style if is_worn else ""
         shortest, longest = _LENGTHS_M[style]
         length_m = min(shortest + (longest - shortest) * length**1.5, _UNDER_MASK_M if mask_of(look) else 1)
@@ -172,7 +166,7 @@ def _zones(places: NDArray[np.floating]) -> NDArray[np.float32]:
     return np.stack([lip, corners, chin, cheek_line, jaw]).astype(F32)
 
 
-@cache
+@lru_cache(4)
 def _vertex_zones(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32]]:
     """The vertices of the outer skin that a beard may reach, and their zones."""
     zones, (x, y, z) = _zones(anatomy.canonical), anatomy.canonical.T
@@ -189,7 +183,7 @@ def _texel_zones(where: Regions) -> tuple[NDArray[np.intp], NDArray[np.float32]]
     return texels, _zones(np.dstack(np.broadcast_arrays(where.x, where.y, where.z)).reshape(-1, 3)[texels] / 1000)
 
 
-@cache
+@lru_cache(32)
 def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray, NDArray, NDArray]:
     """So many roots spread evenly over where a beard may grow, their (3, N) places and normals, and their zones."""
     triangles = anatomy.triangles[anatomy.tissues == Tissue.SKIN]

@@ -10,10 +10,8 @@ from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.hair import ropes
-from facewright.synth.heads.appearance.hair.beard import BEARD_STYLES
 from facewright.synth.heads.appearance.hair.envelope import Envelope
 from facewright.synth.heads.appearance.hair.groom import Groom
-from facewright.synth.heads.appearance.hair.haircut import STYLES
 from facewright.synth.heads.appearance.hair.lashes import Lashes, lash_shades
 from facewright.synth.heads.appearance.hair.plan import HairPlan, plan_of
 from facewright.synth.heads.appearance.hair.rooted import Rooted
@@ -22,6 +20,7 @@ from facewright.synth.heads.appearance.hair.shell import shell_mesh
 from facewright.synth.heads.appearance.hair.swing import swung
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.look.trait_names import numbered
 from facewright.synth.render.mesh import Mesh
 
 _STUBBLE_SCALE = 2  # of the detail at which a buzz cut has strands; below it the hair is only painted
@@ -38,12 +37,11 @@ def with_hair(head: Head, anatomy: Anatomy, look: Look) -> Head:
     )
     return head.followed_by(_Hair(plan, anatomy, look, head.mesh.vertices)).having(
         hair=plan.cut is not None,
-        hair_style=STYLES.index(plan.cut.style) if plan.cut else 0,
         hair_curl=plan.cut.curl if plan.cut else 0,
         hair_grey=plan.color.grey,
         baldness=plan.hairline.baldness,
         facial_hair=beard.density if beard else 0,
-        facial_hair_style=BEARD_STYLES.index(beard.style) if beard and beard.style else 0,
+        **numbered(hair_style=plan.cut.style if plan.cut else "", facial_hair_style=beard.style if beard else ""),
     )
 
 

@@ -1,16 +1,14 @@
 """Which hairstyle a person has, and its measurements."""
 
 from dataclasses import dataclass, replace
-from typing import Literal, Self, get_args
+from typing import Literal, Self
 
 import numpy as np
 
 from facewright.synth.heads.appearance.hair.color import ancestry
 from facewright.synth.heads.appearance.hair.easing import ease
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.look.hair import HairStyle
 
-STYLES: tuple[str, ...] = get_args(HairStyle)  # the trait `hair_style` is an index into this, and 0 for no hair
 COILED = 0.72  # the curl from which hair stands out from the head instead of falling
 
 Combing = Literal["forward", "parted", "back", "tied"]
@@ -21,7 +19,7 @@ class Haircut:
     """A hairstyle's measurements, in metres on the mean head.
 
     Attributes:
-        style: One of `STYLES`.
+        style: A value of `hair.style`.
         combing: Where the hair is combed: away from the whorl, away from a parting, backwards, or to a tie.
         top_m: The length of the hairs on top.
         sides_m: Their length at the sides and the back.

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -78,7 +78,7 @@ def lash_shades(anatomy: Anatomy, look: Look) -> NDArray[np.float32]:
     return np.repeat((1 - darkness.astype(F32) @ _rims(anatomy))[:, None], 3, axis=1)
 
 
-@cache
+@lru_cache(4)
 def _rims(anatomy: Anatomy) -> NDArray[np.float32]:
     """The (2, V) nearness of the vertices to the roots of the upper and of the lower lashes, from 0 to 1."""
     x, y, z = 1000 * anatomy.canonical.T
@@ -89,7 +89,7 @@ def _rims(anatomy: Anatomy) -> NDArray[np.float32]:
     return (np.stack([upper, np.clip(1.2 - np.abs(below - 1.6) / 0.9, 0, 1) * (1 - upper)]) * along).astype(F32)
 
 
-@cache
+@lru_cache(32)
 def _roots(anatomy: Anatomy, count: int) -> tuple[Anchors, NDArray, NDArray, NDArray, NDArray]:
     """For so many lashes: the root, the sign of its x, its place along the lid, whether it is an upper one, noise."""
     index = np.arange(count)

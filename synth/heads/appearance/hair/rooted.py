@@ -1,7 +1,7 @@
 """Strands that are rooted on the face, and so follow its expressions."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -74,7 +74,7 @@ def hairs(
     )
 
 
-@cache
+@lru_cache(4)
 def _front_view(anatomy: Anatomy) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """The skin's triangles that lie in front of the eyeballs and face forwards, and which is seen at each texel."""
     corners = anatomy.canonical[anatomy.triangles]

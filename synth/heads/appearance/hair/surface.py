@@ -4,7 +4,7 @@ A place's azimuth is the chart's. Its arc is its distance from the crown on a mo
 cylinder. Columns run from the back of the head round to the back again, and rows from the crown to the chest.
 """
 
-from functools import cache
+from functools import cache, lru_cache
 
 import cv2
 import numpy as np
@@ -98,14 +98,14 @@ def fitted(grid: NDArray[np.float32], anatomy: Anatomy, vertices: NDArray[np.flo
     return moved
 
 
-@cache
+@lru_cache(4)
 def ear_vertices(anatomy: Anatomy) -> NDArray[np.intp]:
     """Return the indices of the outer ears' vertices in an `anatomy`."""
     x, y, _ = anatomy.canonical.T
     return np.flatnonzero(anatomy.vertices_of(Tissue.SKIN) & (np.abs(x) > 0.077) & (y > -0.07) & (y < 0.015))
 
 
-@cache
+@lru_cache(4)
 def _under_dome(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
     """The (4, N) vertices nearest to each place on the dome, their weights, and their (N, 3) mean on the mean head."""
     chosen = np.flatnonzero(anatomy.vertices_of(Tissue.SKIN) & (anatomy.canonical[:, 1] > 0.018))
