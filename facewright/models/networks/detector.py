@@ -41,7 +41,7 @@ class NetworkDetector(OnnxModel):
         image, faces = rgb(image), list[Face]()
         while True:
             scale = _SEARCHED * self.header["smallest_px"] / min_face
-            small, scales = scaled(image, scale)
+            small, scales = _scaled(image, scale)
             for turn in turns:
                 upright: NDArray = np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small
                 for rows in self._tiles(upright, _SMALLEST_SHARE * min_face * scale, threshold):
@@ -58,7 +58,7 @@ class NetworkDetector(OnnxModel):
             x, y = max(left - _MARGIN_PX, 0), max(top - _MARGIN_PX, 0)
             tile = image[y : top + _TILE_PX + _MARGIN_PX, x : left + _TILE_PX + _MARGIN_PX]
             rows, columns = (max(LEAST_SIDE_PX - side + 1, 0) // 2 for side in tile.shape[:2])
-            outputs = self.run((framed(tile, rows, columns) if rows or columns else tile)[None])
+            outputs = self.run((_framed(tile, rows, columns) if rows or columns else tile)[None])
             if outputs[0].max() < threshold:
                 continue
             kept = np.flatnonzero((outputs[0][0] >= threshold - _VOTING_MARGIN) & (outputs[1][0, :, 2] >= least_px))
@@ -78,14 +78,14 @@ def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float)
     return [faces[index] for index in cv2.dnn.NMSBoxes(boxes, [face.score - lowest + 1 for face in faces], 0, overlap)]
 
 
-def framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uint8]:
+def _framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uint8]:
     """The `image` with `rows` and `columns` of its mean colour around it. Repeated edges would hide a face."""
     return np.asarray(
         cv2.copyMakeBorder(image, rows, rows, columns, columns, cv2.BORDER_CONSTANT, None, cv2.mean(image))
     )
 
 
-def scaled(image: NDArray[np.uint8], scale: float) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
+def _scaled(image: NDArray[np.uint8], scale: float) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
     """The `image` at about this `scale`, and its exact scales in x and y.
 
     Halving and then interpolating is several times quicker than averaging by any other factor.

@@ -97,9 +97,9 @@ def _crop(image: NDArray[np.uint8], matrix: NDArray[np.float64], side_px: int) -
         crop = warp(image, np.zeros(2), matrix, side_px, np.full_like(crop, colour))[0]
     if (level := max(sum(colour) / 3, 1)) >= _DARK_LEVEL:
         return crop
-    return lifted(crop, max(math.log(_DARK_LEVEL / 255) / math.log(level / 255), _LEAST_GAMMA))
+    return _lifted(crop, max(math.log(_DARK_LEVEL / 255) / math.log(level / 255), _LEAST_GAMMA))
 
 
-def lifted(image: NDArray[np.uint8], gamma: float) -> NDArray[np.uint8]:
+def _lifted(image: NDArray[np.uint8], gamma: float) -> NDArray[np.uint8]:
     """The `image` with its values, from 0 to 1, raised to the power `gamma`."""
     return np.asarray(cv2.LUT(image, (255.5 * _LEVELS**gamma).astype(np.uint8)))

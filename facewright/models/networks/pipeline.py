@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from statistics import fmean
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
 from facewright.media.images import rgb
-from facewright.models.face import Box, Face
-from facewright.models.networks.detector import NetworkDetector, framed, scaled, without_repeats
-from facewright.models.networks.landmarks import NetworkLandmarks, lifted
+from facewright.models.face import Face
+from facewright.models.networks.detector import NetworkDetector, without_repeats
+from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.pipeline import FacePipeline
 from facewright.models.stored import stored
 
@@ -24,8 +23,8 @@ _CEILING_SLOPE, _CEILING_AT_ZERO = 2, 0.7
 _CLEAR_SCORE = 0.3  # of a face that shows which way up a photo is, or that is believed to lie another way
 _LYING_SHARE = 1 / 6  # of the shorter side: the smallest lying face that is looked for beside a clear upright one
 _TURNED_PX = 48  # the smallest face by which a photo is known to be turned
-_CLOSE_UP_PX, _CLOSE_UP_SHARE = 64, 0.8  # the shorter side of a copy, and the least share of it that such a face fills
-_CLOSE_UP_SEARCH_PX, _CLOSE_UP_GAMMA = 27, 0.4  # the detector then sees such a face at the largest sizes it learned
+_CLOSE_UP_GUESS, _CLOSE_UP_SHARE = 1.25, 0.8  # the likely box of a face that fills an image, and the least, in widths
+_FACE_PER_BROW_TO_CHIN = 1.36  # the height from the chin to the hairline, on the mean head
 _ASPECTS = 0.6, 1.2  # the width over the height, of an image that is cropped to a face
 _REFINED_PX, _REFINED_SCORE = 48, -0.5  # a smaller or weaker face gains too little from a second pass
 _OVERLAP = 0.4  # intersection over union, above which two boxes around landmarks are of one face
@@ -69,8 +68,7 @@ class NetworkPipeline(FacePipeline):
         lowest = (threshold - _CEILING_AT_ZERO) / _CEILING_SLOPE
         proposed, faces = self.detector.detect(image, min_face=min_face, threshold=lowest, turns=turns), []
         for rough, face in zip(proposed, self.landmarks.one_pass([image] * len(proposed), proposed), strict=True):
-            halvings = math.log2(_NEUTRAL_ERROR * rough.box[2] / fmean(face.uncertainty["points"]))
-            score = rough.score + _SCORE_PER_HALVING * halvings
+            score = rough.score + _certainty(face, rough.box[2])
             score = max(score, math.tanh(score))  # so that a threshold of −1 keeps the whole curve
             score = min(score, _CEILING_SLOPE * rough.score + _CEILING_AT_ZERO)
             if score >= threshold:
@@ -78,24 +76,25 @@ class NetworkPipeline(FacePipeline):
         return faces
 
     def _close_ups(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
-        """A face that fills the `image`. With no head around it, it shows better in a frame and with lifted shadows."""
-        if not _ASPECTS[0] <= image.shape[1] / image.shape[0] <= _ASPECTS[1]:
+        """A face that fills the `image`. The detector looks for a head around it, so the landmarks alone judge it."""
+        height, width = image.shape[:2]
+        if not _ASPECTS[0] <= width / height <= _ASPECTS[1]:
             return []
-        (small, scales), border = scaled(image, _CLOSE_UP_PX / min(image.shape[:2])), _CLOSE_UP_PX // 2
-        bright = lifted(np.asarray(cv2.convertScaleAbs(small, alpha=255 / max(small.max(), 1))), _CLOSE_UP_GAMMA)
-        faces = [
-            replace(face, box=_moved(face.box, border, scales), face_box=_moved(face.face_box, border, scales))
-            for face in self._scored(framed(bright, border, border), _CLOSE_UP_SEARCH_PX, threshold, (0,))
-            if face.face_box and face.box[2] >= max(_CLOSE_UP_SHARE * _CLOSE_UP_PX, min_face * scales[0])
-        ]
-        return self.landmarks.one_pass([image] * len(faces), faces)
+        side = _CLOSE_UP_GUESS * width
+        guess = Face(((width - side) / 2, (height - side) / 2, side, side), 0)
+        (face,) = self.landmarks.one_pass([image], self.landmarks.one_pass([image], [guess]))
+        score = _certainty(face, face.box[2])
+        if score < threshold or face.box[2] < max(_CLOSE_UP_SHARE * min(width, height), min_face):
+            return []
+        (left, brows), (right, chin) = np.percentile(face.outlined_landmarks, (0, 100), axis=0).tolist()
+        tall = _FACE_PER_BROW_TO_CHIN * (chin - brows)
+        return [replace(face, score=score, face_box=(left, chin - tall, right - left, tall))]
 
     def without_refinement(self) -> NetworkDetector:
         """A quicker detector of upright faces, with rougher points and scores, and no landmarks."""
         return self.detector
 
 
-def _moved(box: Box, border: int, scales: NDArray[np.float64]) -> Box:
-    """The `box` in the image of which a copy at these `scales` was given this `border`."""
-    x, y, width, height = (np.subtract(box, (border, border, 0, 0)) / np.tile(scales, 2)).tolist()
-    return x, y, width, height
+def _certainty(face: Face, box_px: float) -> float:
+    """What the expected error of a `face`'s points, beside a box of `box_px`, adds to its score."""
+    return _SCORE_PER_HALVING * math.log2(_NEUTRAL_ERROR * box_px / fmean(face.uncertainty["points"]))
