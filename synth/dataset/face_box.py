@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from facewright.core.jit import inlined, kernel
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.hair.hairline import TYPICAL_HAIRLINE
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32, Triangles, rasterise
@@ -19,7 +20,7 @@ from facewright.synth.scene.shot import PosedHead
 MOST_TURN_DEG = 110  # a face that is turned further than this from the camera cannot be seen
 MOST_HIDDEN = 0.95  # nor can one of which a larger share is hidden
 _EAR_DEG, _EAR_M = 76, 0.074  # where the ears begin on the mean head: around its axis, and from its midline
-_CHIN_M, _JAW_SLOPE = -0.116, 0.45  # the plane under its jaw: the height below the eyes, and the rise to the back
+_CHIN_M = -0.116  # the `height_along_jaw` at which its face ends
 _CELL_DEG, _CELL_M = 6, 0.009  # a face is sampled once in each such cell of a cylinder around it
 _CENTRE_M = np.array([0, -0.025, chart.AXIS_Z_M])
 _STRAND_STEP = 4  # strands are tested at every so many of the samples that show, since each test is costly
@@ -66,7 +67,7 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
     """The array is returned too, so that no other can take its `id` while it is in the cache."""
     x, y, z = on_mean.T
     azimuth = np.degrees(chart.azimuth_of(on_mean))
-    is_face = (np.abs(azimuth) < _EAR_DEG) & (np.abs(x) < _EAR_M) & (y + _JAW_SLOPE * z > _CHIN_M)
+    is_face = (np.abs(azimuth) < _EAR_DEG) & (np.abs(x) < _EAR_M) & (height_along_jaw(on_mean) > _CHIN_M)
     face = np.flatnonzero(is_face & (1000 * y < np.interp(np.abs(azimuth), *TYPICAL_HAIRLINE)))
     columns, rows = np.rint(azimuth[face] / _CELL_DEG), np.rint(y[face] / _CELL_M)
 

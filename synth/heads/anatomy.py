@@ -7,21 +7,21 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.core.jit import kernel
 from facewright.synth.heads.appearance import chart
-from facewright.synth.heads.appearance.organs import arches, eyeball, mouth
+from facewright.synth.heads.appearance.organs import arches, eyeball, mouth, mouth_opening
+from facewright.synth.heads.appearance.organs.rims import on_wet_rim
 from facewright.synth.heads.appearance.organs.shade import lash_shade
 from facewright.synth.heads.appearance.organs.socket import Socket
+from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.heads.eyes import SIDES
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.heads.openness import openness
 from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.normals import vertex_normals
 
-_BLANK = (Material(np.full((1, 1, 3), 200, np.uint8)),) * 5
-_LIPS_M = -0.068  # the height at which they meet on the mean head
-# The bounds of an eye's wet rim on the mean head, in millimetres: distances from the midline, and heights.
-_RIM_BELOW = (17.5, 18.6, 20, 24, 31, 36, 41, 43.5), (9, -2.6, -3, -3.6, -4.4, -4.3, -3, 9)
-_RIM_ABOVE = (18.6, 21.5, 22.5), (-0.4, 1.8, -1)
+_BLANK = (Material(plain((200, 200, 200))),) * 5
 
 
 class Tissue(IntEnum):
@@ -50,8 +50,7 @@ class Anatomy:
     @cached_property
     def torso(self) -> NDArray[np.float32]:
         """See `Head.torso`. It rises from 0 to 1 down the neck, from a plane under the jaw and the nape."""
-        below = np.clip((-0.135 - self.canonical[:, 1] - 0.45 * self.canonical[:, 2]) / 0.07, 0, 1)
-        return (below * below * (3 - 2 * below) * self.vertices_of(Tissue.SKIN)).astype(np.float32)
+        return smoothstep(-0.135, -0.205, height_along_jaw(self.canonical)) * self.vertices_of(Tissue.SKIN)
 
     @cached_property
     def eyeballs(self) -> dict[str, NDArray[np.intp]]:
@@ -96,9 +95,7 @@ class Anatomy:
     @cached_property
     def behind_lips(self) -> NDArray[np.intp]:
         """The vertices that shut lips keep in the dark: of the teeth, the tongue, the lining and the lips' insides."""
-        x, y, z = self.canonical.T
-        between = (np.abs(y - _LIPS_M) < 0.0011) & (np.abs(x) < 0.025) & (z > -0.01)
-        return np.flatnonzero(self._in_mouth | between)
+        return np.flatnonzero(self._in_mouth | mouth_opening.between_lips(self.canonical))
 
     @cached_property
     def last_teeth(self) -> int:
@@ -121,35 +118,23 @@ class Anatomy:
     @cached_property
     def _wet_rims(self) -> NDArray[np.bool_]:
         """The skin's triangles that are the caruncles and the lower lids' inner rims. They take the eyes' materials."""
-        x, y, z = 1000 * self.canonical.T
-        side = np.abs(x)
-        inside = (y > np.interp(side, *_RIM_BELOW)) & (y < np.interp(side, *_RIM_ABOVE)) & (z > -12)
+        inside = on_wet_rim(self.canonical)
         return inside[self.triangles].all(1) & (self.tissues == Tissue.SKIN) & bool(self.eyeballs)
 
     @cached_property
     def uvs(self) -> NDArray[np.float32]:
         """The (T, 3, 2) texture coordinates of the triangles' corners."""
         corners = self.canonical[self.triangles]
-        uvs = chart.corner_uvs(self._with_lips_apart()[self.triangles])
-        for pupil, outward in zip(self.pupils.values(), np.sign([x for x, _ in self.pupils.values()]), strict=True):
-            eye = (self.tissues == Tissue.EYE) & (corners[:, 0, 0] * outward > 0)
-            uvs[eye] = 0.5 + (corners[eye][..., :2] - pupil) * (1000 * outward, -1000) / eyeball.SPAN_MM
+        uvs = chart.corner_uvs(mouth_opening.with_lips_apart(self.canonical, self._upward)[self.triangles])
+        for pupil in self.pupils.values():
+            eye = (self.tissues == Tissue.EYE) & (corners[:, 0, 0] * pupil[0] > 0)
+            uvs[eye] = eyeball.uvs_around(pupil, corners[eye])
         uvs[self._wet_rims] = eyeball.FLESH_UV
         if self.teeth_bands is not None:
             of_vertices, teeth = np.zeros((len(self.canonical), 2), np.float32), self.tissues == Tissue.TEETH
             of_vertices[self.teeth_bands] = mouth.band_uvs()
             uvs[teeth] = of_vertices[self.triangles[teeth]]
         return uvs
-
-    def _with_lips_apart(self) -> NDArray[np.float32]:
-        """The canonical places, with each lip's inside moved to its own side of the painted line between the lips."""
-        places, (x, y, z) = self.canonical.copy(), self.canonical.T
-        clear = np.interp(np.abs(x), (0.02, 0.024), (0.0012, 0.0003))
-        inside = (np.abs(y - _LIPS_M) < 0.003) & (np.abs(x) < 0.024) & (z > -0.01)
-        is_lower = y - 0.0015 * self._upward < _LIPS_M  # where the lips overlap, the lower one faces up
-        apart = np.where(is_lower, np.minimum(y, _LIPS_M - clear), np.maximum(y, _LIPS_M + clear / 2))
-        places[inside, 1] = apart[inside]
-        return places
 
     @cached_property
     def _upward(self) -> NDArray[np.float32]:
@@ -165,11 +150,7 @@ class Anatomy:
     def _openness(self) -> NDArray[np.float32]:
         """Measured with the mouth shut, so what lies inside it gets what it would see when open."""
         measured = openness(self.canonical, self.triangles) if self.known_openness is None else self.known_openness
-        x, y, z = self.canonical.T
-        on_lips = (np.abs(y - _LIPS_M) < 0.006) & (np.abs(x) < 0.03) & (z > -0.01)
-        least = (
-            on_lips * np.where(self._upward > 0, 0.5, 0.22) * arches.daylight(self.canonical)
-        )  # light falls from above
+        least = mouth_opening.light_on_lips(self.canonical, self._upward)
         least[self.triangles[self._wet_rims]] = 0.6
         least[self.vertices_of(Tissue.EYE)] = 0.85
         return np.where(self._in_mouth, self._mouth_shade[1], np.maximum(measured, least)).astype(np.float32)
@@ -187,10 +168,8 @@ class Anatomy:
 
     @cached_property
     def _mouth_shade(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
-        """See `arches.in_shade`. The tongue lies behind the opening, and the lining beside it."""
-        x, y, _ = (self.canonical - (0, _LIPS_M, 0)).T
-        behind_opening = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.6, 0.25))
-        light = arches.daylight(self.canonical) * np.where(self.vertices_of(Tissue.TEETH), 1, behind_opening)
+        """See `arches.in_shade`."""
+        light = mouth_opening.light_in_mouth(self.canonical, self.vertices_of(Tissue.TEETH))
         if self.teeth_bands is not None:
             light[self.teeth_bands] *= [[arch.light] for arch in arches.ARCHES]
         return arches.in_shade(light)

@@ -5,14 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from facewright.core.files import digest
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.dressing import dressed
 from facewright.synth.heads.face_sliders import SLIDERS
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.look import Look, Shape
+from facewright.synth.heads.look import Look
 from facewright.synth.heads.sculpting import sculpt
 from facewright.synth.heads.template import AGES, ASSET, template
 
@@ -38,7 +37,7 @@ class BuiltinPopulation:
         sexes = np.array([1 - shape.sex, shape.sex])
         builds = np.outer(sexes, np.maximum([1 - 2 * shape.build, 2 * shape.build - 1], 0))
         ages = [np.interp(shape.age, AGES, hot) for hot in np.eye(len(AGES))]
-        types = np.einsum("a,s,y->asy", _ancestry(shape), sexes, ages)
+        types = np.einsum("a,s,y->asy", shape.ancestry, sexes, ages)
 
         vertices = mean.shaped(types=types, builds=builds, features=_FEATURE_SHARE * features)
         sculpt(vertices, anatomy(), look, sliders)
@@ -62,14 +61,8 @@ def identity_size() -> int:
     return template().feature_count + len(SLIDERS)
 
 
-def _ancestry(shape: Shape) -> NDArray[np.float64]:
-    """Shares that add up to 1. The weights are cubed, or nearly everyone would be an even mix."""
-    cubes = np.array([shape.african, shape.asian, shape.european]) ** 3 + 1e-12
-    return cubes / cubes.sum()
-
-
 def _traits(look: Look) -> dict[str, float]:
-    shares = dict(zip(("african", "asian", "european"), _ancestry(look.shape).tolist(), strict=True))
+    shares = dict(zip(("african", "asian", "european"), look.shape.ancestry, strict=True))
     return vars(look.shape) | shares
 
 

@@ -46,13 +46,13 @@ class EnvironmentMap:
     @cached_property
     def reflections(self) -> NDArray[np.int32]:
         """The sharp octahedral map and then the blurred one, packed as `reflected` reads them."""
-        source = _shrunk(self.radiance, min(len(self.radiance), SHARP_SIDE))
+        source = resized(self.radiance, min(len(self.radiance), SHARP_SIDE))
         sharp = cv2.remap(source, *_sharp_places(len(source)), cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
         return _pack(np.concatenate([sharp.reshape(-1, 3), _blur_weights() @ self._coarse]))
 
     @cached_property
     def _coarse(self) -> NDArray[np.float32]:
-        return _shrunk(self.radiance, _COARSE_HEIGHT).reshape(-1, 3)
+        return resized(self.radiance, _COARSE_HEIGHT).reshape(-1, 3)
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,15 +117,21 @@ def _pack(radiance: NDArray[np.float32]) -> NDArray[np.int32]:
     return packed
 
 
-def _shrunk(radiance: NDArray[np.float32], height: int) -> NDArray[np.float32]:
+def resized(radiance: NDArray[np.float32], height: int) -> NDArray[np.float32]:
+    """Return a map's `radiance` at this `height`."""
     return np.asarray(cv2.resize(radiance, (2 * height, height), interpolation=cv2.INTER_AREA), np.float32)
 
 
 def _coarse_texels() -> tuple[NDArray[np.float32], NDArray[np.float32]]:
     """Each texel's direction, and its share of the sphere."""
     towards = directions(_COARSE_HEIGHT).reshape(-1, 3)
-    area = np.hypot(towards[:, 0], towards[:, 2])
-    return towards, area / area.sum()
+    return towards, areas(towards)
+
+
+def areas(towards: NDArray) -> NDArray:
+    """Return the share of the sphere that each of a map's texels covers, given the `directions` they look `towards`."""
+    level = np.hypot(towards[..., 0], towards[..., 2])
+    return level / level.sum()
 
 
 @cache
@@ -158,3 +164,11 @@ def _blur_weights() -> NDArray[np.float32]:
     towards, share = _coarse_texels()
     weights = np.maximum(_octahedral(BLURRED_SIDE).reshape(-1, 3) @ towards.T, 0.5) ** _LOBE_EXPONENT * share
     return weights / weights.sum(axis=1, keepdims=True)
+
+
+@inlined
+def irradiance(m: NDArray[np.float32], c: int, normal: tuple[Lanes, Lanes, Lanes]) -> Lanes:
+    """Return the light in channel `c` on a surface with a `normal`, given the (3, 4, 4) harmonics `m`."""
+    x, y, z = normal
+    mixed = x * (y * m[c, 0, 1] + z * m[c, 0, 2] + m[c, 0, 3]) + y * (z * m[c, 1, 2] + m[c, 1, 3]) + z * m[c, 2, 3]
+    return greater(x * x * m[c, 0, 0] + y * y * m[c, 1, 1] + z * z * m[c, 2, 2] + mixed * 2 + m[c, 3, 3], 0)

@@ -7,7 +7,7 @@ from facewright.core.jit import inlined, kernel
 from facewright.core.lanes import WIDTH, Lanes, bits, floats, greater, lesser, load, sqrt, store, where
 from facewright.synth.render import fragments as packet
 from facewright.synth.render.brdf import D_GGX, F_Schlick, Fd_Wrapped, V_SmithGGXCorrelated, multiple_bounce
-from facewright.synth.render.environment import reflected
+from facewright.synth.render.environment import irradiance, reflected
 from facewright.synth.render.fragments import read_ahead
 from facewright.synth.render.illumination import NEARBY, POWER, RADIUS, Reflections
 
@@ -23,6 +23,11 @@ OILY_SHARE, OILY_ALPHA = 0.2, 0.5  # its second, tighter lobe
 BOUNCE = 0.3  # of a lamp's light, the share that a hollow's lit walls could pass on to its shaded ones
 CURVATURE_PER_M = 25.0  # a highlight is widened by the turn of such a surface across a pixel, so that it cannot sparkle
 STEEPEST_RELIEF = 1.2
+SECOND_OCCLUSION = 0.25  # of the baked and the contact occlusion, how much the weaker adds to the stronger
+LEAST_F0 = 0.02  # no real material has less, so less means occluded
+GLOSS_ESCAPES = 1.2  # how much more easily a glossy lobe than a matte one finds its way out of a hollow
+LIT_FROM_OPENNESS = 1 / 3  # a shadow map's texels can be coarser than a mouth or a nostril, which this keeps dark
+WRAP_PER_RADIUS, PENUMBRA_LOST_PER_RADIUS = 0.6, 8  # a broad lamp reaches around a surface, and has no sharp edges
 SHARP_BELOW, MATTE_ABOVE = 0.22, 0.7  # roughnesses that mirror the sharp panorama, and only its harmonics
 
 
@@ -63,13 +68,6 @@ def _along(m: NDArray[np.float32], row: int, d: Triple) -> Lanes:
 
 
 @inlined
-def _irradiance(m: NDArray[np.float32], c: int, n: Triple) -> Lanes:
-    x, y, z = n
-    mixed = x * (y * m[c, 0, 1] + z * m[c, 0, 2] + m[c, 0, 3]) + y * (z * m[c, 1, 2] + m[c, 1, 3]) + z * m[c, 2, 3]
-    return greater(x * x * m[c, 0, 0] + y * y * m[c, 1, 1] + z * z * m[c, 2, 2] + mixed * 2 + m[c, 3, 3], 0)
-
-
-@inlined
 def _bumped(packets: NDArray[np.float32], at: int, place: Triple, normal: Triple, per_metre: Lanes) -> Triple:
     """The normal, tilted by the relief's surface gradient (Mikkelsen 2010)."""
     across, down = load(packets, at + packet.SLOPE_X) * per_metre, load(packets, at + packet.SLOPE_Y) * per_metre
@@ -81,7 +79,7 @@ def _bumped(packets: NDArray[np.float32], at: int, place: Triple, normal: Triple
 @inlined
 def _mirrored(harmonics: NDArray[np.float32], reflections: Reflections, ray: Triple, roughness: Lanes) -> Triple:
     """The radiance from all around that a surface of this roughness gathers about a ray."""
-    broad = _irradiance(harmonics, 0, ray), _irradiance(harmonics, 1, ray), _irradiance(harmonics, 2, ray)
+    broad = irradiance(harmonics, 0, ray), irradiance(harmonics, 1, ray), irradiance(harmonics, 2, ray)
     texels, turn, gains, soft = reflections
     if len(texels) == 0 or not bits(roughness < MATTE_ABOVE):
         return broad
@@ -121,22 +119,23 @@ def illuminate(
         scattering, metallic = load(packets, at + packet.SCATTERING), load(packets, at + packet.METALLIC)
         roughness, specular = lesser(load(packets, at + packet.ROUGHNESS), 1), load(packets, at + packet.SPECULAR)
         baked, contact = greater(load(packets, at + packet.OPEN), 0), load(reach, first)
-        openness = lesser(lesser(baked, contact), 1) * (0.75 + 0.25 * lesser(greater(baked, contact), 1))
+        weaker = lesser(greater(baked, contact), 1)
+        openness = lesser(lesser(baked, contact), 1) * (1 - SECOND_OCCLUSION + SECOND_OCCLUSION * weaker)
         per_metre = focal_px / place[2]
         normal, view = _bumped(packets, at, place, smooth, per_metre), _times(_unit(place), floats(-1))
         NoV, turn = lesser(greater(_dot(normal, view), 0.02), 1), CURVATURE_PER_M / per_metre
         alpha = lesser(sqrt(roughness * roughness * roughness * roughness + lesser(turn * turn, 0.02) + 1e-5), 1)
-        f90 = lesser(specular * 50 + metallic, 1)  # no real material has an F0 under 0.02, so less means occluded
+        f90 = lesser(specular * (1 / LEAST_F0) + metallic, 1)
         relief = _plus(normal, smooth, floats(-1))
 
         ray = _plus(_times(normal, NoV * 2), view, floats(-1))
         around = _mirrored(harmonics, reflections, _unit(_plus(ray, normal, alpha)), roughness)
         gloss = (1 - roughness) * (1 - roughness)
         grazing = F_Schlick(floats(0), f90 * gloss, NoV)
-        unblocked = lesser(openness * (openness + gloss * 1.2), 1)
+        unblocked = lesser(openness * (openness + gloss * GLOSS_ESCAPES), 1)
         for c in range(3):
             albedo = load(packets, at + packet.RED + c * WIDTH)
-            soft = _irradiance(harmonics, c, _plus(normal, relief, scattering * (RELIEF_SEEN[c] - 1)))
+            soft = irradiance(harmonics, c, _plus(normal, relief, scattering * (RELIEF_SEEN[c] - 1)))
             f0 = specular + (albedo - specular) * metallic
             store(sums, c * WIDTH, soft * multiple_bounce(openness, albedo))
             store(sums, (3 + c) * WIDTH, around[c] * unblocked * (f0 + (1 - f0) * grazing))
@@ -151,16 +150,16 @@ def illuminate(
             behind = lesser(greater(_dot(view, towards) * -2, 0), 1)
             share, glow = openness * (1 - behind * (1 - _power8(openness))), floats(0)
             if 2 * k + 1 < len(reach):
-                # A map's texels can be coarser than a mouth or a nostril.
-                share = load(reach, (2 * k + 1) * count + first) * lesser(baked * 3, 1)
+                share = load(reach, (2 * k + 1) * count + first) * lesser(baked * (1 / LIT_FROM_OPENNESS), 1)
                 glow = load(reach, (2 * k + 2) * count + first) * scattering * openness * openness
             NoL, tilt, half = _dot(normal, towards), _dot(relief, towards), _unit(_plus(towards, view, floats(1)))
-            NoH, arriving = greater(_dot(normal, half), 0), Fd_Wrapped(NoL, floats(radius * 0.6))
+            NoH, arriving = greater(_dot(normal, half), 0), Fd_Wrapped(NoL, floats(radius * WRAP_PER_RADIUS))
             lobe = D_GGX(NoH, alpha, radius)
             lobe = lobe + (D_GGX(NoH, alpha * OILY_ALPHA, radius) - lobe) * scattering * OILY_SHARE
             shine = lobe * V_SmithGGXCorrelated(NoV, arriving, alpha) * arriving * share
             fresnel = F_Schlick(floats(0), f90, _dot(view, half))
-            edge = share * (1 - share) * scattering * (1 / (1 + radius * 8) if 2 * k + 1 < len(reach) else 0)
+            sharpness = 1 / (1 + radius * PENUMBRA_LOST_PER_RADIUS) if 2 * k + 1 < len(reach) else 0
+            edge = share * (1 - share) * scattering * sharpness
             bounce = openness * (1 - openness) * (BOUNCE * 2) * greater(0.6 + 0.4 * _dot(view, towards), 0)
             rim = greater(NoL + 0.25, 0) * share
             for c in range(3):

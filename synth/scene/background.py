@@ -96,7 +96,7 @@ class Background:
             return Backdrop("environment", light, partial(own.view, camera, blur=self.blur))
         else:
             place = Place.drawn(rng)
-            kind, light, picture = place.kind.layout.__name__, place.light, place.picture(*size, self.blur)
+            kind, light, picture = place.kind.name, place.light, place.picture(*size, self.blur)
         return Backdrop(kind, light, lambda _: picture)
 
 

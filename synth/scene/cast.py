@@ -8,12 +8,12 @@ from facewright.core.errors import InputError
 from facewright.synth.heads.attach import with_points
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.measures import TEXELS_PER_BOX_PX
 from facewright.synth.heads.population import Population
 from facewright.synth.scene.scene import Scene
 
 # Between the numbers of an endless crowd's members. No sweep or split has a number this large for its own people.
 _CROWD_STRIDE = 10**9
-_TEXELS_PER_BOX_PX = 2.4  # at which a texel is a little smaller than a pixel
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,9 +91,9 @@ def usual_detail_px(scene: Scene) -> int:
     """Return the side of a skin texture that is fine enough for the largest face that is usual in a `scene`."""
     camera = scene.groups["camera"]
     box_px = camera.high("face_size") * min(camera.high("width"), camera.high("height"))
-    return int(min(max(64 * round(_TEXELS_PER_BOX_PX * box_px / 64), 128), 1024))
+    return int(min(max(64 * round(TEXELS_PER_BOX_PX * box_px / 64), 128), 1024))
 
 
 def detail_px_for(box_px: float) -> int:
     """Return the side of a skin texture for a face's box of `box_px`. The steps are few, so that heads are reused."""
-    return next((side for side in (128, 320, 640) if _TEXELS_PER_BOX_PX * box_px <= 1.25 * side), 1024)
+    return next((side for side in (128, 320, 640) if TEXELS_PER_BOX_PX * box_px <= 1.25 * side), 1024)

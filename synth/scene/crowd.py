@@ -8,12 +8,12 @@ from typing import Annotated, Literal
 import numpy as np
 
 from facewright.core.limits import Share, Within
+from facewright.synth.heads.measures import TYPICAL_BOX_M
 from facewright.synth.render.camera import Camera
 
 _TRIES = 12  # sizes and places that a person of a scattered crowd may try
 _EDGE_CHANCE = 0.15  # that such a person may stand so far out that most of the face is cut off
 _MOST_AREA = 1.5  # that a crowd would have if all were as large as its largest face, in squares on the shorter side
-_BOX_M = 0.15  # the side of a typical face's box
 _HEAD_DEPTH_M = 0.25  # heads that overlap in the image pass through each other unless they are this far apart
 # The head, then the body: the half width, the top and the bottom, in boxes from the centre of the face's box.
 _SILHOUETTE = (0.6, -0.95, 0.7), (1.5, 1.0, 10.0)
@@ -119,7 +119,7 @@ def _overlap(cell: CrowdCell, others: Sequence[CrowdCell], camera: Camera) -> fl
             wide = min(right + half, half_width * near.box_px) - max(right - half, -half_width * near.box_px)
             high = min(down + half, bottom * near.box_px) - max(down - half, top * near.box_px)
             if wide > 0 and high > 0:
-                apart_m = camera.focal_px * _BOX_M * (1 / far.box_px - 1 / near.box_px)
+                apart_m = camera.focal_px * TYPICAL_BOX_M * (1 / far.box_px - 1 / near.box_px)
                 share = wide * high / far.box_px**2 + (apart_m < _HEAD_DEPTH_M)
                 own, worst = (own + share, worst) if far is cell else (own, max(worst, share))
     return max(own, worst)

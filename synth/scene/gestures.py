@@ -21,7 +21,7 @@ class Gesture:
     """A left hand near the mean head. Places are in metres, and directions in head axes.
 
     Attributes:
-        often: How common it is.
+        weight: How common it is.
         shapes: The values of `Hand.shape` to choose from.
         point: A place on the hand, in its own axes.
         target: Where that place goes.
@@ -32,7 +32,7 @@ class Gesture:
         held: What it holds.
     """
 
-    often: float
+    weight: float
     shapes: tuple[str, ...]
     point: Vector
     target: Vector

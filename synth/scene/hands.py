@@ -10,14 +10,16 @@ from numpy.typing import NDArray
 
 from facewright.core.frozen import replace
 from facewright.core.limits import Share
-from facewright.core.streams import weighted
+from facewright.core.streams import any_of, weighted
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import Figure, detail_for
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
 from facewright.synth.heads.appearance.body.lone_arm import lone_arm
-from facewright.synth.heads.appearance.body.materials import linear
-from facewright.synth.heads.appearance.body.posture import MIRROR, Posture
+from facewright.synth.heads.appearance.body.posture import Posture
+from facewright.synth.heads.appearance.palette import linear
+from facewright.synth.heads.appearance.shapes import MIRROR
 from facewright.synth.heads.head import Head, Stance
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.render.mesh import Mesh, Part
 from facewright.synth.render.raster import Triangles, rasterise
 from facewright.synth.scene.gestures import GESTURES, Gesture
@@ -30,7 +32,7 @@ _TILT = 0.15  # the most that is added to each component of a gesture's directio
 _CELLS, _CELL_M = 64, 0.004  # of the height map by which a hand finds the head's surface
 _STEEP = 0.3  # the sine of the angle from below at which a hand before the chest begins to hide the chin
 _GAP_M = 0.001
-_THROAT_M, _JAW_SLOPE = -0.16, 0.45  # the plane below which a mesh is not in the hand's way
+_THROAT_M = -0.16  # the `height_along_jaw` below which a mesh is not in the hand's way
 _CHEEK_M = np.array([0.04, -0.03, 0.02])  # a scan's skin is sampled where it comes nearest to this
 
 
@@ -66,7 +68,7 @@ class Hands:
         if not may_cover and _is_seen_from_below(stance):
             posture = Posture.upright()
         if is_raised:
-            usual = weighted({name: gesture.often for name, gesture in GESTURES.items()}, rng.random())
+            usual = weighted({name: gesture.weight for name, gesture in GESTURES.items()}, rng.random())
             kind = usual if self.kind == "auto" else self.kind
             hand, held = _raised(GESTURES[kind], head, figure.hand_scale if figure else 1.0, rng)
             posture = replace(posture, raised=hand)
@@ -90,9 +92,7 @@ def _raised(gesture: Gesture, head: Head, scale: float, rng: np.random.Generator
     mirror, (stray, fingers, palm) = MIRROR if rng.random() < 0.6 else np.ones(3), rng.uniform(-1, 1, (3, 3))
     axes = scale * mirror[:, None] * hand_axes(gesture.fingers + _TILT * fingers, gesture.palm + _TILT * palm)
     target = mirror * (gesture.target + gesture.spread_m * stray)
-    hand = Hand(
-        gesture.shapes[rng.integers(len(gesture.shapes))], axes, target - axes @ gesture.point, bool(mirror[0] < 0)
-    )
+    hand = Hand(any_of(gesture.shapes, rng), axes, target - axes @ gesture.point, bool(mirror[0] < 0))
     held = []
     if gesture.held:
         prop, upright = gesture.held.prop(rng), hand_axes(gesture.held.up, (0, 0, 1))
@@ -121,7 +121,7 @@ def _depth_in(
     heights, own = np.zeros((_CELLS, _CELLS), np.float32), np.empty((_CELLS, _CELLS), np.float32)
     for mesh in meshes:
         screen = matrix @ mesh.vertices.T + offset
-        screen[2, mesh.vertices[:, 1] + _JAW_SLOPE * mesh.vertices[:, 2] < _THROAT_M] = -1
+        screen[2, height_along_jaw(mesh.vertices) < _THROAT_M] = -1
         rasterise(screen, 1, Triangles.both_sides(mesh.triangles), own, None)
         np.maximum(heights, own, out=heights)
     x, y, height = matrix @ points.T + offset

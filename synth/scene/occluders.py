@@ -14,9 +14,10 @@ from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body.figure import detail_for
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
 from facewright.synth.heads.appearance.body.lone_arm import lone_arm
-from facewright.synth.heads.appearance.body.materials import linear
+from facewright.synth.heads.appearance.palette import linear
 from facewright.synth.heads.head import Stance
 from facewright.synth.heads.look import Look, Skin
+from facewright.synth.heads.measures import TYPICAL_BOX_M
 from facewright.synth.render.interface import PlacedMesh
 from facewright.synth.render.mesh import Mesh, Part
 from facewright.synth.render.transform import Transform
@@ -24,7 +25,6 @@ from facewright.synth.scene import props
 
 OccluderKind = Literal["auto", "microphone", "pole", "leaves", "paper", "sign", "bottle", "ball", "hand"]
 
-_BOX_M = 0.15  # of a typical face
 _FACE_M = np.array([0, -0.03, -0.01])
 _CLEARANCE_M = 0.14  # in front of the face's centre
 
@@ -34,28 +34,36 @@ class _Thing:
     """One kind of occluder.
 
     Attributes:
-        often: How common it is.
+        weight: How common it is.
         prop: What makes it; None stands for a hand.
         width_m: The width of its top.
         scales: The least and the most by which it may be scaled.
         lean_deg: The most by which it leans from upright.
+        breadth: How wide it should be, as a share of the side of the square that it is to cover.
+        most_reach_m: The furthest that its top passes the face's centre, at a scale of 1.
+        crosses: Whether it runs right across the face, and so covers more only by being thicker.
+        gripped_at_m: How far below its top a hand holds it, if one does.
     """
 
-    often: float
+    weight: float
     prop: props.Prop | None
     width_m: float
     scales: tuple[float, float]
     lean_deg: float
+    breadth: float = 0.75
+    most_reach_m: float = math.inf
+    crosses: bool = False
+    gripped_at_m: float | None = None
 
 
 _THINGS = {
     "microphone": _Thing(5, partial(props.microphone, length_m=props.STAND_M), 0.04, (0.5, 3), 55),
-    "pole": _Thing(2, props.pole, 0.03, (0.03, 10), 100),
+    "pole": _Thing(2, props.pole, 0.03, (0.03, 10), 100, crosses=True),
     "leaves": _Thing(2, props.leaves, 0.05, (0.4, 4), 180),
     "paper": _Thing(1.5, props.paper, 0.21, (0.9, 1.5), 50),
     "sign": _Thing(1.5, props.sign, 0.34, (0.9, 1.5), 50),
-    "bottle": _Thing(1.5, props.bottle, 0.042, (0.8, 2.5), 35),
-    "ball": _Thing(1, props.ball, 0.07, (0.65, 4), 180),
+    "bottle": _Thing(1.5, props.bottle, 0.042, (0.8, 2.5), 35, gripped_at_m=0.15),
+    "ball": _Thing(1, props.ball, 0.07, (0.65, 4), 180, breadth=1.2, most_reach_m=0.05),
     "hand": _Thing(4, None, 0.07, (0.85, 2), 110),
 }
 
@@ -79,20 +87,20 @@ class Occluders:
         if rng.random() >= self.chance:
             return [], "none"
         choice, lean, aside = rng.random(3).tolist()
-        kind = weighted({name: thing.often for name, thing in _THINGS.items()}, choice)
+        kind = weighted({name: thing.weight for name, thing in _THINGS.items()}, choice)
         kind = kind if self.kind == "auto" else self.kind
-        thing, side_m = _THINGS[kind], self.size * _BOX_M
-        wanted_m = side_m * min(self.size, 1) if kind == "pole" else 1.2 * side_m if kind == "ball" else 0.75 * side_m
+        thing, side_m = _THINGS[kind], self.size * TYPICAL_BOX_M
+        wanted_m = side_m * (min(self.size, 1) if thing.crosses else thing.breadth)
         scale = min(max(wanted_m / thing.width_m, thing.scales[0]), thing.scales[1])
         # How far its top passes the face's centre. It comes in from the edge until it covers the wanted area.
-        reach_m = side_m**2 / min(scale * thing.width_m, 0.7 * _BOX_M) - 0.4 * _BOX_M
-        reach_m = {"pole": props.STAND_M, "ball": min(reach_m, 0.05 * scale)}.get(kind, reach_m)
-        shift = np.array([(aside - 0.5) * (0.5 * _BOX_M + max(thing.width_m - _BOX_M, 0)), reach_m, 0])
+        reach_m = side_m**2 / min(scale * thing.width_m, 0.7 * TYPICAL_BOX_M) - 0.4 * TYPICAL_BOX_M
+        reach_m = props.STAND_M if thing.crosses else min(reach_m, thing.most_reach_m * scale)
+        shift = np.array([(aside - 0.5) * (0.5 * TYPICAL_BOX_M + max(thing.width_m - TYPICAL_BOX_M, 0)), reach_m, 0])
 
         meshes = [thing.prop(rng)] if thing.prop else _reaching_hand(rng, stance, None)
-        if kind == "bottle":
-            meshes += _reaching_hand(rng, stance, 0.15)
-        stretch = np.array([scale, max(scale, 1) if kind == "pole" else scale, min(scale, 1.2)], np.float32)
+        if thing.gripped_at_m:
+            meshes += _reaching_hand(rng, stance, thing.gripped_at_m)
+        stretch = np.array([scale, max(scale, 1) if thing.crosses else scale, min(scale, 1.2)], np.float32)
         target = stance.camera_from_head(_FACE_M)
         nearer = max(1 - _CLEARANCE_M / target[2], 0.5)
         angle = math.radians(thing.lean_deg * (2 * lean - 1))

@@ -6,10 +6,12 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.core.streams import any_of
 from facewright.synth.heads.appearance import palette
-from facewright.synth.heads.appearance.body.materials import linear
-from facewright.synth.heads.appearance.body.prints import word, write
-from facewright.synth.heads.appearance.sheet import plain, sheet_topology
+from facewright.synth.heads.appearance.lettering import word, write
+from facewright.synth.heads.appearance.palette import linear
+from facewright.synth.heads.appearance.shapes import xyz
+from facewright.synth.heads.appearance.sheet import plain, sheet_topology, sheets
 from facewright.synth.render.mesh import Material, Mesh, Part
 
 Prop = Callable[[np.random.Generator], Mesh]
@@ -130,7 +132,7 @@ def leaves(rng: np.random.Generator) -> Mesh:
     grids = np.stack([x, y, tilt * length + twist * width + 0.4 * np.abs(width)], -1)
     stem = np.stack(np.broadcast_arrays(0.002 * across, -0.055 - STAND_M * way, 0.0), -1)
     colors = np.vstack([linear(green) * rng.uniform(0.6, 1.4, (count, 1)), (0.06, 0.04, 0.02)])
-    triangles, uvs = _open_sheet(6, 3)
+    triangles, uvs = sheet_topology(6, 3, closed=False)
     return Mesh(
         np.concatenate([grids, stem[None]], dtype=np.float32).reshape(-1, 3),
         (triangles + 18 * np.arange(count + 1, dtype=np.int32)[:, None, None]).reshape(-1, 3),
@@ -141,24 +143,16 @@ def leaves(rng: np.random.Generator) -> Mesh:
 
 
 def _pick(rng: np.random.Generator, colors: Sequence[ArrayLike]) -> tuple[int, ...]:
-    return tuple(np.array(colors[int(rng.integers(len(colors)))]).astype(int).tolist())
+    return tuple(np.array(any_of(colors, rng)).astype(int).tolist())
 
 
 def _turned(rings: Sequence[Ring], material: Material, section: NDArray[np.floating] = _CIRCLE) -> Mesh:
     depths, radii, colors = map(np.array, zip(*rings, strict=True))
     x, z = radii[:, None] * section.T[:, None]
-    vertices = np.stack([x, np.broadcast_to(-depths[:, None], x.shape), z], -1, dtype=np.float32).reshape(-1, 3)
-    shades = linear(colors).repeat(len(section), axis=0)
-    return Mesh(vertices, *sheet_topology(*x.shape), (material,), colors=shades)
-
-
-def _open_sheet(rows: int, columns: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
-    triangles, uvs = sheet_topology(rows, columns)
-    inside = uvs[..., 0].max(1) < 1
-    return triangles[inside], uvs[inside] * np.array([columns / (columns - 1), 1], np.float32)
+    return sheets([xyz(x, -depths[:, None], z)], material, linear(colors).repeat(len(section), axis=0))
 
 
 def _board(texture: NDArray[np.uint8], width_m: float, height_m: float, curl_m: float) -> Mesh:
-    across, down = np.meshgrid(np.linspace(-1, 1, 5), [0, -height_m])
-    vertices = np.stack([across * width_m / 2, down, curl_m * across**2], -1, dtype=np.float32).reshape(-1, 3)
-    return Mesh(vertices, *_open_sheet(2, 5), (Material(texture, Part.OCCLUDER, specular=0.02, roughness=0.8),))
+    across = np.linspace(-1, 1, 5)
+    grid = xyz(across * width_m / 2, [[0.0], [-height_m]], curl_m * across**2)
+    return sheets([grid], Material(texture, Part.OCCLUDER, specular=0.02, roughness=0.8), closed=False)

@@ -8,6 +8,7 @@ import numpy as np
 
 from facewright.core.streams import stream
 from facewright.synth.heads.head import Head, Stance
+from facewright.synth.heads.measures import TYPICAL_BOX_M
 from facewright.synth.render.interface import PlacedMesh, World
 from facewright.synth.render.transform import Transform
 from facewright.synth.scene.background import Backdrop, BackgroundPhotos
@@ -18,7 +19,6 @@ from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import SweepPosition
 
 _FACE_M = np.array([0, -0.03, -0.02])  # where lights are aimed
-_BOX_M = 0.15  # of a typical face
 # The body is made whole if the image reaches any of these places around the chest.
 _BUST_END_M = np.array([(-0.2, -0.31, -0.1), (0.2, -0.31, -0.1), (0, -0.31, 0.03), (0, -0.31, -0.22)])
 
@@ -91,7 +91,7 @@ def compose_shot(
         neutral, pose = head_of(person, position.look_cell, outfit, detail_px), own["pose"].summed()
         camera_from_head = own["camera"].place(neutral, pose, camera, cell)
         weights = own["expression"].seen_from(camera_from_head).weights(stream("mood", *keys, k))
-        box_px = _BOX_M * camera.focal_px / camera_from_head.translation[2]
+        box_px = TYPICAL_BOX_M * camera.focal_px / camera_from_head.translation[2]
         head_from_torso = pose.head_from_torso()
         full_length = camera.project(camera_from_head(head_from_torso(_BUST_END_M)))[:, 1].min() < camera.height
         stance = Stance(weights, head_from_torso, camera_from_head, box_px, bool(full_length))

@@ -13,7 +13,7 @@ import facewright
 from facewright.cli import main
 from facewright.synth.heads.appearance.body.garments import Garments, pattern_of
 from facewright.synth.heads.appearance.body.panel import TRUNK, Fabric
-from facewright.synth.heads.appearance.hair.surface import ear_vertices
+from facewright.synth.heads.appearance.hair.scalp_grid import ear_vertices
 from facewright.synth.heads.builtin import anatomy
 
 

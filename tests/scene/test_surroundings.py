@@ -220,7 +220,7 @@ def test_a_sprite_is_the_same_whatever_was_loaded_before():
     assert not alone.texels[count:].any()
 
 
-@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.layout.__name__)
+@pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 def test_every_kind_of_place_fills_any_picture_in_many_ways(kind):
     for width, height in (64, 64), (128, 8), (9, 128):
         places = [Place(kind, builtin_panoramas()[name], seed) for seed, name in enumerate(kind.maps * 2)]

@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.core.easing import s_curve
 from facewright.core.jit import kernel
 from facewright.core.streams import stream
 
@@ -105,8 +106,7 @@ def _paint(
     for y in range(len(field)):
         depth, noise = field[y], grain[down + top + y, across + left :]
         for x in range(width):
-            inside = min(max((depth[x] + grow + rough * noise[x]) * sharp, F32(0)), F32(1))
-            inside *= inside * (F32(3) - F32(2) * inside)
+            inside = s_curve(min(max((depth[x] + grow + rough * noise[x]) * sharp, F32(0)), F32(1)))
             cover[x] = min(max(inside * opacity * (F32(1) + speckle * noise[x]), F32(0)), F32(1))
         for channel in range(len(paint)):
             row, value = planes[channel, top + y, left:], paint[channel]

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.render.raster import Triangles, rasterise
 
 AXIS_Z_M = -0.095
@@ -31,7 +32,7 @@ def corner_uvs(corners: NDArray[np.floating]) -> NDArray[np.float32]:
     u += u.max(1, keepdims=True) - u > 0.5
     # The throat lies behind the chin, so it is moved down the chart, or it would wear the same beard.
     y, z = corners[..., 1], corners[..., 2]
-    throat = np.clip((-0.118 - y - 0.45 * z) / 0.03, 0, 1) * np.clip((z + 0.11) / 0.03, 0, 1)
+    throat = np.clip((-0.118 - height_along_jaw(corners)) / 0.03, 0, 1) * np.clip((z + 0.11) / 0.03, 0, 1)
     return np.stack([u, row_of(y - 0.8 * throat * np.maximum(y + 0.135, 0))], -1).astype(np.float32)
 
 

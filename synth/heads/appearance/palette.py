@@ -1,11 +1,12 @@
-"""A person's colours, as sRGB from 0 to 255."""
+"""A person's colours, as sRGB from 0 to 255, and their conversion to linear light."""
 
 import colorsys
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
+from facewright.media.color import LINEAR_FROM_BYTE, decode
 from facewright.synth.heads.appearance.skin.pigments import color_of
 from facewright.synth.heads.look import Look
 
@@ -22,6 +23,16 @@ def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
 def skin_color(look: Look) -> Color:
     """Return the mean colour of a `look`'s skin."""
     return color_of(look.skin, melanin=0.06, blood=0.06)  # the patches of a face add about this much
+
+
+def skin_albedo(look: Look) -> NDArray[np.float32]:
+    """Return the `skin_color` of a `look` as linear light."""
+    return decode(skin_color(look) / 255)
+
+
+def linear(color: ArrayLike) -> NDArray[np.float32]:
+    """Return the vertex colour of an sRGB `color` from 0 to 255."""
+    return LINEAR_FROM_BYTE.take(np.asarray(color).astype(np.intp), mode="clip")
 
 
 def cloth_color(rng: np.random.Generator) -> Color:

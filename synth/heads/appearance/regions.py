@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.canvas import Region
+from facewright.synth.heads.measures import LIPS_Y_M
 from facewright.synth.heads.template import template
 from facewright.synth.render.mesh import Part
 
@@ -24,7 +25,7 @@ _EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -80.5, -85, -91), (-82, -88,
 _JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # turns and heights
 _SKULL_SIDE = 74.5  # beside the ears
 _FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
-_MOUTH_Y = -68
+_MOUTH_Y = round(1000 * LIPS_Y_M)
 
 
 class Regions:

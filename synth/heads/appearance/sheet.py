@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from facewright.synth.render.mesh import Material, Mesh
 
@@ -43,6 +43,6 @@ def sheets(
     )
 
 
-def plain(color: Sequence[float] | NDArray[np.floating]) -> NDArray[np.uint8]:
+def plain(color: ArrayLike) -> NDArray[np.uint8]:
     """Return a texture of one sRGB `color`."""
     return np.array(color).astype(np.uint8).reshape(1, 1, 3)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from facewright.core.streams import stream
+from facewright.core.streams import HashedUniforms, stream
 from facewright.synth.heads.look.accessories import Earrings, Glasses, Hats, Headphones, Masks
 from facewright.synth.heads.look.clothes import Clothes
 from facewright.synth.heads.look.hair import FacialHair, Hair
@@ -70,3 +70,7 @@ class Look:
         It is the person's own, unless the detail belongs to a `group` that is drawn again for each outfit.
         """
         return stream(f"detail of {name}", *self.seed, *(self.outfit if group in self.redrawn else ()))
+
+    def share(self, key: str) -> float:
+        """Return the number between 0 and 1 that decides a dotted `key`. It is quicker than a draw from `random`."""
+        return HashedUniforms("worn", *self.seed, *(self.outfit if key in self.redrawn else ()))[key]

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
 from facewright.core.lanes import WIDTH, Lanes, floats, greater, lesser, load, sqrt, store
+from facewright.synth.render.environment import irradiance
 from facewright.synth.render.illumination import NEARBY, POWER, RADIUS, Illumination
 from facewright.synth.render.raster import F32
 from facewright.synth.render.strands.placing import ALBEDO, NORMAL, OPENNESS, SHINE, TANGENT, PlacedStrands
@@ -39,14 +40,6 @@ def _lobe(offset: Lanes, width: np.float32) -> Lanes:
 def _vector(rows: NDArray[np.float32], row: int, at: int) -> tuple[Lanes, Lanes, Lanes]:
     step = rows.shape[1]
     return load(rows, row * step + at), load(rows, (row + 1) * step + at), load(rows, (row + 2) * step + at)
-
-
-@inlined
-def _irradiance(m: NDArray[np.float32], x: Lanes, y: Lanes, z: Lanes) -> Lanes:
-    first = x * (x * m[0, 0] + (y * m[0, 1] + z * m[0, 2] + m[0, 3]) * 2)
-    return greater(
-        first + y * (y * m[1, 1] + (z * m[1, 2] + m[1, 3]) * 2) + z * (z * m[2, 2] + 2 * m[2, 3]) + m[3, 3], 0
-    )
 
 
 @kernel
@@ -81,9 +74,9 @@ def _scatter(
         per_eye = -1 / sqrt(x * x + y * y + z * z)
         vx, vy, vz = x * per_eye, y * per_eye, z * per_eye
         t_v, sheen = tx * vx + ty * vy + tz * vz, shine * _SHEEN
-        red = _irradiance(harmonics[0], nx, ny, nz) * (albedo[0] + sheen)
-        green = _irradiance(harmonics[1], nx, ny, nz) * (albedo[1] + sheen)
-        blue = _irradiance(harmonics[2], nx, ny, nz) * (albedo[2] + sheen)
+        red = irradiance(harmonics, 0, (nx, ny, nz)) * (albedo[0] + sheen)
+        green = irradiance(harmonics, 1, (nx, ny, nz)) * (albedo[1] + sheen)
+        blue = irradiance(harmonics, 2, (nx, ny, nz)) * (albedo[2] + sheen)
         for k in range(len(sources)):
             nearby, width = sources[k, NEARBY], F32(_R_WIDTH) + F32(0.1) * sources[k, RADIUS]
             lx, ly, lz = sources[k, 0] - x * nearby, sources[k, 1] - y * nearby, sources[k, 2] - z * nearby

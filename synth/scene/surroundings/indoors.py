@@ -1,6 +1,6 @@
 """Layouts of places indoors. Each function fills the stage that it is given."""
 
-from facewright.synth.scene.surroundings.props import (
+from facewright.synth.scene.surroundings.furnishings import (
     dimmed,
     dye,
     hang_things,

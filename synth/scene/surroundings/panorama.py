@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.media.color import encode
+from facewright.synth.heads.appearance.shapes import unit
 from facewright.synth.render import environment
 from facewright.synth.render.environment import EnvironmentMap
 
@@ -65,7 +66,7 @@ class Panorama:
     def of(cls, name: str, radiance: NDArray[np.float32]) -> Self:
         """Analyse the (H, 2 H, 3) `radiance` of the map called `name`."""
         directions, areas = _sphere(_ANALYSED_ROWS)
-        light = _resized(radiance, _ANALYSED_ROWS).astype(np.float64)
+        light = environment.resized(radiance, _ANALYSED_ROWS).astype(np.float64)
         light /= (light @ LUMINANCE * areas).sum()
         light += 1e-4  # a lone lamp in the dark still leaves some soft light to scale
         cast = _chroma(np.tensordot(areas, light, 2))
@@ -78,7 +79,7 @@ class Panorama:
         has_source = bool(taken.any())
         shining = (taken if has_source else light * near[..., None]) * areas[..., None]
         power = shining @ LUMINANCE
-        centre = _unit(np.tensordot(power, directions, 2))
+        centre = unit(np.tensordot(power, directions, 2))
         angles = np.degrees(np.arccos(np.clip(directions[near] @ centre, -1, 1)))
         # Half of a disc's light lies within its diameter / √8 of its centre.
         size_deg = math.sqrt(8) * np.quantile(angles, 0.5, weights=power[near], method="inverted_cdf")
@@ -89,7 +90,7 @@ class Panorama:
             float(4 * power.sum() * has_source / soft_mean),
             _chroma(shining.sum((0, 1))),
         )
-        soft = _resized(((light - taken) / soft_mean).astype(np.float32), SOFT_ROWS)
+        soft = environment.resized(((light - taken) / soft_mean).astype(np.float32), SOFT_ROWS)
         return cls(EnvironmentMap(soft, name), source, cast)
 
     @property
@@ -120,7 +121,7 @@ class Panorama:
 
 def photographed(radiance: NDArray[np.float32], rows: int, cast: Color) -> NDArray[np.uint8]:
     """Return the `radiance` in sRGB, at most `rows` high, exposed for its horizon and with half its `cast`."""
-    light = _resized(radiance, min(rows, len(radiance))) / np.array(cast, np.float32) ** 0.5
+    light = environment.resized(radiance, min(rows, len(radiance))) / np.array(cast, np.float32) ** 0.5
     horizon = light[len(light) // 3 : -(len(light) // 3)] @ LUMINANCE.astype(np.float32)
     light *= _MIDDLE_GREY / (np.sqrt(horizon).mean() ** 2 or light.max())
     return encode(1.1 * light / np.sqrt(1 + light * light))
@@ -130,8 +131,7 @@ def photographed(radiance: NDArray[np.float32], rows: int, cast: Color) -> NDArr
 def _sphere(rows: int) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """Each pixel's direction, with y down, and its share of the sphere."""
     directions = environment.directions(rows).astype(np.float64)
-    level = np.hypot(directions[..., 0], directions[..., 2])
-    return directions, level / level.sum()
+    return directions, environment.areas(directions)
 
 
 def _around(power: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -141,17 +141,9 @@ def _around(power: NDArray[np.float64]) -> NDArray[np.float64]:
     return np.asarray(cv2.GaussianBlur(wrapped, (0, 0), len(power) / 24), np.float64)[:, margin:-margin]
 
 
-def _resized(radiance: NDArray[np.float32], rows: int) -> NDArray[np.float32]:
-    return np.asarray(cv2.resize(radiance, (2 * rows, rows), interpolation=cv2.INTER_AREA), np.float32)
-
-
-def _angles_deg(direction: NDArray[np.float64]) -> tuple[float, float]:
+def _angles_deg(direction: NDArray[np.floating]) -> tuple[float, float]:
     x, y, z = direction.tolist()
     return math.degrees(math.atan2(x, z)), math.degrees(math.atan2(-y, math.hypot(x, z)))
-
-
-def _unit(vector: NDArray[np.float64]) -> NDArray[np.float64]:
-    return vector / np.linalg.norm(vector)
 
 
 def _chroma(color: NDArray[np.float64]) -> Color:

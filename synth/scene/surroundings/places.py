@@ -9,8 +9,9 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.streams import weighted
 from facewright.synth.render.environment import EnvironmentMap
-from facewright.synth.scene.surroundings import indoors, outdoors, props
+from facewright.synth.scene.surroundings import furnishings, indoors, outdoors
 from facewright.synth.scene.surroundings.defocus import defocused, drawn_size
 from facewright.synth.scene.surroundings.panels import PANEL_SIZE, SPRITE, draw_panels
 from facewright.synth.scene.surroundings.panorama import Panorama, Source
@@ -36,8 +37,9 @@ def still_life(stage: Stage) -> None:
 
 
 class Kind(NamedTuple):
-    """A kind of place: its `layout`, its `weight` among the kinds, and the names of the `maps` that may light it."""
+    """A kind of place: its `name` in the labels, its `layout`, its `weight`, and the `maps` that may light it."""
 
+    name: str
     layout: Callable[[Stage], None]
     weight: int
     maps: tuple[str, ...]
@@ -58,23 +60,23 @@ _TOWNS = (
 _WOODS = "pine_forest", "garden", "garden", "sunny_park", "overcast_square"
 _FIELDS = "sunny_park", "sunrise_field", "cloudy_sky", "dawn_hills", "night_field", "overcast_square"
 KINDS = (
-    Kind(indoors.room, 18, _HOMES),
-    Kind(indoors.hall, 8, _HALLS),
-    Kind(indoors.market, 5, _HALLS + _TOWNS),
-    Kind(indoors.press_wall, 6, _STUDIOS),
-    Kind(indoors.podium, 10, _STUDIOS),
-    Kind(indoors.bare_wall, 7, _STUDIOS),
-    Kind(indoors.dark_venue, 8, _STUDIOS),
-    Kind(outdoors.street, 11, _TOWNS),
-    Kind(outdoors.park, 6, _WOODS),
-    Kind(outdoors.greenery, 4, _WOODS),
-    Kind(outdoors.stadium, 5, ("cloudy_sky", "overcast_square", "sunny_city", "dance_hall")),
-    Kind(outdoors.house_wall, 4, _TOWNS),
-    Kind(outdoors.landscape, 4, _FIELDS),
-    Kind(still_life, 2, _HOMES),
-    Kind(panorama, 3, _HOMES + _HALLS + _TOWNS + _WOODS),
+    Kind("room", indoors.room, 18, _HOMES),
+    Kind("hall", indoors.hall, 8, _HALLS),
+    Kind("market", indoors.market, 5, _HALLS + _TOWNS),
+    Kind("press_wall", indoors.press_wall, 6, _STUDIOS),
+    Kind("podium", indoors.podium, 10, _STUDIOS),
+    Kind("bare_wall", indoors.bare_wall, 7, _STUDIOS),
+    Kind("dark_venue", indoors.dark_venue, 8, _STUDIOS),
+    Kind("street", outdoors.street, 11, _TOWNS),
+    Kind("park", outdoors.park, 6, _WOODS),
+    Kind("greenery", outdoors.greenery, 4, _WOODS),
+    Kind("stadium", outdoors.stadium, 5, ("cloudy_sky", "overcast_square", "sunny_city", "dance_hall")),
+    Kind("house_wall", outdoors.house_wall, 4, _TOWNS),
+    Kind("landscape", outdoors.landscape, 4, _FIELDS),
+    Kind("still_life", still_life, 2, _HOMES),
+    Kind("panorama", panorama, 3, _HOMES + _HALLS + _TOWNS + _WOODS),
 )
-_WEIGHTED_KINDS = [kind for kind in KINDS for _ in range(kind.weight)]
+_WEIGHTS = {kind: kind.weight for kind in KINDS}
 
 
 @cache
@@ -100,7 +102,7 @@ class Place(NamedTuple):
     def drawn(cls, rng: np.random.Generator) -> "Place":
         """Return a place that `rng` chooses."""
         which, light, seed = rng.random(3).tolist()
-        kind = _WEIGHTED_KINDS[int(which * len(_WEIGHTED_KINDS))]
+        kind = weighted(_WEIGHTS, which)
         return cls(kind, builtin_panoramas()[kind.maps[int(light * len(kind.maps))]], int(seed * 2**53))
 
     def picture(self, width: int, height: int, blur: float) -> NDArray[np.uint8]:
@@ -109,7 +111,7 @@ class Place(NamedTuple):
         exposure = 1.08 - 0.4 * stage.random() ** 2
         self.kind.layout(stage)
         if stage.random() < _DECOY_CHANCE:
-            props.decoys(stage)
+            furnishings.decoys(stage)
         blur = max(blur, _LEAST_VIEW_BLUR) if self.kind.layout is panorama else blur
         size = drawn_size(width, height, blur)
         sprites = atlas(2 if max(size) <= 128 else 1 if max(size) <= 256 else 0)

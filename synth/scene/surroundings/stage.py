@@ -80,8 +80,7 @@ class Stage:
 
     def sprite(self, *groups: str) -> Sprite:
         """Return a sprite of one of the `groups`."""
-        own = self._groups[groups[int(self.random() * len(groups))]]
-        return own[int(self.random() * len(own))]
+        return self.one_of(self._groups[self.one_of(groups)])
 
     def along(self) -> float:
         """Return the x of a place on the wall that is in view."""
@@ -111,18 +110,7 @@ class Stage:
             fade: How much darker the panel is at its right and at its lower edge.
         """
         repeats = math.hypot(*across) / (sprite.width_m * zoom), math.hypot(*down) / (sprite.height_m * zoom)
-        self.panels += (
-            sprite.number,
-            *corner,
-            *across,
-            *down,
-            self.random(),
-            -repeats[1],
-            *repeats,
-            *color,
-            opacity,
-            *fade,
-        )
+        self._add(sprite, corner, across, down, color, opacity, (self.random(), -repeats[1], *repeats), fade)
 
     def wall(
         self, sprite: Sprite, color: Vector = WHITE, top_m: float = 0.0, zoom: float = 1.0, opacity: float = 1.0
@@ -153,26 +141,8 @@ class Stage:
     ) -> None:
         """Put a `sprite` of `width_m` by `height_m` on the wall, centred at `x`, `y`. The rest is as in `stand`."""
         if y - height_m / 2 < self.top_m and y + height_m / 2 > self.bottom_m:
-            self.panels += (
-                sprite.number,
-                x - width_m / 2,
-                y + height_m / 2,
-                0,
-                width_m,
-                0,
-                0,
-                0,
-                -height_m,
-                0,
-                0,
-                0,
-                0,
-                0,
-                *color,
-                opacity,
-                0,
-                0,
-            )
+            corner = x - width_m / 2, y + height_m / 2, 0
+            self._add(sprite, corner, (width_m, 0, 0), (0, -height_m, 0), color, opacity)
 
     def stand(
         self,
@@ -200,24 +170,7 @@ class Stage:
             left_m, forward_m = side * self._half_width_m * (1 - nearer) - width_m / 2, nearer * self.distance_m
             cos, sin = self._cos, self._sin
             corner = left_m * cos - forward_m * sin, top_m, -left_m * sin - forward_m * cos
-            self.panels += (
-                sprite.number,
-                *corner,
-                width_m * cos,
-                0,
-                -width_m * sin,
-                0,
-                base_m - top_m,
-                0,
-                0,
-                0,
-                0,
-                0,
-                *color,
-                opacity,
-                0,
-                0,
-            )
+            self._add(sprite, corner, (width_m * cos, 0, -width_m * sin), (0, base_m - top_m, 0), color, opacity)
 
     def cover(
         self, sprite: Sprite, window: tuple[float, float, float, float], color: Vector = WHITE, fade: float = 0.0
@@ -226,7 +179,7 @@ class Stage:
         width_m, height_m = 2.02 * self._half_width_m, 2.02 * self._half_width_m * self._aspect
         across = width_m * self._cos, 0, -width_m * self._sin
         corner = -across[0] / 2, self.middle_m + height_m / 2, -across[2] / 2
-        self.panels += sprite.number, *corner, *across, 0, -height_m, 0, *window, *color, 1, 0, fade
+        self._add(sprite, corner, across, (0, -height_m, 0), color, window=window, fade=(0, fade))
 
     def cover_with_photo(self, sprite: Sprite, least: float) -> None:
         """Fill the picture with a part of the photo `sprite` that has at `least` this share of the largest size."""
@@ -240,3 +193,17 @@ class Stage:
         height = min(width_deg * self._aspect / (2 * VIEW_ELEVATION_DEG), 0.98)
         top = min(max(0.5 - height * (0.5 + self._lift), 0.01), 0.99 - height)
         self.cover(self.sprite(self.view), (self.random(), top, width_deg / 360, height))
+
+    def _add(
+        self,
+        sprite: Sprite,
+        corner: Vector,
+        across: Vector,
+        down: Vector,
+        color: Vector,
+        opacity: float = 1.0,
+        window: tuple[float, float, float, float] = (0, 0, 0, 0),
+        fade: tuple[float, float] = (0, 0),
+    ) -> None:
+        """Append a panel's numbers. The `window` is where in the sprite it starts and how often that repeats."""
+        self.panels += sprite.number, *corner, *across, *down, *window, *color, opacity, *fade

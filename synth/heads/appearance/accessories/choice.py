@@ -1,11 +1,9 @@
 """Which accessories a person wears. Each function returns the kind, or an empty string for none."""
 
-from bisect import bisect
 from collections.abc import Mapping
 from dataclasses import dataclass
-from itertools import accumulate
 
-from facewright.core.streams import HashedUniforms
+from facewright.core.streams import weighted
 from facewright.synth.heads.look import Look
 
 
@@ -61,11 +59,6 @@ _EARRINGS = {"stud": (45, 75), "hoop": (28, 24), "drop": (27, 1)}
 _EARRING_LEANING = 0.9  # how much of the chance passes from men to women
 
 
-def share_for(look: Look, key: str) -> float:
-    """Return the number between 0 and 1 that decides a dotted `key` for a `look`."""
-    return HashedUniforms("worn", *look.seed, *(look.outfit if key in look.redrawn else ()))[key]
-
-
 def hat_of(look: Look) -> str:
     """Return the kind of headwear of a `look`."""
     return _kind(look, "hats", _HATS, look.hats.chance)
@@ -73,7 +66,7 @@ def hat_of(look: Look) -> str:
 
 def wears_sunglasses(look: Look) -> bool:
     """Return whether the glasses of a `look`, if it has any, are dark."""
-    return share_for(look, "glasses.dark") < look.glasses.dark
+    return look.share("glasses.dark") < look.glasses.dark
 
 
 def glasses_of(look: Look) -> str:
@@ -101,9 +94,8 @@ def earrings_of(look: Look) -> str:
 
 
 def _kind(look: Look, group: str, weights: Mapping[str, tuple[float, float]], chance: float) -> str:
-    if not chance or share_for(look, f"{group}.chance") >= chance:
+    if not chance or look.share(f"{group}.chance") >= chance:
         return ""
     if (asked := getattr(look, group).kind) != "auto":
         return asked
-    totals = list(accumulate(pair[look.shape.sex > 0.5] for pair in weights.values()))
-    return list(weights)[bisect(totals, share_for(look, f"{group}.kind") * totals[-1])]
+    return weighted({kind: pair[look.shape.sex > 0.5] for kind, pair in weights.items()}, look.share(f"{group}.kind"))

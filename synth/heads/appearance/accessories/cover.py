@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.heads.appearance.accessories.choice import HEADWEAR, hat_of, share_for
+from facewright.synth.heads.appearance.accessories.choice import HEADWEAR, hat_of
 from facewright.synth.heads.look import Look
 
 HAIR_ROOM_M = 0.004  # that all headwear leaves above the scalp
@@ -38,7 +38,7 @@ def cover_of(look: Look) -> Cover | None:
     """Return what the headwear of a `look` covers, or None for a bare head."""
     if not (kind := hat_of(look)):
         return None
-    raised, headwear = share_for(look, "hats"), HEADWEAR[kind]
+    raised, headwear = look.share("hats"), HEADWEAR[kind]
     front, back = (low + raised * (high - low) for low, high in (headwear.front_m, headwear.back_m))
     on_shoulders = kind in ("hood", "headscarf")
     return Cover(front, back, on_shoulders or kind == "turban", kind == "headband", on_shoulders)

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from facewright.synth.heads.appearance.accessories.cover import HAIR_ROOM_M, Cover
 from facewright.synth.heads.appearance.accessories.fit import Hull, Wearer, mean_hull
-from facewright.synth.heads.appearance.accessories.shapes import FORWARD, UP, Points, circle, steps, unit, xyz
+from facewright.synth.heads.appearance.shapes import FORWARD, UP, Points, circle, steps, unit, xyz
 
 CLEARANCE_M = HAIR_ROOM_M + 0.003  # between the skull and the outside of thin cloth
 _PEAK_SPAN = 1.25  # radians to each side of the nose

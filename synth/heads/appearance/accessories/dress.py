@@ -14,8 +14,8 @@ from facewright.synth.heads.appearance.accessories.following import Following
 from facewright.synth.heads.appearance.accessories.glasses import glasses
 from facewright.synth.heads.appearance.accessories.masks import Mask
 from facewright.synth.heads.appearance.accessories.shade import shaded_by
-from facewright.synth.heads.appearance.accessories.shapes import joined
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
+from facewright.synth.heads.appearance.shapes import joined
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.look.trait_names import numbered
@@ -62,7 +62,7 @@ def with_accessories(head: Head, anatomy: Anatomy, look: Look, is_partial: bool 
         rims, lenses = glasses(wearer, frame, dark, look.random("glasses", "glasses"))
         head = head.wearing(rims, lenses) if dark else head.wearing(rims).followed_by(partial(_with_clear, lenses))
     if mask := choice.mask_of(look):
-        lowered = choice.share_for(look, "masks.lowered") < look.masks.lowered
+        lowered = look.share("masks.lowered") < look.masks.lowered
         head = head.followed_by(Mask.of(wearer, mask, lowered, look.random("mask", "masks")))
     if phones := choice.headphones_of(look):
         rng, has_hair = look.random("headphones", "headphones"), bool(head.traits.get("hair"))

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from facewright.synth.heads.appearance.accessories.fabric import BLACK, GREY, WHITE, dye, one_of, solid
+from facewright.synth.heads.appearance.accessories.fabric import BLACK, GREY, WHITE, any_color, one_of, solid
 from facewright.synth.heads.appearance.accessories.fit import Hull, Wearer
-from facewright.synth.heads.appearance.accessories.shapes import (
+from facewright.synth.heads.appearance.shapes import (
     ACROSS,
     MIRROR,
     UP,
@@ -58,7 +58,7 @@ def headphones(wearer: Wearer, kind: str, rng: Generator, under: Points, has_hai
     if kind == "headset":
         boom = spline(wearer.carry(_BOOM_M * (MIRROR if rng.random() < 0.3 else 1)), wearer.count(5, 12))
         pads += [tube(boom, UP, 0.004), bead(boom[-1], 0.009, 8, 0.8)]
-    color = dye(rng, 0.2) if rng.random() < 0.15 else one_of(rng, (BLACK, BLACK, BLACK, GREY, WHITE))
+    color = any_color(rng, 0.2) if rng.random() < 0.15 else one_of(rng, (BLACK, BLACK, BLACK, GREY, WHITE))
     return [
         sheets(shells, solid(color, Part.HEADPHONES, rng.uniform(0.3, 0.55))),
         sheets(pads, solid(color if rng.random() < 0.3 else BLACK, Part.HEADPHONES, 0.6)),
@@ -69,7 +69,7 @@ def earrings(wearer: Wearer, kind: str, rng: Generator) -> list[Mesh]:
     """Return a pair of a `kind` of earrings for a `wearer`, with details from `rng`."""
     size, sides, wire_m = rng.random(), 2 * wearer.count(3, 6), max(rng.uniform(0.0012, 0.003), 0.5 * wearer.pixel_m)
     metal = solid(one_of(rng, _JEWELLERY), Part.EARRING, 0.3, 0.85)
-    stone = (metal, solid(WHITE, Part.EARRING, 0.25), solid(dye(rng, 0.1), Part.EARRING, 0.2))[rng.integers(3)]
+    stone = (metal, solid(WHITE, Part.EARRING, 0.25), solid(any_color(rng, 0.1), Part.EARRING, 0.2))[rng.integers(3)]
     wires, stones = [], []
     for side in (-1, 1):
         lobe = wearer.spot(side * _LOBE_M[0], *_LOBE_M[1:]) + np.array([side * 0.001, 0, 0.001])

@@ -9,12 +9,14 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.core.streams import stream
+from facewright.core.streams import any_of, stream
+from facewright.synth.heads.appearance.lettering import write
+from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
 
 Color = NDArray[np.float64]  # sRGB, from 0 to 255
 Weave = Literal["twill", "panels", "ribs", "rings", "straw", "folds", "wraps"]
-Print = Literal["plain", "stripes", "checks", "dots", "flowers", "camouflage"]
+Motif = Literal["plain", "stripes", "checks", "dots", "flowers", "camouflage"]
 
 BLACK, WHITE, NAVY, GREY = (26, 26, 29), (228, 227, 222), (30, 38, 66), (118, 118, 120)
 _STAPLES = (
@@ -33,20 +35,20 @@ _STAPLES = (
 )
 _HUES_DEG = 355, 355, 0, 345, 335, 20, 28, 45, 95, 150, 190, 208, 215, 220, 225, 275  # reds and blues are the commonest
 _LETTERS = "ABCDEFGHKLMNPRSTUVWY"
-_FONTS = cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX
+_PRINTS: tuple[Motif, ...] = "flowers", "flowers", "dots", "checks", "stripes"
 _RELIEF_FROM_PX = 256  # the least width of a texture whose relief can be seen
 
 
 def one_of(rng: np.random.Generator, colors: Sequence[Sequence[float]]) -> Color:
     """Draw one of some `colors` from `rng`, a little lighter or darker."""
-    return np.minimum(np.array(colors[int(rng.integers(len(colors)))]) * rng.uniform(0.88, 1.08), 255)
+    return np.minimum(np.array(any_of(colors, rng)) * rng.uniform(0.88, 1.08), 255)
 
 
-def dye(rng: np.random.Generator, staple: float = 0.6) -> Color:
+def any_color(rng: np.random.Generator, staple: float = 0.6) -> Color:
     """Draw a colour from `rng`. With the chance `staple` it is one of the few that most hats have."""
     if rng.random() < staple:
         return one_of(rng, _STAPLES)
-    hue, saturation, value = rng.normal(_HUES_DEG[int(rng.integers(len(_HUES_DEG)))], 6), rng.random(), rng.random()
+    hue, saturation, value = rng.normal(any_of(_HUES_DEG, rng), 6), rng.random(), rng.random()
     return 255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, 0.2 + 0.62 * saturation, 0.25 + 0.58 * value))
 
 
@@ -57,7 +59,12 @@ def contrasting(rng: np.random.Generator, color: Color) -> Color:
     return one_of(rng, (BLACK, NAVY, (170, 30, 36), (30, 70, 150)))
 
 
-def printed(rng: np.random.Generator, color: ArrayLike, pattern: Print, detail_px: int) -> NDArray[np.uint8]:
+def any_print(rng: np.random.Generator, chance: float) -> Motif:
+    """Draw a print from `rng` with a `chance`, and otherwise none."""
+    return any_of(_PRINTS, rng) if rng.random() < chance else "plain"
+
+
+def print_texture(rng: np.random.Generator, color: ArrayLike, pattern: Motif, detail_px: int) -> NDArray[np.uint8]:
     """Return a texture of a `color` with a `pattern`, whose inks come from `rng`. `detail_px` sets its size."""
     width, ground = 128 if detail_px <= 192 else 256 if detail_px <= 448 else 512, np.asarray(color, np.float64)
     if pattern == "camouflage":
@@ -65,8 +72,8 @@ def printed(rng: np.random.Generator, color: ArrayLike, pattern: Print, detail_p
     elif pattern == "plain":
         inks = [ground] * 4
     else:
-        ink = contrasting(rng, ground) if rng.random() < 0.5 else dye(rng, 0.2)
-        inks = [ground, (ground + ink) / 2, ink, dye(rng, 0.2)]
+        ink = contrasting(rng, ground) if rng.random() < 0.5 else any_color(rng, 0.2)
+        inks = [ground, (ground + ink) / 2, ink, any_color(rng, 0.2)]
     return np.minimum(inks, 255).astype(np.uint8).take(_pattern(pattern, width), axis=0)
 
 
@@ -79,11 +86,8 @@ def add_logo(texture: NDArray[np.uint8], rng: np.random.Generator, v: float, siz
         outline = np.stack([32 + 28 * np.sin(corners), 24 + 23 * np.cos(corners)], -1).astype(np.int32)
         cv2.fillPoly(mark, [outline], (255,), cv2.LINE_AA)
     text = "".join(_LETTERS[k] for k in rng.integers(len(_LETTERS), size=1 if style < 0.45 else rng.integers(1, 6)))
-    font = _FONTS[rng.integers(len(_FONTS))]
-    (text_width, text_height), _ = cv2.getTextSize(text, font, 1, 2)
-    scale = min(60 / text_width, (20 if style < 0.45 else 40) / text_height)
-    origin = round(32 - scale * text_width / 2), round(24 + scale * text_height / 2)
-    cv2.putText(mark, text, origin, font, scale, (0 if style < 0.45 else 255,), max(round(3 * scale), 2), cv2.LINE_AA)
+    ink, height_px = (0, 20) if style < 0.45 else (255, 40)
+    write(mark, text, (0.5, 24 / 64), 60 / 64, (ink,), int(rng.integers(1, 4)), height_px / 64, bold=True)
     across, down = (max(round(share * side), 2) for share, side in zip(size, (width, height), strict=True))
     top, left = round(v * height - down / 2), (width - across) // 2
     patch = texture[top : top + down, left : left + across]
@@ -91,8 +95,8 @@ def add_logo(texture: NDArray[np.uint8], rng: np.random.Generator, v: float, siz
     patch[:] = patch + cover * (contrasting(rng, patch[0, 0].astype(np.float64)) - patch)
 
 
-def cloth(texture: NDArray[np.uint8], weave: Weave, part: Part = Part.HAT, roughness: float = 0.85) -> Material:
-    """Return cloth of a `weave` and a `roughness` with the colours of a `printed` `texture`, labelled as a `part`."""
+def woven(texture: NDArray[np.uint8], weave: Weave, part: Part = Part.HAT, roughness: float = 0.85) -> Material:
+    """Return cloth of a `weave` and a `roughness` with the colours of a `texture`, labelled as a `part`."""
     width = texture.shape[1]
     shade, relief = _weave(weave, width)
     shaded = np.asarray(cv2.multiply(texture, shade, scale=1 / 240), np.uint8)
@@ -101,7 +105,7 @@ def cloth(texture: NDArray[np.uint8], weave: Weave, part: Part = Part.HAT, rough
 
 def solid(color: ArrayLike, part: Part, roughness: float = 0.35, metallic: float = 0.0) -> Material:
     """Return plastic, or what is `metallic`, of one `color` and a `roughness`, labelled as a `part`."""
-    return Material(np.asarray(color).astype(np.uint8).reshape(1, 1, 3), part, 0.04, roughness, metallic=metallic)
+    return Material(plain(color), part, 0.04, roughness, metallic=metallic)
 
 
 def texel_uvs(width: int) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
@@ -117,7 +121,7 @@ def _noise(name: str, width: int, cells: tuple[int, int]) -> NDArray[np.floating
 
 
 @cache
-def _pattern(pattern: Print, width: int) -> NDArray[np.uint8]:
+def _pattern(pattern: Motif, width: int) -> NDArray[np.uint8]:
     """Which of four inks each texel has."""
     u, v = texel_uvs(width)
     inks: ArrayLike = 0

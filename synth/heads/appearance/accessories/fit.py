@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from facewright.core.jit import kernel
 from facewright.synth.heads.anatomy import Anatomy, Tissue
-from facewright.synth.heads.appearance.accessories.shapes import Points, unit, xyz
+from facewright.synth.heads.appearance.shapes import Points, unit, xyz
+from facewright.synth.heads.measures import TEXELS_PER_BOX_PX, TYPICAL_BOX_M, height_along_jaw
 from facewright.synth.heads.template import template
 from facewright.synth.render.mesh import Mesh
 
@@ -25,8 +26,6 @@ CENTRES_M: dict[Zone, tuple[float, float, float]] = {
 }
 _PLANES = 640  # that bound a hull; they are 8 degrees apart
 _CELL_M = 0.003  # one vertex in each cell of this size is enough to measure by
-_BOX_M = 0.15  # of a typical face
-_TEXELS_PER_BOX_PX = 2.4
 
 
 @dataclass(frozen=True, eq=False)
@@ -85,7 +84,7 @@ class Wearer:
     @property
     def pixel_m(self) -> float:
         """About how much of the face one pixel spans."""
-        return _BOX_M * _TEXELS_PER_BOX_PX / self.detail_px
+        return TYPICAL_BOX_M * TEXELS_PER_BOX_PX / self.detail_px
 
     def count(self, coarse: int, fine: int) -> int:
         """Return how many steps a curve gets: from `coarse` for the smallest faces to `fine` for close-ups."""
@@ -133,7 +132,7 @@ def mean_hull(zone: Zone) -> Hull:
 def _in_zone(points: Points, zone: Zone) -> NDArray[np.intp]:
     """Which `points` near the mean head lie in a `zone`. Of those that share a cell, the outermost is kept."""
     x, y, z = np.abs(points[:, 0]), points[:, 1], points[:, 2]
-    above_neck = y + 0.45 * z > -0.128
+    above_neck = height_along_jaw(points) > -0.128
     features = (y < 0.008) & (z > -0.012)
     ears = (y < 0.02) & (y > -0.055) & (z < -0.068) & (z > -0.12) & (x > 0.0735 + 0.15 * np.minimum(y, 0))
     skull = (y > -0.07) & ((y > 0.008) | (z < -0.04))
@@ -142,7 +141,7 @@ def _in_zone(points: Points, zone: Zone) -> NDArray[np.intp]:
         "skull_and_ears": skull,
         "head": above_neck & ~features,
         "face": above_neck & (y < 0.002) & (z > -0.07),
-        "shoulders": (y + 0.45 * z < -0.15) & (y > -0.29),
+        "shoulders": (height_along_jaw(points) < -0.15) & (y > -0.29),
     }[zone]
     chosen = np.flatnonzero(inside)
     chosen = chosen[np.argsort(-np.linalg.norm(points[chosen] - CENTRES_M[zone], axis=1), kind="stable")]

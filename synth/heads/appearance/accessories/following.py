@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.core.frozen import replace
 from facewright.synth.heads.appearance.accessories.fit import Wearer
-from facewright.synth.heads.appearance.accessories.shapes import smoothstep
 from facewright.synth.heads.head import Head, Stance
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.render.mesh import Mesh
 
 # The skin along the mean head's jaw and cheeks, whose movement nearby cloth shares.
@@ -47,9 +48,7 @@ class Following:
         offsets = vertices[:, None] - rest
         nearness = (_REACH_M**2 / (np.vecdot(offsets, offsets) + 1e-6)) ** 2
         size = rest[0, 1] / _JAW_M[0][1]
-        torso = smoothstep((vertices[:, 1:2] + 0.45 * vertices[:, 2:]) / size, -0.138, -0.205) * (
-            head.torso is not None
-        )
+        torso = smoothstep(-0.138, -0.205, height_along_jaw(vertices)[:, None] / size) * (head.torso is not None)
         return cls(mesh, jaw, rest, nearness / (1 + nearness.sum(1, keepdims=True)), torso)
 
     def __call__(self, head: Head, stance: Stance) -> Head:

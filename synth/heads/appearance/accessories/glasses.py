@@ -5,17 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.random import Generator
 
-from facewright.synth.heads.appearance.accessories.fabric import Color, dye, one_of, solid
+from facewright.core.easing import smoothstep
+from facewright.synth.heads.appearance.accessories.fabric import Color, any_color, one_of, solid
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.accessories.lenses import lens_material, plastic
-from facewright.synth.heads.appearance.accessories.shapes import (
+from facewright.synth.heads.appearance.shapes import (
     ACROSS,
     FORWARD,
     MIRROR,
     Points,
     bead,
     mirrored,
-    smoothstep,
     spline,
     steps,
     tube,
@@ -79,10 +79,10 @@ def glasses(wearer: Wearer, kind: str, dark: bool, rng: Generator) -> list[Mesh]
     rim_m = max(rng.uniform(0.001, 0.0017) if is_metal else rng.uniform(*frame.rim_m), least_m)
     outline, centre = _outline(wearer, frame, dark, rim_m, rng)
     sides, last = 4 if wearer.detail_px < 320 else 6, len(outline) - 1
-    upper = smoothstep(outline[:, 1] - centre[1], -0.005, 0.012)
+    upper = smoothstep(-0.005, 0.012, outline[:, 1] - centre[1])
     widths = rim_m * (1 if is_metal else 0.75 + 0.45 * upper)
     if kind == "cat_eye":
-        widths = widths * (1 + 0.9 * upper * smoothstep(outline[:, 0] - centre[0], 0.008, 0.026))
+        widths = widths * (1 + 0.9 * upper * smoothstep(0.008, 0.026, outline[:, 0] - centre[0]))
     widths, depth_m = np.broadcast_to(widths, last + 1), max(rim_m, 0.002 if is_metal else 0.004)
     rimmed = slice(round(frame.rimmed * last) + 1)
     half = [tube(outline[rimmed], FORWARD, widths[rimmed], depth_m, sides)] if frame.rimmed else []
@@ -100,7 +100,7 @@ def glasses(wearer: Wearer, kind: str, dark: bool, rng: Generator) -> list[Mesh]
         tube(spline([end, (0, end[1] + 0.002, end[2] + 0.002), end * MIRROR], 5), FORWARD, bridge_m, depth_m, sides)
         for end in bridges
     ]
-    color: Color = one_of(rng, _METALS) if is_metal else dye(rng, 0.5)
+    color: Color = one_of(rng, _METALS) if is_metal else any_color(rng, 0.5)
     # A highlight that is narrower than a pixel would break into sparks, so a thin frame gets a broad one.
     roughness = float(np.interp(rim_m / wearer.pixel_m, (1.5, 10), (0.62, 0.36)))
     material = solid(color, Part.GLASSES, roughness, 0.7) if is_metal else plastic(rng, color, roughness)

@@ -3,12 +3,21 @@
 import numpy as np
 from numpy.random import Generator
 
+from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import BLACK, WHITE, cloth, dye, one_of, printed, solid
+from facewright.synth.heads.appearance.accessories.fabric import (
+    BLACK,
+    WHITE,
+    any_color,
+    one_of,
+    print_texture,
+    solid,
+    woven,
+)
 from facewright.synth.heads.appearance.accessories.fit import Wearer
-from facewright.synth.heads.appearance.accessories.shapes import MIRROR, Points, smoothstep, spline, steps, tube, unit
+from facewright.synth.heads.appearance.shapes import MIRROR, Points, spline, steps, tube, unit
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Material, Mesh, Part
 
@@ -36,10 +45,10 @@ def hard_hat(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     along = steps(crown.rows + 2)
     lift = 0.01 + 0.013 * np.cos(along * np.pi / 2)
     side = np.abs(crown.dome(along, lift)[..., 0])
-    ridges = smoothstep(side, 0.02, 0.012) + rng.integers(2) * 0.6 * np.exp(-(((side - 0.043) / 0.007) ** 2))
-    grid = crown.dome(along, lift + 0.007 * ridges * smoothstep(along, 0.92, 0.7))
-    width = 0.03 if rng.random() < 0.2 else 0.009 + 0.03 * smoothstep(np.cos(crown.azimuth), 0.35, 0.95)
-    texture = printed(rng, one_of(rng, _SAFETY), "plain", wearer.detail_px)
+    ridges = smoothstep(0.02, 0.012, side) + rng.integers(2) * 0.6 * np.exp(-(((side - 0.043) / 0.007) ** 2))
+    grid = crown.dome(along, lift + 0.007 * ridges * smoothstep(0.92, 0.7, along))
+    width = 0.03 if rng.random() < 0.2 else 0.009 + 0.03 * smoothstep(0.35, 0.95, np.cos(crown.azimuth))
+    texture = print_texture(rng, one_of(rng, _SAFETY), "plain", wearer.detail_px)
     if rng.random() < 0.5:
         fabric.add_logo(texture, rng, 0.8, (0.09, 0.2))
     return [
@@ -53,10 +62,10 @@ def cycling_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     """Return a vented helmet for a `wearer`, down to its `cover`, with details from `rng`."""
     crown = Crown.on(wearer, cover, over_ears=False)
     along = steps(crown.rows + 1)
-    tail = rng.uniform(0.005, 0.03) * smoothstep(-np.cos(crown.azimuth), 0.3, 1) * np.sin(np.pi * along**1.8)
+    tail = rng.uniform(0.005, 0.03) * smoothstep(0.3, 1, -np.cos(crown.azimuth)) * np.sin(np.pi * along**1.8)
     grid = crown.dome(along, 0.021 - 0.009 * along**8 + tail)
-    color = dye(rng, 0.55)
-    texture = printed(rng, color, "plain", max(wearer.detail_px, 256))
+    color = any_color(rng, 0.55)
+    texture = print_texture(rng, color, "plain", max(wearer.detail_px, 256))
     u, v = fabric.texel_uvs(texture.shape[1])
     x, z = -v * np.sin(2 * np.pi * u), -v * np.cos(2 * np.pi * u)  # as seen from above
     lane = np.abs(x) / np.sqrt(1.25 - z * z) * rng.uniform(3.2, 4.6)
@@ -70,9 +79,9 @@ def sports_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     """Return a helmet that covers the ears of a `wearer`, down to its `cover`, with details from `rng`."""
     lower = np.array([0, 0, 0.002, 0.07, 0.062, 0.036, 0.018, 0.006, 0, 0]) * rng.uniform(0.75, 1.15)
     crown = Crown.on(wearer, cover, over_ears=True, lower=lower, columns=18 * wearer.count(2, 4))
-    along, color = steps(crown.rows + 2), dye(rng, 0.5)
+    along, color = steps(crown.rows + 2), any_color(rng, 0.5)
     grid = crown.dome(along, 0.022 - 0.012 * along**3)
-    texture = printed(rng, color, "plain", max(wearer.detail_px, 256))
+    texture = print_texture(rng, color, "plain", max(wearer.detail_px, 256))
     u, v = fabric.texel_uvs(texture.shape[1])
     if rng.random() < 0.5:
         texture[np.abs(v * np.sin(2 * np.pi * u)) < rng.uniform(0.06, 0.14)] = fabric.contrasting(rng, color)
@@ -97,13 +106,13 @@ def military_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     along, color = steps(crown.rows + 1), one_of(rng, _FIELD)
     grid = crown.dome(along, 0.02 - 0.008 * np.sin(np.pi * along**3) - 0.003 * along)
     is_covered = color[2] < color[0] and rng.random() < 0.7
-    texture = printed(rng, color, "camouflage" if is_covered else "plain", wearer.detail_px)
+    texture = print_texture(rng, color, "camouflage" if is_covered else "plain", wearer.detail_px)
     height, width = texture.shape[:2]
     if rng.random() < 0.5:
         texture[int(0.74 * height) : int(0.82 * height)] = 0.6 * color
     if rng.random() < 0.4:  # the mount for a lamp
         texture[int(0.62 * height) : int(0.88 * height), int(0.47 * width) : int(0.53 * width)] = BLACK
-    return [sheets([grid], cloth(texture, "twill", roughness=0.7)), _padding(crown, grid, strapped=True)]
+    return [sheets([grid], woven(texture, "twill", roughness=0.7)), _padding(crown, grid, strapped=True)]
 
 
 def _shell(texture: np.ndarray, roughness: float) -> Material:

@@ -6,24 +6,30 @@ import numpy as np
 from numpy.random import Generator
 from numpy.typing import NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.media.color import decode
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import CLEARANCE_M
-from facewright.synth.heads.appearance.accessories.fabric import Color, cloth, dye, one_of, printed
+from facewright.synth.heads.appearance.accessories.fabric import (
+    Color,
+    any_color,
+    any_print,
+    one_of,
+    print_texture,
+    woven,
+)
 from facewright.synth.heads.appearance.accessories.fit import Wearer
-from facewright.synth.heads.appearance.accessories.shapes import (
+from facewright.synth.heads.appearance.shapes import (
     FORWARD,
     MIRROR,
     UP,
     Points,
     circle,
-    smoothstep,
     spline,
     steps,
     unit,
     xyz,
 )
-from facewright.synth.heads.appearance.accessories.wraps import any_print
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh, Part
 from facewright.synth.render.strands.curves import Strands
@@ -44,22 +50,22 @@ def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     half += [(58, -66, -40 + 8 * snug), (35, -100, -27), (0, -114, -16)]
     hull, opening = wearer.hull("head"), _opening(wearer, half)
     along, turn = steps(wearer.count(8, 30)), _turn(opening)
-    upper = smoothstep(np.cos(turn), -0.8, 0.4)
-    bun = rng.uniform(0.004, 0.035) * smoothstep(along, 0.35, 0.85) * smoothstep(np.cos(turn) + 2 * along, 0.4, 2)
+    upper = smoothstep(-0.8, 0.4, np.cos(turn))
+    bun = rng.uniform(0.004, 0.035) * smoothstep(0.35, 0.85, along) * smoothstep(0.4, 2, np.cos(turn) + 2 * along)
     folds = _folds(rng, along, turn, 5) * (0.0045 - 0.003 * upper) * (len(along) > 12)
-    lift = 0.003 + (CLEARANCE_M - 0.002) * smoothstep(along, 0, 0.14) + bun + folds * smoothstep(along, 0, 0.1)
+    lift = 0.003 + (CLEARANCE_M - 0.002) * smoothstep(0, 0.14, along) + bun + folds * smoothstep(0, 0.1, along)
     around = hull.onto(_backwards(opening, hull.centre, along), lift)
     hem = _onto_skin(wearer, around[0])
-    texture = printed(rng, dye(rng, 0.45), any_print(rng, 0.3), max(wearer.detail_px, 256))
-    material = cloth(texture, "folds", roughness=rng.uniform(0.5, 0.9))
+    texture = print_texture(rng, any_color(rng, 0.45), any_print(rng, 0.3), max(wearer.detail_px, 256))
+    material = woven(texture, "folds", roughness=rng.uniform(0.5, 0.9))
     drape = _drape(wearer, rng, rng.uniform(0.235, 0.275), 0.0)
     meshes = [sheets([np.concatenate([hem[None], around]), drape], material)]
     if rng.random() < 0.45:  # a cap under the scarf shows on the forehead
         brow = np.flatnonzero(np.cos(turn) > 0.3)
         brow = np.roll(brow, len(brow) // 2)
-        lowered = opening[brow] - (0.016 * smoothstep(np.cos(turn[brow]), 0.3, 0.9))[:, None] * UP
+        lowered = opening[brow] - (0.016 * smoothstep(0.3, 0.9, np.cos(turn[brow])))[:, None] * UP
         band = hull.onto(np.stack([around[1, brow], opening[brow], lowered]), np.array([[0.002], [0.002], [0.001]]))
-        meshes.append(sheets([band], cloth(printed(rng, dye(rng, 0.8), "plain", 0), "twill"), closed=False))
+        meshes.append(sheets([band], woven(print_texture(rng, any_color(rng, 0.8), "plain", 0), "twill"), closed=False))
     return meshes
 
 
@@ -76,11 +82,11 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator, color: Color) -> list[Mes
     hull, opening = wearer.hull("head"), _opening(wearer, half)
     along, turn = steps(wearer.count(8, 26)), _turn(opening)
     seam = rng.uniform(0, 0.014) * np.exp(-((np.sin(turn / 2) / 0.2) ** 2)) * np.sin(np.pi * along**1.5)
-    slack = rng.uniform(0.012, 0.02) + 0.022 * smoothstep(np.cos(turn), 0.3, -0.8) * (1 - along**3)
-    folds = 0.007 * _folds(rng, along, turn, 3) * smoothstep(np.cos(turn), 1.2, -0.3) * (1 - along**2)
+    slack = rng.uniform(0.012, 0.02) + 0.022 * smoothstep(0.3, -0.8, np.cos(turn)) * (1 - along**3)
+    folds = 0.007 * _folds(rng, along, turn, 3) * smoothstep(1.2, -0.3, np.cos(turn)) * (1 - along**2)
     around = hull.onto(_backwards(opening, hull.centre, along), slack + seam + folds)
     opening = hull.outside(opening, 0.012)
-    around += (opening - around[0]) * smoothstep(along, 0.45, 0)[..., None]
+    around += (opening - around[0]) * smoothstep(0.45, 0, along)[..., None]
     is_fur = rng.random() < 0.15
     inward, thick = unit((hull.centre - opening) * (1, 1, 0)), 0.007
     rolled = np.stack(
@@ -91,7 +97,7 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator, color: Color) -> list[Mes
     shade = np.ones(grid.shape)
     shade[0], shade[1] = 0.05, 0.45
     drape = _drape(wearer, rng, 0.215, 0.012)
-    material = cloth(printed(rng, color, "plain", wearer.detail_px), "folds", roughness=rng.uniform(0.55, 0.95))
+    material = woven(print_texture(rng, color, "plain", wearer.detail_px), "folds", roughness=rng.uniform(0.55, 0.95))
     mesh = sheets([grid, drape], material, np.vstack([shade.reshape(-1, 3), np.ones((drape.size // 3, 3))]))
     return [replace(mesh, strands=(_fur(wearer, opening, inward, rng),)) if is_fur else mesh]
 
@@ -166,9 +172,9 @@ def _drape(wearer: Wearer, rng: Generator, reach_m: float, open_m: float) -> Poi
         xyz(0.55 * reach_m * across, -0.16 - (reach_m - 0.16) * ahead**2, 0.085 * ahead - 0.11),
     ]
     grid, hull = wearer.carry(spline(rings, len(along))), wearer.hull("shoulders")
-    lift = 0.005 + (_CLOTHES_M - 0.005) * smoothstep(along, 0.1, 0.5) * smoothstep(along, 1.25, 0.9)
+    lift = 0.005 + (_CLOTHES_M - 0.005) * smoothstep(0.1, 0.5, along) * smoothstep(1.25, 0.9, along)
     grid = hull.outside(grid, lift)
     folds = (
-        _folds(rng, along, azimuth, min(5, len(along) / 3)) * smoothstep(along, 0, 0.2) * smoothstep(along, 1.1, 0.8)
+        _folds(rng, along, azimuth, min(5, len(along) / 3)) * smoothstep(0, 0.2, along) * smoothstep(1.1, 0.8, along)
     )
     return grid + 0.009 * folds[..., None] * unit(xyz(across, 0.4, ahead))

@@ -6,21 +6,29 @@ from typing import Self
 import numpy as np
 from numpy.random import Generator
 
+from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
-from facewright.synth.heads.appearance.accessories.fabric import BLACK, WHITE, cloth, dye, one_of, printed, solid
+from facewright.synth.heads.appearance.accessories.fabric import (
+    BLACK,
+    WHITE,
+    any_color,
+    any_print,
+    one_of,
+    print_texture,
+    solid,
+    woven,
+)
 from facewright.synth.heads.appearance.accessories.fit import Wearer
-from facewright.synth.heads.appearance.accessories.shapes import (
+from facewright.synth.heads.appearance.shapes import (
     ACROSS,
     MIRROR,
     Points,
     joined,
-    smoothstep,
     spline,
     steps,
     tube,
     unit,
 )
-from facewright.synth.heads.appearance.accessories.wraps import any_print
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.render.mesh import Material, Mesh, Part
@@ -71,19 +79,19 @@ class Mask:
         down, across = steps(rows), np.abs(2 * steps(columns).T - 1)
         inner = np.sin(np.pi * down).clip(0) ** 0.7 * (1 - across**2)
         if kind == "surgical":
-            texture = _pleated(printed(rng, one_of(rng, _SURGICAL), "plain", wearer.detail_px))
+            texture = _pleated(print_texture(rng, one_of(rng, _SURGICAL), "plain", wearer.detail_px))
             shape = 0.003 + 0.003 * (_pleat_phase(down, across) % 1) * (rows > 20)
         elif kind == "respirator":
-            texture = printed(rng, one_of(rng, (WHITE, WHITE, WHITE, WHITE, BLACK)), "plain", wearer.detail_px)
+            texture = print_texture(rng, one_of(rng, (WHITE, WHITE, WHITE, WHITE, BLACK)), "plain", wearer.detail_px)
             shape = (0.004 + 0.02 * (1 - across) ** 2) * (0.4 if lowered else 1)
         else:
-            texture = printed(rng, dye(rng), any_print(rng, 0.3), wearer.detail_px)
+            texture = print_texture(rng, any_color(rng), any_print(rng, 0.3), wearer.detail_px)
             shape = 0.001 + 0.005 * (1 - across) ** 4
         if kind != "surgical":
             _stitch(texture)
         loops = solid(texture[2, 2] if kind == "cloth" else WHITE, Part.MASK, 0.8)
-        materials = cloth(texture, "twill", Part.MASK), loops
-        return cls(wearer, design, 0.002 + inner * shape, smoothstep(down, 0.28, 0) + 0 * across, materials)
+        materials = woven(texture, "twill", Part.MASK), loops
+        return cls(wearer, design, 0.002 + inner * shape, smoothstep(0.28, 0, down) + 0 * across, materials)
 
     def __call__(self, head: Head, stance: Stance) -> Head:
         """Return the `head`, which already has its `stance`, wearing this mask."""

@@ -1,23 +1,26 @@
 """A dressed body, which is posed under its head in each view."""
 
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cached_property, lru_cache
+from functools import cached_property, lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
+from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.body import materials
 from facewright.synth.heads.appearance.body.garments import pattern_of
 from facewright.synth.heads.appearance.body.hand import Hand
 from facewright.synth.heads.appearance.body.panel import Fabric, Pattern
-from facewright.synth.heads.appearance.body.posture import MIRROR, Posture, elbow_between
+from facewright.synth.heads.appearance.body.posture import Posture, elbow_between
 from facewright.synth.heads.appearance.body.skinning import lay_out, without_covered
 from facewright.synth.heads.appearance.body.tailor import Neckline, level_of
 from facewright.synth.heads.appearance.body.trunk import Trunk, grid_normals, skin_places
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
+from facewright.synth.heads.appearance.shapes import MIRROR
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.render.mesh import Mesh, Part
 
@@ -29,6 +32,8 @@ _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
 _FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
 _SHOULDER_INSET_M = np.array([-0.012, -0.01, 0])  # so that a sleeve's top lies within the trunk's
+
+_Prepared = tuple[NDArray[np.bool_], Pattern, Callable[[NDArray[np.float32]], Mesh]]
 
 
 def detail_for(box_px: float) -> int:
@@ -43,13 +48,13 @@ class Figure:
     anatomy: Anatomy
     trunk: Trunk
     outfit: Outfit
-    _dyed: dict[tuple[int, bool], tuple[NDArray[np.bool_], Pattern, Mesh]] = field(default_factory=dict)
+    _prepared: dict[tuple[int, bool], _Prepared] = field(default_factory=dict)
 
     def __call__(self, head: Head, stance: Stance, posture: Posture | None = None) -> Head:
         """Return a `head` with its body in a `stance`, whose limbs have a `posture` or else hang."""
         posture, detail, turn = posture or Posture.upright(), detail_for(stance.box_px), stance.head_from_torso
         is_whole = stance.full_length or self.trunk.size < _SMALL
-        is_covered, pattern, dyed = self._dye(detail, is_whole or posture.raised is not None)
+        is_covered, pattern, mesh_of = self._prepare(detail, is_whole or posture.raised is not None)
         joints = turn(self._joints(posture) if posture is not Posture.upright() else self._upright_joints)
         palms, hands = np.zeros((len(joints), 3)), []
         for side in range(2):
@@ -66,7 +71,7 @@ class Figure:
             hands += [hand.mesh(hand_detail, self.skin)] if detail else []
         grid, girth = self.trunk.grid, self.trunk.girth
         vertices = lay_out(pattern.places, grid, grid_normals(), turn.rotation, turn.translation, joints, palms, girth)
-        attire = *head.attire, replace(dyed, vertices=vertices), *hands
+        attire = *head.attire, mesh_of(vertices), *hands
         mesh = replace(head.mesh, triangles=without_covered(head.mesh.triangles, is_covered))
         return replace(head, mesh=mesh, attire=attire)
 
@@ -82,7 +87,7 @@ class Figure:
 
     @cached_property
     def _colors(self) -> NDArray[np.float32]:
-        return materials.linear(self.outfit.colors)
+        return palette.linear(self.outfit.colors)
 
     @cached_property
     def _skeleton(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
@@ -105,9 +110,9 @@ class Figure:
     def _upright_joints(self) -> NDArray[np.float64]:
         return self._joints(Posture.upright())
 
-    def _dye(self, detail: int, whole: bool) -> tuple[NDArray[np.bool_], Pattern, Mesh]:
-        """The head's covered vertices, the pattern, and its mesh with everything but the vertices' places."""
-        if (detail, whole) not in self._dyed:
+    def _prepare(self, detail: int, whole: bool) -> _Prepared:
+        """The head's covered vertices, the pattern, and what makes its mesh of the vertices' places."""
+        if (detail, whole) not in self._prepared:
             outfit = self.outfit
             neckline, pattern = pattern_of(outfit.garments, detail, whole, _has_chest(self.anatomy))
             colors, designs = self._colors.copy(), {Fabric.TOP: outfit.top, Fabric.ACCENT: outfit.accent}
@@ -121,9 +126,16 @@ class Figure:
             colors[: Fabric.CHEST] *= materials.WEAVE_GAIN
             colors = colors.take(pattern.fabrics, axis=0) * pattern.shades
             uvs = pattern.uvs_for_text if outfit.top and outfit.top.has_text else pattern.uvs
-            mesh = Mesh(colors, pattern.triangles, uvs, tuple(used), pattern.material_ids, colors)
-            self._dyed[detail, whole] = _covered(self.anatomy, neckline), pattern, mesh
-        return self._dyed[detail, whole]
+            mesh_of = partial(
+                Mesh,
+                triangles=pattern.triangles,
+                uvs=uvs,
+                materials=tuple(used),
+                material_ids=pattern.material_ids,
+                colors=colors,
+            )
+            self._prepared[detail, whole] = _covered(self.anatomy, neckline), pattern, mesh_of
+        return self._prepared[detail, whole]
 
 
 @lru_cache(4)

@@ -206,8 +206,17 @@ def _dress(tailor: Tailor, style: int) -> Cut:
 
 
 _CUTS: dict[str, Callable[[Tailor, int], Cut]] = {
-    cut.__name__[1:]: cut
-    for cut in (
-        _t_shirt, _v_neck, _shirt, _polo, _suit, _blazer, _jumper, _roll_neck, _hoodie, _jacket, _jersey, _vest, _dress,
-    )
-}  # fmt: skip
+    "t_shirt": _t_shirt,
+    "v_neck": _v_neck,
+    "shirt": _shirt,
+    "polo": _polo,
+    "suit": _suit,
+    "blazer": _blazer,
+    "jumper": _jumper,
+    "roll_neck": _roll_neck,
+    "hoodie": _hoodie,
+    "jacket": _jacket,
+    "jersey": _jersey,
+    "vest": _vest,
+    "dress": _dress,
+}

@@ -5,7 +5,7 @@ from functools import cache
 
 import cv2
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
 from facewright.core.streams import stream
 from facewright.media.color import LINEAR_FROM_BYTE
@@ -17,11 +17,6 @@ _SIDES_PX = 32, 128, 384  # of a texture, for each level of detail
 _CREASE_M = 0.0045  # the typical height of the creases between larger folds
 _WEAVE_MEAN = 240  # leaves room for lighter threads
 WEAVE_GAIN = float(1 / LINEAR_FROM_BYTE[_WEAVE_MEAN])  # what makes up for it
-
-
-def linear(color: ArrayLike) -> NDArray[np.float32]:
-    """Return the vertex colour of an sRGB `color` from 0 to 255."""
-    return LINEAR_FROM_BYTE.take(np.asarray(color).astype(np.intp), mode="clip")
 
 
 @cache

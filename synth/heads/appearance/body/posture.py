@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from facewright.core.streams import weighted
 from facewright.synth.heads.appearance.body.hand import Hand, hand_axes
+from facewright.synth.heads.appearance.shapes import MIRROR
 
-MIRROR = np.array([-1.0, 1, 1])
 # For a left arm: the directions of the upper arm, the forearm and the palm, and the hand's shape.
 _ARMS = {
     "hanging": ((0.14, -1, -0.06), (0.05, -1, 0.28), (-1, 0, -0.3), "relaxed"),

@@ -2,23 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.streams import stream
+from facewright.synth.heads.appearance.lettering import word, write
 
 Image = NDArray[np.uint8]
 
 _LAYOUTS = 12  # of each design; colours are free
-_WORDS = (
-    "CITY", "TEAM", "NORTH", "UNITED", "LOVE", "SURF", "STATE", "CLUB", "OCEAN", "RUN", "GOOD", "MUSIC", "PEACE",
-    "1987", "OPEN", "COOL", "SPORT", "WILD", "HOME", "2008", "YES", "RIVER", "NEWS", "TODAY", "BOOK", "JAZZ",
-)  # fmt: skip
 _INKS = (0, 1, 0), (0, 0, 1)
-_FONTS = cv2.FONT_HERSHEY_SIMPLEX, cv2.FONT_HERSHEY_DUPLEX, cv2.FONT_HERSHEY_TRIPLEX, cv2.FONT_HERSHEY_SCRIPT_COMPLEX
 
 
 @dataclass(frozen=True, eq=False)
@@ -39,20 +35,6 @@ class Print:
         return np.asarray(
             cv2.transform(_layout(self.design, self.seed % _LAYOUTS, side), self.colors.T / 255), np.uint8
         )
-
-
-def word(rng: np.random.Generator) -> str:
-    """Draw from `rng` a word in capitals."""
-    return _WORDS[rng.integers(len(_WORDS))]
-
-
-def write(image: Image, text: str, centre: tuple[float, float], width: float, ink: tuple[int, ...], font: int) -> None:
-    """Write a `text` on an `image` in an `ink` and a `font` from 0 to 3. `centre` and `width` are in its widths."""
-    side, face = image.shape[1], _FONTS[font]
-    (wide, high), _ = cv2.getTextSize(text, face, 1, 2)
-    scale = width * side / wide
-    corner = round(side * (centre[0] - width / 2)), round(side * centre[1] + high * scale / 2)
-    cv2.putText(image, text, corner, face, scale, ink, max(round(2.6 * scale), 1), cv2.LINE_AA)
 
 
 @lru_cache(256)
@@ -143,6 +125,15 @@ def _number(inks: Image, rng: np.random.Generator) -> None:
 
 
 DESIGNS: dict[str, Callable[[Image, np.random.Generator], None]] = {
-    design.__name__[1:]: design
-    for design in (_stripes, _pinstripes, _diagonals, _checks, _dots, _flowers, _camouflage, _lettering, _logo, _number)
-} | {"specks": lambda inks, rng: _dots(inks, rng, (24, 32))}
+    "stripes": _stripes,
+    "pinstripes": _pinstripes,
+    "diagonals": _diagonals,
+    "checks": _checks,
+    "dots": _dots,
+    "flowers": _flowers,
+    "camouflage": _camouflage,
+    "lettering": _lettering,
+    "logo": _logo,
+    "number": _number,
+    "specks": partial(_dots, counts=(24, 32)),
+}

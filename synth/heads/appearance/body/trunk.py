@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from facewright.core.jit import kernel
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.look import Shape
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.heads.morph import morphed
 from facewright.synth.heads.template import AGES
 
@@ -102,7 +103,7 @@ def skin_places(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float64]
 def _anchors(anatomy: Anatomy) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.float32]]:
     """For the grid's upper points: the nearest vertices of the skin, their weights, and how far they are followed."""
     skin = np.flatnonzero(anatomy.vertices_of(Tissue.SKIN))
-    heights = anatomy.canonical[skin, 1] + 0.45 * anatomy.canonical[skin, 2]
+    heights = height_along_jaw(anatomy.canonical[skin])
     skin = skin[np.argsort(heights, kind="stable")[:900]]
     followed = np.repeat(np.interp(LEVELS_M[_FITTED_LEVELS_M[1] > LEVELS_M], _FITTED_LEVELS_M, (1, 0)), GRID[1])
     points = mean_grid().reshape(-1, 3)[: len(followed)]

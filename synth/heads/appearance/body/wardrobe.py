@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -51,6 +52,27 @@ _MALE_NECKLACES = 0.2  # as a share of `clothes.necklace`
 _BARE_NECKED = "t_shirt", "v_neck", "blazer", "vest", "dress"
 
 
+class _ColorShares(NamedTuple):
+    """Uniform numbers, each of which decides one colour or print."""
+
+    top: float
+    trimmed: float
+    trim: float
+    shirt: float
+    accent: float
+    fastening: float
+    trousers: float
+    shoes: float
+    layout: float
+    top_ink: float
+    top_second_ink: float
+    accent_printed: float
+    accent_ink: float
+    accent_second_ink: float
+    accent_design: float
+    formal: float
+
+
 @dataclass(frozen=True, eq=False)
 class Outfit:
     """A person's `garments`, the sRGB `colors` of each `Fabric`, and the prints on the `top` and the `accent`."""
@@ -64,7 +86,8 @@ class Outfit:
     def of(cls, look: Look) -> "Outfit":
         """Draw the outfit of a `look`."""
         rng, clothes = look.random("clothes", "clothes"), look.clothes
-        kind_share, style, sleeve, shorts, scarf, necklace, printed, design, *shares = rng.random(24).tolist()
+        kind_share, style, sleeve, shorts, scarf, necklace, printed, design = rng.random(8).tolist()
+        shares = _ColorShares(*rng.random(len(_ColorShares._fields)).tolist())
         kind = _usual_kind(look, kind_share) if clothes.kind == "auto" else clothes.kind
         is_draped = (cover := cover_of(look)) is not None and cover.on_shoulders  # it leaves no room for a collar
         if is_draped and clothes.kind == "auto":
@@ -82,42 +105,44 @@ class Outfit:
         colors[: Fabric.CHEST] = np.array(_colors(garments, shares)) * rng.uniform(0.88, 1.08)
         colors += (colors.max(1) - colors.min(1))[:, None] * rng.uniform(-0.12, 0.12, 3)  # greys stay grey
         colors[Fabric.CHEST :] = palette.skin_color(look)
-        seed, top, accent = int(2**30 * shares[8]), None, None
+        seed, top, accent = int(2**30 * shares.layout), None, None
         chance = clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1)
         if printed < chance or (kind == "jersey" and clothes.prints > 0):
-            inks = _contrasting(colors[Fabric.TOP], shares[9]), weighted(_CASUAL, shares[10])
+            inks = _contrasting(colors[Fabric.TOP], shares.top_ink), weighted(_CASUAL, shares.top_second_ink)
             top = Print(designs[int(design * len(designs))], np.array([colors[Fabric.TOP], *inks]), seed)
-        if (has_scarf or kind == "suit") and shares[11] < 2 * clothes.prints:
-            inks = _contrasting(colors[Fabric.ACCENT], shares[12]), weighted(_MUTED, shares[13])
+        if (has_scarf or kind == "suit") and shares.accent_printed < 2 * clothes.prints:
+            inks = _contrasting(colors[Fabric.ACCENT], shares.accent_ink), weighted(_MUTED, shares.accent_second_ink)
             motifs = ("checks", "flowers", "stripes") if has_scarf else ("diagonals", "diagonals", "specks")
-            accent = Print(motifs[int(3 * shares[14])], np.array([colors[Fabric.ACCENT], *inks]), seed)
+            accent = Print(motifs[int(3 * shares.accent_design)], np.array([colors[Fabric.ACCENT], *inks]), seed)
         return cls(garments, colors.clip(0, 255), top, accent)
 
 
 def _usual_kind(look: Look, share: float) -> str:
     grown = min(max((look.shape.age - _GROWN_YEARS[0]) / (_GROWN_YEARS[1] - _GROWN_YEARS[0]), 0), 1)
     male = min(max(3 * look.shape.sex - 1, 0), 1)
-    often = {
+    weights = {
         kind: grown * (women + male * (men - women)) + (1 - grown) * children * (1 - male * (not men))
         for kind, ((women, men, children), *_) in KINDS.items()
     }
-    return weighted(often, share)
+    return weighted(weights, share)
 
 
-def _colors(garments: Garments, shares: Sequence[float]) -> list[Sequence[float]]:
+def _colors(garments: Garments, shares: _ColorShares) -> list[Sequence[float]]:
     """One for each `Fabric` that is no skin."""
-    kind, is_formal = garments.kind, garments.kind == "suit" or (garments.kind == "blazer" and shares[15] < 0.6)
-    tops = _BRIGHT | {_WHITE: 6} if kind == "jersey" else _SHIRTS if kind == "shirt" and shares[15] < 0.4 else _CASUAL
-    top = weighted(_SUITS if is_formal else tops, shares[0])
-    is_trimmed = kind == "jersey" or shares[1] < 0.15
+    kind, is_formal = garments.kind, garments.kind == "suit" or (garments.kind == "blazer" and shares.formal < 0.6)
+    tops = (
+        _BRIGHT | {_WHITE: 6} if kind == "jersey" else _SHIRTS if kind == "shirt" and shares.formal < 0.4 else _CASUAL
+    )
+    top = weighted(_SUITS if is_formal else tops, shares.top)
+    is_trimmed = kind == "jersey" or shares.trimmed < 0.15
     return [
         top,
-        _contrasting(top, shares[2]) if is_trimmed else top,
-        weighted(_SHIRTS if is_formal or kind == "jumper" else _CASUAL, shares[3]),
-        weighted(_CASUAL if garments.scarf else _TIES, shares[4]),
-        weighted(_METALS, shares[5]) if garments.necklace else _WHITE if shares[5] < 0.6 else _CHARCOAL,
-        top if kind == "suit" else weighted(_TROUSERS, shares[6]),
-        weighted(_SHOES, shares[7]),
+        _contrasting(top, shares.trim) if is_trimmed else top,
+        weighted(_SHIRTS if is_formal or kind == "jumper" else _CASUAL, shares.shirt),
+        weighted(_CASUAL if garments.scarf else _TIES, shares.accent),
+        weighted(_METALS, shares.fastening) if garments.necklace else _WHITE if shares.fastening < 0.6 else _CHARCOAL,
+        top if kind == "suit" else weighted(_TROUSERS, shares.trousers),
+        weighted(_SHOES, shares.shoes),
     ]
 
 

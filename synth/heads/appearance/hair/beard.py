@@ -7,19 +7,19 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.core.streams import stream, weighted
-from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart, palette
-from facewright.synth.heads.appearance.accessories.choice import mask_of, share_for
+from facewright.synth.heads.appearance.accessories.choice import mask_of
 from facewright.synth.heads.appearance.canvas import Canvas
-from facewright.synth.heads.appearance.hair.color import HairColor, ancestry
-from facewright.synth.heads.appearance.hair.easing import smoothstep
+from facewright.synth.heads.appearance.hair.color import HairColor
 from facewright.synth.heads.appearance.hair.rooted import Rooted, hairs
+from facewright.synth.heads.appearance.hair.scalp_grid import F32
 from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
-from facewright.synth.heads.appearance.hair.surface import F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.look.shape import own_chance
 from facewright.synth.heads.points import Anchors
 from facewright.synth.render.mesh import Part
 from facewright.synth.render.normals import vertex_normals
@@ -27,7 +27,6 @@ from facewright.synth.render.normals import vertex_normals
 _STYLE_WEIGHTS = {"stubble": 0.22, "moustache": 0.17, "goatee": 0.2, "full": 0.35, "long": 0.06}
 _LENGTHS_M = {"": (0.0004, 0.0007), "stubble": (0.0012, 0.003), "moustache": (0.007, 0.013), "goatee": (0.005, 0.016)}
 _LENGTHS_M |= {"full": (0.005, 0.02), "long": (0.03, 0.075)}
-_MEN = 0.42  # the share of people who are grown men, and so get beards before anyone else does
 _LABELLED_DENSITY = 0.4
 _UNDER_MASK_M = 0.002
 _SKIN_M2 = 0.022  # where a beard may grow
@@ -60,12 +59,11 @@ class Beard:
     @classmethod
     def of(cls, look: Look) -> Self | None:
         """Return the beard of a `look`, or None if nothing of one shows."""
-        keys, is_man = look.facial_hair, look.shape.age >= 17 and look.shape.sex > 0.5
-        chance = keys.chance / _MEN if is_man else (keys.chance - _MEN) / (1 - _MEN)
-        is_worn = keys.density > 0 and share_for(look, "facial_hair.chance") < chance
+        keys, is_man = look.facial_hair, look.shape.is_man
+        is_worn = keys.density > 0 and look.share("facial_hair.chance") < own_chance(keys.chance, is_man)
         if not (is_worn or (is_man and keys.chance)):
             return None
-        (coarse, cheeks), (african, asian) = look.random("beard").random(2).tolist(), ancestry(look)
+        (coarse, cheeks), (african, asian, _) = look.random("beard").random(2).tolist(), look.shape.ancestry
         pick, length, joined, shaved = look.random("facial hair", "facial_hair").random(4).tolist()
         style = weighted(_STYLE_WEIGHTS, pick) if keys.style == "auto" else keys.style
         style = style if is_worn else ""
@@ -84,7 +82,7 @@ class Beard:
 
     def shades(self, anatomy: Anatomy, look: Look) -> NDArray[np.float32]:
         """Return (V, 3) factors on the colour of a `look`'s skin, for an `anatomy`."""
-        (chosen, zones), skin = _vertex_zones(anatomy), decode(palette.skin_color(look) / 255)
+        (chosen, zones), skin = _vertex_zones(anatomy), palette.skin_albedo(look)
         whole, grown = self._growth(zones)
         under_skin = np.minimum(self.color.mean / skin, 1) * 0.6 + (0, 0.06, 0.14)  # deep roots look blue
         cover = (0.55 + 0.45 * self.density) * min(0.42 + 75 * self.length_m, 0.93)

@@ -7,15 +7,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.media.color import decode, encode
+from facewright.core.easing import ease, smoothstep
+from facewright.media.color import encode
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair.color import HairColor
-from facewright.synth.heads.appearance.hair.easing import ease, smoothstep
 from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
+from facewright.synth.heads.appearance.hair.scalp_grid import F32
 from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
-from facewright.synth.heads.appearance.hair.surface import F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.appearance.skin.makeup import makeup_strength
 from facewright.synth.heads.look import Look
@@ -75,7 +75,7 @@ class Brows:
         fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)
-        skin = decode(palette.skin_color(look) / 255)
+        skin = palette.skin_albedo(look)
         natural = color.natural * min(0.3 + 0.4 * dark, (0.1 + 0.17 * dark) * skin[1] / color.natural[1])
         bushiness = bushy * (1 - plucked) * (0.4 + 0.6 * male * min(age / 60, 1))
         between = 0.25 * density * male * max(4 * joined - 3, 0)

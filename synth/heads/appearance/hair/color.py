@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.hair.easing import ease
+from facewright.core.easing import ease
 from facewright.synth.heads.look import Look
 
 # What a unit of the brown and of the red pigment absorbs of red, green and blue, and the albedo of hair with neither.
@@ -74,13 +74,6 @@ class HairColor:
         share = self.grey**1.5
         white = share + (0.15 + 0.55 * fineness) * ((draws < share) - np.float32(share))
         return (self.natural[:, None] + white * (_WHITE - self.natural)[:, None]).astype(np.float32)
-
-
-def ancestry(look: Look) -> tuple[float, float]:
-    """Return the African and the Asian share of a `look`, weighted as the head's shape weights them."""
-    african, asian, european = look.shape.african**3, look.shape.asian**3, look.shape.european**3
-    total = african + asian + european + 1e-12
-    return african / total, asian / total
 
 
 def _darkness(look: Look, color: float) -> float:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
-from facewright.synth.heads.appearance.hair.surface import COLUMNS, DOME_M, F32, ROW_M, ROWS
+from facewright.synth.heads.appearance.hair.scalp_grid import COLUMNS, DOME_M, F32, ROW_M, ROWS
 
 # The rows of the array that describes the strands to `trace`.
 ROOT_X, ROOT_Y, COMB_X, COMB_Y, WEIGHT, LENGTH, SHORTFALL, MARGIN, SIDE, PATH_ROWS = range(10)
@@ -16,6 +16,8 @@ ROOT_X, ROOT_Y, COMB_X, COMB_Y, WEIGHT, LENGTH, SHORTFALL, MARGIN, SIDE, PATH_RO
 LAYER, RISE, CURL, PHASE, WAVE, FRIZZ, FRIZZ_PHASE, SHAPE_ROWS = range(8)
 # The channels of the grid that `lift` reads: base and normal come first.
 INNER, OUTER, SHOWN, FREE, CHANNELS = range(6, 11)
+# The rows of what `lift` returns. Each of the first two starts a vector.
+PLACE, NORMAL, OPACITY, OPENNESS, ALONG, LIFTED_ROWS = 0, 3, 6, 7, 8, 9
 
 _STEPS = 20  # in which a path is traced
 
@@ -127,11 +129,11 @@ def lift(
 ) -> NDArray[np.float32]:
     """Curl `paths` by their (SHAPE_ROWS, N) `shapes`, and raise them onto a (ROWS, COLUMNS, CHANNELS) `grid`.
 
-    Returns (9, N, K) values for the strands in this `order`: place, normal, how far the point is shown, its openness,
-    and its distance from the root.
+    Returns (LIFTED_ROWS, N, K) values for the strands in this `order`: place, normal, how far the point is shown, its
+    openness, and its distance from the root.
     """
     points = paths.shape[1]
-    out, at = np.empty((9, len(order), points), F32), np.empty(CHANNELS, F32)
+    out, at = np.empty((LIFTED_ROWS, len(order), points), F32), np.empty(CHANNELS, F32)
     for row, n in enumerate(order):
         line, layer = paths[n], shapes[LAYER, n]
         along = F32(0)
@@ -161,8 +163,9 @@ def lift(
             loose += frizz * (F32(0.5) + F32(0.5) * _sine(F32(1.7) * stray))
             height = floor + max(at[OUTER] - floor, F32(0)) * layer * grown + loose * at[FREE]
             for axis in range(3):
-                out[axis, row, k], out[3 + axis, row, k] = at[axis] + height * at[3 + axis], at[3 + axis]
+                normal = at[NORMAL + axis]
+                out[PLACE + axis, row, k], out[NORMAL + axis, row, k] = at[PLACE + axis] + height * normal, normal
             trough = min(curl * shapes[WAVE, n] * F32(2), F32(0.3)) * (F32(1) - crest)
-            out[6, row, k], out[8, row, k] = at[SHOWN], along
-            out[7, row, k] = (F32(0.3) + F32(0.85) * layer * (F32(0.6) + F32(0.4) * grown)) * (F32(1) - trough)
+            out[OPACITY, row, k], out[ALONG, row, k] = at[SHOWN], along
+            out[OPENNESS, row, k] = (F32(0.3) + F32(0.85) * layer * (F32(0.6) + F32(0.4) * grown)) * (F32(1) - trough)
     return out

@@ -6,7 +6,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.frozen import replace
-from facewright.media.color import decode
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.hair import ropes
@@ -82,7 +81,7 @@ class _Hair:
             return None
         rng = self._look.random("hair's fall", "hair")
         envelope = Envelope.of(plan.cut, plan.hairline, plan.cover, (self._anatomy, self._vertices), rng)
-        return Groom(plan.cut, plan.hairline, envelope, plan.color, decode(palette.skin_color(self._look) / 255))
+        return Groom(plan.cut, plan.hairline, envelope, plan.color, palette.skin_albedo(self._look))
 
     @cached_property
     def _bare_meshes(self) -> list[Mesh]:

@@ -7,20 +7,20 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance.accessories.cover import Cover
-from facewright.synth.heads.appearance.hair import surface
-from facewright.synth.heads.appearance.hair.easing import smoothstep
+from facewright.synth.heads.appearance.hair import scalp_grid
 from facewright.synth.heads.appearance.hair.haircut import Haircut
 from facewright.synth.heads.appearance.hair.hairline import Hairline
-from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, NORMALS, TURNS_DEG, arc_at
+from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, AZIMUTHS, F32, NORMALS, TURNS_DEG, arc_at
 
 NO_BARRIER_M = 9.0
 _CROPPED_M = 0.0045  # the scalp shows through hair that is no thicker
 _FLAT_M = 0.003  # the thickness of hair under a hat
 _BEFORE_EAR_DEG, _BEHIND_EAR_DEG = 52, 102  # where hair begins to hang
 _BROWS, _EAR_TOPS = arc_at(0.012), arc_at(0.012) - F32(0.002)
-_EAR_ROW, _EAR_COLUMNS = 14, [18, 54]
+_EAR_ROW, _EAR_COLUMNS = 14, np.flatnonzero(np.isclose(TURNS_DEG, 90))  # where the grid passes over the ears
 _EARS = (
     smoothstep(48, 78, TURNS_DEG)
     * (1 - smoothstep(105, 150, TURNS_DEG))
@@ -93,16 +93,16 @@ class Envelope:
         thick = smoothstep(0.7, 0.95, hairline.density * (1 - cut.fade * (1 - _TOP))) * (cut.top_depth_m > _CROPPED_M)
         inner = inner * thick - 0.006 * (1 - thick)
 
-        base, free, shown = surface.skin(), np.ones_like(depth), np.ones_like(depth)
+        base, free, shown = scalp_grid.skin(), np.ones_like(depth), np.ones_like(depth)
         if cut.hem_m is not None:
             behind = (97 if split < 0.55 else 117 if split < 0.75 else 0) if cut.hem_m < -0.13 else 0
-            hanging = surface.hanging(behind, tuck, cut.hem_m < -0.13)
+            hanging = scalp_grid.hanging(behind, tuck, cut.hem_m < -0.13)
             base = base + F32(0.5 if cut.style == "shaggy" else 1) * (hanging - base)
         if cover is not None:
             above = base[..., 1] + NORMALS[..., 1] * F32(_FLAT_M) - cover.edge_m(AZIMUTHS).astype(F32)
             free = 1 - smoothstep(-0.04, -0.004, above)
             shown = shown if cover.open_top else 1 - smoothstep(0, 0.008, above)
-        base = surface.fitted(base, *head)
+        base = scalp_grid.fitted(base, *head)
         if cut.hem_m is not None:
             clearance = _ear_clearance(base, inner, *head) * _EARS * ~tucked
             inner, outer = inner + clearance, outer + clearance
@@ -113,7 +113,7 @@ class Envelope:
     def points(self, azimuths: NDArray[np.floating], arcs: NDArray[np.floating], outer: bool) -> NDArray[np.float32]:
         """Return the points at two-dimensional `azimuths` and `arcs` on the `outer` bound, or else on the inner."""
         heights = self.outer if outer else self.inner
-        return surface.sample(self.base + NORMALS * heights[..., None], azimuths, arcs)
+        return scalp_grid.sample(self.base + NORMALS * heights[..., None], azimuths, arcs)
 
 
 def _edges(cut: Haircut, hairline: Hairline, loose: NDArray[np.float32], droop: float) -> tuple[NDArray, ...]:
@@ -146,6 +146,6 @@ def _ear_clearance(
     base: NDArray[np.float32], inner: NDArray[np.float32], anatomy: Anatomy, vertices: NDArray[np.float32]
 ) -> np.float32:
     """How much further out the mass of hair has to lie to hide this head's ears."""
-    reach = np.abs(vertices[surface.ear_vertices(anatomy), 0]).max(initial=0)
+    reach = np.abs(vertices[scalp_grid.ear_vertices(anatomy), 0]).max(initial=0)
     covered = (np.abs(base[_EAR_ROW, _EAR_COLUMNS, 0]) + inner[_EAR_ROW, _EAR_COLUMNS]).min()
     return F32(max(reach + 0.003 - covered, 0))

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.hair import combing, surface
+from facewright.core.easing import smoothstep
+from facewright.synth.heads.appearance.hair import combing, scalp_grid
 from facewright.synth.heads.appearance.hair.color import HairColor
-from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.appearance.hair.envelope import NO_BARRIER_M, Envelope
 from facewright.synth.heads.appearance.hair.haircut import COILED, Haircut
 from facewright.synth.heads.appearance.hair.hairline import Hairline
+from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32, NORMALS
 from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
-from facewright.synth.heads.appearance.hair.surface import AZIMUTHS, F32, NORMALS
 from facewright.synth.render.mesh import Part
 from facewright.synth.render.strands.curves import Strands
 
@@ -54,6 +54,7 @@ class Groom:
         draws = rng.random((len(density), 8), F32).T
 
         # Strands gather in wisps, where they are fine enough, and those in locks. Each group shares its guide's draws.
+        # The four rows of `lock`, `wisp` and `own` are plain uniform numbers, and each is used for several purposes.
         own = wisp = draws[4:]
         locks = _LOCKS if length > 0.06 else 2 * _LOCKS
         guides, squares = combing.nearest_guides(roots[0], roots[1], locks)
@@ -89,18 +90,25 @@ class Groom:
         order = np.argsort(rank)
         values = combing.lift(paths, shapes, self._grid(), order)
 
-        along, t = values[8], np.linspace(0, 1, points, dtype=F32)
+        along, t = values[combing.ALONG], np.linspace(0, 1, points, dtype=F32)
         area = _SCALP_M2 * len(density) / count * (1 + 25 * cut.side_depth_m) * (1 + 3 * max(length - 0.1, 0))
         width = min(_LAYERS * area / float(along[:, -1].sum() + 1e-6), min(0.8 + 12 * length, 1.6) * detail.pixel_m)
         widths = np.where(is_stray, F32(min(0.5 * width, 0.3 * detail.pixel_m)), F32(width) * density)[order, None]
         widths = widths * (1 - 0.8 * t**3)
-        opacity = values[6] * (0.88 - 0.5 * t**4) * np.minimum(0.3 + along * F32(1 / min(0.5 * length, 0.01)), 1)
+        opacity = (
+            values[combing.OPACITY]
+            * (0.88 - 0.5 * t**4)
+            * np.minimum(0.3 + along * F32(1 / min(0.5 * length, 0.01)), 1)
+        )
         colors = self._colors(lock[:, order], wisp[:, order], own[:, order], along, detail)
         if is_parted:
             row = int(order.argmax())
             colors[:, row], widths[row] = self.scalp[:, None], 0.0016 * (1 - 0.7 * t)
         shine = (1 - 0.5 * cut.curl**2) * (0.5 if length < 0.015 else 1) * (0.7 + 0.6 * sweep)
-        return Strands(values[:3], values[3:6], colors, widths, opacity, values[7], Part.HAIR, shine, occludes=True)
+        places, normals = values[combing.PLACE :][:3], values[combing.NORMAL :][:3]
+        return Strands(
+            places, normals, colors, widths, opacity, values[combing.OPENNESS], Part.HAIR, shine, occludes=True
+        )
 
     def _parting(self, points: int) -> NDArray[np.float32]:
         """The path, of so many `points`, of the line of scalp that a parting shows."""
@@ -122,7 +130,7 @@ class Groom:
         azimuths = F32(np.pi) * around * (1 - bias + bias * around * around)
         edge = np.interp(azimuths, AZIMUTHS, self.hairline.arcs).astype(F32)
         arcs = (edge + F32(0.3 * self.hairline.softness_m)) * down ** F32(0.47)
-        density = surface.sample(self.hairline.density, azimuths[None], arcs[None])[0]
+        density = scalp_grid.sample(self.hairline.density, azimuths[None], arcs[None])[0]
         density *= 1 - self.cut.fade * smoothstep(0.1, 0.18, arcs)
         thinning = np.minimum(0.45 + (edge - arcs) * F32(0.4 / self.hairline.softness_m), 1)  # the edge's hair is finer
         roots = np.stack([arcs * np.sin(azimuths), arcs * np.cos(azimuths), arcs, azimuths])

@@ -5,8 +5,8 @@ from typing import Literal, Self
 
 import numpy as np
 
-from facewright.synth.heads.appearance.hair.color import ancestry
-from facewright.synth.heads.appearance.hair.easing import ease
+from facewright.core.easing import ease
+from facewright.core.streams import weighted
 from facewright.synth.heads.look import Look
 
 COILED = 0.72  # the curl from which hair stands out from the head instead of falling
@@ -61,7 +61,7 @@ class Haircut:
     @classmethod
     def of(cls, look: Look, baldness: float) -> Self:
         """Return the haircut of a `look` whose hair loss has reached this `baldness`."""
-        hair, (african, asian) = look.hair, ancestry(look)
+        hair, (african, asian, _) = look.hair, look.shape.ancestry
         curl = max(hair.curl, 0) ** (0.12 + (1 - african) ** 2 * (2.6 + 3 * asian))
         pick, side, parting, tuck, other_ear, *draws = look.random("haircut", "hair").random(10).tolist()
         style = _choose(look, curl, baldness, pick) if hair.style == "auto" else hair.style
@@ -127,8 +127,7 @@ def _choose(look: Look, curl: float, baldness: float, pick: float) -> str:
         shares = {"bob": 5, "shaggy": 1 + 6 * is_male, "ponytail": 1, "bun": 0.7}
     else:
         shares = {"long": 6.5, "ponytail": 1 + young, "bun": 1.2}
-    totals = np.cumsum(list(shares.values()))
-    return list(shares)[int(np.searchsorted(totals, pick * totals[-1], "right"))]
+    return weighted(shares, pick)
 
 
 def _measurements(style: str, length: float, volume: float, draws: list[float]) -> dict:

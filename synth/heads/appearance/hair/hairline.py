@@ -6,8 +6,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.hair.easing import ease, smoothstep
-from facewright.synth.heads.appearance.hair.surface import ARCS, AZIMUTHS, F32, TURNS_DEG, arc_at
+from facewright.core.easing import ease, smoothstep
+from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, AZIMUTHS, F32, TURNS_DEG, arc_at
 from facewright.synth.heads.look import Look
 
 # The hairline's height on the mean head in millimetres, by degrees of turn: forehead, temple, sideburn, ear and nape.

@@ -13,8 +13,8 @@ from facewright.core.streams import stream
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance.hair.color import HairColor
 from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
+from facewright.synth.heads.appearance.hair.scalp_grid import F32
 from facewright.synth.heads.appearance.hair.scatter import Detail
-from facewright.synth.heads.appearance.hair.surface import F32
 from facewright.synth.heads.appearance.regions import LOWER_LID, UPPER_LID
 from facewright.synth.heads.appearance.skin.makeup import Cosmetics
 from facewright.synth.heads.look import Look

@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.media.color import encode
 from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
-from facewright.synth.heads.appearance.hair import surface
-from facewright.synth.heads.appearance.hair.easing import smoothstep
+from facewright.synth.heads.appearance.hair import scalp_grid
 from facewright.synth.heads.appearance.hair.plan import plan_of
+from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, F32
 from facewright.synth.heads.appearance.hair.scatter import LASHES_PX, Detail
-from facewright.synth.heads.appearance.hair.surface import ARCS, F32
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Part
@@ -36,7 +36,7 @@ def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
     cover *= 1 - F32(0.62 * plan.cut.fade) * smoothstep(0.09, 0.18, ARCS)
     cover *= F32({"buzz": 0.8, "cornrows": 0.68}.get(plan.cut.style, 1))
     azimuths, arcs, off_ears = _scalp_texels(where)
-    field = surface.sample(cover, azimuths, arcs) * off_ears
+    field = scalp_grid.sample(cover, azimuths, arcs) * off_ears
     brush = Brush(1, 0, "fine", 0, 0.12, 0.1)
     canvas.paint(Region(field, 0, 0), encode(0.55 * plan.color.mean), 0.97, brush)
     np.putmask(canvas.parts[: len(field)], field > _LABELLED_COVER, Part.HAIR)
@@ -48,5 +48,5 @@ def _scalp_texels(where: Regions) -> tuple[NDArray[np.float32], ...]:
     rows = int((where.y > _LOWEST_MM).sum())
     points = np.dstack(np.broadcast_arrays(where.x, where.y, where.z))[:rows] / 1000
     azimuths = np.radians(where.turn) * np.sign(np.arange(points.shape[1]) - points.shape[1] / 2 + 0.5)
-    arcs = surface.places_of(points)[1]
+    arcs = scalp_grid.places_of(points)[1]
     return (azimuths + 0 * arcs).astype(F32), arcs, (where.parts[:rows] != Part.EAR).astype(F32)

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from facewright.synth.heads.appearance.accessories.choice import headphones_of, share_for
+from facewright.synth.heads.appearance.accessories.choice import headphones_of
 from facewright.synth.heads.appearance.accessories.cover import Cover, cover_of
 from facewright.synth.heads.appearance.hair.beard import Beard
 from facewright.synth.heads.appearance.hair.brows import Brows
@@ -32,7 +32,7 @@ class HairPlan:
 def plan_of(look: Look) -> HairPlan:
     """Return the plan of a `look`. The last is cached, because the skin's painter and the groom both ask for it."""
     hairline, cover, cut = Hairline.of(look), cover_of(look), None
-    if share_for(look, "hair.chance") < look.hair.chance:
+    if look.share("hair.chance") < look.hair.chance:
         cut = Haircut.of(look, hairline.baldness)
         if cover is not None:
             cut = replace(cut, tie_m=_LOW_TIE_M)

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.hair import surface
+from facewright.synth.heads.appearance.hair import scalp_grid
 from facewright.synth.heads.appearance.hair.groom import Groom
+from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32, NORMALS
 from facewright.synth.heads.appearance.hair.scatter import Detail
 from facewright.synth.heads.appearance.hair.shell import SHADE, TEXTURE_MEAN, hair_material
-from facewright.synth.heads.appearance.hair.surface import AZIMUTHS, F32, NORMALS
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh, Part
 from facewright.synth.render.strands.curves import Strands
@@ -95,7 +95,7 @@ def tied_hair(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
     """Return the bun, the ponytail or the plait of a `groom` at a level of `detail`, drawn from `rng`."""
     cut, (size, sway, plaited) = groom.cut, rng.random(3).tolist()
     place = np.full((1, 1), np.pi), np.full((1, 1), cut.tie_m)
-    tie, normal = groom.envelope.points(*place, outer=False)[0].T, surface.sample(NORMALS, *place)[0].T
+    tie, normal = groom.envelope.points(*place, outer=False)[0].T, scalp_grid.sample(NORMALS, *place)[0].T
     t, left = np.linspace(0, 1, 13 if detail.scale < 2 else 49), np.array([[1.0], [0], [0]])
     thickness = (0.013 + 0.008 * size) * (1 + 0.7 * cut.curl**2)
     if cut.style == "bun":
@@ -131,10 +131,10 @@ def cornrows(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
     x = first * np.sin(start) * (1 - t) + 0.075 * across * t + 0.03 * across**3 * np.sin(np.pi * t)
     y = first * np.cos(start) * (1 - t) - (0.235 - 0.035 * across**2) * t
     azimuths, arcs, radius = np.arctan2(x, y), np.hypot(x, y), 0.062 / rows
-    outward = np.moveaxis(surface.sample(NORMALS, azimuths, arcs), -1, 0)
+    outward = np.moveaxis(scalp_grid.sample(NORMALS, azimuths, arcs), -1, 0)
     centres = np.moveaxis(groom.envelope.points(azimuths, arcs, outer=True), -1, 0) + F32(0.3 * radius) * outward
     radii = (radius * np.minimum(0.4 + 8 * t, 1) + 0 * across).astype(F32)
-    return Ropes(centres, outward, radii, surface.sample(groom.envelope.shown, azimuths, arcs), points / 6, True)
+    return Ropes(centres, outward, radii, scalp_grid.sample(groom.envelope.shown, azimuths, arcs), points / 6, True)
 
 
 def hanging_ropes(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:

@@ -9,7 +9,7 @@ from facewright.core.streams import stream
 from facewright.synth.heads.appearance.canvas import smooth_noise
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.haircut import COILED
-from facewright.synth.heads.appearance.hair.surface import AZIMUTHS, F32
+from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Material, Mesh, Part
 

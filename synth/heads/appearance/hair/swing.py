@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import s_curve
 from facewright.core.frozen import replace
 from facewright.core.jit import kernel
 from facewright.synth.render.mesh import Mesh
@@ -32,5 +33,5 @@ def _swing(points: NDArray[np.float32], shift: NDArray[np.float32]) -> NDArray[n
         for n in range(points.shape[1]):
             x, y, z = points[0, n], points[1, n], points[2, n]
             share = min(max((y - F32(_FREE_M)) * F32(1 / (_RESTING_M - _FREE_M)), F32(0)), F32(1))
-            moved[axis, n] = points[axis, n] + share * share * (F32(3) - F32(2) * share) * (a * x + b * y + c * z + d)
+            moved[axis, n] = points[axis, n] + s_curve(share) * (a * x + b * y + c * z + d)
     return moved

@@ -41,6 +41,11 @@ def pupil_of(eyeball: NDArray[np.float32]) -> NDArray[np.float32]:
     return eyeball[eyeball[:, 2] > eyeball[:, 2].max() - _APEX_M, :2].mean(0)
 
 
+def uvs_around(pupil: NDArray[np.float32], places: NDArray[np.float32]) -> NDArray[np.floating]:
+    """Return the texture coordinates of (..., 3) canonical `places` on the eyeball that has this `pupil`."""
+    return 0.5 + (places[..., :2] - pupil) * (1000 * np.sign(pupil[0]), -1000) / SPAN_MM
+
+
 def iris_darkness(look: Look) -> float:
     """Return the colour of a `look`'s irises, from 0 for blue to 1 for nearly black. Darker skin has darker eyes."""
     least = min(max(1.5 * (look.skin.tone - 0.16), 0), 0.55)

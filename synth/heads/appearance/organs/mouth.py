@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance.organs.arches import ARCH_MM, ARCHES, BAND_ALONG, BAND_HEIGHTS, BAND_MM, Arch
+from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
 
-MOUTH = Material(np.full((1, 1, 3), (164, 92, 96), np.uint8), Part.MOUTH, specular=0.012, roughness=0.3, scattering=1)
+MOUTH = Material(plain((164, 92, 96)), Part.MOUTH, specular=0.012, roughness=0.3, scattering=1)
 WIDEST_GAP_MM = 2  # between the upper middle incisors
 
 _SHADES = 8  # the steps of stain and of pigment, which are few so that heads share their materials

@@ -106,8 +106,10 @@ def _gum(arch: Arch) -> NDArray[np.float64]:
 @cache
 def _topology() -> tuple[NDArray[np.int32], NDArray[np.int32]]:
     """The triangles of each row's crowns and gum in turn, and their materials."""
-    crown, strip = sheet_topology(len(_RINGS), len(_ACROSS))[0], sheet_topology(len(_GUM), _GUM_COLUMNS)[0]
-    strip = strip[np.ptp(strip % _GUM_COLUMNS, axis=1) == 1]  # its two ends are not joined
+    crown, strip = (
+        sheet_topology(len(_RINGS), len(_ACROSS))[0],
+        sheet_topology(len(_GUM), _GUM_COLUMNS, closed=False)[0],
+    )
     count, size = 2 * len(_THICKNESS), len(_RINGS) * len(_ACROSS)
     row = np.concatenate([*(crown[:, ::-1] + size * tooth for tooth in range(count)), strip + size * count])
     is_gum = np.arange(len(row)) >= count * len(crown)

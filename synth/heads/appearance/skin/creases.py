@@ -78,7 +78,7 @@ class Creases:
         rng, shape = look.random("creases"), look.shape
         strokes, draws = varied(_STROKES, _PLAY_MM, rng), rng.random((5, len(CREASES)), F32)
         strengths = (0.35 + 1.3 * draws[0, _FAMILIES]) * (draws[1] < _CHANCES) * (0.75 + 0.5 * draws[2:4])
-        asian = shape.asian**3 / (shape.african**3 + shape.asian**3 + shape.european**3 + 1e-9)
+        _, asian, _ = shape.ancestry
         strokes[_LID :: len(CREASES), BOW] += 2.4 * draws[4, 0] - 0.8 - 1.6 * asian  # low, or hidden at the lashes
         years = shape.age + 14 * (draws[4, 1] - 0.5)  # some people's skin is older than they are
         aged, old = (look.skin.wrinkles * min(max((years - at) / span, 0), 1.25) for at, span in ((24, 36), (48, 27)))

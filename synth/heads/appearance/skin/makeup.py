@@ -10,21 +10,18 @@ from facewright.synth.heads.appearance.canvas import Brush, Canvas
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.appearance.skin.pigments import color_of
 from facewright.synth.heads.look import Look
+from facewright.synth.heads.look.shape import own_chance
 
 # The commonest come first: nude, rose, pink, coral, red, berry and plum; and brown, bronze, grey, plum and blue.
 _LIPSTICKS = (186, 116, 104), (184, 96, 100), (204, 100, 122), (204, 84, 76), (168, 26, 40), (128, 32, 56), (84, 34, 48)
 _EYESHADOWS = (132, 92, 74), (160, 116, 84), (88, 64, 58), (56, 50, 54), (96, 62, 96), (60, 84, 116)
 _LINER = 22, 18, 18
-_WOMEN = 0.42  # the share of people who are grown women, who are given make-up before anyone else
 
 
 def makeup_strength(look: Look) -> float:
     """Return the strength of a `look`'s make-up, which is 0 if it has none."""
-    chance, is_woman = look.makeup.chance, look.shape.age >= 17 and look.shape.sex <= 0.5
-    own_chance = chance / _WOMEN if is_woman else (chance - _WOMEN) / (1 - _WOMEN)
-    return look.makeup.strength * (
-        own_chance > 0 and look.random("wears makeup", "makeup.chance").random() < own_chance
-    )
+    chance = own_chance(look.makeup.chance, look.shape.is_woman)
+    return look.makeup.strength * (chance > 0 and look.random("wears makeup", "makeup.chance").random() < chance)
 
 
 @dataclass(frozen=True)

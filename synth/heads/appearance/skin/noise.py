@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import s_curve
 from facewright.core.jit import inlined, kernel
 from facewright.core.lanes import WIDTH, Lanes, bits, floats, floor, greater, ints, lesser, load, store
 from facewright.synth.heads.appearance.skin.surface import Planes, Surface
@@ -42,8 +43,7 @@ def _blend(one: tuple[Lanes, Lanes], other: tuple[Lanes, Lanes], share: Lanes) -
 def _cell(place: Lanes) -> tuple[Lanes, Lanes]:
     """The index of the cell, and the eased share of the way across it."""
     start = floor(place)
-    share = place - start
-    return ints(start), share * share * (3 - 2 * share)
+    return ints(start), s_curve(place - start)
 
 
 @inlined

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.easing import s_curve
 from facewright.core.jit import inlined, kernel
 from facewright.synth.heads.appearance.skin.complexion import WAVER
 from facewright.synth.heads.appearance.skin.strokes import add_strokes
@@ -121,6 +122,6 @@ def _scatter(
                 dx, dy, dz = points[0, y, x] - centre[0], points[1, y, x] - centre[1], points[2, y, x] - centre[2]
                 inside = 1 - (dx * dx + dy * dy + dz * dz) / squared
                 if inside > 0:
-                    cover = strength * inside * inside * (3 - 2 * inside)
+                    cover = strength * s_curve(inside)
                     for plane in range(len(kind) - _GAINS):
                         planes[plane, y, x] += cover * kind[_GAINS + plane]

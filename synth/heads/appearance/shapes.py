@@ -27,12 +27,6 @@ def xyz(x: ArrayLike, y: ArrayLike, z: ArrayLike) -> Points:
     return points
 
 
-def smoothstep(value: ArrayLike, start: float, end: float) -> NDArray[np.floating]:
-    """Return what eases from 0 to 1 as a `value` goes from `start` to `end`."""
-    share = np.minimum(np.maximum((np.asarray(value) - start) / (end - start), 0), 1)
-    return share * share * (3 - 2 * share)
-
-
 @cache
 def steps(count: int) -> NDArray[np.floating]:
     """Return a column of `count` even steps from 0 to 1."""

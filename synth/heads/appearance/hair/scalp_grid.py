@@ -10,9 +10,9 @@ import cv2
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.core.easing import smoothstep
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart
-from facewright.synth.heads.appearance.hair.easing import smoothstep
 from facewright.synth.heads.template import template
 
 F32 = np.float32

@@ -1,9 +1,11 @@
 """The S-shaped curve by which one thing fades into another."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.jit import kernel
+from facewright.core.jit import inlined, kernel
 
 
 def ease(low: float, high: float, value: float) -> float:
@@ -17,10 +19,15 @@ def smoothstep(low: float, high: float, values: NDArray[np.floating]) -> NDArray
     return _smoothstep(float(low), float(high), np.ascontiguousarray(values, np.float32).ravel()).reshape(values.shape)
 
 
+@inlined
+def s_curve(share: Any) -> Any:
+    """Within a kernel, `ease` from 0 to 1 for a `share` that lies between them: a float32, or lanes of them."""
+    return share * share * (np.float32(3) - np.float32(2) * share)
+
+
 @kernel
 def _smoothstep(low: float, high: float, values: NDArray[np.float32]) -> NDArray[np.float32]:
     eased, start, scale = np.empty_like(values), np.float32(low), np.float32(1 / (high - low))
     for k in range(len(values)):
-        share = min(max((values[k] - start) * scale, np.float32(0)), np.float32(1))
-        eased[k] = share * share * (np.float32(3) - np.float32(2) * share)
+        eased[k] = s_curve(min(max((values[k] - start) * scale, np.float32(0)), np.float32(1)))
     return eased
