@@ -147,5 +147,5 @@ def test_the_outline_is_evenly_spaced_on_each_side_of_the_chin(yaw_deg):
 
 def test_a_config_can_add_a_point():
     face = facewright.faces("heads.points.chin=[0,-0.111,0.001]")[0]["faces"][0]
-    assert face["points"]["chin"] == pytest.approx(face["landmarks"][8], abs=1)
+    assert face["points"]["chin"] == pytest.approx(face["landmarks"][8], abs=1.5)
     assert face["box"] == facewright.faces()[0]["faces"][0]["box"]

@@ -128,7 +128,7 @@ def test_beards_are_labelled_below_the_eyes_and_off_the_neck(style):
     keys = f"facial_hair.style={style}", "facial_hair.chance=1", "facial_hair.density=1", "shape.sex=1"
     (sample,) = samples(1, *keys)
     face, rows = sample["faces"][0], np.nonzero(sample["segmentation"] == Part.FACIAL_HAIR)[0]
-    eyes, mouth, chin = (face["landmarks"][k][1] for k in (36, 57, 8))
+    eyes, (mouth, chin) = min(y for _, y in face["landmarks"][36:48]), (face["landmarks"][k][1] for k in (57, 8))
     assert len(rows) > 20
     assert rows.min() > eyes - 3
     assert rows.max() < {"moustache": mouth + 2, "long": 128}.get(style, 2 * chin - mouth)

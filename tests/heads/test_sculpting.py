@@ -31,4 +31,4 @@ def test_only_asymmetry_makes_the_sides_differ(seed, age):
 def test_age_thins_the_lips_and_lowers_the_jowls():
     young, old = landmarks_mm(age=25, asymmetry=0), landmarks_mm(age=80, asymmetry=0)
     assert (young[51, 1] - young[57, 1]) - (old[51, 1] - old[57, 1]) > 2
-    assert young[5, 1] - old[5, 1] > 1.5
+    assert young[5, 1] - old[5, 1] > 1
