@@ -159,10 +159,10 @@ def _row(m: NDArray[np.float32], row: int, x: Lanes, y: Lanes, z: Lanes) -> Lane
 
 def _depth_ranges(packets: NDArray[np.float32]) -> Iterator[tuple[float, float]]:
     """The depth of each cascade's nearest fragment, and the depth at which it hands over to the next."""
-    first = _nearest_beyond(packets, 0.0)
+    first = float(_nearest_beyond(packets, 0.0))
     while first < _FAR_M:
         end = first * CASCADE_RATIO + CASCADE_M
-        following = _nearest_beyond(packets, end)
+        following = float(_nearest_beyond(packets, end))
         yield first, (end + following) / 2
         first = following
 

@@ -62,7 +62,8 @@ def _triangles_near(
         x, y = F32(pixels[p, 0]), F32(pixels[p, 1])
         left, top, right, bottom = min(left, x), min(top, y), max(right, x), max(bottom, y)
     left, top, right, bottom = max(left, F32(0)), max(top, F32(0)), min(right, F32(size[0])), min(bottom, F32(size[1]))
-    by_x, by_y = F32((_CELLS - 3) / max(right - left, 1e-3)), F32((_CELLS - 3) / max(bottom - top, 1e-3))
+    by_x = F32((_CELLS - 3) / max(float(right - left), 1e-3))
+    by_y = F32((_CELLS - 3) / max(float(bottom - top), 1e-3))
     sums = np.zeros((_CELLS + 1, _CELLS + 1), np.int32)
     for p in range(len(pixels)):
         sums[_cell(F32(pixels[p, 1]), top, by_y) + 1, _cell(F32(pixels[p, 0]), left, by_x) + 1] += 1

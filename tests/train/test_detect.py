@@ -73,6 +73,15 @@ def test_a_face_that_fills_the_image_or_is_cut_by_it(detector, portrait):
         assert error(face, labels, (left, top)) < 0.06
 
 
+def test_a_face_within_a_clearer_one_is_dropped(detector, portrait):
+    image, (x, y, side, _) = portrait["image"].copy(), np.rint(portrait["faces"][0]["box"]).astype(int)
+    image = cv2.resize(image, None, fx=3, fy=3)
+    small = cv2.resize(portrait["image"][y : y + side, x : x + side], (48, 48), interpolation=cv2.INTER_AREA)
+    image[3 * y : 3 * y + 48, 3 * x + side : 3 * x + side + 48] = cv2.GaussianBlur(small, (0, 0), 1)
+    assert len(detector.detector.detect(image, min_face=30, threshold=-0.3)) >= 2
+    assert len(detector.detect(image, min_face=30)) == 1
+
+
 def test_min_face_is_the_box_side(detector, portrait):
     scale = 17 / portrait["faces"][0]["box"][2]
     small = cv2.resize(portrait["image"], None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL.Image import Image
 
+from facewright.core.boxes import intersections
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.models.networks.detector import NetworkDetector, without_repeats
@@ -17,10 +18,12 @@ from facewright.models.pipeline import FacePipeline
 from facewright.models.stored import stored
 
 # The points' expected error is about 2% of the box on a face, and 11% on anything else.
-_NEUTRAL_ERROR, _SCORE_PER_HALVING = 0.04, 0.4
+_NEUTRAL_ERROR, _SCORE_PER_HALVING = 0.05, 0.4
+_SUREST_POINTS = 5  # only these count, so that a covered nose and mouth cost little
+_CLOSE_UP_ERROR = 0.04  # of all the points; with no detector's word for it, a face must be plainer
 # A score is at most this line of the detector's own, which tells how few candidates need their landmarks placed.
 _CEILING_SLOPE, _CEILING_AT_ZERO = 2, 0.7
-_CLEAR_SCORE = 0.3  # of a face that shows which way up a photo is, or that is believed to lie another way
+_CLEAR_SCORE = 0.5  # of a face that shows which way up a photo is, or that is believed to lie another way
 _LYING_SHARE = 1 / 6  # of the shorter side: the smallest lying face that is looked for beside a clear upright one
 _TURNED_PX = 48  # the smallest face by which a photo is known to be turned
 _CLOSE_UP_GUESS, _CLOSE_UP_SHARE = 1.25, 0.8  # the likely box of a face that fills an image, and the least, in widths
@@ -28,6 +31,7 @@ _FACE_PER_BROW_TO_CHIN = 1.36  # the height from the chin to the hairline, on th
 _ASPECTS = 0.6, 1.2  # the width over the height, of an image that is cropped to a face
 _REFINED_PX, _REFINED_SCORE = 48, -0.5  # a smaller or weaker face gains too little from a second pass
 _OVERLAP = 0.4  # intersection over union, above which two boxes around landmarks are of one face
+_NESTED = 0.65  # the share of the smaller of two boxes, above which a clear face and a weaker one cannot both be real
 
 
 @stored("network_pipeline", "detector", "landmarks", "only_missing")
@@ -56,7 +60,7 @@ class NetworkPipeline(FacePipeline):
         if (first := max(turned, key=lambda face: face.score, default=None)) and first.score > best:
             turned += self._scored(image, min_face, threshold, (round(first.roll_deg / 90) % 4,))
         faces = [face for face in faces + turned if face.score >= threshold]
-        faces = without_repeats(faces, [face.box for face in faces], _OVERLAP)
+        faces = _without_parts(without_repeats(faces, [face.box for face in faces], _OVERLAP))
         large = [n for n, face in enumerate(faces) if face.box[2] >= _REFINED_PX and face.score >= _REFINED_SCORE]
         refined = self.landmarks.one_pass([image] * len(large), [faces[n] for n in large], mirrored=True)
         for n, face in zip(large, refined, strict=True):
@@ -68,7 +72,8 @@ class NetworkPipeline(FacePipeline):
         lowest = (threshold - _CEILING_AT_ZERO) / _CEILING_SLOPE
         proposed, faces = self.detector.detect(image, min_face=min_face, threshold=lowest, turns=turns), []
         for rough, face in zip(proposed, self.landmarks.one_pass([image] * len(proposed), proposed), strict=True):
-            score = rough.score + _certainty(face, rough.box[2])
+            surest = fmean(sorted(face.uncertainty["points"])[:_SUREST_POINTS])
+            score = rough.score + _SCORE_PER_HALVING * math.log2(_NEUTRAL_ERROR * rough.box[2] / surest)
             score = max(score, math.tanh(score))  # so that a threshold of −1 keeps the whole curve
             score = min(score, _CEILING_SLOPE * rough.score + _CEILING_AT_ZERO)
             if score >= threshold:
@@ -83,7 +88,7 @@ class NetworkPipeline(FacePipeline):
         side = _CLOSE_UP_GUESS * width
         guess = Face(((width - side) / 2, (height - side) / 2, side, side), 0)
         (face,) = self.landmarks.one_pass([image], self.landmarks.one_pass([image], [guess]))
-        score = _certainty(face, face.box[2])
+        score = _SCORE_PER_HALVING * math.log2(_CLOSE_UP_ERROR * face.box[2] / fmean(face.uncertainty["points"]))
         if score < threshold or face.box[2] < max(_CLOSE_UP_SHARE * min(width, height), min_face):
             return []
         (left, brows), (right, chin) = np.percentile(face.outlined_landmarks, (0, 100), axis=0).tolist()
@@ -95,6 +100,11 @@ class NetworkPipeline(FacePipeline):
         return self.detector
 
 
-def _certainty(face: Face, box_px: float) -> float:
-    """What the expected error of a `face`'s points, beside a box of `box_px`, adds to its score."""
-    return _SCORE_PER_HALVING * math.log2(_NEUTRAL_ERROR * box_px / fmean(face.uncertainty["points"]))
+def _without_parts(faces: list[Face]) -> list[Face]:
+    """The `faces` without those that lie within a clearer one or around it, as a nose or a turned head can."""
+    boxes, scores = np.reshape([face.box for face in faces], (-1, 4)), np.array([face.score for face in faces])
+    areas, is_part = boxes[:, 2] * boxes[:, 3], np.zeros(len(faces), np.bool_)
+    for clear in np.flatnonzero(scores >= _CLEAR_SCORE):
+        shared = intersections(boxes[[clear]], boxes)[0, :, 2:].prod(axis=1)
+        is_part |= (shared > _NESTED * np.minimum(areas, areas[clear])) & (scores < scores[clear])
+    return [face for face, dropped in zip(faces, is_part, strict=True) if not dropped]
