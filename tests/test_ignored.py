@@ -26,6 +26,8 @@ def said(caplog):
         (["sweep=grid", "glasses=none", "expression=none", "light=harsh"], set()),
         (["glasses.chance=1", "glasses.dark=1"], set()),
         (["glasses.dark=1"], {"glasses.dark"}),
+        (["glasses.chance=0.5", "redraw.look=[glasses]", "redraw.every=2"], set()),
+        (["redraw.look=[glasses]"], {"redraw.look"}),
         (["glasses.dark=0.15", "pose.yaw_deg=5"], {"glasses.dark"}),  # the default, but typed
         (["expression.blink=1", "skin.tone=0", "pose.neck=1"], {"expression.blink", "skin.tone", "pose.neck"}),
         (["shape=children"], {"shape.age"}),

@@ -1,15 +1,16 @@
 """Telling users of the settings that they chose and that can have no effect."""
 
 import logging
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 from facewright.config.compose import Config, chosen_by_user
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
+from facewright.synth.heads.look.accessories import AccessoryGroup
 from facewright.synth.scene.parameter import GridAxis
 from facewright.synth.scene.scene import GROUPS
 
@@ -57,8 +58,7 @@ def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: s
     asked = {key for key, value in chosen_by_user(config).items() if key.startswith(groups) and _asks_for(key, value)}
     if asked:
         worn = getattr(dataset.cast.population, "wear", ())
-        ignored = _ignored_by(dataset.cast.head(dataset.scene, 0, 0))
-        reasons = {prefix + key: reason for key, reason in ignored if key.partition(".")[0] not in worn}
+        reasons = {prefix + key: why for key, why in _ignored_by(dataset.cast.head(dataset.scene, 0, 0), worn)}
         warn_of_ignored(config, {key: reasons[key] for key in asked & reasons.keys()})
 
 
@@ -109,7 +109,7 @@ def _ignored_by_surroundings(dataset: RenderedDataset) -> Iterator[tuple[str, st
         yield "light.elevation_deg", "with light.from_environment, the environment map sets it"
 
 
-def _ignored_by(head: Head) -> Iterator[tuple[str, str]]:
+def _ignored_by(head: Head, worn: Sequence[str]) -> Iterator[tuple[str, str]]:
     def keys_of(group: str) -> list[str]:
         return [f"{group}.{field.name}" for field in fields(GROUPS["head"][group])]
 
@@ -119,10 +119,12 @@ def _ignored_by(head: Head) -> Iterator[tuple[str, str]]:
         is_used = head.identity is not None if key == "shape.spread" else is_painted and key != "shape.asymmetry"
         if not is_used:
             yield key, f"heads such as {head.name} take their shape from their files"
-    for key in (key for group in _APPEARANCE for key in keys_of(group) if not is_painted):
-        if key != "skin.tone" or not _has_plain_skin(head):
+    for key in (key for group in _APPEARANCE for key in keys_of(group) if not is_painted and group not in worn):
+        if (group := key.partition(".")[0]) in get_args(AccessoryGroup):
+            yield key, f"heads such as {head.name} wear nothing unless you set {group}.chance"
+        elif key != "skin.tone" or not _has_plain_skin(head):
             yield key, f"heads such as {head.name} keep the look that their files give them"
-    for key in ("look", "every", "age_years") if not is_painted else ():
+    for key in () if is_painted else ("age_years",) if worn else ("look", "every", "age_years"):
         yield f"redraw.{key}", f"heads such as {head.name} keep the look that their files give them"
     for name, shapes in _SHAPES_NEEDED.items():
         if not any(shape.startswith(shapes) for shape in head.expression_names):
