@@ -21,10 +21,11 @@ MILD = [f"network.augment.{key}=0" for key in ("occluder", "overlay", "blur", "j
 SMALL = "negatives.count=4", "network.batch=32", "jobs=1", *MILD
 RECIPES = {
     "detector": (
-        *("count=120", "test.count=20", "network.samples=9000", "network.side_px=64", "network.largest_px=40"),
+        *("count=120", "test.count=20", "network.samples=12000", "network.side_px=64", "network.largest_px=40"),
         *("network.widths=[8,16,32]", "network.blocks=[0,0,1]", "camera.width=128", "camera.height=128"),
         *("camera.face_size=0.1..0.35", "crowd.faces=1..4", "pose.extra_yaw_deg=0", "network.decoys=0.2"),
         *("test.camera.face_size=0.2..0.4", "test.crowd.faces=2", "test.pose.extra_yaw_deg=0"),
+        *("background=none", "test.background=none"),
     ),
     "landmarks": (
         *("count=400", "test.count=30", "network.samples=9000", "network.side_px=48", "network.box_px=32"),

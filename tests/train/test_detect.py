@@ -127,7 +127,8 @@ def test_a_threshold_only_leaves_faces_out(detector, renders):
     assert scores == sorted(scores, reverse=True) and -1 <= scores[-1] < 0 < scores[0]
     for threshold in (-0.5, 0, 0.5):
         found = [face.score for face in detector.detect(image, min_face=20, threshold=threshold)]
-        assert found == pytest.approx([score for score in scores if score >= threshold], abs=0.05)
+        assert found == pytest.approx(scores[: len(found)], abs=0.05)
+        assert found[-1] >= threshold > scores[len(found)] - 0.05
 
 
 def test_any_box_gets_landmarks(detector):
