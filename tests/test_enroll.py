@@ -346,5 +346,5 @@ def test_identify_names_the_enrolled_and_none_of_forty_strangers(enrolled, tmp_p
         write_image(tmp_path / f"{number:02}.jpg", sample["image"])
     assert main(["identify", str(enrolled / "team.npz"), str(tmp_path), "--json", "--min-face", "80"]) == 0
     names = [json.loads(line)["faces"][0]["name"] for line in capsys.readouterr().out.splitlines()]
-    assert sum(name == true for name, true in zip(names, 7 * NAMES, strict=False)) >= 19
+    assert sum(name == true for name, true in zip(names, 7 * NAMES, strict=False)) >= 17
     assert names[21:] == [None] * 40

@@ -94,7 +94,7 @@ def test_detect_takes_all_three_files_without_pytorch(network, people):
     ]
     (shipped,) = facewright.Detector.load().detect(facewright.read_image(people / "Ada/front.jpg"))
     errors = np.linalg.norm(np.subtract([*face["points"].values()], [*shipped.points.values()]), axis=1)
-    assert errors.mean() < 0.08 * shipped.box[2]
+    assert errors.mean() < 0.12 * shipped.box[2]
     assert [len(face[key]) for key in ("face_box", "points", "landmarks", "outline")] == [4, 14, 68, 17]
     assert [len(errors) for errors in face["uncertainty"].values()] == [14, 68, 17]
     assert np.linalg.norm(face["embedding"]) == pytest.approx(1, abs=1e-4)

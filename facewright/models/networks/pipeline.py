@@ -25,6 +25,7 @@ _CLOSE_UP_ERROR = 0.04  # of all the points; with no detector's word for it, a f
 _CEILING_SLOPE, _CEILING_AT_ZERO = 2, 0.7
 _CLEAR_SCORE = 0.5  # of a face that shows which way up a photo is, or that is believed to lie another way
 _LYING_SHARE = 1 / 6  # of the shorter side: the smallest lying face that is looked for beside a clear upright one
+_LEAST_SHARE = 0.7  # of `min_face`: the landmarks can show that a face is smaller than the detector took it to be
 _TURNED_PX = 48  # the smallest face by which a photo is known to be turned
 _CLOSE_UP_GUESS, _CLOSE_UP_SHARE = 1.25, 0.8  # the likely box of a face that fills an image, and the least, in widths
 _FACE_PER_BROW_TO_CHIN = 1.36  # the height from the chin to the hairline, on the mean head
@@ -76,7 +77,7 @@ class NetworkPipeline(FacePipeline):
             score = rough.score + _SCORE_PER_HALVING * math.log2(_NEUTRAL_ERROR * rough.box[2] / surest)
             score = max(score, math.tanh(score))  # so that a threshold of −1 keeps the whole curve
             score = min(score, _CEILING_SLOPE * rough.score + _CEILING_AT_ZERO)
-            if score >= threshold:
+            if score >= threshold and face.box[2] >= _LEAST_SHARE * min_face:
                 faces.append(replace(face, score=score))
         return faces
 
