@@ -33,12 +33,15 @@ network:
   augment:  # the chance of each change to an example
     background: 0.7  # another picture is put behind the people
     occluder: 0.3  # a blob covers part of a face
+    cover: 0  # or else about half of it is hidden, as by a mask or a sign
     overlay: 0.5  # a faint picture over everything
     uneven_light: 0.7
     color: 0.9  # another saturation and white balance
     grey: 0.12
     tone: 0.9  # another gamma and white level
+    dim: 0  # much less contrast, as in the dark or in haze
     blur: 0.45  # defocus, motion or low resolution
+    tiny: 0  # or else the face keeps only 9 to 24 pixels across
     sharpen: 0.25
     noise: 0.5
     jpeg: 0.2

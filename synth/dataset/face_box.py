@@ -19,7 +19,7 @@ from facewright.synth.scene.shot import PosedHead
 
 MOST_TURN_DEG = 110  # a face that is turned further than this from the camera cannot be seen
 MOST_HIDDEN = 0.95  # nor can one of which a larger share is hidden
-_EAR_DEG, _EAR_M = 76, 0.074  # where the ears begin on the mean head: around its axis, and from its midline
+_EAR_DEG, _EAR_M = 70, 0.074  # where the cheeks end on the mean head: around its axis, and from its midline
 _CHIN_M = -0.116  # the `height_along_jaw` at which its face ends
 _CELL_DEG, _CELL_M = 6, 0.009  # a face is sampled once in each such cell of a cylinder around it
 _CENTRE_M = np.array([0, -0.025, chart.AXIS_Z_M])

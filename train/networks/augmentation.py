@@ -11,8 +11,11 @@ from numpy.typing import NDArray
 from facewright.core.limits import Share
 from facewright.media.augment import photometric
 from facewright.media.augment.occlusion import cover_polygon
-from facewright.media.augment.photometric import Image
+from facewright.media.augment.photometric import Image, to_bytes
 from facewright.train.networks.textures import random_crop
+
+_COVER_TURNS = 0.3  # the share of the covers that come from any side; the others come from below, as masks do
+_TINY_BOX_PX = 9, 24
 
 
 @dataclass(frozen=True)
@@ -21,12 +24,15 @@ class Augmentation:
 
     background: Share
     occluder: Share
+    cover: Share
     overlay: Share
     uneven_light: Share
     color: Share
     grey: Share
     tone: Share
+    dim: Share
     blur: Share
+    tiny: Share
     sharpen: Share
     noise: Share
     jpeg: Share
@@ -41,14 +47,15 @@ class Augmentation:
         return np.asarray(cv2.add(cv2.multiply(image, alpha, scale=1 / 255), behind))
 
     def occluded(self, image: Image, centre: NDArray, box_px: float, textures: NDArray, rng: Generator) -> Image:
-        """A square image, perhaps with a blob of one of the `textures` over part of the face with this box."""
-        if rng.random() >= self.occluder:
+        """A square image, perhaps with one of the `textures` over part of the face with this box."""
+        chance = rng.random()
+        if chance >= self.occluder + self.cover:
             return image
-        turns = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-        radii = box_px * rng.uniform(0.05, 0.3, 2)
-        blob = (radii[0] * np.cos(turns) + 1j * radii[1] * np.sin(turns)) * rng.uniform(0.8, 1.2, len(turns))
-        blob = blob * np.exp(2j * np.pi * rng.random()) + complex(*(centre + box_px * rng.uniform(-0.55, 0.55, 2)))
-        return cover_polygon(image, np.column_stack([blob.real, blob.imag]), random_crop(textures, len(image), rng))
+        corners = complex(*centre) + box_px * (_blob(rng) if chance < self.occluder else _half_cover(rng))
+        fill = random_crop(textures, len(image), rng)
+        if chance >= self.occluder:  # cloth and paper are plainer than most pictures
+            fill = to_bytes((fill - np.float32(fill.mean())) * rng.random() + rng.uniform(20, 235))
+        return cover_polygon(image, np.column_stack([corners.real, corners.imag]), fill)
 
     def degraded(self, image: Image, box_px: float, textures: NDArray[np.uint8], rng: Generator) -> Image:
         """A square image under other light and through a worse camera. A face of `box_px` stays recognisable."""
@@ -66,7 +73,14 @@ class Augmentation:
         if tone < self.tone:
             gamma, white, gain = np.exp(rng.normal(0, (0.35, 0.2, 0.2))).tolist()
             image = photometric.tone_curve(image, gamma, 235 * white, min(gain, 1))
-        if focus < self.blur:
+        contrast = 1.0
+        if self.dim and rng.random() < self.dim:
+            contrast = rng.uniform(0.2, 0.65)
+            image = np.asarray(cv2.convertScaleAbs(image, None, contrast, 255 * (1 - contrast) * rng.random() ** 4))
+        if self.tiny and rng.random() < self.tiny:
+            image = photometric.low_resolution(image, min(rng.uniform(*_TINY_BOX_PX) / box_px, 1))
+            noise = 1  # it would be finer than the face's own pixels
+        elif focus < self.blur:
             strength, kind = rng.random() ** 1.5 * box_px / 64, rng.random()
             if kind < 0.45:
                 image = photometric.gaussian_blur(image, 0.4 + 1.4 * strength)
@@ -77,7 +91,24 @@ class Augmentation:
         elif focus > 1 - self.sharpen:
             image = photometric.unsharp_mask(image, rng.uniform(0.3, 2), rng.uniform(0.6, 1.6))
         if noise < self.noise:
-            image = photometric.gaussian_noise(image, 2 ** rng.uniform(0.5, 3.7), rng, 0.7 * (rng.random() < 0.4))
+            image = photometric.gaussian_noise(
+                image, contrast * 2 ** rng.uniform(0.5, 3.7), rng, 0.7 * (rng.random() < 0.4)
+            )
         if jpeg < self.jpeg:
             image = photometric.jpeg(image, int(rng.integers(25, 90)))
         return image
+
+
+def _blob(rng: Generator) -> NDArray[np.complex128]:
+    """The corners of a rough ellipse somewhere on a face, in box sides from its centre."""
+    turns, radii = np.linspace(0, 2 * np.pi, 12, endpoint=False), rng.uniform(0.05, 0.3, 2)
+    blob = (radii[0] * np.cos(turns) + 1j * radii[1] * np.sin(turns)) * rng.uniform(0.8, 1.2, len(turns))
+    return blob * np.exp(2j * np.pi * rng.random()) + complex(*rng.uniform(-0.55, 0.55, 2))
+
+
+def _half_cover(rng: Generator) -> NDArray[np.complex128]:
+    """The corners of a rough rectangle that hides about half of a face, in box sides from its centre."""
+    half_width, near, far = rng.uniform((0.3, -0.1, 0.4), (0.65, 0.12, 0.9)).tolist()
+    corners = half_width * np.array([-1, 1, 1, -1]) + 1j * np.array([near, near, far, far])
+    turn = 2 * np.pi * rng.random() if rng.random() < _COVER_TURNS else rng.normal(0, 0.15)
+    return (corners + rng.normal(0, 0.03, (4, 2)) @ (1, 1j)) * np.exp(1j * turn)
