@@ -9,8 +9,9 @@ hands: {chance: 0.35}
 crowd: {overlap: 0.45}
 light: {azimuth_deg: 0+-48, sky: 0.06..0.75}
 effects: {metering: 0..0.6}
+negatives: {count: 1500}
 network:
   samples: 640000
   smallest_px: 8
   roll_deg: 13
-  augment: {occluder: 0.4, cover: 0.3, grey: 0.22, dim: 0.15}
+  augment: {occluder: 0.4, cover: 0.3, grey: 0.22, dim: 0.08}
