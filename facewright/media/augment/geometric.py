@@ -66,3 +66,16 @@ def resize(image: Image, points: Points, width: int, height: int) -> tuple[Image
     """The image averaged to a new `width` and `height`, and where the (..., 2) `points` fall in it."""
     resized = cv2.resize(image, (width, height), interpolation=cv2.INTER_AREA)
     return np.asarray(resized), points * np.divide((width, height), image.shape[1::-1])
+
+
+def rescale(image: Image, scale: float) -> tuple[Image, NDArray[np.float64]]:
+    """The `image` at about this `scale`, and its exact scales in x and y.
+
+    Halving and then interpolating is several times quicker than averaging by any other factor.
+    """
+    done = 1.0
+    while scale <= done / 2 and min(image.shape[:2]) > 1:
+        even = image[: len(image) & -2, : image.shape[1] & -2]
+        image, done = np.asarray(cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA)), done / 2
+    size = [max(round(side * scale / done), 1) for side in image.shape[1::-1]]
+    return np.asarray(cv2.resize(image, size)), done * np.divide(size, image.shape[1::-1])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from facewright.core.boxes import overlaps
 from facewright.core.face_points import POINT_NAMES
+from facewright.media.augment.geometric import rescale
 from facewright.media.images import rgb
 from facewright.models.face import Box, Face, check_min_face
 from facewright.models.networks.onnx_model import OnnxModel
@@ -41,11 +42,11 @@ class NetworkDetector(OnnxModel):
         image, faces = rgb(image), list[Face]()
         while True:
             scale = _SEARCHED * self.header["smallest_px"] / min_face
-            small, scales = _scaled(image, scale)
+            small, scales = rescale(image, scale)
             for turn in turns:
                 upright: NDArray = np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small
                 for rows in self._tiles(upright, _SMALLEST_SHARE * min_face * scale, threshold):
-                    faces += _faces(rows, upright.shape, turn, scales)
+                    faces += _faces(rows, upright.shape, turn, scales, image.shape)
             largest_px = self.header["largest_px"]
             if max(small.shape) <= _TILE_PX and min(small.shape[:2]) <= largest_px:
                 return without_repeats(faces, [face.face_box or face.box for face in faces], _OVERLAP)
@@ -74,8 +75,19 @@ class NetworkDetector(OnnxModel):
 
 def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float) -> list[Face]:
     """The `faces`, best first, less those whose `boxes` have more than this `overlap` with a better one's."""
-    lowest = min((face.score for face in faces), default=0)
-    return [faces[index] for index in cv2.dnn.NMSBoxes(boxes, [face.score - lowest + 1 for face in faces], 0, overlap)]
+    return [faces[index] for index in _suppressed(boxes, np.array([face.score for face in faces]), overlap)]
+
+
+def clipped(box: Box, shape: tuple[int, ...]) -> Box:
+    """The part of a `box` that lies in an image of this `shape`."""
+    (x, y, width, height), (rows, columns) = box, shape[:2]
+    left, top = min(max(x, 0), columns), min(max(y, 0), rows)
+    return left, top, max(min(x + width, columns) - left, 0), max(min(y + height, rows) - top, 0)
+
+
+def _suppressed(boxes: Sequence[Box], scores: NDArray, overlap: float) -> NDArray[np.int64]:
+    """The indices that non-maximum suppression keeps, best first. OpenCV takes only positive scores."""
+    return np.array(cv2.dnn.NMSBoxes(boxes, (scores - scores.min(initial=0) + 1).tolist(), 0, overlap), np.int64)
 
 
 def _framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uint8]:
@@ -85,26 +97,11 @@ def _framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uin
     )
 
 
-def _scaled(image: NDArray[np.uint8], scale: float) -> tuple[NDArray[np.uint8], NDArray[np.float64]]:
-    """The `image` at about this `scale`, and its exact scales in x and y.
-
-    Halving and then interpolating is several times quicker than averaging by any other factor.
-    """
-    done = 1.0
-    while scale <= done / 2 and min(image.shape[:2]) > 1:
-        even = image[: len(image) & -2, : image.shape[1] & -2]
-        image, done = np.asarray(cv2.resize(even, None, None, 0.5, 0.5, cv2.INTER_AREA)), done / 2
-    size = [max(round(side * scale / done), 1) for side in image.shape[1::-1]]
-    return np.asarray(cv2.resize(image, size)), done * np.divide(size, image.shape[1::-1])
-
-
 def _merged(
     scores: NDArray, threshold: float, sides: NDArray, face_boxes: NDArray, points: NDArray, poses: NDArray
 ) -> list[NDArray]:
     """One row for each face, from those of its cells: their best score, and the weighted means of the rest."""
-    best = np.array(
-        cv2.dnn.NMSBoxes(face_boxes.tolist(), (scores - scores.min(initial=0) + 1).tolist(), 0, _OVERLAP), "i8"
-    )
+    best = _suppressed(face_boxes.tolist(), scores, _OVERLAP)
     best = best[scores[best] >= threshold]
     values = np.column_stack([sides, face_boxes, points.reshape(len(points), 2 * len(POINT_NAMES)), poses])
     means, votes = np.empty((len(best), values.shape[1])), np.exp(_VOTING_SHARPNESS * scores)
@@ -115,8 +112,13 @@ def _merged(
     return [scores[best], means[:, 0], means[:, 1:5], means[:, 5:-3].reshape(-1, len(POINT_NAMES), 2), means[:, -3:]]
 
 
-def _faces(rows: Sequence[NDArray], shape: tuple[int, ...], turn: int, scales: NDArray) -> Iterator[Face]:
-    """The faces of `_merged`'s `rows`, from a copy of this `shape` and these `scales`, turned back by `turn`."""
+def _faces(
+    rows: Sequence[NDArray], shape: tuple[int, ...], turn: int, scales: NDArray, whole: tuple[int, ...]
+) -> Iterator[Face]:
+    """The faces of `_merged`'s `rows` in an image whose shape is `whole`.
+
+    They were found in a copy of this `shape` and these `scales`, which was turned by `turn`.
+    """
     (scores, sides, face_boxes, points, poses), (height, width) = rows, shape[:2]
     places = np.concatenate([face_boxes[:, None, :2], face_boxes[:, None, :2] + face_boxes[:, None, 2:], points], 1)
     for _ in range(turn):
@@ -127,4 +129,12 @@ def _faces(rows: Sequence[NDArray], shape: tuple[int, ...], turn: int, scales: N
     columns = scores, boxes, tight, places[:, 2:], poses
     for score, box, face_box, own, (yaw, pitch, roll) in zip(*(column.tolist() for column in columns), strict=True):
         named = dict(zip(POINT_NAMES, map(tuple, own), strict=True))
-        yield Face(tuple(box), score, yaw, pitch, (roll + 90 * turn + 180) % 360 - 180, named, face_box=tuple(face_box))
+        yield Face(
+            tuple(box),
+            score,
+            yaw,
+            pitch,
+            (roll + 90 * turn + 180) % 360 - 180,
+            named,
+            face_box=clipped(face_box, whole),
+        )

@@ -12,7 +12,7 @@ from PIL.Image import Image
 from facewright.core.boxes import intersections
 from facewright.media.images import rgb
 from facewright.models.face import Face
-from facewright.models.networks.detector import NetworkDetector, without_repeats
+from facewright.models.networks.detector import NetworkDetector, clipped, without_repeats
 from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.pipeline import FacePipeline
 from facewright.models.stored import stored
@@ -74,7 +74,7 @@ class NetworkPipeline(FacePipeline):
         proposed, faces = self.detector.detect(image, min_face=min_face, threshold=lowest, turns=turns), []
         for rough, face in zip(proposed, self.landmarks.one_pass([image] * len(proposed), proposed), strict=True):
             surest = fmean(sorted(face.uncertainty["points"])[:_SUREST_POINTS])
-            score = rough.score + _SCORE_PER_HALVING * math.log2(_NEUTRAL_ERROR * rough.box[2] / surest)
+            score = rough.score + _sureness(surest / rough.box[2], _NEUTRAL_ERROR)
             score = max(score, math.tanh(score))  # so that a threshold of −1 keeps the whole curve
             score = min(score, _CEILING_SLOPE * rough.score + _CEILING_AT_ZERO)
             if score >= threshold and face.box[2] >= _LEAST_SHARE * min_face:
@@ -89,16 +89,21 @@ class NetworkPipeline(FacePipeline):
         side = _CLOSE_UP_GUESS * width
         guess = Face(((width - side) / 2, (height - side) / 2, side, side), 0)
         (face,) = self.landmarks.one_pass([image], self.landmarks.one_pass([image], [guess]))
-        score = _SCORE_PER_HALVING * math.log2(_CLOSE_UP_ERROR * face.box[2] / fmean(face.uncertainty["points"]))
+        score = _sureness(fmean(face.uncertainty["points"]) / face.box[2], _CLOSE_UP_ERROR)
         if score < threshold or face.box[2] < max(_CLOSE_UP_SHARE * min(width, height), min_face):
             return []
         (left, brows), (right, chin) = np.percentile(face.outlined_landmarks, (0, 100), axis=0).tolist()
         tall = _FACE_PER_BROW_TO_CHIN * (chin - brows)
-        return [replace(face, score=score, face_box=(left, chin - tall, right - left, tall))]
+        return [replace(face, score=score, face_box=clipped((left, chin - tall, right - left, tall), image.shape))]
 
     def without_refinement(self) -> NetworkDetector:
         """A quicker detector of upright faces, with rougher points and scores, and no landmarks."""
         return self.detector
+
+
+def _sureness(error: float, neutral_error: float) -> float:
+    """The score that an expected `error` of the points earns, which is 0 at `neutral_error`. Both are in box sides."""
+    return _SCORE_PER_HALVING * math.log2(neutral_error / error)
 
 
 def _without_parts(faces: list[Face]) -> list[Face]:
