@@ -24,9 +24,9 @@ heads:
 shape:
   age: 5..75
   sex: 0..1  # female to male
-  african: 0..1  # the three ancestries are weights
-  asian: 0..1
-  european: 0..1
+  african: 0.05..1/log  # the three ancestries are weights
+  asian: 0.05..1/log
+  european: 0.05..1/log
   build: 0..1  # lean to heavy
   spread: 1  # of individual features; 1 matches scanned people
   asymmetry: 1  # how far the two sides differ, on top of `spread`

@@ -15,7 +15,7 @@ from facewright.synth.heads.look import Look
 from facewright.synth.heads.sculpting import sculpt
 from facewright.synth.heads.template import AGES, ASSET, template
 
-_FEATURE_SHARE = 0.85  # of the template's spread; the sliders add the rest
+_FEATURE_SHARE = 0.75  # of the template's spread; the sliders add the rest
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class BuiltinPopulation:
         mean, shape = template(), look.shape
         identity = shape.spread * look.random("shape").standard_normal(identity_size()).clip(-2.7, 2.7)
         features, sliders = identity[: mean.feature_count], identity[mean.feature_count :]
-        sexes = np.array([1 - shape.sex, shape.sex])
+        sexes = np.array([1 - shape.maleness, shape.maleness])
         builds = np.outer(sexes, np.maximum([1 - 2 * shape.build, 2 * shape.build - 1], 0))
         ages = [np.interp(shape.age, AGES, hot) for hot in np.eye(len(AGES))]
         types = np.einsum("a,s,y->asy", shape.ancestry, sexes, ages)

@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
 from facewright.synth.heads.anatomy import Anatomy, Tissue
-from facewright.synth.heads.face_sliders import SLIDERS, Slider
+from facewright.synth.heads.face_sliders import ANCESTRY, MALE, SLIDERS, Slider
 from facewright.synth.heads.look import Look
 
 ASYMMETRY = 0.3  # how far a slider differs between the sides, beside how far it differs between people
 
 _GROWING_YEARS, _AGEING_YEARS = (3, 18), (28, 80)
+# How far a slider wanders over the years, beside how far it differs between people. Flesh does, and bone hardly.
+_WANDERING = np.array([0.35 if slider.skin_only and "nose" not in name else 0.15 for name, slider in SLIDERS.items()])
 _MIDLINE_MM = 12  # over which one side's change passes into the other's
 # Bends of the whole face to one side: the centre and radii of each, and its standard deviation.
 _BENDS = (
@@ -33,14 +35,15 @@ class _Moves(NamedTuple):
 
 
 def sculpt(vertices: NDArray[np.float32], anatomy: Anatomy, look: Look, individual: NDArray[np.float64]) -> None:
-    """Move the `vertices` of an `anatomy` in place, by a `look`'s age, build, sex and asymmetry.
+    """Move the `vertices` of an `anatomy` in place, by a `look`'s age, build, sex, ancestry and asymmetry.
 
     `individual` is the person's own deviation in each of `SLIDERS`.
     """
     shape = look.shape
     grown, aged = (np.interp(shape.age, years, (0, 1)) for years in (_GROWING_YEARS, _AGEING_YEARS))
-    causes = grown, aged, grown * (2 * shape.build - 1), grown * (2 * shape.sex - 1)
+    causes = grown, aged, grown * (2 * shape.build - 1), grown * (2 * shape.maleness - 1), *shape.ancestry
     both = individual * (0.6 + 0.4 * grown) + (_trends() * causes).sum(1)
+    both += _WANDERING * look.wandering("sliders", len(SLIDERS))
     uneven = shape.spread * shape.asymmetry * look.random("asymmetry").standard_normal(len(SLIDERS) + len(_BENDS))
     weights = np.zeros((len(uneven), 2), np.float32)
     weights[: len(SLIDERS), 0], weights[len(SLIDERS) :, 0] = both, uneven[len(SLIDERS) :]
@@ -50,7 +53,12 @@ def sculpt(vertices: NDArray[np.float32], anatomy: Anatomy, look: Look, individu
 
 @cache
 def _trends() -> NDArray[np.float64]:
-    return np.array([(slider.typical, slider.ageing, slider.weight, slider.male) for slider in SLIDERS.values()])
+    return np.array(
+        [
+            (slider.typical, slider.ageing, slider.weight, MALE.get(name, 0), *ANCESTRY.get(name, (0, 0, 0)))
+            for name, slider in SLIDERS.items()
+        ]
+    )
 
 
 @lru_cache(4)

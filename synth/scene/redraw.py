@@ -12,6 +12,9 @@ from facewright.synth.scene.parameter import split_chance
 
 _KEYS = {name: [f"{name}.{key.name}" for key in fields(kind)] for name, kind in LOOK_GROUPS.items()}
 _GROWN_YEARS = 30  # the age of a younger person wanders less, in proportion
+_CHANGE_YEARS = 5  # in which a person's look wanders by its typical amount, and by no more in a longer time
+# The standard deviations by which keys wander.
+_WANDERING = {"shape": {"build": 0.1}, "skin": {"tone": 0.05, "redness": 0.2, "undertone": 0.2, "blemishes": 0.2}}
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,8 @@ class Redraw:
         chances: For each key that changes, such as `hair.length`, the share of outfits in which it does. A group's
             name stands for the details that have no key, such as the cut of the hair.
         every: How many images of a person share one outfit.
-        age_years: The most by which an outfit's age differs from the person's.
+        age_years: The most by which an outfit's age differs from the person's. Over those years their weight,
+            tan, flesh and brows wander too.
     """
 
     chances: Mapping[str, float] = field(default_factory=dict)
@@ -59,4 +63,10 @@ class Redraw:
         age = groups["shape"].age
         age += (2 * shares["age"] - 1) * self.age_years * min(age / _GROWN_YEARS, 1)
         groups["shape"] = replace(groups["shape"], age=float(min(max(age, 1), MOST_AGE)))
-        return replace(look, outfit=outfit, redrawn=redrawn, brow_color=look.hair.color, **groups)
+        change = min(self.age_years / _CHANGE_YEARS, 1)
+        look = replace(look, outfit=outfit, redrawn=redrawn, brow_color=look.hair.color, change=change)
+        for name, spreads in _WANDERING.items() if change else ():
+            steps = zip(spreads.items(), look.wandering(name, len(spreads)).tolist(), strict=True)
+            values = {key: min(max(getattr(groups[name], key) + spread * step, 0), 1) for (key, spread), step in steps}
+            groups[name] = replace(groups[name], **values)
+        return replace(look, **groups)

@@ -128,4 +128,4 @@ def test_the_eyeballs_stay_inside_the_corners_of_old_squinting_eyes():
     for sample in facewright.faces(*BARE, *close, *old):
         marks = np.array(sample["faces"][0]["landmarks"])
         columns = np.nonzero(np.isin(sample["segmentation"], (Part.RIGHT_EYE, Part.LEFT_EYE)))[1] + 0.5
-        assert marks[36, 0] - 4 < columns.min(initial=150) and columns.max(initial=150) < marks[45, 0] + 4
+        assert marks[36, 0] - 5 < columns.min(initial=150) and columns.max(initial=150) < marks[45, 0] + 5

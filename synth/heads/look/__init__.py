@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facewright.core.streams import HashedUniforms, stream
 from facewright.synth.heads.look.accessories import Earrings, Glasses, Hats, Headphones, Masks
@@ -39,6 +40,7 @@ class Look:
         outfit: The further seed of the details that change from image to image.
         redrawn: The groups and the dotted keys that belong to the outfit, and not to the person.
         brow_color: The value of `hair.color` that brows and facial hair follow, if the hair has another.
+        change: How far the person's flesh, skin and brows may have wandered in this outfit. It is 1 for a few years.
     """
 
     seed: tuple[int, ...] = (0,)
@@ -59,6 +61,7 @@ class Look:
     outfit: tuple[int, ...] = ()
     redrawn: frozenset[str] = frozenset()
     brow_color: float | None = None
+    change: float = 0.0
 
     def name(self, kind: str, index: int) -> str:
         """Name person `index` of a `kind` of head: `builtin-0003`, or `builtin-s7-0003` under seed 7."""
@@ -70,6 +73,12 @@ class Look:
         It is the person's own, unless the detail belongs to a `group` that is drawn again for each outfit.
         """
         return stream(f"detail of {name}", *self.seed, *(self.outfit if group in self.redrawn else ()))
+
+    def wandering(self, name: str, count: int) -> NDArray[np.float64]:
+        """Return `count` normal draws, times `change`, by which the details called `name` differ in this outfit."""
+        if not self.change:
+            return np.zeros(count)
+        return self.change * stream(f"wandering of {name}", *self.seed, *self.outfit).standard_normal(count).clip(-2, 2)
 
     def share(self, key: str) -> float:
         """Return the number between 0 and 1 that decides a dotted `key`. It is quicker than a draw from `random`."""

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from facewright.core.easing import ease
 from facewright.core.limits import Share, Within
 
 MOST_AGE = 100
@@ -29,6 +30,11 @@ class Shape:
         african, asian, european = self.african**3 + 1e-12, self.asian**3 + 1e-12, self.european**3 + 1e-12
         total = african + asian + european
         return african / total, asian / total, european / total
+
+    @property
+    def maleness(self) -> float:
+        """The male share of the face's shape. It follows `sex` in an S, for few faces lie midway."""
+        return ease(0.15, 0.85, self.sex)
 
     @property
     def is_man(self) -> bool:

@@ -71,7 +71,7 @@ class Beard:
         length_m = min(shortest + (longest - shortest) * length**1.5, _UNDER_MASK_M if mask_of(look) else 1)
         shadow = (
             is_man
-            * (0.06 + 0.3 * coarse * (0.4 + 0.6 * shaved))
+            * (0.04 + 0.5 * coarse**1.5 * (0.4 + 0.6 * shaved))
             * (1 - 0.55 * asian)
             * min(look.shape.age / 28, 1) ** 2
         )

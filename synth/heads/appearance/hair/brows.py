@@ -25,6 +25,8 @@ from facewright.synth.render.mesh import Part
 _STATIONS = np.linspace(0, 1, 9)  # from a brow's head to the tip of its tail
 _LEAST_SCALE = 1.6  # of the detail at which brows get hairs; below it they are only painted
 _BRUSH = Brush(grain="lying", speckle=0.11, shine=0.1)
+_WANDERING = 0.09  # of each draw, as brows are trimmed and grow again
+_POINT = 31, 19.6  # a brow reaches down to this side and height, just below its reference point
 _LEFT_BROW = slice(22, 27)  # among the landmarks
 
 
@@ -56,30 +58,36 @@ class Brows:
     def of(cls, look: Look) -> Self:
         """Return the brows of a `look`. They are the person's own, and their landmarks lie on them."""
         rng, age = look.random("brows"), look.shape.age
-        gap, tail, thick, taper, peak, arch, tilt, level, dense, sparse, plucked, bushy, dark, joined = rng.random(14)
+        draws = np.clip(rng.random(14) + _WANDERING * look.wandering("brows", 14), 0, 1)
+        gap, tail, thick, taper, peak, arch, tilt, level, dense, sparse, plucked, bushy, dark, joined = draws
         male, grown = ease(0.3, 0.7, look.shape.sex), min(age / 18, 1)
         plucked = ease(0.3, 0.9, plucked) * (1 - male) * (age > 15)
         peak = 0.52 + 0.22 * peak
-        half = (2.4 + 1.8 * thick**1.3 + 0.7 * male * grown) * (1 - 0.22 * plucked)
+        half = (2.2 + 2.3 * thick**1.5 + 0.9 * male * grown) * (1 - 0.35 * plucked)
         shape = np.interp(
             _STATIONS, (0, 0.13, peak, 1), (0.6 + 0.3 * taper, 1.08, 1.1 - 0.45 * taper, 0.25 + 0.2 * male)
         )
-        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5 * arch - 5.2 + 1.8 * (1 - male))
-        rise += (_STATIONS - 0.5) * 5 * (tilt - 0.45) - half * (0.3 + 0.6 * level)
+        ragged = (1 - 0.7 * plucked) * rng.normal(0, 1, (2, len(_STATIONS))).clip(-2, 2)
+        shape *= 1 + 0.1 * ragged[0]
+        rise = np.interp(_STATIONS, (0, peak, 1), (-0.5, 0.6, -0.7)) * (5 * arch - 4.2 + 1.2 * (1 - male))
+        rise += (_STATIONS - 0.5) * 5 * (tilt - 0.52) - half * (0.3 + 0.6 * level)
         uneven = rng.normal(0, 1, (2, 3, 1))
-        head, tip = 7 + 4 * gap + 1.2 * plucked + 0.6 * uneven[:, 0], 53 + 6 * tail
+        head, tip = 7 + 4 * gap + 1.2 * plucked + 0.6 * uneven[:, 0], 55.3 + 3 * tail
         sides, halves = head + (tip - head) * _STATIONS, half * shape * (1 + 0.06 * uneven[:, 1])
         line = np.interp(sides, *_landmark_line())
-        heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, -halves - 0.6, 0.7 * halves)
-        density = (0.4 + 0.55 * dense) * (0.75 + 0.25 * grown) * (1 - 0.35 * ease(40, 80, age))
-        fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.25 * sparse, 0.9 - 0.5 * sparse))
+        heights = line + np.clip(rise + 0.6 * uneven[:, 2] * _STATIONS, 0.3 - halves, 0.5 * halves)
+        lower_edge = np.interp(_POINT[0], sides[0], (heights - halves).max(0))
+        heights -= max(lower_edge - _POINT[1], 0) * np.sin(np.pi * _STATIONS)
+        density = (0.33 + 0.62 * dense) * (0.75 + 0.25 * grown) * (1 - 0.6 * (1 - dense**2) * ease(40, 80, age))
+        fading = np.interp(_STATIONS, (0, 0.2, 0.6, 1), (0.35 + 0.4 * gap, 1, 1 - 0.45 * sparse, 0.9 - 0.8 * sparse))
+        fading = np.minimum(fading * (1 + 0.13 * ragged[1]), 1)
         densities = density * fading + 0.55 * makeup_strength(look) * (1 - density * fading)
         color = HairColor.of_face(look, later_years=12)
         skin = palette.skin_albedo(look)
-        natural = color.natural * min(0.3 + 0.4 * dark, (0.1 + 0.17 * dark) * skin[1] / color.natural[1])
+        natural = color.natural * min(0.3 + 0.4 * dark, (0.07 + 0.25 * dark**2) * skin[1] / color.natural[1])
         bushiness = bushy * (1 - plucked) * (0.4 + 0.6 * male * min(age / 60, 1))
         between = 0.25 * density * male * max(4 * joined - 3, 0)
-        softness = 4.2 - 1.8 * plucked + 1.5 * bushiness
+        softness = 4.6 - 2.2 * plucked + 2 * bushiness + 1.5 * (1 - dense)
         color = replace(color, natural=natural, grey=0.7 * color.grey)
         return cls(sides, heights, halves, densities, between, softness, bushiness, color)
 

@@ -17,7 +17,7 @@ _SQUARE = np.array([67, 67, 68, 68, 66, 52, 32, 14, -8, -10, 8, 14, 10, -6, -38,
 _FOREHEAD = np.array([1, 1, 1, 1, 0.9, 0.7, 0.4, 0.2, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 _PEAK = np.array([1, 0.15, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0])
 _SIDEBURN = np.array([0, 0, 0, 0, 0, 0, 0, 0.2, 1, 1, 0, 0, 0, 0, 0, 0, 0])
-TYPICAL_HAIRLINE = _TURNS, (_ROUND + _SQUARE) / 2 + 6 * _FOREHEAD  # turns and heights, before any hair is lost
+TYPICAL_HAIRLINE = _TURNS, (_ROUND + _SQUARE) / 2 + 1.5 * _FOREHEAD  # turns and heights, before any hair is lost
 _RECESSION = np.interp(TURNS_DEG, (0, 10, 30, 42, 58, 70), (0.62, 0.68, 1, 0.95, 0.35, 0)).astype(F32)
 _UNEVEN_M = F32(0.0008)
 _ACROSS, _FORWARD = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)
@@ -49,10 +49,12 @@ class Hairline:
         rng = look.random("hairline")
         height, square, peak, sideburn, lean, crown, soft = rng.random(7).tolist()
         male = ease(0.35, 0.65, look.shape.sex) * min(look.shape.age / 20, 1)
-        baldness = male * min(max(look.hair.balding**2 * (look.shape.age - 19) / 30, 0), 1)
+        baldness = male * min(max(look.hair.balding**2.6 * (look.shape.age - 19) / 32, 0), 1)
         if look.hair.style == "bald":
             baldness = 1.0
-        heights = _ROUND + (0.35 * square + 0.65 * male) * (_SQUARE - _ROUND) + _FOREHEAD * (20 * height - 6 + 4 * male)
+        heights = (
+            _ROUND + (0.35 * square + 0.65 * male) * (_SQUARE - _ROUND) + _FOREHEAD * (22 * height - 11 + 3 * male)
+        )
         heights += -7 * peak**3 * _PEAK - _SIDEBURN * male * (4 + 18 * sideburn)
         arcs = arc_at(np.interp(TURNS_DEG, _TURNS, heights) / 1000)
         arcs -= _RECESSION * F32(0.055 * baldness) + F32(0.004 * (lean - 0.5)) * np.sin(2 * AZIMUTHS)

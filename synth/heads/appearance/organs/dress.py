@@ -25,6 +25,9 @@ _FULL_LIGHT_M, _LEAST_LIGHT = 0.0055, 0.12  # lips that are less far apart let l
 _WARM_SHADE = np.array([1, 1.25, 1.35], np.float32)  # powers of the light's share, for red, green and blue
 _BITE_M = UPPER.place(0, 2, 0) - UPPER.band.mean((0, 1))  # where the incisors meet, from the upper band's middle
 _SMILE_SPREAD = np.array([0.13, 0.15, 0.1])  # how much smiles differ between people, in width, lift and depth
+# The least and the most of each shape that a person makes: some bare their gums, and some their lower teeth.
+_REACHES = {"mouthUpperUp": (0.7, 1.2), "mouthLowerDown": (0.55, 1.2), "cheekSquint": (0.6, 1.1)}
+_MOST_LEAN = 0.15  # by which one side of a person's mouth moves further than both do on average
 
 
 def with_organs(head: Head, anatomy: Anatomy, look: Look) -> Head:
@@ -50,14 +53,19 @@ def _with_own_bite(vertices: NDArray[np.float32], bands: NDArray[np.intp], look:
 
 
 def _with_own_smile(head: Head, look: Look) -> dict[str, NDArray[np.float32]]:
-    """Some people smile wide and flat, and others high. A child's smile is as much smaller as its face."""
-    gains = 1 + _SMILE_SPREAD * look.random("smile").standard_normal(3).clip(-1.6, 1.6)
-    shapes, scale = dict(head.expressions), np.diag(gains * _grown(look)).astype(np.float32)
-    for name, offsets in head.expressions.items():
-        if name.startswith("mouthSmile"):
-            shapes[name] = offsets @ scale
-        elif name.startswith(("mouthUpperUp", "mouthLowerDown", "jawOpen")) and _grown(look) < 1:
-            shapes[name] = offsets * np.float32(_grown(look))
+    """Some people smile wide and flat, and others high or askew. A child's smile is as much smaller as its face."""
+    rng, shapes, size = look.random("smile"), dict(head.expressions), _grown(look)
+    gains = 1 + _SMILE_SPREAD * rng.standard_normal(3).clip(-1.6, 1.6)
+    lean, *shares = rng.random(1 + len(_REACHES)).tolist()
+    lean = _MOST_LEAN * min(look.shape.asymmetry, 1) * (2 * lean - 1) ** 3
+    for side, scale in (("Left", size * (1 + lean)), ("Right", size * (1 - lean))):
+        if (name := f"mouthSmile{side}") in shapes:
+            shapes[name] = shapes[name] @ np.diag(gains * scale).astype(np.float32)
+        for (stem, (least, most)), share in zip(_REACHES.items(), shares, strict=True):
+            if (name := stem + side) in shapes:
+                shapes[name] = shapes[name] * np.float32(scale * (least + share * (most - least)))
+    if size < 1 and "jawOpen" in shapes:
+        shapes["jawOpen"] = shapes["jawOpen"] * np.float32(size)
     return shapes
 
 

@@ -19,7 +19,7 @@ def lash_shade(canonical: NDArray[np.float32]) -> NDArray[np.float64]:
     side = np.abs(x)
     margin = 4.4 - 0.03 * (side - 33).clip(-13, 13) ** 2
     on_lid = np.exp(-(((y - margin - 1) / 3) ** 2)) * np.interp(side, (18, 28, 45, 52), (0, 0.8, 1, 0))
-    in_corner = np.exp(-(((side - 45.5) / 5.5) ** 2) - (y / 4.5) ** 2)
+    in_corner = 0.7 * np.exp(-(((side - 45) / 5) ** 2) - (y / 4.5) ** 2)
     return (1 - 0.62 * np.maximum(on_lid, in_corner) * (z > -22))[:, None] ** _WARMTH
 
 

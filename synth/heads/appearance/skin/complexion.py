@@ -18,26 +18,29 @@ _PATCHES = {
     "apples of the cheeks": ((22, -24, 62, -32, 0, 15), 4, BLOOD, -0.04, 0.14),
     "lower cheeks": ((62, -20, 46, -88, 0, 20), 4, BLOOD, -0.06, 0.12),
     "tip of the nose": ((0, -10, 0, -54, 0, 17), 2, BLOOD, 0.02, 0.15),
-    "beside the nostrils": ((15, -30, 15, -52, 3, 7), 1, BLOOD, 0.04, 0.26),
+    "beside the nostrils": ((15, -30, 15, -52, 3, 7), 1, BLOOD, 0.0, 0.18),
     "chin": ((-26, -96, 26, -96, 0, 16), 2, BLOOD, -0.01, 0.09),
     "between the brows": ((-45, 26, 45, 26, 0, 26), 4, BLOOD, -0.04, 0.07),
     "ears": ((116, 30, 104, -66, 0, 30), 0, BLOOD, 0.15, 0.42),
     "rims of the lids": ((12, -1, 50, 0, 0, 8), 0.3, BLOOD, 0.05, 0.3),
     "throat": ((-60, -140, 60, -140, 0, 30), 4, BLOOD, -0.05, 0.05),
-    "around the eyes": ((6, 1, 58, -1, 0, 21), 1, MELANIN, 0.18, 0.85),
-    "upper lids": ((13, 2, 52, 3, 5, 8), 0.6, MELANIN, -0.05, 0.45),
-    "under the eyes": ((10, -1, 50, -9, -6, 7), 1, MELANIN, -0.1, 0.35),
+    "around the eyes": ((4, 3, 56, 0, 0, 21), 1, MELANIN, 0.0, 0.9),
+    "upper lids": ((13, 2, 52, 3, 5, 8), 0.6, MELANIN, -0.15, 0.65),
+    "under the brows": ((8, 9, 54, 8, 5, 10), 1, MELANIN, -0.2, 0.5),
+    "under the brows' heads": ((7, 4, 30, 14, 2, 9), 1, MELANIN, 0.1, 0.9),
+    "under the eyes": ((10, -1, 50, -9, -6, 7), 1, MELANIN, -0.2, 0.55),
     "around the mouth": ((-46, -72, 46, -72, 0, 30), 2, MELANIN, 0.0, 0.24),
+    "under the nose": ((-15, -46, 15, -46, 0, 6), 0.5, MELANIN, 0.05, 0.35),
     "corners of the mouth": ((25, -56, 29, -86, 2, 9), 1, MELANIN, 0.0, 0.3),
     "forehead": ((-85, 48, 85, 48, 0, 42), 5, MELANIN, -0.2, 0.14),
-    "temples": ((56, 65, 76, -25, 4, 24), 4, MELANIN, -0.05, 0.3),
+    "temples": ((56, 65, 76, -25, 4, 24), 4, MELANIN, 0.05, 0.55),
     "cheekbones": ((22, -24, 84, -12, -4, 14), 3, MELANIN, -0.15, 0.22),
     "middle of the cheeks": ((10, -18, 56, -34, 0, 16), 3, MELANIN, -0.3, 0.0),
     "ridge of the nose": ((0, 8, 0, -42, 0, 11), 1, MELANIN, -0.1, 0.12),
-    "jaw": ((10, -104, 88, -48, -12, 22), 3, MELANIN, -0.12, 0.22),
+    "jaw": ((10, -104, 88, -48, -12, 22), 3, MELANIN, -0.05, 0.4),
     "neck": ((-150, -140, 150, -140, 0, 36), 2, MELANIN, -0.04, 0.16),
     "inner corners of the eyes": ((13, 16, 17, -20, -2, 8), 1, VEINS, 0.08, 0.28),
-    "sides of the nose's root": ((16, 16, 12, -22, -3, 8), 1, MELANIN, 0.1, 0.6),
+    "sides of the nose's root": ((15, 18, 12, -20, -3, 9), 1, MELANIN, 0.15, 0.8),
     "blood beside the nose": ((11, 14, 20, -24, -3, 10), 1, BLOOD, 0.05, 0.16),
     "circles under the eyes": ((10, -3, 50, -10, -5, 7), 1, VEINS, 0.04, 0.28),
     "veins of the lids": ((8, 3, 56, 3, 2, 14), 1, VEINS, 0.0, 0.16),
@@ -55,6 +58,8 @@ _PATCHES = {
 _STROKES = mirrored(np.array([(*shape, shape[-1], 0.07 * shape[-1], 0) for shape, *_ in _PATCHES.values()]))
 _PLAY_MM, _PLANES, _LEAST, _MOST = np.array([patch[1:] for patch in _PATCHES.values()], np.float32).T
 _IN_PLANE = (_PLANES[:, None] == np.arange(4)).astype(np.float32)
+
+_WANDERING = 0.15  # of a patch's range, with sun, sleep and health
 
 # The noise of each plane, in each octave from blotches to pores.
 _NOISE = np.array(
@@ -77,10 +82,14 @@ def complexion(look: Look, surface: Surface) -> Planes:
     uneven = 0.35 + 0.25 * grown + 0.55 * skin.blemishes + 0.5 * weathered
     rough = 0.4 + 0.3 * grown + 0.25 * look.shape.sex + 0.8 * weathered * skin.wrinkles
     gains: NDArray[np.float32] = _NOISE * np.array([uneven, min(uneven, 1.1), 1, 1, rough, 1], np.float32)
-    planes = noise_planes(surface, gains, int(rng.integers(1 << 28)))
+    pattern = int(rng.integers(1 << 27)) + int(
+        1e6 * abs(look.wandering("mottling", 1)[0])
+    )  # it does not last for years
+    planes = noise_planes(surface, gains, pattern)
 
     strengths = [0.6 + 0.3 * grown + 0.25 * weathered, 0.5 + skin.redness, 0.5 + 0.5 * grown, 1]
-    amounts = (_LEAST + (_MOST - _LEAST) * rng.random(len(_MOST), np.float32) ** 1.3)[:, None] * _IN_PLANE
+    shares = rng.random(len(_MOST)) ** 1.3 + _WANDERING * look.wandering("complexion", len(_MOST))
+    amounts = (_LEAST + (_MOST - _LEAST) * shares.astype(np.float32))[:, None] * _IN_PLANE
     amounts *= np.array(strengths, np.float32)
     add_strokes(planes[:4], surface, planes[WAVER], varied(_STROKES, _PLAY_MM, rng), np.concatenate([amounts] * 2))
     return planes

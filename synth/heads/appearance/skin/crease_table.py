@@ -53,15 +53,17 @@ class Crease:
 def _nose_and_mouth() -> list[Crease]:
     puckers = {"old": 0.12, "purse": 0.12}
     return [
-        Crease("nasolabial", (13, -28, 34, -66), 1.8, (5, 8), 1, rest=0.15, aged=0.85, heavy=0.25, smile=1.0),
-        Crease("nasolabial", (22, -42, 30, -86), 6, (4, 6), 1.2, aged=0.4, old=0.35, smile=0.85),
-        Crease("nasolabial", (20, -20, 50, -68), 3, (15, 9), 1.5, aged=-0.7, heavy=-0.5, smile=-1, sharp=0, shade=0.4),
+        Crease("nasolabial", (15, -32, 35, -68), 2.2, (5, 8), 1.7, rest=0.1, aged=0.6, heavy=0.2, smile=0.7),
+        Crease("nasolabial", (22, -42, 30, -86), 6, (4, 6), 1.8, aged=0.35, old=0.35, smile=0.75),
+        Crease(
+            "nasolabial", (20, -20, 50, -68), 3, (15, 9), 1.5, aged=-0.5, heavy=-0.4, smile=-0.8, sharp=0, shade=0.3
+        ),
         Crease("smile lines", (40, -44, 36, -96), 7, (3.5, 4.5), 2.5, old=0.45, smile=0.6, chance=0.55),
         Crease("smile lines", (50, -40, 46, -88), 5, (3, 3), 3, old=0.3, smile=0.2, chance=0.35),
         Crease("dimples", (40, -56, 39, -74), 1.5, (4.5, 4.5), 2, rest=0.1, smile=1.2, chance=0.16),
         Crease("marionette", (25, -62, 35, -96), 2.5, (5.5, 9), 1.2, aged=0.35, old=0.95, heavy=0.1, chance=0.85),
-        Crease("mouth corners", (20, -66.5, 34, -71), 0.7, (5.5, 6.5), 0.4, rest=0.6, aged=0.6, sharp=0),
-        Crease("wings of the nose", (13, -28, 16, -47), 4.6, (4, 3.5), 0.3, rest=0.8, aged=0.2),
+        Crease("mouth corners", (20, -66.5, 34, -71), 0.7, (5.5, 6.5), 0.4, rest=0.45, aged=0.45, sharp=0),
+        Crease("wings of the nose", (13, -28, 16, -47), 4.6, (4, 3.5), 0.3, rest=0.6, aged=0.1),
         Crease("parting of the lips", (-29, -67.6, 29, -67.6), 0, (5, 3.2), 0.1, rest=0.12, sharp=0, shade=1.5),
         Crease("ends of the lips", (12, -68, 29, -68), 0, (6, 7), 0.3, rest=0.3, sharp=0, shade=1.1),
         Crease("philtrum", (0, -47, 0, -62), 0, (4, 4), 0.2, rest=0.25, sharp=0, shade=0.5),

@@ -41,6 +41,7 @@ _FAMILIES = np.unique([crease.family for crease in CREASES], return_inverse=True
 _LID = [crease.family for crease in CREASES].index("lid crease")
 # What a millimetre of depth adds to the relief, and to the shade. Less light reaches the bottom of a steeper crease.
 _GAINS = np.array([(-1, 1.15 * crease.shade / min(crease.widths)) for crease in CREASES] * 2, F32)
+_WANDERING = 0.2  # of the depth of a family of creases, from one year to another
 _SHADE_TINT = 0.82, 1.0, 1.04, 2.0  # light that has bounced in a crease is redder, and little of it is mirrored
 
 
@@ -77,7 +78,8 @@ class Creases:
         """Draw the creases of a `look` on a `surface`, bent by the noise in `waver`."""
         rng, shape = look.random("creases"), look.shape
         strokes, draws = varied(_STROKES, _PLAY_MM, rng), rng.random((5, len(CREASES)), F32)
-        strengths = (0.35 + 1.3 * draws[0, _FAMILIES]) * (draws[1] < _CHANCES) * (0.75 + 0.5 * draws[2:4])
+        strengths = (0.25 + 1.5 * draws[0, _FAMILIES]) * (draws[1] < _CHANCES) * (0.75 + 0.5 * draws[2:4])
+        strengths *= 1 + _WANDERING * look.wandering("creases", len(CREASES)).astype(F32)[_FAMILIES]
         _, asian, _ = shape.ancestry
         strokes[_LID :: len(CREASES), BOW] += 2.4 * draws[4, 0] - 0.8 - 1.6 * asian  # low, or hidden at the lashes
         years = shape.age + 14 * (draws[4, 1] - 0.5)  # some people's skin is older than they are
