@@ -30,6 +30,13 @@ study:
     images: 112  # in so many images
     backgrounds: null  # a folder of photos with no faces, in place of procedural images
     shortlist: 2  # the global polynomial SVM scores the linear one's best windows, so many at each scale
+    cascade:  # Viola and Jones's detector, retrained on the same windows and on its own false alarms
+      stages: 15
+      hit_rate: 0.995  # of each stage
+      false_alarm_rate: 0.5  # a stage gets stumps until it passes no more of its non-faces,
+      stumps: 100  # or has this many
+      samples: 2000  # faces, and non-faces, that a stage learns from
+      features: 300  # random ones, among which each stump chooses
   identifiers:
     cost: ${identifier.machine.cost}
     global_px: 40  # the side of the global component

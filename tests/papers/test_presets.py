@@ -27,6 +27,7 @@ HEISELE = [
     *("identifier.renders=20", "identifier.strangers=24", "study.detectors.bootstrapped=60"),
     *("study.detection_test.non_faces=30", "study.detection_test.images=1", "study.scenes.test.each=10"),
     *("study.scenes.training.pose.yaw_deg=[-20,20]", "study.scenes.validation.pose.yaw_deg=0"),
+    *("study.detection_test.cascade.stages=4", "study.detection_test.cascade.samples=200"),
 ]
 HUANG = [
     "experiment=huang2002",
@@ -50,7 +51,8 @@ def test_heisele2007_gives_every_table_and_models_that_work(tmp_path, people):
     metrics = json.loads((tmp_path / "metrics.json").read_text())
     exhibits = {each["title"].split(":")[0]: each for section in metrics["study"] for each in section["exhibits"]}
     areas = {row[0].split(":")[0]: row[-1]["value"] for row in exhibits["Faces found"]["rows"]}
-    assert len(areas) == 12 and min(areas["b1"], areas["Viola-Jones, by output"]) > 0.85
+    assert len(areas) == 14 and min(areas["b1"], areas["Viola-Jones, by output"]) > 0.85
+    assert areas["Viola-Jones retrained, by detections"] > 0.6
     named = {row[0]: row[1]["value"] for row in exhibits["Table 2"]["rows"]}
     assert len(named) == 10 and named["Maximum sum"] > 0.7
     assert sum(map(sum, exhibits["Table 3"]["counts"])) == 30 and len(exhibits["Table 4"]["rows"]) == 3

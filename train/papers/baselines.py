@@ -1,9 +1,5 @@
-"""The systems that the 2007 paper compares its own with."""
+"""The global classifiers that the 2007 paper compares its own with."""
 
-from collections.abc import Sequence
-from pathlib import Path
-
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 from scipy.linalg import solve
@@ -44,22 +40,3 @@ def nearest_in_eigenspace(rows: NDArray, probes: NDArray, dimensions: int) -> ND
     pca = PCA(min(dimensions, *rows.shape), svd_solver="randomized", random_state=0)
     known = pca.fit(rows.astype(np.float32)).transform(rows.astype(np.float32))
     return pairwise_distances_argmin(pca.transform(probes.astype(np.float32)), known)
-
-
-def viola_jones(images: NDArray[np.uint8], sizes_px: Sequence[float]) -> NDArray[np.float32]:
-    """Two scores for each of the `images` from OpenCV's default frontal cascade.
-
-    They are its last stage's highest output and the number of detections, or −inf where it finds none. It tries faces
-    of about `sizes_px`, which rise by a constant factor. The images' borders are repeated to hold the largest.
-    """
-    folder = Path(cv2.data.haarcascades)  # type: ignore[attr-defined]
-    cascade = cv2.CascadeClassifier(str(folder / "haarcascade_frontalface_default.xml"))
-    factor, least = (sizes_px[-1] / sizes_px[0]) ** (1 / (len(sizes_px) - 1)), int(sizes_px[0])
-    margin = max(int(sizes_px[-1] - images.shape[1]) // 2 + 1, 0)
-    scores = np.full((len(images), 2), -np.inf, np.float32)
-    for image, own in zip(images, scores, strict=True):
-        padded = np.pad(image, margin, "edge")
-        _, _, outputs = cascade.detectMultiScale3(padded, factor, 0, minSize=(least, least), outputRejectLevels=True)
-        if len(outputs):
-            own[:] = np.max(outputs), len(outputs)
-    return scores

@@ -1,4 +1,4 @@
-"""Section 4 of the 2007 paper: six component detectors, two global ones and Viola-Jones."""
+"""Section 4 of the 2007 paper: six component detectors, two global ones and two Haar cascades."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -18,11 +18,12 @@ from facewright.train.components.combiners import Svm
 from facewright.train.components.growing import Growth
 from facewright.train.components.machines import LinearSvm, PolynomialSvm
 from facewright.train.components.svm import BACKGROUND
-from facewright.train.papers.baselines import viola_jones
 from facewright.train.papers.comparing import SystemResults
 from facewright.train.papers.context import StudyContext
 from facewright.train.papers.crops import Crops
 from facewright.train.papers.detectors import DetectionExamples, DetectorSettings, Hierarchies, scenery, whole_face
+from facewright.train.papers.haar_cascade import HaarCascade, cascade_scores, stock_cascade
+from facewright.train.papers.haar_training import HaarTrainer
 from facewright.train.papers.locating import WindowSearch, in_batches
 from facewright.train.papers.non_faces import face_like, lda_weights
 from facewright.train.papers.scales import resized
@@ -39,6 +40,8 @@ SYSTEMS = {
     "polynomial": "Global polynomial SVM",
     "output": "Viola-Jones, by output",
     "detections": "Viola-Jones, by detections",
+    "retrained": "Viola-Jones retrained, by output",
+    "retrained-detections": "Viola-Jones retrained, by detections",
 }
 _MOST_PIXELS = 1e6  # of a background
 
@@ -52,6 +55,7 @@ class TrainedDetectors:
         within: Systems b1 to b3, in which the same components search their regions.
         linear: The global linear SVM.
         polynomial: The global polynomial SVM.
+        cascade: The Haar cascade that is retrained on the same windows.
         growths: How the components grew.
         examples: What they all learned from.
     """
@@ -60,6 +64,7 @@ class TrainedDetectors:
     within: Sequence[Hierarchy]
     linear: WindowSearch
     polynomial: WindowSearch
+    cascade: HaarCascade
     growths: tuple[Growth, ...]
     examples: DetectionExamples
 
@@ -73,12 +78,14 @@ class DetectionTest:
         images: How many images they are taken from.
         backgrounds: A folder of photos to take in place of procedural images.
         shortlist: How many of the linear SVM's best windows at each scale the polynomial one scores.
+        cascade: Retrains Viola and Jones's detector.
     """
 
     non_faces: Count
     images: Count
     backgrounds: Path | None
     shortlist: Count
+    cascade: HaarTrainer
 
     def __post_init__(self) -> None:
         if self.backgrounds and not find_images(self.backgrounds):
@@ -95,10 +102,16 @@ class DetectionTest:
             machines = LinearSvm(detectors.cost), PolynomialSvm(detectors.cost, samples=len(examples.labels))
             return Hierarchies((*fit_six("window"), *fit_six(1.0), *(whole_face(examples, each) for each in machines)))
 
+        def boost() -> HaarCascade:
+            windows, others = examples.windows.images, examples.labels == BACKGROUND
+            images, seed = scenery(context, detectors.images, testing=False), context.data.negatives.seed
+            return self.cascade.fit(windows[~others], windows[others], images, seed, context.jobs)
+
+        cascade = context.run("cascade", HaarCascade, boost, ["detection-growth"], self.cascade)
         *six, linear, polynomial = context.run("detectors", Hierarchies, fit, ["detection-growth"]).each
         side = context.data.scales.window.side_px
         searches = WindowSearch(linear, side), WindowSearch(linear, side, polynomial, self.shortlist)
-        return TrainedDetectors(six[:3], six[3:], *searches, growths, examples)
+        return TrainedDetectors(six[:3], six[3:], *searches, cascade, growths, examples)
 
     def run(
         self, context: StudyContext, trained: TrainedDetectors, stage: str, faces: Crops
@@ -125,7 +138,7 @@ class DetectionTest:
                 "face-scores",
                 SystemResults,
                 lambda: _scores(context, trained, faces.images),
-                ["detectors", stage],
+                ["detectors", "cascade", stage],
                 common,
                 len(faces),
             ),
@@ -133,7 +146,7 @@ class DetectionTest:
                 "non-face-scores",
                 SystemResults,
                 non_faces,
-                ["detectors"],
+                ["detectors", "cascade"],
                 common,
                 self.non_faces,
                 self.images,
@@ -163,11 +176,12 @@ def _scores(context: StudyContext, trained: TrainedDetectors, images: NDArray[np
     def search(batch: NDArray[np.uint8]) -> NDArray[np.float32]:
         return np.max([at_scale(resized(batch, side)) for side in scales.sides_px], axis=0)
 
-    sizes = [scales.window.box_px * scales.largest_px / side for side in scales.sides_px[::-1]]
+    zooms = scales.largest_px / np.array(scales.sides_px[::-1])
     values = [
         *np.hstack(in_batches(search, images, context.jobs)),
         *(each.locate(images, scales.sides_px, context.jobs).scores for each in (trained.linear, trained.polynomial)),
-        *viola_jones(images, sizes).T,
+        *cascade_scores(stock_cascade(), images, zooms * scales.window.box_px).T,
+        *cascade_scores(trained.cascade.for_opencv(), images, zooms * scales.window.side_px).T,
     ]
     parts = [f"{letter} {index}" for letter in _SEARCHES for index in range(count)]
     return SystemResults((*parts, *SYSTEMS.values()), np.array(values))

@@ -1,0 +1,108 @@
+"""Viola and Jones's (2004) cascade of boosted Haar-like features, in the form in which OpenCV runs it."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+SIDE_PX = 24  # of a cascade's window
+_FLAT = 10  # OpenCV passes over a window whose grey values have no more than this standard deviation
+
+
+def feature_values(features: NDArray[np.int64], windows: NDArray[np.uint8]) -> NDArray[np.float32]:
+    """The (N, F) values of `features` in (N, 24, 24) `windows`, divided by each window's contrast as OpenCV does it.
+
+    The features are (F, 3, 5): three rectangles each, as x, y, width, height and weight.
+    """
+    x, y, width, height, weights = np.moveaxis(features[..., None], 2, 0)
+    pixels = np.arange(SIDE_PX)
+    rows, columns = weights * ((y <= pixels) & (pixels < y + height)), (x <= pixels) & (pixels < x + width)
+    masks = (rows.mT.astype(np.float32) @ columns.astype(np.float32)).reshape(len(features), SIDE_PX**2)
+    sums = masks @ windows.reshape(len(windows), SIDE_PX**2).T.astype(np.float32)
+    return (sums / (np.maximum(_contrasts(windows), _FLAT) * (SIDE_PX - 2) ** 2)).T
+
+
+def has_contrast(windows: NDArray[np.uint8]) -> NDArray[np.bool_]:
+    """Which of the (N, 24, 24) `windows` OpenCV shows to a cascade at all."""
+    return _contrasts(windows) > _FLAT
+
+
+def _contrasts(windows: NDArray[np.uint8]) -> NDArray[np.float32]:
+    return windows[:, 1:-1, 1:-1].std(axis=(1, 2), dtype=np.float32)
+
+
+@dataclass(frozen=True, eq=False)
+class BoostedStage:
+    """A sum of K decision stumps, which a window must pass to reach the next stage.
+
+    Attributes:
+        features: (K, 3, 5) what each stump reads, as for `feature_values`.
+        splits: (K,) the value at which each stump changes its output.
+        leaves: (K, 2) each stump's outputs below and above that value.
+        threshold: The lowest sum that passes.
+    """
+
+    features: NDArray[np.int64]
+    splits: NDArray[np.float64]
+    leaves: NDArray[np.float64]
+    threshold: float
+
+    def outputs(self, windows: NDArray[np.uint8]) -> NDArray[np.float64]:
+        """The (N,) sums for (N, 24, 24) `windows`."""
+        return np.where(feature_values(self.features, windows) < self.splits, *self.leaves.T).sum(axis=1)
+
+    def passing(self, windows: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """Those of the `windows` that pass."""
+        return windows[self.outputs(windows) >= self.threshold]
+
+
+@dataclass(frozen=True, eq=False)
+class HaarCascade:
+    """One or more `stages`, in the order in which they run."""
+
+    stages: tuple[BoostedStage, ...]
+
+    def for_opencv(self) -> cv2.CascadeClassifier:
+        """OpenCV's classifier with these stages. Each thread needs its own."""
+        features: list[dict[str, list]] = []
+        stages = []
+        for stage in self.stages:
+            stumps = []
+            for rectangles, split, leaves in zip(stage.features, stage.splits, stage.leaves, strict=True):
+                stumps.append({"internalNodes": [0, -1, len(features), split], "leafValues": leaves.tolist()})
+                features.append({"rects": rectangles[rectangles[:, 4] != 0].tolist()})
+            stages.append({"stageThreshold": stage.threshold, "weakClassifiers": stumps})
+        header = {"stageType": "BOOST", "featureType": "HAAR", "width": SIDE_PX, "height": SIDE_PX}
+        tree = header | {"featureParams": {"maxCatCount": 0}, "stages": stages, "features": features}
+        file = cv2.FileStorage(json.dumps({"cascade": tree}, indent=1), cv2.FILE_STORAGE_MEMORY)
+        classifier = cv2.CascadeClassifier()
+        classifier.read(file.getFirstTopLevelNode())
+        return classifier
+
+
+def stock_cascade() -> cv2.CascadeClassifier:
+    """OpenCV's default frontal cascade, which learned from photos."""
+    folder = Path(cv2.data.haarcascades)  # type: ignore[attr-defined]
+    return cv2.CascadeClassifier(str(folder / "haarcascade_frontalface_default.xml"))
+
+
+def cascade_scores(
+    cascade: cv2.CascadeClassifier, images: NDArray[np.uint8], sizes_px: NDArray[np.float64]
+) -> NDArray[np.float32]:
+    """Two scores for each of the `images` from a `cascade`.
+
+    They are its last stage's highest output and the number of detections, or −inf where it finds none. It tries windows
+    of about `sizes_px`, which rise by a constant factor. The images' borders are repeated to hold the largest.
+    """
+    factor, least = (sizes_px[-1] / sizes_px[0]) ** (1 / (len(sizes_px) - 1)), int(sizes_px[0])
+    margin = max(int(sizes_px[-1] - images.shape[1]) // 2 + 1, 0)
+    scores = np.full((len(images), 2), -np.inf, np.float32)
+    for image, own in zip(images, scores, strict=True):
+        padded = np.pad(image, margin, "edge")
+        _, _, outputs = cascade.detectMultiScale3(padded, factor, 0, minSize=(least, least), outputRejectLevels=True)
+        if len(outputs):
+            own[:] = np.max(outputs), len(outputs)
+    return scores
