@@ -1,8 +1,7 @@
 """WIDER FACE's rule for detection (Yang and others, 2016): average precision at an overlap of 0.5, by difficulty."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +9,8 @@ from numpy.typing import NDArray
 from facewright.core.boxes import overlaps
 from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, Tested, run_on
 from facewright.train.evaluation.box_style import UNCHANGED, box_style, in_style
-from facewright.train.evaluation.exhibits import Axis, Chart, Curve
+from facewright.train.evaluation.curves import precision_recall, weighted_precision
+from facewright.train.evaluation.exhibits import Axis, Chart
 from facewright.train.evaluation.intervals import resampled
 from facewright.train.evaluation.paired import resamples
 from facewright.train.evaluation.predictions import Predictions
@@ -40,19 +40,22 @@ class _Matches:
     faces: NDArray[np.int64]  # (D,) the labelled face that each overlaps, or −1
     face_images: NDArray[np.int64]  # (F,)
 
-    def curve(self, counted: NDArray[np.bool_], weights: NDArray) -> tuple[NDArray, NDArray]:
-        """Recall and precision after each detection, with `weights` on the images, for the `counted` faces."""
-        is_first = np.zeros(len(self.faces), bool)
-        is_first[np.unique(self.faces, return_index=True)[1]] = True
-        is_counted = np.append(counted, False)[self.faces]
-        hits, shown = (
-            np.cumsum(each * weights[self.images]) for each in (is_counted & is_first, is_counted | (self.faces < 0))
-        )
-        return hits / max(weights[self.face_images[counted]].sum(), 1e-12), hits / np.maximum(shown, 1e-12)
+    def outcomes(self, counted: NDArray[np.bool_]) -> tuple[NDArray, NDArray, NDArray[np.int64]]:
+        """The hits and the errors, as `curves` takes them, and the images of the errors and then of the hits.
 
-    def average_precision(self, counted: NDArray[np.bool_], weights: NDArray) -> float:
-        recall, precision = self.curve(counted, weights)
-        return float(np.diff(recall, prepend=0) @ np.maximum.accumulate(precision[::-1])[::-1])
+        A detection of a face that is not `counted` is neither. A second one of a face that is counted is an error.
+        """
+        faces, firsts = np.unique(self.faces, return_index=True)
+        faces, firsts = faces[faces >= 0], firsts[faces >= 0]
+        hits, is_error = np.full(len(counted), -np.inf), np.append(counted, True)[self.faces]
+        hits[faces], is_error[firsts] = self.scores[firsts], False
+        return hits[counted], self.scores[is_error], np.concatenate([self.images[is_error], self.face_images[counted]])
+
+    def average_precision(self, counted: NDArray[np.bool_]) -> Callable[[NDArray[np.float64]], float]:
+        """The interpolated average precision on the `counted` faces, as a function of weights on the images."""
+        hits, errors, images = self.outcomes(counted)
+        area = weighted_precision(hits, errors, interpolated=True)
+        return lambda weights: area(weights[images])
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,16 +90,15 @@ class DetectionBenchmark:
         restyled, strict = self._matched(found, box_style(clear, _ROUGH_OVERLAP)), self._matched(found, UNCHANGED)
         everyone = np.arange(len(self.images))
         estimates = {
-            name + suffix: resampled(lambda w, m=matches, c=counted: m.average_precision(c, w), everyone, counted.sum())  # type: ignore[misc]
+            name + suffix: resampled(matches.average_precision(counted), everyone, counted.sum())
             for suffix, matches in (("", restyled), ("_strict", strict))
             for name, counted in levels.items()
             if counted.any()
         }
-        points = {name: np.array(restyled.curve(own, np.ones(len(everyone)))) for name, own in levels.items()}
-        curves = [Curve.of(name, *own[:, own[0] > 0]) for name, own in points.items()]
+        curves = [precision_recall(name, *restyled.outcomes(own)[:2]) for name, own in levels.items()]
         chart = Chart("Precision and recall", Axis("Recall", True, limits=(0, 1)), Axis("Precision", True), curves)
         words = ", ".join(f"{estimates[name].value:.3f} ({name})" for name in levels if name in estimates)
-        statistics = {name: partial(restyled.average_precision, own) for name, own in levels.items() if own.any()}
+        statistics = {name: restyled.average_precision(own) for name, own in levels.items() if own.any()}
         kept = resamples(statistics, [each.heads or each.title for each in self.images], len(restyled.face_images))
         return BenchmarkResult(
             {"images": len(found), "faces": len(restyled.face_images), **figures(estimates), **kept},
@@ -117,7 +119,7 @@ class DetectionBenchmark:
             parts.append((detections[:, 4], np.full(len(boxes), index), boxes, faces))
             face_images += [index] * len(true)
         scores, images, boxes, faces = map(np.concatenate, zip(*parts, strict=True))
-        order = np.lexsort((faces >= 0, -scores))  # on equal scores, false alarms come first
+        order = np.argsort(-scores, kind="stable")
         return _Matches(scores[order], images[order], boxes[order], faces[order], np.array(face_images, int))
 
     def _failures(self, matches: _Matches, true_boxes: NDArray, clear: NDArray[np.bool_]) -> list[Gallery]:

@@ -25,13 +25,22 @@ def average_precision(hits: NDArray, errors: NDArray, hit_groups: NDArray, error
     return resampled(weighted_precision(hits, errors), np.concatenate([error_groups, hit_groups]), len(hits))
 
 
-def weighted_precision(hits: NDArray, errors: NDArray) -> Callable[[NDArray[np.float64]], float]:
-    """The average precision as a function of weights on the `errors`, followed by those on the `hits`."""
+def weighted_precision(
+    hits: NDArray, errors: NDArray, *, interpolated: bool = False
+) -> Callable[[NDArray[np.float64]], float]:
+    """The average precision as a function of whole weights on the `errors`, followed by those on the `hits`.
+
+    If it is `interpolated`, each precision is raised to the highest at any greater recall. That flatters a little, but
+    WIDER FACE's published figures are of that kind.
+    """
     order, is_hit = _ranked(hits, errors)
 
     def area(weights: NDArray[np.float64]) -> float:
         gains, total = weights[order] * is_hit, weights[len(errors) :].sum()
-        return float(gains @ (np.cumsum(gains) / np.maximum(np.cumsum(weights[order]), 1)) / total) if total else np.nan
+        precisions = np.cumsum(gains) / np.maximum(np.cumsum(weights[order]), 1)
+        if interpolated:
+            precisions = np.maximum.accumulate(precisions[::-1])[::-1]
+        return float(gains @ precisions / total) if total else np.nan
 
     return area
 
