@@ -10,7 +10,7 @@ from facewright.train.evaluation.headlines import all_figures
 from facewright.train.evaluation.intervals import Estimate
 from facewright.train.evaluation.rates import heat_map
 from facewright.train.report.pictures import Figures
-from facewright.train.report.text import counted, heads_text, value_text
+from facewright.train.report.text import counted, heads_text, people_text, value_text
 
 Metrics = Mapping[str, Any]
 _GROUPS = {  # the name, the decimals and the unit
@@ -27,15 +27,13 @@ _ALL = 0, 1.02
 def answers(metrics: Metrics) -> list[str]:
     """The results in the `metrics`, in words."""
     parts = {"detection": _detection_answer, "identification": _identification_answer}
-    return [
-        f"{answer(metrics[part])} {heads_text(metrics[part])}".strip()
-        for part, answer in parts.items()
-        if part in metrics
-    ]
+    return [answer(metrics[part]) for part, answer in parts.items() if part in metrics]
 
 
 def _detection_answer(metrics: Metrics) -> str:
     faces, images = counted(metrics["faces"], "face"), counted(metrics["images"], "image")
+    if people := metrics.get("tested_on"):
+        images += f" of {people_text(people)}"
     if "false_alarms" not in metrics:
         return f"The detector finds a face in {value_text(metrics['recall'])} of {images}."
     alarms = counted(metrics["false_alarms"], "false alarm")
@@ -45,10 +43,11 @@ def _detection_answer(metrics: Metrics) -> str:
 
 
 def _identification_answer(metrics: Metrics) -> str:
-    faces = f"{counted(metrics['faces'], 'face')} of {counted(metrics['people'], 'person', 'people')}"
-    known = f"The identifier ranks the right name first for {value_text(metrics['accuracy'])} of {faces}."
+    first = "Nobody in the test data is enrolled in the identifier."
+    if metrics["faces"]:
+        faces = f"{counted(metrics['faces'], 'face')} of {people_text(metrics['tested_on'])}"
+        first = f"The identifier ranks the right name first for {value_text(metrics['accuracy'])} of {faces}."
     strangers = f" It names {value_text(metrics['strangers_named'])} of {counted(metrics['strangers'], 'face')}"
-    first = known if metrics["faces"] else "Nobody in the test data is enrolled in the identifier."
     return first + (f"{strangers} of strangers." if metrics["strangers"] else "")
 
 

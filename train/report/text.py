@@ -1,5 +1,6 @@
 """Figures as people read them."""
 
+import re
 import unicodedata
 from collections.abc import Mapping
 from typing import Any
@@ -8,6 +9,7 @@ from facewright.train.evaluation.exhibits import Cell, Table
 from facewright.train.evaluation.intervals import FEWEST_GROUPS, Estimate
 
 _MOST_NAMES = 6
+_BUILTIN_NAME = re.compile(r"builtin-(s\d+-)?\d+")
 
 
 def value_text(cell: Cell, form: str = "") -> str:
@@ -37,14 +39,21 @@ def counted(count: int, noun: str, plural: str = "") -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+def people_text(people: Mapping[str, Any]) -> str:
+    """Who the `people` are, as `tested_on` records them. Built-in heads have only numbers, which are left out."""
+    count, names = people["count"], people["names"]
+    if all(map(_BUILTIN_NAME.fullmatch, names)):
+        return counted(count, "built-in head")
+    *first, last = names if count <= _MOST_NAMES else [*names[: _MOST_NAMES // 2], f"{count - _MOST_NAMES // 2:,} more"]
+    return f"{counted(count, 'person', 'people')} ({' and '.join(filter(None, [', '.join(first), last]))})"
+
+
 def heads_text(metrics: Mapping[str, Any], key: str = "tested_on", start: str = "Tested on") -> str:
-    """A sentence with this `start` that names the people under a `key` of the `metrics`, if they have any."""
+    """A sentence with this `start` on the people under a `key` of the `metrics`, if they have any."""
     if not (people := metrics.get(key)):
         return ""
-    count, names = people["count"], people["names"]
-    shown = names if count <= _MOST_NAMES else [*names[: _MOST_NAMES // 2], f"and {count - _MOST_NAMES // 2:,} more"]
-    few = " With so few, the intervals hold only for more images of the same people." * (count < FEWEST_GROUPS)
-    return f"{start} {counted(count, 'person', 'people')}: {', '.join(shown)}.{few}"
+    few = " With so few, the intervals hold only for more images of the same people."
+    return f"{start} {people_text(people)}.{few * (people['count'] < FEWEST_GROUPS)}"
 
 
 def as_text(table: Table) -> str:
