@@ -34,6 +34,10 @@ from facewright.train.stages import Stages, key_of, open_stages
 
 DETECTOR, IDENTIFIER = "detector.npz", "identifier.npz"
 _NOTE = "The test images are unseen renders, which are easier than photos."
+_LOWERED = (
+    "To find detector.min_recall of unseen faces, the detector allows about {:.0f} times the false alarms that"
+    " detector.false_alarms asks for; more renders, or more varied heads, would need fewer."
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -98,10 +102,11 @@ def _run(
 ) -> Report:
     out = ledger.folder
     plan, study = plan.study.run(plan, stages, jobs) if plan.study else (plan, ())
-    detector, detection_growths, key = plan.detector.run(plan.training.faces, photos, stages, jobs)
+    trained = plan.detector.run(plan.training.faces, photos, stages, jobs)
+    detection_growths, key = trained.growths, trained.key
     withdraw_report(ledger, COMPONENTS)
     with ledger.replacing(out / DETECTOR) as file:
-        archive.write(detector, file)
+        archive.write(trained.detector, file)
     detector = archive.load(ComponentDetector, out / DETECTOR)  # saving rounds the weights, so the file is tested
     identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
     with ledger.replacing(out / IDENTIFIER) as file:
@@ -120,7 +125,7 @@ def _run(
     assert people.identifications
     views = zip(detector.cascade.views, detection_growths, strict=True)
     metrics = {
-        "detection": detection_metrics(faces.detections),
+        "detection": detection_metrics(faces.detections) | {"false_alarm_factor": round(trained.false_alarm_factor, 1)},
         "identification": identification_metrics(people.detections, people.identifications),
         **({"study": [as_data(section) for section in study]} if study else {}),
         "components": {
@@ -136,7 +141,8 @@ def _run(
         training_samples("The identifier’s training images", plan.training.people, named=True),
     ]
     title = f"Training report: {Path(*out.absolute().parts[-1 - out.name.isdigit() :])}"  # a sweep's runs are numbers
-    return Report(title, settings, metrics, faces, people, components, samples, study, [_NOTE])
+    notes = [_LOWERED.format(trained.false_alarm_factor)] * (trained.false_alarm_factor >= 2)
+    return Report(title, settings, metrics, faces, people, components, samples, study, [*notes, _NOTE])
 
 
 def _described(growths: Sequence[Growth]) -> dict[str, Any]:

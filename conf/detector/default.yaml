@@ -2,9 +2,8 @@
 views_deg: [[-28, 28], [18, 60], [50, 100]]
 # For each view, the false alarms at a score of 0, per scanned megapixel of images without faces.
 false_alarms: [0.2, 0.07, 0.03]
-# How much three early thresholds are lowered after training: the scan's, the proposal filter's and `gate`.
-# More leeway misses fewer faces, and is slower.
-leeway: [0, 0, 0]
+# Those rates rise, up to 300-fold, until this share of unseen built-in faces reach a score of 0. At 0 they stay.
+min_recall: 0.95
 
 window: {side_px: 64, box_px: 46}  # the square that the components read, and the face's box in it
 features:
@@ -24,8 +23,7 @@ floor: -1.5  # the lowest component output that the combiner sees
 gate: -0.9  # the global component's output below which a window is dropped
 
 # Hard-negative mining: each round searches `images` new non-face images, and keeps each view's `keep` worst false alarms.
-rounds: 2  # rounds before the components are grown
-component_rounds: 0  # rounds after that
+rounds: 2  # the components are grown after the last
 images: 500
 keep: 12000
 
@@ -58,7 +56,7 @@ scanner:
   mixtures: 8  # the scan reads only this many linear mixtures of the feature channels
   sieve: {width: 16, epochs: 4, knock_out: 0, decay: 0.01}  # the proposal filter, an MLP on each peak
   peaks: 4500  # windows that reach the proposal filter, per scanned megapixel of images without faces
-  proposals: 650  # windows that pass it, in the same unit
+  proposals: 1000  # windows that pass it, in the same unit
 
 # Cascaded regression from a detection to its exact points, landmarks and pose. Each stage sees the face at a size.
 points:

@@ -1,15 +1,18 @@
 """From the `detector` and `negatives` keys to the stages that make a detector."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib.resources import files
 from pathlib import Path
 
-from facewright.config.compose import Config
+from facewright.config.compose import Config, compose
 from facewright.config.ignored import ignored_by_kind, warn_of_ignored
+from facewright.config.people import as_strangers
+from facewright.config.scenes import build_dataset
 from facewright.core.errors import InputError
 from facewright.core.limits import Positive, Seed, Share
 from facewright.core.validation import validate
 from facewright.media.images import find_images
+from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.train.detection.detector_stages import DetectorPlan
 from facewright.train.detection.negatives import NegativeSources
 from facewright.train.detection.refinement.estimator import PointRefiner
@@ -17,19 +20,20 @@ from facewright.train.detection.training import DetectorTrainer
 from facewright.train.screening import photos_without_faces
 
 _SEARCH_SIDE_PX = 1000  # about the most that `NegativeSources` keeps of a photo's shorter side
+_UNSEEN_FACES, _UNSEEN_HEADS = 120, 4 * 10**7  # how many, and where their heads start, beyond those of all other roles
 
 
 @dataclass(frozen=True)
 class DetectorCalibration:
-    """The `detector` keys that set the trained cascade's scores and thresholds.
+    """The `detector` keys that set where the trained cascade's score is 0.
 
     Attributes:
         false_alarms: For each of `detector.views_deg`, how many a megapixel without faces may give at a score of 0.
-        leeway: The margins by which the thresholds of the cascade's early stages are lowered.
+        min_recall: The share of unseen faces that must reach a score of 0, even if those rates rise for it.
     """
 
     false_alarms: tuple[Positive, ...]
-    leeway: tuple[float, float, float]
+    min_recall: Share
 
 
 @dataclass(frozen=True)
@@ -59,7 +63,8 @@ def build_detector_plan(config: Config) -> DetectorPlan:
         negatives=_negatives(validate(NegativeSettings, "negatives", config["negatives"]), seed),
         trainer=trainer,
         false_alarms=dict(zip(trainer.views_deg, calibration.false_alarms, strict=False)),
-        leeway=calibration.leeway,
+        min_recall=calibration.min_recall,
+        unseen=_unseen_faces(config),
         points=validate(PointRefiner, "detector.points", settings["points"] | {"seed": seed, "n_jobs": None}),
     )
 
@@ -68,6 +73,18 @@ def faceless_photos(folder: Path | None) -> tuple[Path, ...]:
     """Return the photos of the user's `folder` that show no face, and then those that come with Facewright."""
     photos = [] if folder is None else photos_without_faces("negatives.path", folder, _SEARCH_SIDE_PX)
     return *photos, *find_images(Path(str(files("facewright.assets") / "scenery")))
+
+
+def _unseen_faces(config: Config) -> RenderedDataset:
+    """Built-in heads with nothing before them, in the training scene, or in the default one for a stored dataset.
+
+    More renders of the training heads would not do: a detector that knows only two scans is sure of those two.
+    """
+    defaults = compose("train")
+    scene = defaults if config["dataset"] else config
+    clear = {group: scene[group] | {"chance": 0} for group in ("occluders", "hands")}
+    dataset = build_dataset(scene | clear | {"heads": defaults["heads"] | {"images": 3}, "count": _UNSEEN_FACES})
+    return as_strangers(replace(dataset, cast=replace(dataset.cast, first=_UNSEEN_HEADS), split="validation"))
 
 
 def _negatives(settings: NegativeSettings, seed: int) -> NegativeSources:

@@ -103,7 +103,9 @@ def test_the_upgrade_fills_every_entry_and_changes_nothing_in_place(kind, tmp_pa
 
 def test_a_version_1_detector_without_a_critic_or_a_refiner(tmp_path):
     path = edited(OLD / "detector.npz", tmp_path / "bare.npz", lambda value: value.update(critic=None, refiner=None))
-    assert Detector.load(path).cascade.stages == default_stages()
+    stages = Detector.load(path).cascade.stages
+    assert stages[:4] == default_stages()[:4] and stages[4].margin == 0.3
+    assert [type(stage).__name__ for stage in stages[5:]] == ["SuppressionStage", "RescoringStage", "SuppressionStage"]
 
 
 def test_a_version_1_identifier_with_and_without_its_photos(tmp_path):

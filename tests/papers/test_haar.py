@@ -41,7 +41,10 @@ def test_the_features_are_scikit_images(kind):
     features = np.array([_weighted_rectangles(own) for own in corners])
     expected = haar_like_feature(integral_image(window), 0, 0, 24, 24, kinds, corners)
     if "3" in kind:  # OpenCV counts the middle twice, so that an even grey gives 0
-        expected += [window[top : bottom + 1, left : right + 1].sum(dtype=int) for _, ((top, left), (bottom, right)), _ in corners]
+        expected += [
+            window[top : bottom + 1, left : right + 1].sum(dtype=int)
+            for _, ((top, left), (bottom, right)), _ in corners
+        ]
     values = feature_values(features, window[None])[0] * window[1:-1, 1:-1].std() * 22**2
     np.testing.assert_allclose(values, expected, atol=0.1)
 
@@ -51,7 +54,8 @@ def test_each_stage_drops_non_faces_and_keeps_faces(cascade):
     unseen, others = faces(rng, 1000), clutter(rng, 4000, 24)
     assert len(cascade.stages) == 4  # the 150 given non-faces would not have lasted so long
     for stage in cascade.stages:
-        assert len(passed := stage.passing(others)) < 0.7 * len(others)
+        passed = stage.passing(others)
+        assert len(passed) < 0.7 * len(others)
         unseen, others = stage.passing(unseen), passed
     assert len(unseen) > 850 and len(others) < 400
 

@@ -9,7 +9,6 @@ import pytest
 
 from facewright.media.images import grey
 from facewright.models.cascade import scanner
-from facewright.models.cascade.cascade import SizePrior
 from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid
@@ -101,7 +100,8 @@ def test_the_thresholds_come_from_the_file(detector, samples, tmp_path):
         SuppressionStage(1) if isinstance(stage, SuppressionStage) else stage for stage in detector.cascade.stages
     ]
     assert len(saved(stages=tuple(stages))) > 2
-    assert saved(size_prior=SizePrior(neutral_px=5))[0].score == pytest.approx(face.score + 2 * 0.05)
+    views = tuple(replace(view, zero=view.zero - view.unit / 4) for view in detector.cascade.views)
+    assert saved(views=views)[0].score == pytest.approx(face.score + 0.25, abs=1e-4)
 
 
 def test_the_scanners_tiles_leave_no_seams(detector, samples, monkeypatch):

@@ -28,7 +28,7 @@ def train(out, *overrides):
 
 def test_the_models_work_on_unseen_renders(trained):
     metrics = json.loads((trained / "metrics.json").read_text())
-    assert metrics["detection"]["ap"] > 0.9
+    assert metrics["detection"]["ap"] > 0.9 and metrics["detection"]["recall"] > 0.88
     assert metrics["detection"]["point_error"] < 0.12
     assert metrics["identification"]["accuracy"] > 0.85
     assert metrics["identification"]["strangers_named"] < 0.3
@@ -82,10 +82,15 @@ def test_one_mesh_as_heads_and_people_with_the_papers_features(tmp_path):
     points = dict(zip(POINT_NAMES, head.points.locate(head.mesh.vertices).tolist(), strict=True))
     (tmp_path / "ada.points.json").write_text(json.dumps({"points": points}))
     meshes = [f"{role}{key}" for role in ("heads", "people") for key in ("=meshes", f".path={tmp_path / 'ada.ply'}")]
-    grey = ["detector.features.kind=grey", "detector.units.width=0", "detector.false_alarms=[30,30]"]
+    grey = ["detector.features.kind=grey", "detector.units.width=0"]
     more = ["identifier.renders=60", "identifier.strangers=60", "people.real=false"]
-    metrics = train(tmp_path / "run", *TINY[:2], *meshes, *grey, *more)["identification"]
-    assert metrics["names"] == ["ada"] and metrics["named_right"] > 0.5
+    metrics = train(tmp_path / "run", *TINY[:1], "test.count=40", *meshes, *grey, *more)
+    assert metrics["identification"]["names"] == ["ada"] and metrics["identification"]["named_right"] > 0.5
+    # One bare head teaches little of other people, so the threshold must give way to find them.
+    assert metrics["detection"]["recall"] > 0.8 * metrics["detection"]["recall_at_10_false"] > 0.4
+    assert metrics["detection"]["false_alarm_factor"] > 5
+    page = (tmp_path / "run/report.html").read_text("utf-8")
+    assert "times the false alarms" in page and "faces of 1 person (ada)." in page and "of 10 built-in heads" in page
 
 
 def test_no_two_roles_share_a_head():

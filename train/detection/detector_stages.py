@@ -9,7 +9,7 @@ from facewright.models.cascade.stages import default_stages
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.train.components.growing import Growth
-from facewright.train.detection.calibration import at_rates, with_leeway
+from facewright.train.detection.calibration import FaceScores, at_rates, face_scores, with_recall
 from facewright.train.detection.negatives import Negatives, NegativeSources
 from facewright.train.detection.positives import Positives
 from facewright.train.detection.procedural import Grey
@@ -20,6 +20,23 @@ from facewright.train.stages import Stages, key_of
 
 
 @dataclass(frozen=True, eq=False)
+class TrainedDetector:
+    """What a `DetectorPlan` makes.
+
+    Attributes:
+        detector: The model.
+        growths: How each view's components grew.
+        false_alarm_factor: How many times the plan's rates of false alarms a score of 0 allows.
+        key: The key of all that the model depends on.
+    """
+
+    detector: ComponentDetector
+    growths: tuple[tuple[Growth, ...], ...]
+    false_alarm_factor: float
+    key: str
+
+
+@dataclass(frozen=True, eq=False)
 class DetectorPlan:
     """All the settings that make a detector.
 
@@ -27,23 +44,22 @@ class DetectorPlan:
         negatives: Where the non-faces come from.
         trainer: Fits the scanner and the views.
         false_alarms: For each view, the rate per megapixel at a score of 0.
-        leeway: How much the early thresholds are lowered, as `with_leeway` takes it.
+        min_recall: The share of the `unseen` faces that must reach a score of 0, even if the rates rise for it.
+        unseen: Renders of heads that training does not show.
         points: Fits the refiner.
     """
 
     negatives: NegativeSources
     trainer: DetectorTrainer
     false_alarms: dict[tuple[float, float], float]
-    leeway: tuple[float, float, float]
+    min_recall: float
+    unseen: RenderedDataset
     points: PointRefiner
 
     def run(
         self, faces: RenderedDataset | StoredDataset, photos: list[Grey], stages: Stages, jobs: int | None
-    ) -> tuple[ComponentDetector, tuple[tuple[Growth, ...], ...], str]:
-        """The detector, how its components grew, and the key of all that it depends on.
-
-        It learns from rendered `faces` and from `photos` without any, in `jobs` threads, and `stages` caches each step.
-        """
+    ) -> TrainedDetector:
+        """Learn from rendered `faces` and from `photos` without any, in `jobs` threads. `stages` caches each step."""
         trainer = self.trainer
 
         @cache
@@ -61,6 +77,11 @@ class DetectorPlan:
         refiner = stages.run(
             "points", key_of(sources, trainer.copies, trainer.augment, self.points), Refiner, fit_points
         )
-        cascade = with_leeway(at_rates(fit.cascade, self.false_alarms), *self.leeway)
-        key = key_of(sources, trainer, self.false_alarms, self.leeway, self.points)
-        return ComponentDetector(replace(cascade, stages=default_stages(refiner))), fit.growths, key
+        strict = at_rates(fit.cascade, self.false_alarms)
+        key = key_of(sources, trainer, self.false_alarms, self.unseen.fingerprint)
+        scores = stages.run(
+            "threshold", key, FaceScores, lambda: face_scores(strict, collect_tiles(self.unseen, jobs), jobs)
+        )
+        cascade, factor = with_recall(strict, scores, self.min_recall)
+        detector = ComponentDetector(replace(cascade, stages=default_stages(refiner)))
+        return TrainedDetector(detector, fit.growths, factor, key_of(key, self.min_recall, self.points))

@@ -82,7 +82,6 @@ class DetectorTrainer:
     floor: float
     gate: float
     rounds: int
-    component_rounds: int
     images: Count
     keep: Count
     augment: Augmenter
@@ -107,7 +106,7 @@ class DetectorTrainer:
         examples = self.view_examples(positives, negatives, views, jobs)
         easy = len(examples[0].non_faces)
         growths: list[Sequence[Growth]] = [() for _ in views]
-        for round_ in range(self.rounds + self.component_rounds + 1):
+        for round_ in range(self.rounds + 1):
             if round_ == self.rounds:
                 log.info("  growing components")
                 skips = [easy if len(own.non_faces) > easy + _MIN_FACES else 0 for own in examples]
@@ -121,7 +120,7 @@ class DetectorTrainer:
                 lambda pair: self.fit_view(*pair, jobs), zip(examples, shapes, strict=True), min(cores(jobs), 3)
             )
             cascade = Cascade(scanner, self.window, tuple(fitted), default_stages())
-            if round_ < self.rounds + self.component_rounds:
+            if round_ < self.rounds:
                 images = self.images // 3 + 1 if round_ == 0 else self.images  # the first classifier errs everywhere
                 mined = mine(cascade, negatives, f"hard negatives {round_ + 1}", images, self.keep, jobs)
                 found = zip(examples, mined.alarms, strict=True)

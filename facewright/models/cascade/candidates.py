@@ -26,10 +26,6 @@ class Candidates:
             scores.append(batch.scores)
         return Candidates(type(shapes[0]).join(shapes) if shapes else Shapes.of([]), np.concatenate(scores))
 
-    def rescored(self, scores: NDArray[np.floating]) -> "Candidates":
-        """The same places with the hierarchy's new (N,) `scores`."""
-        return Candidates(self.shapes, scores)
-
 
 @dataclass(frozen=True, eq=False)
 class ViewCandidates(Candidates):

@@ -49,7 +49,7 @@ class CascadeStage(ABC):
 @stored("size_prior", "per_octave", "neutral_px", "largest_px")
 @dataclass(frozen=True)
 class SizePrior:
-    """A bonus for size: an image has far fewer large windows than small ones, but not far fewer large faces.
+    """A bonus for a face's size, which a `RescoringStage` adds. Only detectors from release 0.1.0 give one.
 
     Attributes:
         per_octave: What a score gains each time the box's side doubles.
@@ -57,7 +57,7 @@ class SizePrior:
         largest_px: The side beyond which the bonus stops growing.
     """
 
-    per_octave: float = 0.05
+    per_octave: float = 0
     neutral_px: float = 20
     largest_px: float = 160
 

@@ -99,7 +99,7 @@ class CriticCandidates(Candidates):
     own: Candidates
     weight: float
 
-    def rescored(self, scores: NDArray[np.floating]) -> Candidates:
+    def blended(self, scores: NDArray[np.floating]) -> Candidates:
         """The critic's shapes, with its scores blended into the hierarchy's new `scores`."""
         return Candidates(self.own.shapes, scores + self.weight * (self.own.scores - scores))
 

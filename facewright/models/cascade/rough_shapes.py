@@ -43,7 +43,7 @@ def _search_box(cascade: Cascade, image: Pyramid, face: Face) -> Shapes:
     middle = Frames(np.full((1, 2), _CROP.side_px / 2), np.array([_CROP.box_px], float), np.zeros(1), box.mirrored)
     search = FaceSearch(cascade, Pyramid(_CROP.cut(image, box)[0]), _SIZES[0] * _CROP.box_px, -np.inf)
 
-    means, score = _mean_shapes(cascade, middle, [0.7, 0.95], [-0.35, 0, 0.35]), HierarchyStage(margin=0)
+    means, score = _mean_shapes(cascade, middle, [0.7, 0.95], [-0.35, 0, 0.35]), HierarchyStage()
     aligned = Candidates.join(score([Candidates(means, np.zeros(len(means)))], search))
     scanned = cascade.run(search.image, search.min_face, search.threshold, last=HierarchyStage)
     found = Candidates.join(score([Candidates.join([aligned, *scanned])], search))

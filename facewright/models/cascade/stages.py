@@ -1,15 +1,11 @@
 """The stages of the detector's cascade, in the order in which they run."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from types import NoneType
-
-import numpy as np
-from numpy.typing import NDArray
 
 from facewright.models.cascade.candidates import Candidates, ViewCandidates
 from facewright.models.cascade.cascade import CascadeStage, FaceSearch
-from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.scanner import Peaks
 from facewright.models.cascade.suppression import non_maximum_suppression
@@ -23,9 +19,7 @@ def default_stages(refiner: Refiner | None = None) -> tuple[CascadeStage, ...]:
         ProposalFilterStage(),
         GlobalComponentStage(),
         SuppressionStage(overlap=0.85),
-        HierarchyStage(margin=0.3),
-        SuppressionStage(overlap=0.7),
-        RescoringStage(zooms=(1.0, 1.03, 1.09, 0.95), flips=(False, True, False, True)),
+        HierarchyStage(),
         SuppressionStage(overlap=0.45, nested=True),
         *([RefinementStage(refiner)] if refiner else []),
     )
@@ -98,7 +92,7 @@ class SuppressionStage(CascadeStage):
 class HierarchyStage(CascadeStage):
     """Scores and realigns candidates by all components, and drops those more than `margin` below the threshold."""
 
-    margin: float
+    margin: float = 0.0
 
     gives = ViewCandidates
 
@@ -110,44 +104,6 @@ class HierarchyStage(CascadeStage):
                 shapes, scores = cascade.views[index].align(maps, frames[members]), cascade.views[index].scores(maps)
                 passed = scores + cascade.size_prior(shapes) >= search.threshold - self.margin
                 yield ViewCandidates(shapes[passed], scores[passed], index, windows[passed])
-
-
-@stored("rescoring_stage", "zooms", "flips")
-@dataclass(frozen=True)
-class RescoringStage(CascadeStage):
-    """Gives the final scores, and drops the candidates below the threshold.
-
-    The hierarchy's score is averaged over a few windows: a face scores well in all, and a chance pattern does not.
-    The size prior is added.
-
-    Attributes:
-        zooms: The size of each window, as a multiple of the candidate's.
-        flips: Whether each window is mirrored, in a view that is symmetric.
-    """
-
-    zooms: tuple[float, ...]
-    flips: tuple[bool, ...]
-
-    def __post_init__(self) -> None:
-        if not 0 < len(self.zooms) == len(self.flips):
-            raise ValueError(f"{len(self.zooms)} zooms do not go with {len(self.flips)} flips")
-
-    def __call__(self, batches: Iterable[Candidates], search: FaceSearch) -> Iterator[Candidates]:
-        for batch in batches:
-            found = batch.rescored(self._mean_scores(batch.shapes, search))
-            scores = found.scores + search.cascade.size_prior(batch.shapes)
-            passed = scores >= search.threshold
-            yield Candidates(found.shapes[passed], scores[passed])
-
-    def _mean_scores(self, shapes: Shapes, search: FaceSearch) -> NDArray[np.floating]:
-        cascade, repeated = search.cascade, shapes[np.repeat(np.arange(len(shapes)), len(self.zooms))]
-        frames, views = repeated.frames(), cascade.nearest_views(repeated)
-        flips = np.tile(self.flips, len(shapes)) & np.array([sum(view.yaw_deg) == 0 for view in cascade.views])[views]
-        sizes = frames.sizes * np.tile(self.zooms, len(shapes))
-        frames, scores = replace(frames, sizes=sizes, mirrored=frames.mirrored ^ flips), np.empty(len(views), "f4")
-        for index, members, _, maps in cascade.windows_by_view(search.image, frames, views):
-            scores[members] = cascade.views[index].scores(maps)
-        return scores.reshape(-1, len(self.zooms)).mean(axis=1)
 
 
 @stored("refinement_stage", "refiner")
