@@ -57,7 +57,11 @@ def _read_radiance(path: Path, header: bytes) -> NDArray[np.float32]:
     if not size or b"FORMAT=32-bit_rle_rgbe" not in header:
         raise InputError(f"{path}: the header is damaged, or the pixels are not RGBE in rows from the top left")
     _check_size(path, int(size[2]), int(size[1]))
-    bgr = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    level = cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_SILENT)  # it would print its own error
+    try:
+        bgr = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_UNCHANGED)
+    finally:
+        cv2.utils.logging.setLogLevel(level)
     if bgr is None:
         raise InputError(f"{path}: the file is damaged or cut short")
     return np.asarray(cv2.cvtColor(bgr, cv2.COLOR_BGR2RGB, bgr), np.float32)

@@ -83,7 +83,7 @@ SLIDERS = {
     "upper_lip_height": Slider((0, -58.5, 19), (30, 9.5, 16), (0, 1.2, 0.3), typical=1.8, ageing=-1.4, skin_only=True),
     "lower_lip_height": Slider((0, -79, 15), (28, 11, 14), (0, -1.2, 0.3), typical=1, ageing=-1.3, skin_only=True),
     "cupids_bow": Slider((0, -60, 21), (5.5, 6, 10), (0, -0.5, 0), skin_only=True),
-    "ear_flare": Slider((86, -8, -92), (17, 45, 32), (2.0, 0, 1.0), typical=0.6),
+    "ear_flare": Slider((86, -8, -92), (17, 45, 32), (2.2, 0, 1.0), typical=1.3),
     "ear_length": Slider((78, -8, -82), (20, 55, 36), stretch=(0, 0.06, 0), ageing=1.6),
     "upper_lid_height": Slider((32, 5, 2), (15, 6, 16), (0, 0.5, 0), typical=0.6, ageing=-0.4, skin_only=True),
     "lower_lid_height": Slider((32, -5, 0), (15, 5.5, 16), (0, 0.35, 0.1), weight=0.5, skin_only=True),

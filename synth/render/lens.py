@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Self
 
 import cv2
@@ -65,14 +66,26 @@ class Lens:
             return backdrop
         shrink = 2 ** int(math.log2(max(diameter / _DISC_PX * 1.4, 1)))
         small = cv2.resize(backdrop, (-(-width // shrink), -(-height // shrink)), interpolation=cv2.INTER_AREA)
-        radius = diameter / shrink / 2
-        steps = np.arange(-round(radius), round(radius) + 1, dtype=F32)
-        disc = np.clip(radius + 0.5 - np.hypot(steps, steps[:, None]), 0, 1)
         if backdrop.dtype == np.uint8:
-            small = cv2.convertScaleAbs(np.sqrt(cv2.filter2D(np.square(small, dtype=F32), -1, disc / disc.sum())))
+            small = cv2.convertScaleAbs(np.sqrt(disc_blurred(np.square(small, dtype=F32), diameter / shrink)))
         else:
-            small = cv2.filter2D(small, -1, disc / disc.sum())
+            small = disc_blurred(small, diameter / shrink)
         return cv2.resize(small, (width, height))
+
+
+def disc_blurred(light: NDArray, diameter_px: float) -> NDArray[np.float32]:
+    """Return an image of linear `light` in which each pixel is spread over a disc of `diameter_px`."""
+    return np.abs(
+        cv2.filter2D(light, -1, _disc(round(4 * diameter_px))), dtype=F32
+    )  # a large filter dips below 0
+
+
+@cache
+def _disc(quarters: int) -> NDArray[np.float32]:
+    """A kernel for a disc whose diameter is this many quarters of a pixel."""
+    reach = math.ceil(quarters / 8)
+    weights = np.clip(quarters / 8 + 0.6 - np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]), 0, 1)
+    return (weights / weights.sum()).astype(F32)
 
 
 def veiled(image: NDArray[np.uint8], share: float) -> NDArray[np.uint8]:

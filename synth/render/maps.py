@@ -1,6 +1,6 @@
 """Per-pixel labels. Each describes the surface at its pixel's centre, and is 0 where there is none.
 
-A pixel that strands mostly cover describes them.
+A pixel around which strands cover the most describes them, so that hair is one solid region.
 """
 
 from dataclasses import replace

@@ -65,7 +65,7 @@ class Backdrop:
     def picture(self, key: Light) -> NDArray[np.uint8]:
         """Return the (H, W, 3) sRGB picture behind the heads, with the place turned to suit the `key` light.
 
-        Only the user's own maps look different as they turn. The array must not be written to.
+        Photos and plain backgrounds do not turn. The array must not be written to.
         """
         return self.picture_towards(self.light.heading_deg(key.azimuth_deg) if self.light else 0)
 
@@ -96,7 +96,7 @@ class Background:
             return Backdrop("environment", light, partial(own.view, camera, blur=self.blur))
         else:
             place = Place.drawn(rng)
-            kind, light, picture = place.kind.name, place.light, place.picture(*size, self.blur)
+            return Backdrop(place.kind.name, place.light, partial(place.picture, *size, self.blur))
         return Backdrop(kind, light, lambda _: picture)
 
 

@@ -11,9 +11,11 @@ from facewright.core.limits import Share, Within
 from facewright.synth.heads.measures import TYPICAL_BOX_M
 from facewright.synth.render.camera import Camera
 
-_TRIES = 12  # sizes and places that a person of a scattered crowd may try
+_TRIES = 16  # sizes and places that a person of a scattered crowd may try
+_ON_FLOOR = 5  # the first of those stand on the floor; if that is full, people rise behind the others, as on stands
 _EDGE_CHANCE = 0.15  # that such a person may stand so far out that most of the face is cut off
 _MOST_AREA = 1.5  # that a crowd would have if all were as large as its largest face, in squares on the shorter side
+_FLOOR = 0.8  # feet are at least this far down the image, where places have their ground
 _HEAD_DEPTH_M = 0.25  # heads that overlap in the image pass through each other unless they are this far apart
 # The head, then the body: the half width, the top and the bottom, in boxes from the centre of the face's box.
 _SILHOUETTE = (0.6, -0.95, 0.7), (1.5, 1.0, 10.0)
@@ -81,7 +83,7 @@ def grid_cells(camera: Camera, count: int, rng: np.random.Generator) -> list[Cro
 def scattered_cells(
     camera: Camera, crowd: Crowd, face_size: Callable[[float], float], rng: np.random.Generator
 ) -> list[CrowdCell]:
-    """Give each person a size and a place of their own.
+    """Give each person a size and a place of their own, with their feet on the floor while it has room.
 
     A person who would hide another, be hidden, or leave no room for the rest draws again, a few times at most.
 
@@ -94,11 +96,12 @@ def scattered_cells(
     side, cells = min(camera.width, camera.height), list[CrowdCell]()
     for tries in rng.uniform(1e-9, 1, (crowd.faces, _TRIES, 4)).tolist():
         candidates = []
-        for size_share, across, down, edge in tries:
+        for number, (size_share, across, down, edge) in enumerate(tries):
             box_px = face_size(size_share) * side
             margin = (-0.2 if edge < _EDGE_CHANCE else 0.4) * min(box_px, side)
             down **= 1 / (1 + (crowd.faces - 1) * box_px / side)  # near people stand low, or they would hide the rest
-            x, y = margin + across * (camera.width - 2 * margin), margin + down * (camera.height - 2 * margin)
+            highest = max(margin, _FLOOR * camera.height - _SILHOUETTE[-1][-1] * box_px) if number < _ON_FLOOR else margin
+            x, y = margin + across * (camera.width - 2 * margin), highest + down * (camera.height - margin - highest)
             cell = CrowdCell(x, y, camera.width, camera.height, box_px=box_px)
             excess = max(_overlap(cell, cells, camera) - crowd.overlap, 0)
             excess += max(crowd.faces * (box_px / side) ** 2 / _MOST_AREA - 1, 0) * (crowd.faces > 1)

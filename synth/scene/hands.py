@@ -73,7 +73,7 @@ class Hands:
             hand, held = _raised(GESTURES[kind], head, figure.hand_scale if figure else 1.0, rng)
             posture = replace(posture, raised=hand)
             if not figure:
-                skin, sleeve = _skin_of(head.mesh), linear(palette.cloth_color(rng))
+                skin, sleeve = _skin_of(head.mesh), linear(palette.any_color(rng))
                 head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), skin, sleeve, Part.HAND))
         return figure(head, stance, posture) if figure else head, held, kind
 

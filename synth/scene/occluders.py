@@ -123,7 +123,7 @@ def _reaching_hand(rng: np.random.Generator, stance: Stance, grips_at_m: float |
         point = np.array([0, 0.09, 0.048])
     axes[0] *= 1 if side < 0.5 else -1
     skin = linear(palette.skin_color(Look(skin=Skin(tone=tone))))
-    sleeve = linear(palette.cloth_color(rng)) if sleeved < 0.6 else None
+    sleeve = linear(palette.any_color(rng)) if sleeved < 0.6 else None
     return lone_arm(
         Hand(shape, axes, held - axes @ point, side >= 0.5), detail_for(stance.box_px), skin, sleeve, Part.OCCLUDER
     )

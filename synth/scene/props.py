@@ -46,7 +46,7 @@ def microphone(rng: np.random.Generator, length_m: float = 0.2) -> Mesh:
 
 def cup(rng: np.random.Generator) -> Mesh:
     """Draw from `rng` a mug, or a paper cup with a sleeve."""
-    color, drink = _WHITE if rng.random() < 0.55 else palette.cloth_color(rng), (58, 34, 20)
+    color, drink = _WHITE if rng.random() < 0.55 else palette.any_color(rng), (58, 34, 20)
     band, foot, high = (
         (color, 0.038, 0.1) if rng.random() < 0.5 else (_pick(rng, ((150, 110, 72), *_VIVID)), 0.028, 0.125)
     )
@@ -68,7 +68,7 @@ def bottle(rng: np.random.Generator) -> Mesh:
 
 def phone(rng: np.random.Generator) -> Mesh:
     """Draw from `rng` a phone in its case."""
-    color = _pick(rng, (_BLACK, _BLACK, _STEEL, _WHITE, palette.cloth_color(rng)))
+    color = _pick(rng, (_BLACK, _BLACK, _STEEL, _WHITE, palette.any_color(rng)))
     rings = [
         (0, 0),
         (0, 0.028),

@@ -7,7 +7,7 @@ import pytest
 import facewright
 from facewright.synth.heads.appearance.body.figure import Figure
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments, pattern_of
-from facewright.synth.heads.appearance.body.prints import DESIGNS, Print
+from facewright.synth.heads.appearance.prints import DESIGNS, Print
 from facewright.synth.heads.appearance.body.trunk import LEVELS_M, Trunk, skin_places
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.builtin import BuiltinPopulation, anatomy

@@ -193,7 +193,7 @@ def test_a_light_sweep_keeps_the_built_in_place():
 
 
 def test_a_panel_lands_where_the_camera_sees_it():
-    stage, image, sprites = Stage(3, 0.75, ""), np.empty((75, 100, 3), np.float32), atlas(2)
+    stage, image, sprites = Stage(3, 0.75, "", 0, 0), np.empty((75, 100, 3), np.float32), atlas(2)
     stage.frame(4, 4)
     stage.hang(blank := stage.sprite("blank"), 0.3, stage.middle_m, 1, 0.5, (1, 0.5, 0))
     sprites.load([blank.number])

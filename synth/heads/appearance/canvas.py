@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 from facewright.core.easing import s_curve
 from facewright.core.jit import kernel
 from facewright.core.streams import stream
+from facewright.synth.heads.appearance.grain import smooth_noise
 
 Grain = Literal["fine", "spots", "upright", "lying"]
 
-_GRAIN_SIGMAS = {"fine": (0.6, 0.6), "spots": (1.7, 1.7), "upright": (0.55, 2.2), "lying": (2, 0.5)}
+_GRAIN_CELLS = {"fine": (1.5, 1.5), "spots": (4.6, 4.6), "upright": (1.4, 6), "lying": (5.5, 1.3)}
 _GRAIN_SIDE = 512  # the canvas size at which those are texels
 F32 = np.float32
 
@@ -74,17 +75,12 @@ class Canvas:
         return np.asarray(cv2.merge([cv2.convertScaleAbs(plane) for plane in self._planes]), np.uint8)
 
 
-def smooth_noise(rng: np.random.Generator, shape: tuple[int, int], sigmas: tuple[float, float]) -> NDArray[np.float32]:
-    """Draw Gaussian-blurred noise of a `shape` from `rng`, with unit variance. `sigmas` is across, then down."""
-    noise = cv2.GaussianBlur(rng.random(shape, F32) - F32(0.5), (0, 0), sigmaX=sigmas[0], sigmaY=sigmas[1])
-    return noise / noise.std()
-
-
 @cache
 def _grain(name: Grain, size: int) -> NDArray[np.float32]:
     """Half as large again as the canvas, so that every canvas can take its own piece. Alike at every size."""
     side, goal = _GRAIN_SIDE * 3 // 2, size * 3 // 2 + 1
-    noise = smooth_noise(stream(name), (side, side), _GRAIN_SIGMAS[name])
+    across, down = (round(side / cell) for cell in _GRAIN_CELLS[name])
+    noise = smooth_noise(stream(name), (side, side), (across, down))
     return np.asarray(
         cv2.resize(noise, (goal, goal), interpolation=cv2.INTER_AREA if goal < side else cv2.INTER_LINEAR), F32
     )

@@ -1,16 +1,26 @@
-"""A person's colours, as sRGB from 0 to 255, and their conversion to linear light."""
+"""The colours of skin and of what people wear, as sRGB from 0 to 255, and their conversion to linear light."""
 
-import colorsys
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from facewright.core.streams import any_of, weighted
 from facewright.media.color import LINEAR_FROM_BYTE, decode
 from facewright.synth.heads.appearance.skin.pigments import color_of
 from facewright.synth.heads.look import Look
 
 Color = NDArray[np.float64]
+Rgb = tuple[int, int, int]
+
+# sRGB colours, by how often they are worn.
+BLACK, WHITE, NAVY, CHARCOAL, GREY = (30, 30, 33), (222, 221, 219), (34, 42, 68), (58, 59, 64), (140, 141, 144)
+BRIGHT = {(178, 34, 42): 5, (40, 78, 160): 5, (36, 118, 72): 2, (228, 190, 60): 2, (224, 112, 44): 1.5,
+          (104, 60, 132): 1.5, (214, 86, 134): 1.5, (42, 144, 158): 1.5}  # fmt: skip
+MUTED = {(110, 34, 46): 3, (88, 94, 62): 3, (190, 172, 142): 4, (98, 70, 52): 3, (78, 104, 138): 4,
+         (156, 186, 218): 4, (226, 180, 186): 2}  # fmt: skip
+_NEUTRAL = {BLACK: 17, WHITE: 13, NAVY: 8, CHARCOAL: 5, GREY: 6}
+CASUAL = _NEUTRAL | BRIGHT | MUTED
 
 
 def ramp(stops: Sequence[Sequence[float]], at: float) -> Color:
@@ -35,7 +45,18 @@ def linear(color: ArrayLike) -> NDArray[np.float32]:
     return LINEAR_FROM_BYTE.take(np.asarray(color).astype(np.intp), mode="clip")
 
 
-def cloth_color(rng: np.random.Generator) -> Color:
-    """Draw the colour of a garment from `rng`. Most are dull or dark."""
-    hue, saturation, value = rng.random(3)
-    return 255 * np.array(colorsys.hsv_to_rgb(hue, 0.8 * saturation**2, 0.1 + 0.8 * value**1.5))
+def one_of(rng: np.random.Generator, colors: Sequence[Sequence[float]]) -> Color:
+    """Draw one of some `colors` from `rng`, a little lighter or darker."""
+    return np.minimum(np.array(any_of(colors, rng)) * rng.uniform(0.88, 1.08), 255)
+
+
+def any_color(rng: np.random.Generator, neutral: float = 0.6) -> Color:
+    """Draw the colour of a worn thing from `rng`. With the chance `neutral` it is black, white, navy or grey."""
+    color = np.array(weighted(_NEUTRAL if rng.random() < neutral else BRIGHT | MUTED, rng.random()))
+    return np.clip(color * rng.uniform(0.88, 1.08) + np.ptp(color) * rng.uniform(-0.12, 0.12, 3), 0, 255)
+
+
+def contrasting(ground: Sequence[float] | Color, share: float) -> Rgb:
+    """Return an ink that stands out on a `ground`. A uniform `share` chooses it."""
+    inks = {BLACK: 10, NAVY: 8} if sum(ground) > 400 else {WHITE: 26, GREY: 5}
+    return weighted(inks | BRIGHT, share)

@@ -22,7 +22,7 @@ _UPPER_LIP = (0, 2, 5.5, 9, 13.7, 20, 25.5), (-60.5, -59.9, -58.6, -59, -60.6, -
 _LOWER_LIP = (0, 5.6, 10, 14.1, 18, 22, 25.5), (-79.2, -78.7, -77.6, -75.7, -73.3, -70.3, -67.6)
 _EAR_HEIGHTS = -47, -44, -37, -27, -15, -4, 5, 9  # and at each, the z of the ear's front and back
 _EAR_FRONT, _EAR_BACK = (-81, -76, -75.5, -77, -78, -80.5, -85, -91), (-82, -88, -96, -102.5, -106, -104.5, -99, -91)
-_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-111, -109.5, -104, -92, -77, -51, -42, -42)  # turns and heights
+_JAW = (0, 12, 25, 40, 55, 72, 90, 180), (-116, -114, -106, -93, -77, -51, -42, -42)  # turns and heights
 _SKULL_SIDE = 74.5  # beside the ears
 _FACE_MM = 280  # the length that the chart would span if it were everywhere as fine as on the face
 _MOUTH_Y = round(1000 * LIPS_Y_M)
@@ -145,7 +145,7 @@ class Regions:
         parts = np.full(self.side.shape, Part.SKIN, np.uint8)
         parts[np.broadcast_to(self.y < np.interp(self.turn, *_JAW), parts.shape)] = Part.NECK
         parts[
-            (self.side < np.interp(self.y, (-49, -46, -41, -34, -26, -10, 2, 6), (5, 14, 18.5, 18, 15, 11.5, 9, 6)))
+            (self.side < np.interp(self.y, (-49, -46, -41, -34, -26, -10, 2, 6), (5, 15, 19.5, 19, 16, 12.5, 10, 8)))
             & (np.abs(self.y + 21.5) < 27.5)
         ] = Part.NOSE
         for region, part in ((self.ears, Part.EAR), (self.lips, Part.UPPER_LIP)):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass
 from typing import Self
 
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -17,13 +18,16 @@ from facewright.synth.render.scratch import Scratch, padded
 from facewright.synth.render.strands.draw import blend
 from facewright.synth.render.strands.placing import ALBEDO, NORMAL, place_strands, projected
 
+_GAP_M = 0.005  # narrower gaps in hair count as hair, and narrower wisps do not, as when people outline it
+_WIDEST_PX = 30
+_SUNK_M = 0.004  # by which hair that fills a gap may lie behind the surface there
 _SPOT_M = 0.0015  # a point is hidden if strands mostly cover a spot of this radius around it
 _REACH_M = 2 * _SPOT_M  # strands that pass further than this from the box around the points are passed over
 
 
 @dataclass(frozen=True, eq=False)
 class StrandPixels:
-    """The M pixels of which strands hide at least `HIDING_OPACITY`, and what shows most in each.
+    """The M pixels around which strands hide at least `HIDING_OPACITY`, and what shows most in each.
 
     Attributes:
         pixels: Their indices in the flattened image.
@@ -52,13 +56,28 @@ class StrandPixels:
         blended = np.zeros(4 * math.prod(shape) + WIDTH, F32)[:-WIDTH].reshape(*shape, 4)
         owners = np.zeros(shape, np.int32)
         blend(placed.screen, np.ascontiguousarray(placed.positions.T), nearness, 1, blended, owners)
-        pixels = np.flatnonzero(blended[..., 3] >= HIDING_OPACITY)
-        (_, _, depths, alphas), points = blended.reshape(-1, 4)[pixels].T, owners.take(pixels)
+        pixel_m = float(placed.positions[:, 2].max()) / world.camera.focal_px
+        pixels, depths, points = _solid(blended, owners, nearness[:, : shape[1]], _GAP_M / pixel_m)
         ends, meshes, parts = np.array(placed.sources).T
         sources = np.searchsorted(ends, points, "right")
         normals, albedos = (placed.surface[row : row + 3].take(points, axis=1).T for row in (NORMAL, ALBEDO))
         normals = normals / np.linalg.norm(normals, axis=1, keepdims=True)
-        return cls(pixels, depths / alphas, normals, albedos, meshes[sources], parts[sources])
+        return cls(pixels, depths, normals, albedos, meshes[sources], parts[sources])
+
+
+def _solid(
+    blended: NDArray[np.float32], owners: NDArray[np.int32], nearness: NDArray[np.float32], gap_px: float
+) -> tuple[NDArray[np.intp], NDArray[np.float32], NDArray[np.int32]]:
+    """The pixels that strands mostly cover, over a square of about `gap_px`, with their depths and their `owners`."""
+    side = 2 * round(min(gap_px, _WIDEST_PX) / 2) + 1
+    depths, alphas = (cv2.blur(blended[..., channel], (side, side)) for channel in (2, 3))
+    pixels = np.flatnonzero(alphas >= HIDING_OPACITY)
+    is_own = blended[..., 3].take(pixels) >= HIDING_OPACITY
+    own = blended[..., 2].take(pixels) / np.maximum(blended[..., 3].take(pixels), HIDING_OPACITY)
+    depths = np.where(is_own, own, depths.take(pixels) / alphas.take(pixels))
+    nearby = cv2.dilate(owners.astype(F32), np.ones((side, side), np.uint8)).take(pixels).astype(np.int32)
+    shows = is_own | ((depths - _SUNK_M) * nearness.take(pixels) < 1)  # a spectacle's arm stays before the hair
+    return pixels[shows], depths[shows], np.where(is_own, owners.take(pixels), nearby)[shows]
 
 
 def hidden_by_strands(world: World, pixels: NDArray[np.float64], depths: NDArray[np.float64]) -> NDArray[np.bool_]:

@@ -1,11 +1,10 @@
 """Backdrops that are out of focus, which are drawn small, blurred there, and then enlarged."""
 
-import math
-from functools import cache
-
 import cv2
 import numpy as np
 from numpy.typing import NDArray
+
+from facewright.synth.render.lens import disc_blurred
 
 _MOST_DRAWN_PX = 2048
 
@@ -31,14 +30,6 @@ def defocused(
         gain: A factor on the bytes.
     """
     if (disc_px := blur * max(squares.shape[:2])) > 0.7:
-        squares = np.abs(cv2.filter2D(squares, -1, _disc(round(4 * disc_px))))  # a large filter's DFT may go below 0
+        squares = disc_blurred(squares, disc_px)
     picture = cv2.convertScaleAbs(cv2.sqrt(squares), alpha=gain)
     return np.asarray(cv2.resize(picture, (width, height)), np.uint8)
-
-
-@cache
-def _disc(quarters: int) -> NDArray[np.float32]:
-    """A kernel for a disc whose diameter is this many quarters of a pixel."""
-    reach = math.ceil(quarters / 8)
-    weights = np.clip(quarters / 8 + 0.7 - np.hypot(*np.ogrid[-reach : reach + 1, -reach : reach + 1]), 0, 1)
-    return (weights / weights.sum()).astype(np.float32)

@@ -1,5 +1,6 @@
 """The built-in places: which layouts go with which light, and their pictures."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -105,9 +106,13 @@ class Place(NamedTuple):
         kind = weighted(_WEIGHTS, which)
         return cls(kind, builtin_panoramas()[kind.maps[int(light * len(kind.maps))]], int(seed * 2**53))
 
-    def picture(self, width: int, height: int, blur: float) -> NDArray[np.uint8]:
-        """Return it in sRGB at `width` by `height`, out of focus by a disc that is `blur` times the longer side."""
-        stage = Stage(self.seed, height / width, f"view of {self.light.name}")
+    def picture(self, width: int, height: int, blur: float, heading_deg: float = 0) -> NDArray[np.uint8]:
+        """Return it in sRGB at `width` by `height`, for a camera that faces the longitude `heading_deg` of its map.
+
+        It is out of focus by a disc that is `blur` times the longer side.
+        """
+        light_side = math.sin(math.radians(self.light.source.longitude_deg - heading_deg))
+        stage = Stage(self.seed, height / width, f"view of {self.light.name}", heading_deg, light_side)
         exposure = 1.08 - 0.4 * stage.random() ** 2
         self.kind.layout(stage)
         if stage.random() < _DECOY_CHANCE:

@@ -26,6 +26,8 @@ class Stage:
         seed: Decides every choice.
         aspect: The picture's height over its width.
         view: The sprite group that shows the environment map's own horizon.
+        heading_deg: The longitude in that map that the camera faces.
+        light_side: Where the key light is, from -1 at the left to 1 at the right.
 
     Attributes:
         random: Returns a number from 0 to 1.
@@ -35,10 +37,11 @@ class Stage:
         bottom_m: About the lowest.
     """
 
-    def __init__(self, seed: int, aspect: float, view: str) -> None:
+    def __init__(self, seed: int, aspect: float, view: str, heading_deg: float, light_side: float) -> None:
         self.random, self.view = Random(seed).random, view
         self.panels: list[float] = []
         self._groups, self._aspect = sprite_groups(), aspect
+        self._heading_deg, self._light_side = heading_deg, light_side
 
     def frame(self, least_m: float, most_m: float, turn_deg: float = 35) -> None:
         """Aim the camera, to see from `least_m` to `most_m` of the wall, turned by at most `turn_deg`."""
@@ -116,7 +119,8 @@ class Stage:
         self, sprite: Sprite, color: Vector = WHITE, top_m: float = 0.0, zoom: float = 1.0, opacity: float = 1.0
     ) -> None:
         """Cover the wall with the material `sprite`, up to `top_m` if that is given. The rest is as in `surface`."""
-        top_m, reach_m, fade = top_m or 2 * self.top_m, 1.3 * self.reach_m, self.between(-0.2, 0.45)
+        top_m, reach_m = top_m or 2 * self.top_m, 1.3 * self.reach_m
+        fade = -self._light_side * self.between(0.3, 0.7)  # it is brighter towards the light
         self.surface(
             sprite, (-reach_m, top_m, 0), (2 * reach_m, 0, 0), (0, -top_m, 0), color, zoom, opacity, (fade, 0.1)
         )
@@ -192,7 +196,8 @@ class Stage:
         width_deg = self.between(least_deg, most_deg) / max(self._aspect, 1)
         height = min(width_deg * self._aspect / (2 * VIEW_ELEVATION_DEG), 0.98)
         top = min(max(0.5 - height * (0.5 + self._lift), 0.01), 0.99 - height)
-        self.cover(self.sprite(self.view), (self.random(), top, width_deg / 360, height))
+        left = ((self._heading_deg - width_deg / 2) / 360 + 0.5) % 1
+        self.cover(self.sprite(self.view), (left, top, width_deg / 360, height))
 
     def _add(
         self,

@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.random import Generator
 
-from facewright.synth.heads.appearance.accessories.fabric import BLACK, GREY, WHITE, any_color, one_of, solid
+from facewright.synth.heads.appearance.accessories.fabric import solid
 from facewright.synth.heads.appearance.accessories.fit import Hull, Wearer
+from facewright.synth.heads.appearance.palette import BLACK, GREY, WHITE, any_color, one_of
 from facewright.synth.heads.appearance.shapes import (
     ACROSS,
     MIRROR,

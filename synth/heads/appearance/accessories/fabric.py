@@ -1,7 +1,5 @@
-"""The colours, prints and surfaces of headwear and masks."""
+"""The prints and surfaces of headwear and masks."""
 
-import colorsys
-from collections.abc import Sequence
 from functools import cache
 from typing import Literal
 
@@ -10,53 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from facewright.core.streams import any_of, stream
+from facewright.synth.heads.appearance.grain import smooth_noise
 from facewright.synth.heads.appearance.lettering import write
+from facewright.synth.heads.appearance.palette import any_color, contrasting
+from facewright.synth.heads.appearance.prints import Print
 from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
 
-Color = NDArray[np.float64]  # sRGB, from 0 to 255
 Weave = Literal["twill", "panels", "ribs", "rings", "straw", "folds", "wraps"]
 Motif = Literal["plain", "stripes", "checks", "dots", "flowers", "camouflage"]
 
-BLACK, WHITE, NAVY, GREY = (26, 26, 29), (228, 227, 222), (30, 38, 66), (118, 118, 120)
-_STAPLES = (
-    BLACK,
-    BLACK,
-    BLACK,
-    WHITE,
-    WHITE,
-    NAVY,
-    NAVY,
-    GREY,
-    (58, 58, 62),
-    (176, 160, 130),
-    (78, 82, 56),
-    (164, 32, 38),
-)
-_HUES_DEG = 355, 355, 0, 345, 335, 20, 28, 45, 95, 150, 190, 208, 215, 220, 225, 275  # reds and blues are the commonest
 _LETTERS = "ABCDEFGHKLMNPRSTUVWY"
 _PRINTS: tuple[Motif, ...] = "flowers", "flowers", "dots", "checks", "stripes"
 _RELIEF_FROM_PX = 256  # the least width of a texture whose relief can be seen
-
-
-def one_of(rng: np.random.Generator, colors: Sequence[Sequence[float]]) -> Color:
-    """Draw one of some `colors` from `rng`, a little lighter or darker."""
-    return np.minimum(np.array(any_of(colors, rng)) * rng.uniform(0.88, 1.08), 255)
-
-
-def any_color(rng: np.random.Generator, staple: float = 0.6) -> Color:
-    """Draw a colour from `rng`. With the chance `staple` it is one of the few that most hats have."""
-    if rng.random() < staple:
-        return one_of(rng, _STAPLES)
-    hue, saturation, value = rng.normal(any_of(_HUES_DEG, rng), 6), rng.random(), rng.random()
-    return 255 * np.array(colorsys.hsv_to_rgb(hue / 360 % 1, 0.2 + 0.62 * saturation, 0.25 + 0.58 * value))
-
-
-def contrasting(rng: np.random.Generator, color: Color) -> Color:
-    """Draw a colour from `rng` that stands out on another `color`."""
-    if color.mean() < 115:
-        return one_of(rng, (WHITE, WHITE, WHITE, (222, 182, 60), (200, 50, 44)))
-    return one_of(rng, (BLACK, NAVY, (170, 30, 36), (30, 70, 150)))
 
 
 def any_print(rng: np.random.Generator, chance: float) -> Motif:
@@ -67,14 +31,14 @@ def any_print(rng: np.random.Generator, chance: float) -> Motif:
 def print_texture(rng: np.random.Generator, color: ArrayLike, pattern: Motif, detail_px: int) -> NDArray[np.uint8]:
     """Return a texture of a `color` with a `pattern`, whose inks come from `rng`. `detail_px` sets its size."""
     width, ground = 128 if detail_px <= 192 else 256 if detail_px <= 448 else 512, np.asarray(color, np.float64)
+    if pattern == "plain":
+        return np.tile(plain(np.minimum(ground, 255)), (width // 2, width, 1))
     if pattern == "camouflage":
-        inks = [ground, ground * 0.55, ground * (1.25, 1.12, 1.05), ground * (0.85, 0.7, 0.65)]
-    elif pattern == "plain":
-        inks = [ground] * 4
+        inks = ground * 0.55, ground * (1.25, 1.12, 1.05)
     else:
-        ink = contrasting(rng, ground) if rng.random() < 0.5 else any_color(rng, 0.2)
-        inks = [ground, (ground + ink) / 2, ink, any_color(rng, 0.2)]
-    return np.minimum(inks, 255).astype(np.uint8).take(_pattern(pattern, width), axis=0)
+        inks = contrasting(ground, rng.random()), any_color(rng, 0.2)
+    tile = Print(pattern, np.array([ground, *inks]), int(rng.integers(1 << 30))).texture(width)
+    return tile[: width // 2]
 
 
 def add_logo(texture: NDArray[np.uint8], rng: np.random.Generator, v: float, size: tuple[float, float]) -> None:
@@ -92,7 +56,7 @@ def add_logo(texture: NDArray[np.uint8], rng: np.random.Generator, v: float, siz
     top, left = round(v * height - down / 2), (width - across) // 2
     patch = texture[top : top + down, left : left + across]
     cover = cv2.resize(mark, patch.shape[1::-1], interpolation=cv2.INTER_AREA)[..., None] / 255
-    patch[:] = patch + cover * (contrasting(rng, patch[0, 0].astype(np.float64)) - patch)
+    patch[:] = patch + cover * (np.array(contrasting(patch[0, 0].tolist(), rng.random())) - patch)
 
 
 def woven(texture: NDArray[np.uint8], weave: Weave, part: Part = Part.HAT, roughness: float = 0.85) -> Material:
@@ -115,27 +79,7 @@ def texel_uvs(width: int) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
 
 def _noise(name: str, width: int, cells: tuple[int, int]) -> NDArray[np.floating]:
     """Smooth noise with so many `cells` across and down, whose left edge meets its right."""
-    coarse = stream(name).standard_normal(cells[::-1], np.float32)
-    thrice = cv2.resize(np.tile(coarse, 3), (3 * width, width // 2), interpolation=cv2.INTER_CUBIC)
-    return np.asarray(thrice[:, width : 2 * width], np.float32)
-
-
-@cache
-def _pattern(pattern: Motif, width: int) -> NDArray[np.uint8]:
-    """Which of four inks each texel has."""
-    u, v = texel_uvs(width)
-    inks: ArrayLike = 0
-    if pattern == "stripes":
-        inks = 2 * (v * 6 % 1 < 0.35)
-    elif pattern == "checks":
-        inks = 1 * (u * 24 % 1 < 0.4) + (v * 9 % 1 < 0.4)
-    elif pattern == "dots":
-        inks = 2 * (np.cos(2 * np.pi * 26 * u) * np.cos(2 * np.pi * 9 * v) > 0.62)
-    elif pattern != "plain":
-        cells, level = ((44, 18), 0.75) if pattern == "flowers" else ((26, 14), 0.45)
-        first, second = (_noise(name, width, cells) for name in ("first ink", "second ink"))
-        inks = np.select([first > level, second > level, first < -1.3 * level], [2, 3, 1])
-    return np.broadcast_to(inks, (width // 2, width)).astype(np.uint8)
+    return smooth_noise(stream(name), (width, width // 2), cells)
 
 
 @cache

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.random import Generator
 
 from facewright.core.easing import smoothstep
-from facewright.synth.heads.appearance.accessories.fabric import Color, any_color, one_of, solid
+from facewright.synth.heads.appearance.accessories.fabric import solid
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.accessories.lenses import lens_material, plastic
+from facewright.synth.heads.appearance.palette import Color, any_color, one_of
 from facewright.synth.heads.appearance.shapes import (
     ACROSS,
     FORWARD,

@@ -7,17 +7,9 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import (
-    BLACK,
-    NAVY,
-    WHITE,
-    any_color,
-    one_of,
-    print_texture,
-    solid,
-    woven,
-)
+from facewright.synth.heads.appearance.accessories.fabric import print_texture, solid, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.palette import BLACK, NAVY, WHITE, any_color, one_of
 from facewright.synth.heads.appearance.shapes import FORWARD, UP, bead, spline, steps, tube
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh, Part

@@ -7,16 +7,9 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import (
-    BLACK,
-    WHITE,
-    any_color,
-    one_of,
-    print_texture,
-    solid,
-    woven,
-)
+from facewright.synth.heads.appearance.accessories.fabric import print_texture, solid, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.palette import BLACK, GREY, WHITE, any_color, contrasting, one_of
 from facewright.synth.heads.appearance.shapes import MIRROR, Points, spline, steps, tube, unit
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Material, Mesh, Part
@@ -70,7 +63,7 @@ def cycling_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     x, z = -v * np.sin(2 * np.pi * u), -v * np.cos(2 * np.pi * u)  # as seen from above
     lane = np.abs(x) / np.sqrt(1.25 - z * z) * rng.uniform(3.2, 4.6)
     slots = np.cos(2 * np.pi * lane) + 0.7 * np.cos(rng.uniform(7, 10) * z + np.pi * np.round(lane))
-    texture[(slots < -0.9) & (v < 0.9)] = fabric.contrasting(rng, color) if rng.random() < 0.6 else color
+    texture[(slots < -0.9) & (v < 0.9)] = contrasting(color, rng.random()) if rng.random() < 0.6 else color
     texture[((slots > 0.45) & (v < 0.84)) | (v > 0.93)] = 14
     return [sheets([grid], _shell(texture, 0.28)), _padding(crown, grid, strapped=True)]
 
@@ -84,7 +77,7 @@ def sports_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     texture = print_texture(rng, color, "plain", max(wearer.detail_px, 256))
     u, v = fabric.texel_uvs(texture.shape[1])
     if rng.random() < 0.5:
-        texture[np.abs(v * np.sin(2 * np.pi * u)) < rng.uniform(0.06, 0.14)] = fabric.contrasting(rng, color)
+        texture[np.abs(v * np.sin(2 * np.pi * u)) < rng.uniform(0.06, 0.14)] = contrasting(color, rng.random())
     else:
         fabric.add_logo(texture, rng, 0.75, (0.1, 0.24))
     texture[np.hypot((np.abs(u - 0.5) - 0.25) / 0.012, (v - 0.84) / 0.035) < 1] = 14
@@ -94,7 +87,7 @@ def sports_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         bars = [spline(np.vstack([half, half[-2::-1] * MIRROR]), wearer.count(9, 25)) for half in halves]
         posts = [halves[:, 2], halves[:, 2] * MIRROR]
         guard = [tube(path, unit(path - crown.hull.centre), 0.005) for path in bars + posts]
-        meshes.append(sheets(guard, solid(one_of(rng, (BLACK, WHITE, fabric.GREY)), Part.HAT)))
+        meshes.append(sheets(guard, solid(one_of(rng, (BLACK, WHITE, GREY)), Part.HAT)))
     elif sport < 0.65:
         meshes.append(sheets([crown.peak(grid[-2], 0.045, 0.2, 0.004)], solid(color, Part.HAT, 0.3)))
     return meshes

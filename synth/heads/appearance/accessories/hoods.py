@@ -10,15 +10,9 @@ from facewright.core.easing import smoothstep
 from facewright.media.color import decode
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import CLEARANCE_M
-from facewright.synth.heads.appearance.accessories.fabric import (
-    Color,
-    any_color,
-    any_print,
-    one_of,
-    print_texture,
-    woven,
-)
+from facewright.synth.heads.appearance.accessories.fabric import any_print, print_texture, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.palette import Color, any_color, one_of
 from facewright.synth.heads.appearance.shapes import (
     FORWARD,
     MIRROR,

@@ -8,7 +8,8 @@ from numpy.random import Generator
 from numpy.typing import NDArray
 
 from facewright.core.streams import stream
-from facewright.synth.heads.appearance.accessories.fabric import Color, one_of, solid
+from facewright.synth.heads.appearance.accessories.fabric import solid
+from facewright.synth.heads.appearance.palette import Color, one_of
 from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
 

@@ -8,17 +8,9 @@ from numpy.random import Generator
 
 from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
-from facewright.synth.heads.appearance.accessories.fabric import (
-    BLACK,
-    WHITE,
-    any_color,
-    any_print,
-    one_of,
-    print_texture,
-    solid,
-    woven,
-)
+from facewright.synth.heads.appearance.accessories.fabric import any_print, print_texture, solid, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.palette import BLACK, WHITE, any_color, one_of
 from facewright.synth.heads.appearance.shapes import (
     ACROSS,
     MIRROR,

@@ -7,8 +7,9 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import any_color, any_print, print_texture, woven
+from facewright.synth.heads.appearance.accessories.fabric import any_print, print_texture, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
+from facewright.synth.heads.appearance.palette import any_color
 from facewright.synth.heads.appearance.shapes import FORWARD, bead, spline, steps, tube
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.core.streams import stream
 from facewright.media.color import LINEAR_FROM_BYTE
-from facewright.synth.heads.appearance.body.prints import Print
+from facewright.synth.heads.appearance.prints import Print
 from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.render.mesh import Material, Part
 

@@ -58,7 +58,8 @@ class Tailor:
         """Return how far cloth at these `azimuths` and `levels` rises to span the neck's hollow, and to hang loose."""
         hollow = np.interp(levels, (-0.01, 0.02, 0.05, 0.12), (0, 0.005, 0.006, 0)) * np.sin(azimuths) ** 2
         loose = np.interp(levels, (0.02, 0.08, 0.2, 0.4, 0.53), (0, 0.0025, 0.005, 0.012, 0.007))
-        return hollow + loose * (1 + 0.8 * self.folds(azimuths, levels))
+        free = np.interp(np.cos(azimuths), (0.8, 0.97), (0.8, 0))  # it lies smooth under a tie or a placket
+        return hollow + loose * (1 + free * self.folds(azimuths, levels))
 
     def _edge(self, shade: float) -> float:
         """The `shade` of a thin edge. Where that is narrower than a pixel, a dark one would show as specks."""
@@ -105,11 +106,11 @@ class Tailor:
         top = -rise_m + (front_m + rise_m) * back**1.5
         depth = 0.038 + 0.022 * back**2 * (gap_deg < 45)
         spread = np.radians(max(24 - 0.4 * gap_deg, 0) if gap_deg < 45 else -6) * back * np.sign(np.pi - azimuths)
-        down = _column(0.1, 0, 0.1, 0.55, 1, 1.02)
+        down = _column(0.1, 0, 0.1, 0.55, 0.97, 1.08)
         levels = top + depth * down
         inner_m = CLOTH_M - 0.009 - height_m  # the inside runs into the neck, so that no gap shows
         heights = height_m + _column(inner_m, -0.001, 0.003, 0.007, 0.007, -0.002) + self.drape(azimuths, levels)
-        shades = _column(_UNDERSIDE, 1, 1, 1, 1, self._edge(0.3))
+        shades = _column(_UNDERSIDE, 1, 1, 1, 1, self._edge(0.5))
         rows = slice(None) if self.detail else [1, 4]
         return [on_trunk(fabric, (azimuths + spread * down)[rows], levels[rows], heights[rows], shades[rows])]
 
@@ -134,9 +135,7 @@ class Tailor:
         rows, middle, half, up = (np.reshape(values, (-1, 1)) for values in (levels, middle_m, half_m, up_m))
         columns = slice(None) if self.detail else slice(1, 4, 2)
         azimuths = azimuths_at(middle + half * np.array([-1.08, -0.9, 0, 0.9, 1.08])[columns], rows)
-        heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + np.interp(
-            rows, (0.02, 0.08, 0.2, 0.4), (0, 0.004, 0.008, 0.02)
-        )
+        heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + self.drape(azimuths, rows)
         return on_trunk(fabric, azimuths, rows, heights, np.array([0.5, 1, 1, 1, 0.5])[columns])
 
     def placket(self, fabric: Fabric, top_m: float, bottom_m: float) -> list[Panel]:
@@ -154,12 +153,10 @@ class Tailor:
         """Return a tie whose knot begins at the level `top_m`."""
         knot = top_m + np.array([0.002, 0.008, 0.02, 0.034, 0.038])
         levels = self.levels(top_m + 0.034, 0.42)
-        half = np.interp(levels - top_m, (0.034, 0.08, 0.25), (0.009, 0.021, 0.036))
+        half = np.interp(levels - top_m, (0.034, 0.08, 0.25), (0.008, 0.019, 0.033))
         return [
-            self.strip(
-                Fabric.ACCENT, knot, 0, (0.008, 0.018, 0.016, 0.009, 0.007), (0.006, 0.013, 0.016, 0.013, 0.006)
-            ),
-            self.strip(Fabric.ACCENT, levels, 0, half, np.interp(levels, (0.05, 0.2), (0.008, 0.003))),
+            self.strip(Fabric.ACCENT, knot, 0, (0.004, 0.01, 0.015, 0.01, 0.007), (0.005, 0.009, 0.015, 0.014, 0.007)),
+            self.strip(Fabric.ACCENT, levels, 0, half, np.interp(levels, (0.05, 0.2), (0.009, 0.0075))),
         ]
 
     def jacket(self, closes_m: float, gap_m: float, lapel_m: float) -> list[Panel]:
@@ -174,10 +171,10 @@ class Tailor:
         if self.detail:
             stops = -0.008, 0.044, 0.046, 0.062, 0.1, closes_m
             width = 0.008 + lapel_m * np.interp(levels, stops, (0.4, 0.8, 0.45, 1, 0.95, 0))
-            across = azimuths_at(edge + np.hstack([0 * width - 0.001, 0 * width - 0.002, width, width + 0.003]), levels)
+            across = azimuths_at(edge + np.hstack([0 * width - 0.003, 0 * width, width, width + 0.006]), levels)
             for azimuths in (across, -across):
                 heights = JACKET_M + padding + (-0.012, 0.004, 0.005, 0) + self.drape(azimuths, levels)
-                panels.append(on_trunk(Fabric.TOP, azimuths, levels, heights, (0.3, 1.05, 1.05, self._edge(0.45))))
+                panels.append(on_trunk(Fabric.TOP, azimuths, levels, heights, (0.3, 1.05, 1.05, self._edge(0.6))))
         return panels
 
     def straps(self, fabric: Fabric, width_m: float) -> list[Panel]:

@@ -67,7 +67,7 @@ class Trunk:
     @classmethod
     def of(cls, shape: Shape, anatomy: Anatomy, vertices: NDArray[np.float32]) -> "Trunk":
         """Return the trunk of a `shape`, fitted to the neck of a head that has this `anatomy` and these `vertices`."""
-        arrays, sexes = stored(), (1 - shape.sex, shape.sex)
+        arrays, sexes = stored(), (1 - shape.maleness, shape.maleness)
         older, share = divmod(min(float(np.interp(shape.age, AGES, range(len(AGES)))), len(AGES) - 1.001), 1)
         terms = []
         for sex, weight in enumerate(sexes):

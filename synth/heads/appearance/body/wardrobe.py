@@ -12,10 +12,19 @@ from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.accessories.cover import cover_of
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments
 from facewright.synth.heads.appearance.body.panel import Fabric
-from facewright.synth.heads.appearance.body.prints import Print
+from facewright.synth.heads.appearance.palette import (
+    BLACK,
+    BRIGHT,
+    CASUAL,
+    CHARCOAL,
+    GREY,
+    MUTED,
+    NAVY,
+    WHITE,
+    contrasting,
+)
+from facewright.synth.heads.appearance.prints import Print
 from facewright.synth.heads.look import Look
-
-Rgb = tuple[int, int, int]
 
 # For each kind: how often women, men and children wear it; the chance of long sleeves; and the prints that it takes.
 _ANY = "stripes", "lettering", "lettering", "logo", "flowers", "camouflage", "dots"
@@ -36,18 +45,12 @@ KINDS = {
 }
 _GROWN_YEARS = 12, 22  # over which a child's wardrobe becomes an adult's
 # sRGB colours, by how often they are worn.
-_BLACK, _WHITE, _NAVY, _CHARCOAL, _GREY = (30, 30, 33), (222, 221, 219), (34, 42, 68), (58, 59, 64), (140, 141, 144)
-_BRIGHT = {(178, 34, 42): 5, (40, 78, 160): 5, (36, 118, 72): 2, (228, 190, 60): 2, (224, 112, 44): 1.5,
-           (104, 60, 132): 1.5, (214, 86, 134): 1.5, (42, 144, 158): 1.5}  # fmt: skip
-_MUTED = {(110, 34, 46): 3, (88, 94, 62): 3, (190, 172, 142): 4, (98, 70, 52): 3, (78, 104, 138): 4,
-          (156, 186, 218): 4, (226, 180, 186): 2}  # fmt: skip
-_CASUAL = {_BLACK: 17, _WHITE: 13, _NAVY: 8, _CHARCOAL: 5, _GREY: 6} | _BRIGHT | _MUTED
-_SUITS = {_BLACK: 35, _NAVY: 25, _CHARCOAL: 24, (108, 108, 112): 10, (84, 68, 56): 3, (178, 164, 140): 3}
-_SHIRTS = {_WHITE: 62, (176, 198, 228): 22, (228, 204, 206): 4, (226, 218, 192): 4, (104, 134, 190): 4, _BLACK: 4}
-_TIES = {(150, 30, 40): 8, (96, 28, 42): 5, _NAVY: 6, (60, 96, 166): 5, _BLACK: 3, (200, 168, 76): 2, _GREY: 2}
-_TROUSERS = {(52, 70, 102): 8, (96, 120, 150): 3, _BLACK: 7, _NAVY: 3, _CHARCOAL: 3, (176, 158, 124): 3, _WHITE: 1}
-_SHOES = {_BLACK: 5, _WHITE: 2, (80, 54, 38): 2}
-_METALS = {(212, 176, 98): 4, (200, 202, 206): 4, _WHITE: 2, _BLACK: 1}
+_SUITS = {BLACK: 35, NAVY: 25, CHARCOAL: 24, (108, 108, 112): 10, (84, 68, 56): 3, (178, 164, 140): 3}
+_SHIRTS = {WHITE: 62, (176, 198, 228): 22, (228, 204, 206): 4, (226, 218, 192): 4, (104, 134, 190): 4, BLACK: 4}
+_TIES = {(150, 30, 40): 8, (96, 28, 42): 5, NAVY: 6, (60, 96, 166): 5, BLACK: 3, (200, 168, 76): 2, GREY: 2}
+_TROUSERS = {(52, 70, 102): 8, (96, 120, 150): 3, BLACK: 7, NAVY: 3, CHARCOAL: 3, (176, 158, 124): 3, WHITE: 1}
+_SHOES = {BLACK: 5, WHITE: 2, (80, 54, 38): 2}
+_METALS = {(212, 176, 98): 4, (200, 202, 206): 4, WHITE: 2, BLACK: 1}
 _MALE_NECKLACES = 0.2  # as a share of `clothes.necklace`
 _BARE_NECKED = "t_shirt", "v_neck", "blazer", "vest", "dress"
 
@@ -108,10 +111,10 @@ class Outfit:
         seed, top, accent = int(2**30 * shares.layout), None, None
         chance = clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1)
         if printed < chance or (kind == "jersey" and clothes.prints > 0):
-            inks = _contrasting(colors[Fabric.TOP], shares.top_ink), weighted(_CASUAL, shares.top_second_ink)
+            inks = contrasting(colors[Fabric.TOP], shares.top_ink), weighted(CASUAL, shares.top_second_ink)
             top = Print(designs[int(design * len(designs))], np.array([colors[Fabric.TOP], *inks]), seed)
         if (has_scarf or kind == "suit") and shares.accent_printed < 2 * clothes.prints:
-            inks = _contrasting(colors[Fabric.ACCENT], shares.accent_ink), weighted(_MUTED, shares.accent_second_ink)
+            inks = contrasting(colors[Fabric.ACCENT], shares.accent_ink), weighted(MUTED, shares.accent_second_ink)
             motifs = ("checks", "flowers", "stripes") if has_scarf else ("diagonals", "diagonals", "specks")
             accent = Print(motifs[int(3 * shares.accent_design)], np.array([colors[Fabric.ACCENT], *inks]), seed)
         return cls(garments, colors.clip(0, 255), top, accent)
@@ -130,22 +133,15 @@ def _usual_kind(look: Look, share: float) -> str:
 def _colors(garments: Garments, shares: _ColorShares) -> list[Sequence[float]]:
     """One for each `Fabric` that is no skin."""
     kind, is_formal = garments.kind, garments.kind == "suit" or (garments.kind == "blazer" and shares.formal < 0.6)
-    tops = (
-        _BRIGHT | {_WHITE: 6} if kind == "jersey" else _SHIRTS if kind == "shirt" and shares.formal < 0.4 else _CASUAL
-    )
+    tops = BRIGHT | {WHITE: 6} if kind == "jersey" else _SHIRTS if kind == "shirt" and shares.formal < 0.4 else CASUAL
     top = weighted(_SUITS if is_formal else tops, shares.top)
     is_trimmed = kind == "jersey" or shares.trimmed < 0.15
     return [
         top,
-        _contrasting(top, shares.trim) if is_trimmed else top,
-        weighted(_SHIRTS if is_formal or kind == "jumper" else _CASUAL, shares.shirt),
-        weighted(_CASUAL if garments.scarf else _TIES, shares.accent),
-        weighted(_METALS, shares.fastening) if garments.necklace else _WHITE if shares.fastening < 0.6 else _CHARCOAL,
+        contrasting(top, shares.trim) if is_trimmed else top,
+        weighted(_SHIRTS if is_formal or kind == "jumper" else CASUAL, shares.shirt),
+        weighted(CASUAL if garments.scarf else _TIES, shares.accent),
+        weighted(_METALS, shares.fastening) if garments.necklace else WHITE if shares.fastening < 0.6 else CHARCOAL,
         top if kind == "suit" else weighted(_TROUSERS, shares.trousers),
         weighted(_SHOES, shares.shoes),
     ]
-
-
-def _contrasting(ground: Sequence[float] | NDArray[np.float64], share: float) -> Rgb:
-    inks = {_BLACK: 10, _NAVY: 8} if sum(ground) > 400 else {_WHITE: 26, _GREY: 5}
-    return weighted(inks | _BRIGHT, share)

@@ -108,7 +108,7 @@ class Brows:
         region = Region(_linearised(cover), window[0].start, window[1].start)
         canvas.paint(region, encode(self.color.mean), 0.55 if detail.scale >= _LEAST_SCALE else 1, _BRUSH)
         parts = np.where(x < 0, np.uint8(Part.RIGHT_EYEBROW), np.uint8(Part.LEFT_EYEBROW))
-        np.copyto(canvas.parts[window], parts, where=inside > -0.4)
+        np.copyto(canvas.parts[window], parts, where=inside > -0.8)
 
     def hairs(self, anatomy: Anatomy, detail: Detail, rng: np.random.Generator) -> Rooted | None:
         """Return their hairs on an `anatomy`, drawn from `rng`, or None at a `detail` that is too coarse for any."""

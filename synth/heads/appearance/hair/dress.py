@@ -9,6 +9,7 @@ from facewright.core.frozen import replace
 from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.hair import ropes
+from facewright.synth.heads.appearance.hair.braids import braided
 from facewright.synth.heads.appearance.hair.envelope import Envelope
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.lashes import Lashes, lash_shades
@@ -99,8 +100,7 @@ class _Hair:
         detail, style, rng = self._detail, groom.cut.style, self._look.random("ropes", "hair")
         shell = shell_mesh(groom, is_fine=detail.scale > 1.5, is_bare=False)
         if style in ("braids", "locs", "cornrows"):
-            gathered = (ropes.cornrows if style == "cornrows" else ropes.hanging_ropes)(groom, detail, rng)
-            return [replace(shell, strands=(gathered.strands(groom, detail, rng),))]
+            return [shell, braided(groom, detail, rng)]
         meshes = [replace(shell, strands=(groom.strands(detail, self._look.random("locks", "hair")),))]
         if groom.cut.combing == "tied":
             tied = ropes.tied_hair(groom, detail, rng)

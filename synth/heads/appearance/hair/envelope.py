@@ -28,6 +28,7 @@ _EARS = (
 )
 _ACROSS, _FORWARD = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)
 _TOP = 1 - smoothstep(0.075, 0.15, ARCS - 0.03 * np.maximum(np.cos(AZIMUTHS), 0))
+_HANGING = smoothstep(0.13, 0.27, ARCS) * smoothstep(48, 80, TURNS_DEG) * (1 - 0.6 * smoothstep(110, 160, TURNS_DEG))
 _FOREHEAD = 1 - smoothstep(35, 60, TURNS_DEG)
 
 
@@ -78,6 +79,7 @@ class Envelope:
 
         depth = cut.side_depth_m + (cut.top_depth_m - cut.side_depth_m) * _TOP
         depth += F32(cut.quiff_m * (1 - cut.fringe)) * _FOREHEAD * smoothstep(0.02, 0.08, ARCS)
+        depth += F32(cut.flare_m) * _HANGING
         depth *= (1 + F32(0.07 + 0.07 * cut.curl) * lumps * np.minimum(ARCS * 25, 1)) * hairline.density
         if cut.combing == "parted":
             depth *= 1 - 0.3 * smoothstep(-0.05, 0, _FORWARD) * (
@@ -95,7 +97,7 @@ class Envelope:
 
         base, free, shown = scalp_grid.skin(), np.ones_like(depth), np.ones_like(depth)
         if cut.hem_m is not None:
-            behind = (97 if split < 0.55 else 117 if split < 0.75 else 0) if cut.hem_m < -0.13 else 0
+            behind = (97 if split < 0.4 else 117 if split < 0.82 else 0) if cut.hem_m < -0.13 else 0
             hanging = scalp_grid.hanging(behind, tuck, cut.hem_m < -0.13)
             base = base + F32(0.5 if cut.style == "shaggy" else 1) * (hanging - base)
         if cover is not None:

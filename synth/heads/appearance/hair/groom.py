@@ -90,6 +90,8 @@ class Groom:
         order = np.argsort(rank)
         values = combing.lift(paths, shapes, self._grid(), order)
 
+        if cut.waves_m:
+            _wave(values[combing.PLACE :][:3], lock[2, order], cut.waves_m, sweep)
         along, t = values[combing.ALONG], np.linspace(0, 1, points, dtype=F32)
         area = _SCALP_M2 * len(density) / count * (1 + 25 * cut.side_depth_m) * (1 + 3 * max(length - 0.1, 0))
         width = min(_LAYERS * area / float(along[:, -1].sum() + 1e-6), min(0.8 + 12 * length, 1.6) * detail.pixel_m)
@@ -135,7 +137,7 @@ class Groom:
         thinning = np.minimum(0.45 + (edge - arcs) * F32(0.4 / self.hairline.softness_m), 1)  # the edge's hair is finer
         roots = np.stack([arcs * np.sin(azimuths), arcs * np.cos(azimuths), arcs, azimuths])
         grows = (density > kept * kept * 0.9) | (np.arange(count) == density.argmax())
-        return np.ascontiguousarray(roots[:, grows]), (np.sqrt(density) * thinning)[grows]
+        return np.ascontiguousarray(roots[:, grows]), (density**0.8 * thinning)[grows]
 
     def _combed(self, roots: NDArray[np.float32], lock: NDArray, own: NDArray, sweep: float) -> NDArray[np.float32]:
         """What `combing.trace` asks for, given uniform numbers of each strand's `lock`, its `own`, and the `sweep`."""
@@ -190,3 +192,12 @@ class Groom:
     def _grid(self) -> NDArray[np.float32]:
         bounds = self.envelope
         return np.dstack([bounds.base, NORMALS, bounds.inner, bounds.outer, bounds.shown, bounds.free])
+
+
+def _wave(places: NDArray[np.float32], phases: NDArray[np.float32], reach_m: float, size: float) -> None:
+    """Swing the (3, N, K) `places` below the temples outwards by up to twice `reach_m`, in waves of some `size`."""
+    x, y, z = places
+    turns = y * F32(2 * np.pi / (0.08 + 0.05 * size)) + 45 * (x + z) + 2.5 * phases[:, None]
+    reach = np.clip((0.02 - y) * 12, 0, 1) * F32(reach_m)
+    x += reach * np.clip(x * 20, -1, 1) * (0.7 + np.sin(turns))
+    z += reach * 0.5 * np.cos(turns)

@@ -36,6 +36,8 @@ class Haircut:
         parting_m: The parting's distance from the midline, towards the face's left.
         tucked: Whether hanging hair goes behind the right and the left ear.
         fade: How much scalp shows at the sides.
+        flare_m: How much thicker hanging hair is at the jaw than at the temples.
+        waves_m: How far hanging locks swing together from side to side.
         tie_m: The arc, down the back of the head, at which the hair is tied.
     """
 
@@ -56,6 +58,8 @@ class Haircut:
     parting_m: float = 0.0
     tucked: tuple[bool, bool] = (False, False)
     fade: float = 0.0
+    flare_m: float = 0.0
+    waves_m: float = 0.0
     tie_m: float = 0.14
 
     @classmethod
@@ -157,7 +161,7 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
         case "bald":
             return cut("back", (25, 14 + 20 * length), (5, 4 + 5 * volume), lift=0.1, mess=0.3, fade=0.3 * a)
         case "side_part":
-            depths = 9 + 10 * volume + 3 * length, 4 + 7 * volume
+            depths = 9 + 11 * volume + 4 * length, 5 + 8 * volume + 2 * length
             more = {"quiff_m": 0.012 * b, "lift": 0.06 * c, "mess": 0.06 + 0.2 * c, "fade": 0.6 * a**3}
             return cut("parted", (55 + 45 * length, 22 + 25 * length), depths, **more)
         case "slicked":
@@ -172,18 +176,20 @@ def _measurements(style: str, length: float, volume: float, draws: list[float]) 
             return cut("parted" if a < 0.6 else "forward", (85 + 40 * length, 70), depths, clumping=0.6, **more)
         case "bob":
             more = {"hem_m": -0.075 - 0.06 * length, "layers_m": 0.008 + 0.05 * a * a, "clumping": 0.25 + 0.3 * b}
+            more |= {"flare_m": 0.016 * volume * c, "waves_m": 0.008 * max(2 * d - 1, 0)}
             return cut("parted", (500, 500), (8 + 10 * volume, 8 + 14 * volume), mess=0.06, **more)
         case "long":
             more = {"hem_m": -0.14 - 0.13 * length, "layers_m": 0.03 + 0.09 * a, "clumping": 0.3 + 0.4 * b}
-            return cut("parted", (600, 600), (7 + 9 * volume, 7 + 15 * volume), mess=0.06, **more)
+            more |= {"flare_m": 0.034 * volume * (0.3 + 0.7 * c), "waves_m": 0.016 * max(1.5 * d - 0.5, 0)}
+            return cut("parted", (600, 600), (8 + 11 * volume, 8 + 16 * volume), mess=0.05 + 0.1 * e, **more)
         case "afro":
             depth = 16 + 30 * length * (0.4 + volume)
             return cut("forward", (12, 12), (depth, depth * (0.6 + 0.4 * a)), lift=0.3, mess=3)
         case "cornrows":
             return cut("back", (5, 5), (1, 1), clumping=0, fade=0.5)
         case "braids" | "locs":
-            more = {"hem_m": -0.06 - 0.2 * length, "layers_m": 0.02 + 0.06 * (style == "locs")}
-            return cut("parted", (600, 600), (10 + 10 * volume, 10 + 14 * volume), mess=0.2, **more)
+            more = {"hem_m": -0.06 - 0.2 * length, "layers_m": 0.04 + 0.05 * (style == "locs")}
+            return cut("parted", (600, 600), (12 + 12 * volume, 12 + 14 * volume), mess=0.2, flare_m=0.016, **more)
     tie = 0.04 + 0.13 * e if style == "bun" else 0.09 + 0.1 * e
     return cut(
         "tied",

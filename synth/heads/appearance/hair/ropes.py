@@ -1,13 +1,13 @@
-"""Hair that is gathered into ropes: ponytails, buns, plaits, cornrows, braids and locs."""
+"""Hair that is gathered into ropes: ponytails, buns and plaits."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance.hair import scalp_grid
 from facewright.synth.heads.appearance.hair.groom import Groom
-from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32, NORMALS
+from facewright.synth.heads.appearance.hair.scalp_grid import F32, NORMALS
 from facewright.synth.heads.appearance.hair.scatter import Detail
 from facewright.synth.heads.appearance.hair.shell import SHADE, TEXTURE_MEAN, hair_material
 from facewright.synth.heads.appearance.sheet import sheets
@@ -27,15 +27,13 @@ class Ropes:
         radii: Their (R, K) radii.
         shown: The (R, K) shares that headwear leaves in view.
         turns: How often a hair winds around one from end to end.
-        is_plaited: Whether hairs cross from side to side, as in a braid, in place of winding.
     """
 
     centres: NDArray[np.float32]
     outward: NDArray[np.float32]
     radii: NDArray[np.float32]
     shown: NDArray[np.float32]
-    turns: float
-    is_plaited: bool = False
+    turns: float = 0.0
 
     def frames(self) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
         """Return two (3, R, K) unit vectors across the ropes: the one nearest to `outward`, and the one beside it."""
@@ -43,39 +41,33 @@ class Ropes:
         beside = _unit(np.cross(along, self.outward, axis=0))
         return np.cross(beside, along, axis=0), beside
 
+    def rings(self, angles: NDArray[np.float32], radii: NDArray[np.float32]) -> NDArray[np.float32]:
+        """Return the (R, K, A, 3) points of tubes with these (R, K) `radii`, at A `angles` from `outward`."""
+        up, beside = self.frames()
+        spokes = up[..., None] * np.cos(angles) + beside[..., None] * np.sin(angles)
+        return np.ascontiguousarray(np.moveaxis(self.centres[..., None] + radii[..., None] * spokes, 0, -1), F32)
+
     def core(self, groom: Groom) -> Mesh:
         """Return opaque tubes just inside the ropes of a `groom`."""
-        (up, beside), angles = self.frames(), np.linspace(0, 2 * np.pi, _TUBE_SIDES, endpoint=False, dtype=F32)
-        rings = up[..., None] * np.cos(angles) + beside[..., None] * np.sin(angles)
-        grids = np.moveaxis(self.centres[..., None] + 0.8 * self.radii[..., None] * rings, 0, -1).copy()
+        grids = self.rings(np.linspace(0, 2 * np.pi, _TUBE_SIDES, endpoint=False, dtype=F32), 0.8 * self.radii)
         step = max(grids.shape[1] // 12, 1)
         return sheets(list(grids[:, ::step]), hair_material(False), groom.color.mean * (SHADE / TEXTURE_MEAN))
 
     def strands(self, groom: Groom, detail: Detail, rng: np.random.Generator) -> Strands:
-        """Return the hairs of a `groom` on the ropes at a level of `detail`, drawn from `rng`.
-
-        Thin ropes have no core. Their first strand is dark and as wide as they are, and the others lie on it.
-        """
-        (ropes, points), is_thin = self.radii.shape, len(self.radii) > 1
-        each = max(detail.count((3000 if is_thin else 900) / points) // ropes, 3)
+        """Return the hairs of a `groom` on the ropes at a level of `detail`, drawn from `rng`."""
+        ropes, points = self.radii.shape
+        each = max(detail.count(900 / points) // ropes, 3)
         phase, depth, shade, grey = rng.random((4, ropes, each, 1), F32)
         t = np.linspace(0, 1, points, dtype=F32)
         angles, reach = F32(2 * np.pi) * (phase + F32(self.turns) * t), 0.85 + 0.25 * depth**2 + 0 * t
         openness = 0.55 + 0.45 * depth + 0 * t
-        if self.is_plaited:
-            swing = F32(2 * np.pi) * (np.floor(3 * phase) / 3 + F32(self.turns) * t)
-            angles, openness = 0.8 * np.sin(swing) + 0.6 * (depth - 0.5), 0.65 + 0.35 * np.sin(2 * swing)
         up, beside = (vector[:, :, None] for vector in self.frames())
         normals = up * np.cos(angles) + beside * np.sin(angles)
         radii, opacity = self.radii[:, None], self.shown[:, None] * (0.9 - 0.5 * t**6) + 0 * depth
-        widths = np.minimum(radii * ((2.6 if is_thin else 14) / each), 1.6 * detail.pixel_m) + 0 * depth
-        if is_thin:
-            opacity *= np.clip(1 + 2 * np.cos(angles), 0, 1)
-            reach[:, 0], widths[:, 0], openness[:, 0], opacity[:, 0] = 0, 2.1 * self.radii, 0.3, self.shown
-            normals[:, :, 0] = up[:, :, 0]
+        widths = np.minimum(radii * (14 / each), 1.6 * detail.pixel_m) + 0 * depth
         color = groom.color
         colors = color.strands(grey.ravel(), detail.fineness).reshape(3, ropes, each, 1)
-        colors += (rng.random((ropes, 1 if is_thin else each, 1)) < color.dyed) * (
+        colors += (rng.random((ropes, each, 1)) < color.dyed) * (
             color.dye.astype(F32)[:, None, None, None] - colors
         )
         vectors = (
@@ -87,7 +79,7 @@ class Ropes:
         widths, opacity, openness = (
             np.ascontiguousarray(v.reshape(-1, points), F32) for v in (widths, opacity, openness)
         )
-        shine = 0.8 if groom.cut.style == "locs" else 1.3 - 0.3 * groom.cut.curl
+        shine = 1.3 - 0.3 * groom.cut.curl
         return Strands(places, normals, colors, widths, opacity, openness, Part.HAIR, shine, occludes=True)
 
 
@@ -119,33 +111,6 @@ def tied_hair(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
         np.ones((1, len(t)), F32),
         turns,
     )
-
-
-def cornrows(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
-    """Return braids that run along the scalp of a `groom` to the nape, at a level of `detail`, drawn from `rng`."""
-    rows, points = int(rng.integers(9, 16)), round(16 * max(detail.scale, 1))
-    across, t = np.linspace(-1, 1, rows)[:, None], np.linspace(0, 1, points)
-    start = across * 1.05
-    first = np.interp(start, AZIMUTHS, groom.hairline.arcs) - 0.003
-    across = np.sin(start) / np.sin(start[-1])
-    x = first * np.sin(start) * (1 - t) + 0.075 * across * t + 0.03 * across**3 * np.sin(np.pi * t)
-    y = first * np.cos(start) * (1 - t) - (0.235 - 0.035 * across**2) * t
-    azimuths, arcs, radius = np.arctan2(x, y), np.hypot(x, y), 0.062 / rows
-    outward = np.moveaxis(scalp_grid.sample(NORMALS, azimuths, arcs), -1, 0)
-    centres = np.moveaxis(groom.envelope.points(azimuths, arcs, outer=True), -1, 0) + F32(0.3 * radius) * outward
-    radii = (radius * np.minimum(0.4 + 8 * t, 1) + 0 * across).astype(F32)
-    return Ropes(centres, outward, radii, scalp_grid.sample(groom.envelope.shown, azimuths, arcs), points / 6, True)
-
-
-def hanging_ropes(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
-    """Return the braids or the locs of a `groom` at a level of `detail`, drawn from `rng`."""
-    is_locs, points = groom.cut.style == "locs", round(14 * max(detail.scale, 1) ** 1.2)
-    radius = rng.uniform(0.004, 0.0065) if is_locs else rng.uniform(0.003, 0.0045)
-    cut = replace(groom.cut, clumping=0, curl=0.12 * is_locs)
-    paths = replace(groom, cut=cut).strands(Detail(192), rng, (round(0.55 / radius), points))
-    radii = F32(radius) * (1 + F32(0.3 * is_locs) * (rng.random(paths.widths.shape, F32) - 0.5))
-    shown = np.minimum(4 * paths.opacity, 1)
-    return Ropes(paths.points, paths.normals, radii, shown, points / (7 if is_locs else 6), not is_locs)
 
 
 def _unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -1,14 +1,18 @@
 """How many strands a face's size deserves, and how their roots are spread."""
 
 from dataclasses import dataclass
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
+
+from facewright.core.streams import stream
 
 _USUAL_PX = 192  # the default `Look.detail_px`
 _PIXEL_M = 0.0022  # on a face of that detail
 _STEPS = 1 / 1.22074408460576 ** np.arange(1, 4)[:, None]  # Roberts's sequence in three dimensions
 _MOST_STRANDS = 22_000
+_SHAKE = 0.7
 
 LEAST_BOX_PX = 28  # a smaller face has no strands
 LASHES_PX = 256  # the `Look.detail_px` from which lashes are strands, and not only a dark line
@@ -42,5 +46,13 @@ class Detail:
 
 def evenly(count: int, rng: np.random.Generator) -> NDArray[np.float32]:
     """Return (3, `count`) numbers from 0 to 1, offset by `rng`. The first few, however many, fill the cube evenly."""
-    places = rng.random((3, 1)) + _STEPS * np.arange(count)
-    return (places - np.floor(places)).astype(np.float32)
+    places = rng.random((3, 1), np.float32) + _sequence()[:, :count]
+    return places - np.floor(places)
+
+
+@cache
+def _sequence() -> NDArray[np.float32]:
+    """Each point is shaken by about the spacing of those before it, or thin hair would show the sequence's rows."""
+    numbers = np.arange(_MOST_STRANDS)
+    shakes = stream("roots").uniform(-_SHAKE, _SHAKE, (3, _MOST_STRANDS)) / np.sqrt(numbers + 30)
+    return ((_STEPS * numbers + shakes) % 1).astype(np.float32)

@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from facewright.core.streams import stream
-from facewright.synth.heads.appearance.canvas import smooth_noise
+from facewright.synth.heads.appearance.grain import smooth_noise
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.haircut import COILED
 from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32
@@ -39,7 +39,7 @@ def shell_mesh(groom: Groom, is_fine: bool, is_bare: bool) -> Mesh:
 def hair_material(is_coiled: bool) -> Material:
     """Return a grey material with the grain of hair that `is_coiled`, or else of hair that runs down the texture."""
     rng = stream("hair")
-    scales = ((0.7, 0.9), (1.8, 2)) if is_coiled else ((0.5, 10), (1.8, 20))
-    fine, coarse = (smooth_noise(rng, (128, 384), sigmas) for sigmas in scales)
+    scales = ((210, 55), (80, 24)) if is_coiled else ((300, 5), (80, 3))
+    fine, coarse = (smooth_noise(rng, (384, 128), cells) for cells in scales)
     level = np.clip(184 + 22 * fine + 16 * coarse, 60, 255).astype(np.uint8)
     return Material(np.dstack([level, level, level]), Part.HAIR, specular=0.004, roughness=0.7)

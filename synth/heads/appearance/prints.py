@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.streams import stream
+from facewright.synth.heads.appearance.grain import smooth_noise
 from facewright.synth.heads.appearance.lettering import word, write
 
 Image = NDArray[np.uint8]
@@ -98,8 +99,7 @@ def _flowers(inks: Image, rng: np.random.Generator) -> None:
 
 def _camouflage(inks: Image, rng: np.random.Generator) -> None:
     for ink in range(2):
-        noise = cv2.resize(rng.random((20, 12), np.float32), inks.shape[:2], interpolation=cv2.INTER_CUBIC)
-        inks[noise > 0.58] = _ink(ink)
+        inks[smooth_noise(rng, (len(inks), len(inks)), (14, 22)) > 0.35] = _ink(ink)
 
 
 def _lettering(inks: Image, rng: np.random.Generator) -> None:
