@@ -31,7 +31,7 @@ _SMALL = 0.72  # the size of a child whose waist may show in a portrait
 _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
 _FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
-_SHOULDER_INSET_M = np.array([-0.012, -0.01, 0])  # so that a sleeve's top lies within the trunk's
+_SHOULDER_INSET_M = np.array([-0.016, -0.008, 0.013])  # so that a sleeve's top lies within the trunk's
 
 _Prepared = tuple[NDArray[np.bool_], Pattern, Callable[[NDArray[np.float32]], Mesh]]
 

@@ -189,9 +189,9 @@ def _jersey(tailor: Tailor, style: int) -> Cut:
 
 
 def _strapped(tailor: Tailor, front_m: float, strap_m: float, hem_m: float) -> Cut:
-    levels = front_m, front_m - 0.004, front_m - 0.016, 0.07, 0.15, 0.2, 0.2, 0.11, 0.1
-    neckline = (0, 18, 36, 52, 63, 80, 100, 125, 180), levels
-    return neckline, [tailor.bodice(Fabric.TOP, neckline, hem_m), *tailor.straps(Fabric.TOP, strap_m)]
+    levels = front_m, front_m + 0.001, front_m + 0.001, 0.076, 0.13, 0.175, 0.2, 0.2, 0.11, 0.1
+    neckline = (0, 18, 36, 54, 63, 72, 81, 100, 125, 180), levels
+    return neckline, [tailor.bodice(Fabric.TOP, neckline, hem_m, 0.005), *tailor.straps(Fabric.TOP, strap_m)]
 
 
 def _vest(tailor: Tailor, style: int) -> Cut:

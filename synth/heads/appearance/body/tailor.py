@@ -92,7 +92,9 @@ class Tailor:
         """Return bare skin down to a `neckline`. It sinks under the head's own skin, and under the cloth."""
         azimuths, levels = self.around(), self.levels(-0.03, max(neckline[1]) + 0.02)
         heights = np.interp(levels - level_of(BARE_NECK, azimuths), (-0.012, 0.008), (-0.006, 0.0015))
-        heights -= np.interp(levels - level_of(neckline, azimuths), (0, 0.02), (0, 0.008))
+        step = azimuths[1]  # beside a steep edge, the cloth is a column away and not a row
+        edge = np.min([level_of(neckline, azimuths + aside) for aside in (-step / 2, 0, step / 2)], axis=0)
+        heights -= np.interp(levels - edge, (0, 0.03), (0, 0.008))
         return on_trunk(Fabric.CHEST, azimuths, levels, heights)
 
     def collar(self, fabric: Fabric, rise_m: float, gap_deg: float, front_m: float, height_m: float) -> list[Panel]:
@@ -183,7 +185,7 @@ class Tailor:
         rows, edges = (LEVELS_M >= 0) & (LEVELS_M < 0.15), _STRAP_M + np.array([-0.5, 0, 0.5]) * width_m
         outwards = np.maximum.accumulate(mean_grid()[rows][:, columns, 0])
         levels = np.array([np.interp(edges, across, LEVELS_M[rows]) for across in outwards.T])
-        return [on_trunk(fabric, side * AZIMUTHS[columns, None], levels, 0.006) for side in (1, -1)]
+        return [on_trunk(fabric, side * AZIMUTHS[columns, None], levels, 0.007) for side in (1, -1)]
 
     def chain(self, lowest_m: float, width_m: float, height_m: float) -> list[Panel]:
         """Return a necklace `width_m` wide, at `height_m` over the skin, that hangs to the level `lowest_m`."""

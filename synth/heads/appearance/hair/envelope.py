@@ -19,6 +19,7 @@ NO_BARRIER_M = 9.0
 _CROPPED_M = 0.0045  # the scalp shows through hair that is no thicker
 _FLAT_M = 0.003  # the thickness of hair under a hat
 _BEFORE_EAR_DEG, _BEHIND_EAR_DEG = 52, 102  # where hair begins to hang
+_FRAMING_DEG = 17  # how much further forward it may fall, over the temples and the cheeks
 _BROWS, _EAR_TOPS = arc_at(0.012), arc_at(0.012) - F32(0.002)
 _EAR_ROW, _EAR_COLUMNS = 14, np.flatnonzero(np.isclose(TURNS_DEG, 90))  # where the grid passes over the ears
 _EARS = (
@@ -73,7 +74,7 @@ class Envelope:
         lumps = np.asarray(cv2.resize(rng.standard_normal((10, 14), F32), (len(AZIMUTHS), len(ARCS))))
         lumps[:, -1] = lumps[:, 0]
         tucked = np.where(AZIMUTHS < 0, *cut.tucked)
-        hangs_from = np.where(tucked, _BEHIND_EAR_DEG, _BEFORE_EAR_DEG)
+        hangs_from = np.where(tucked, _BEHIND_EAR_DEG, _BEFORE_EAR_DEG - _FRAMING_DEG * rng.random(2)[(AZIMUTHS < 0) * 1] ** 1.5)
         loose = smoothstep(0, 12, TURNS_DEG - hangs_from) * (cut.hem_m is not None)
         hem, barrier, solid = _edges(cut, hairline, loose, droop)
 

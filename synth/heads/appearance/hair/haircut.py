@@ -130,7 +130,7 @@ def _choose(look: Look, curl: float, baldness: float, pick: float) -> str:
     elif hang < 0.3:
         shares = {"bob": 5, "shaggy": 1 + 6 * is_male, "ponytail": 1, "bun": 0.7}
     else:
-        shares = {"long": 6.5, "ponytail": 1 + young, "bun": 1.2}
+        shares = {"long": 8, "ponytail": 1 + young, "bun": 1.2}
     return weighted(shares, pick)
 
 
