@@ -75,9 +75,7 @@ class Lens:
 
 def disc_blurred(light: NDArray, diameter_px: float) -> NDArray[np.float32]:
     """Return an image of linear `light` in which each pixel is spread over a disc of `diameter_px`."""
-    return np.abs(
-        cv2.filter2D(light, -1, _disc(round(4 * diameter_px))), dtype=F32
-    )  # a large filter dips below 0
+    return np.abs(cv2.filter2D(light, -1, _disc(round(4 * diameter_px))), dtype=F32)  # a large filter dips below 0
 
 
 @cache

@@ -100,7 +100,8 @@ def scattered_cells(
             box_px = face_size(size_share) * side
             margin = (-0.2 if edge < _EDGE_CHANCE else 0.4) * min(box_px, side)
             down **= 1 / (1 + (crowd.faces - 1) * box_px / side)  # near people stand low, or they would hide the rest
-            highest = max(margin, _FLOOR * camera.height - _SILHOUETTE[-1][-1] * box_px) if number < _ON_FLOOR else margin
+            standing = _FLOOR * camera.height - _SILHOUETTE[-1][-1] * box_px
+            highest = max(margin, standing) if number < _ON_FLOOR else margin
             x, y = margin + across * (camera.width - 2 * margin), highest + down * (camera.height - margin - highest)
             cell = CrowdCell(x, y, camera.width, camera.height, box_px=box_px)
             excess = max(_overlap(cell, cells, camera) - crowd.overlap, 0)

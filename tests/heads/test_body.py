@@ -7,9 +7,9 @@ import pytest
 import facewright
 from facewright.synth.heads.appearance.body.figure import Figure
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments, pattern_of
-from facewright.synth.heads.appearance.prints import DESIGNS, Print
 from facewright.synth.heads.appearance.body.trunk import LEVELS_M, Trunk, skin_places
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
+from facewright.synth.heads.appearance.prints import DESIGNS, Print
 from facewright.synth.heads.builtin import BuiltinPopulation, anatomy
 from facewright.synth.heads.look import Clothes, Look, Shape
 from facewright.synth.heads.look.clothes import ClothesKind
@@ -106,3 +106,12 @@ def test_a_print_has_ink_and_is_the_same_at_every_size(design):
     small, large = (Print(design, colors, 1).texture(side).mean() for side in (32, 384))
     assert 1 < large < 220
     assert small == pytest.approx(large, abs=1.5)
+
+
+def test_no_shirt_shows_through_a_tie():
+    keys = "clothes.kind=suit", "clothes.prints=0", "pose=frontal", "camera=fixed", "shape.age=40", "shape.sex=1"
+    framing = "camera.width=360", "camera.height=360", "camera.face_size=0.33", "camera.shift_y=-0.2"
+    for sample in facewright.faces(*BARE, *keys, *framing, "labels.maps=[albedo]", "heads.images=1", "count=6"):
+        chin = int(sample["faces"][0]["landmarks"][8][1])
+        tie = sample["albedo"][chin + 70 : chin + 115, 174:186].astype(int)
+        assert np.ptp(tie, axis=(0, 1)).max() < 40

@@ -21,6 +21,7 @@ from facewright.synth.render.transform import Transform
 BARE = [f"{group}=none" for group in ("hats", "glasses", "masks", "headphones", "earrings", "hands", "occluders")]
 PLAIN = *BARE, "effects=none", "background=none", "expression=none", "heads.images=1", "labels.maps=[segmentation]"
 FRONTAL = *PLAIN, "pose=frontal", "camera=fixed", "shape.age=30", "hair.chance=1", "hair.balding=0"
+BRAIDED = "cornrows", "braids", "locs"
 STILL = Transform(np.eye(3), np.zeros(3))
 
 
@@ -58,7 +59,20 @@ def test_strands_are_finite_and_lie_near_the_head(style, detail_px):
         assert np.abs(strands.points - np.reshape((0, -0.05, -0.09), (3, 1, 1))).max() < 0.3
         assert 0 <= strands.opacity.min() <= strands.opacity.max() <= 1
         assert np.isfinite([*strands.colors, strands.widths, strands.openness]).all()
-    assert scalp_strands(head) or (style, detail_px) == ("buzz", 128)
+    assert scalp_strands(head) or (style, detail_px) == ("buzz", 128) or style in BRAIDED
+
+
+@pytest.mark.parametrize("style", BRAIDED)
+@pytest.mark.parametrize("detail_px", [128, 448])
+def test_braids_are_round_tubes_that_face_outwards(style, detail_px):
+    mesh = posed(Look(detail_px=detail_px, hair=Hair(1, length=1, style=style))).attire[-1]
+    sides = 3 if detail_px == 128 else 6
+    rings = mesh.vertices.reshape(-1, sides, 3)
+    spokes = rings - rings.mean(1, keepdims=True)
+    radii = np.linalg.norm(spokes, axis=2)
+    assert mesh.materials[0].part == Part.HAIR and 0.0025 < np.median(radii) < 0.007
+    assert np.ptp(radii, axis=1).max() < 1e-3
+    assert np.median((mesh.normals.reshape(spokes.shape) * spokes).sum(2) / (radii + 1e-9)) > 0.9
 
 
 def test_ears_do_not_poke_through_hair_that_hangs_over_them():

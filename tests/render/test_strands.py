@@ -90,7 +90,7 @@ def test_light_passes_through_fair_hair_from_behind():
 
 
 def test_the_maps_describe_the_strands_that_cover_most_of_a_pixel():
-    thick, thin = line((4, 10), (44, 10), albedo=0.216), line((4, 30.5), (44, 30.5), width_px=0.3)
+    thick, thin = line((4, 10), (44, 10), 4, albedo=0.216), line((4, 30.5), (44, 30.5), width_px=0.3)
     maps = PixelMaps(world_of(thick, thin, replace(line((4, 40), (44, 40)), part=0)))
     assert maps.segmentation()[[10, 10, 30, 30, 40], [10, 35, 10, 35, 35]].tolist() == [Part.HAIR] * 2 + [
         Part.CLOTHES,
@@ -100,6 +100,14 @@ def test_the_maps_describe_the_strands_that_cover_most_of_a_pixel():
     assert maps.depth()[[10, 10, 30], [10, 35, 10]] == pytest.approx([1, 1, 2], abs=1e-3)
     assert maps.normals()[10, 35].tolist() == [0, 0, -1]
     assert maps.albedo()[10, 35].tolist() == [128] * 3
+
+
+def test_the_maps_close_narrow_gaps_in_hair_but_not_over_what_is_before_it():
+    comb = [line((4, y + 0.5), (44, y + 0.5), 3) for y in range(10, 40, 4)]
+    maps = PixelMaps(world_of(*comb, wall_depth=0.9))
+    assert (maps.segmentation()[12:36, 26:40] == Part.HAIR).all()
+    assert maps.depth()[12:36, 26:40] == pytest.approx(1, abs=1e-3)
+    assert (maps.segmentation()[:, :24] == Part.CLOTHES).all()
 
 
 @pytest.mark.parametrize(

@@ -74,13 +74,14 @@ def test_bad_values_are_named(tmp_path, value, cause):
 
 
 @pytest.mark.parametrize("suffix", [".hdr", ".exr"])
-def test_bad_files_are_named(tmp_path, suffix):
+def test_bad_files_are_named(tmp_path, suffix, capfd):
     path, grain = tmp_path / f"bad{suffix}", stream("grain").random((32, 64, 3), np.float32)
     whole = write(path, grain).read_bytes()
     for contents, cause in (b"", "empty"), (b"words", "not a Radiance"), (whole[:-900], "cut"), (whole[:20], "damaged"):
         path.write_bytes(contents)
         with pytest.raises(InputError, match=f"bad.*{cause}"):
             read_panorama(path)
+    assert suffix == ".exr" or not capfd.readouterr().err
     for radiance, cause in (grain[:, :32], "32 × 32"), (grain * 0, "black"):
         with pytest.raises(InputError, match=f"bad.*{cause}"):
             read_panorama(write(path, radiance))
@@ -187,9 +188,28 @@ def test_the_fingerprint_follows_a_maps_contents(tmp_path):
 
 def test_a_light_sweep_keeps_the_built_in_place():
     first, second = facewright.faces(*STILL, "crowd.faces=0", "light.azimuth_deg=[-40,40]", "count=2")
-    assert first["image"].std() > 1 and (first["image"] == second["image"]).all()
+    assert first["surroundings"] | {"heading_deg": 0} == second["surroundings"] | {"heading_deg": 0}
     turned = (second["surroundings"]["heading_deg"] - first["surroundings"]["heading_deg"]) % 360
     assert turned in (pytest.approx(80), pytest.approx(280))
+
+
+def place_of(name, light, seed=0):
+    return Place(next(kind for kind in KINDS if kind.name == name), builtin_panoramas()[light], seed)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_wall_is_brighter_towards_the_light(seed):
+    place = place_of("house_wall", "courtyard", seed)
+    left, right = (place.picture(64, 64, 0, place.light.source.longitude_deg + turn) / 1.0 for turn in (90, -90))
+    assert (right - left)[:, 48:].mean() > (right - left)[:, :16].mean() + 3
+
+
+def test_a_built_in_view_turns_with_its_map():
+    place = place_of("panorama", "sunrise_field")
+    towards = place.light.source.longitude_deg
+    for turn, is_right in ((-12, True), (12, False)):
+        brightness = place.picture(64, 64, 0, towards + turn).mean((0, 2))
+        assert (brightness.argmax() > 32) == is_right
 
 
 def test_a_panel_lands_where_the_camera_sees_it():

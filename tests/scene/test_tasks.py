@@ -42,13 +42,14 @@ def test_outfits_change_within_an_identity_and_the_face_does_not():
     for own in (faces[start : start + 24] for start in range(0, 240, 24)):
         assert len({(face["head"], *face["identity"]) for face in own}) == 1
         assert all(face["traits"] == own[k - k % 3]["traits"] for k, face in enumerate(own))
+        assert 0 < np.ptp([face["traits"]["skin_tone"] for face in own]) <= 0.2
         assert 2 < np.ptp([face["traits"]["age"] for face in own]) <= 10
         changed |= {name for name in own[0]["traits"] if len({face["traits"][name] for face in own}) > 1}
     worn = {"glasses", "glasses_kind", "hat", "hat_kind", "earrings", "earrings_kind"}
     worn |= {"clothes", "clothes_print", "necklace", "makeup"}
     grown = {"age", "facial_hair", "facial_hair_style", "hair_style", "hair_curl"}
     rare = {"sunglasses", "hair", "mask", "mask_kind", "headphones", "headphones_kind", "scarf"}
-    with_age = {"hair_grey", "baldness"}
+    with_age = {"hair_grey", "baldness", "build", "skin_tone", "eye_color"}
     assert changed - rare - with_age == worn | grown
 
 

@@ -31,7 +31,7 @@ def braided(groom: Groom, detail: Detail, rng: np.random.Generator) -> Mesh:
     is_locs, color = groom.cut.style == "locs", groom.color
     ropes = (_cornrows if groom.cut.style == "cornrows" else _hanging)(groom, detail, rng)
     (count, points), sides = ropes.radii.shape, 3 if detail.scale < _FUZZ_SCALE else 6
-    angles = np.linspace(-np.pi, np.pi, sides, endpoint=False, dtype=F32)
+    angles = np.linspace(np.pi, -np.pi, sides, endpoint=False, dtype=F32)
     grids = ropes.rings(angles, ropes.radii * ropes.shown)
     triangles, uvs = sheet_topology(points, sides)
     along = np.linalg.norm(np.diff(ropes.centres, axis=2, prepend=ropes.centres[..., :1]), axis=0).cumsum(1)
@@ -111,4 +111,4 @@ def _material(is_locs: bool) -> Material:
     level = encode((light * _TEXTURE_MEAN / light.mean()).astype(F32))
     texture = np.dstack([level, level, level, (255 * light).astype(np.uint8)])
     specular, roughness = (0.018, 0.65) if is_locs else (0.024, 0.45)
-    return Material(texture, Part.HAIR, specular, roughness, relief=(0.0013 * heights).astype(F32))
+    return Material(texture, Part.HAIR, specular, roughness, two_sided=False, relief=(0.0013 * heights).astype(F32))

@@ -67,9 +67,7 @@ class Ropes:
         widths = np.minimum(radii * (14 / each), 1.6 * detail.pixel_m) + 0 * depth
         color = groom.color
         colors = color.strands(grey.ravel(), detail.fineness).reshape(3, ropes, each, 1)
-        colors += (rng.random((ropes, each, 1)) < color.dyed) * (
-            color.dye.astype(F32)[:, None, None, None] - colors
-        )
+        colors += (rng.random((ropes, each, 1)) < color.dyed) * (color.dye.astype(F32)[:, None, None, None] - colors)
         vectors = (
             self.centres[:, :, None] + radii * reach * normals,
             normals,
