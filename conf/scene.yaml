@@ -125,6 +125,23 @@ camera:
   shift_y: 0.04+-0.04
   antialias: true
   grey: false
+  infrared: false  # a grey image in the near infrared, where skin, irises, hair and dyes are lighter
+  calibration: null  # a file from OpenCV's calibration, which sets the next two keys and the image's size
+  matrix: null  # [fx, fy, cx, cy] as OpenCV has them; it takes the place of `focal_mm`
+  distortion: null  # OpenCV's 4, 5, 8, 12 or 14 coefficients, as [k1, k2, p1, p2, k3]
+driver:
+  seated: false  # people sit in a car, whose camera is fixed; these keys then place them, and the camera's do not
+  side: left  # of the car, on which the driver sits; or right
+  camera_distance_m: 0.55  # from the usual place of the face
+  camera_azimuth_deg: 10  # from straight ahead, towards the middle of the car
+  camera_elevation_deg: -15
+  left_m: 0+-0.035  # of the eyes, from their usual place
+  up_m: 0+-0.03
+  forward_m: 0+-0.05
+  glance: auto  # mostly the road; or road, instruments, console, rear_mirror, near_mirror, far_mirror, window,
+  # passenger or lap; with none, which is what setting a pose or a gaze chooses, those keys aim the head and the eyes
+  drowsiness: 0.2..1@30%  # the lids droop, blinks are slow, and the driver yawns and nods off
+  daylight: 0..0.4@50%  # how bright the windows of `background.kind=cabin` are
 crowd:
   faces: 1  # 0 gives images with no face
   layout: grid  # several shrink to fit, and those behind stand up to 1.65 times as far away;
@@ -138,7 +155,7 @@ occluders:
   size: 0.2..0.5  # as a share of the box
   kind: auto  # or microphone, pole, leaves, paper, sign, bottle, ball or hand
 background:
-  kind: procedural  # built-in places, each with an environment map that lights the heads; or plain
+  kind: procedural  # built-in places, each with an environment map that lights the heads; or plain or cabin
   path: null  # a folder of photos to use in place of the built-in places
   environments: null  # an equirectangular .hdr or .exr, or a folder of them, to light the heads and lie behind them
   level: 0.5  # the grey of a plain background
@@ -146,12 +163,13 @@ background:
 
 # Drawn for each image.
 light:
-  kind: directional  # or point
+  kind: directional  # or point; or on_camera, a point light beside the lens
   azimuth_deg: 0+-34  # the environment map is turned so that its sun, window or lamp lies here
   elevation_deg: 25+-16
   intensity: 0.2..0.95
   size_deg: 0  # the key light's angular diameter, which softens its shadows; 0 takes that of the map's own source
-  distance_m: 0.6..2  # of a point light
+  distance_m: 0.6..2  # of a point light; one on the camera has its `intensity` at this distance
+  offset_m: 0.03  # of a light on the camera, to the right of the lens
   tint: 0.02..0.12  # how far each light's colour strays from white, at random and towards the map's
   shadows: true
   ambient: 0.02..0.14
@@ -182,3 +200,8 @@ labels:
   landmarks: true
   weights: true  # identity and expression
   maps: []  # any of depth, normals, albedo, segmentation, instances, correspondence, alpha
+
+hooks:  # your own functions, as `NAME: {function: FILE.py:FUNCTION, ARGUMENT: VALUE}`
+  effects: {}  # each takes the image, and returns a new one
+  face_labels: {}  # each takes a face's labels, and returns one more
+  labels: {}  # each takes the sample, and returns one more label

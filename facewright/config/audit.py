@@ -2,12 +2,11 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import replace
 from itertools import product
 from typing import Any
 
 from facewright.core.errors import InputError
-from facewright.synth.dataset.audit import AuditDataset
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.scene.audit import AuditScene, AuditSweep, Condition
 from facewright.synth.scene.group import Group
@@ -42,10 +41,8 @@ def as_audit(dataset: RenderedDataset, written: Mapping[str, Any]) -> RenderedDa
         raise InputError(f"audit.factors: they have {count:,} levels in all, and the limit is {MOST_CONDITIONS:,}")
     changed = (Condition(keys, values) for keys in factors for values in product(*(levels[key] for key in keys)))
     conditions = (Condition(), *changed)
-    parts = {field.name: getattr(dataset, field.name) for field in fields(dataset)}
-    parts["scene"] = AuditScene.of(scene, conditions)
-    parts["sweep"] = AuditSweep(**vars(dataset.sweep), conditions=conditions)
-    return AuditDataset(**parts)
+    sweep = AuditSweep(**vars(dataset.sweep), conditions=conditions)
+    return replace(dataset, scene=AuditScene.of(scene, conditions), sweep=sweep)
 
 
 def _levels(scene: Scene, factors: object) -> dict[str, tuple[Any, ...]]:

@@ -6,8 +6,9 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast, get_args
+from typing import TYPE_CHECKING, Any, cast
 
+from facewright.config.completion import complete
 from facewright.config.messages import explaining, flattened, replaced_groups
 from facewright.config.overrides import builtin_option, for_hydra
 from facewright.core.errors import InputError
@@ -35,6 +36,10 @@ def compose(name: str, overrides: Sequence[str] = ()) -> Config:
 
 def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
     """Do as `compose` does for the command `name`, with the `overrides` and the `folder` that `for_hydra` returns."""
+    return completed(_as_written(name, overrides, folder), name, overrides, folder)
+
+
+def _as_written(name: str, overrides: list[str], folder: Path | None) -> Config:
     from hydra.types import RunMode
 
     from facewright.config.user_folder import OutlineSource, check_files, searching
@@ -54,21 +59,15 @@ def compose_run(name: str, overrides: list[str], folder: Path | None) -> Config:
                 check_files(folder, sorted(choices), written, known)
             for key, value, keys in replaced_groups(written, known):
                 raise InputError(f"{key}={value}: this is a group of settings; did you mean {key}.{keys[0]}={value}?")
-        config = Composed(plain(composed))
+        return plain(composed)
+
+
+def completed(config: Config, name: str, overrides: list[str], folder: Path | None) -> Config:
+    """Return a plain `config` with the keys filled in that follow from others. The rest is as for `compose_run`."""
+    config = Composed(config)
     config.name, config.overrides = name, overrides
-    _dress_scans(config)
+    complete(config, cache(lambda: chosen_by_user(config)), folder)
     return config
-
-
-def _dress_scans(config: Composed) -> None:
-    """Scans wear only the accessories whose chance the user set. Which those are is noted in the `config` itself."""
-    for prefix, scene in (("", config), ("test.", config.get("test"))):
-        heads = scene.get("heads") if isinstance(scene, dict) else None
-        if isinstance(heads, dict) and heads.get("kind") == "meshes" and heads.get("wear") is None:
-            from facewright.synth.heads.look.accessories import AccessoryGroup
-
-            chosen = chosen_by_user(config)
-            heads["wear"] = [name for name in get_args(AccessoryGroup) if chosen.get(f"{prefix}{name}.chance")] or None
 
 
 def chosen_by_user(config: Config) -> dict[str, Any]:
@@ -97,7 +96,7 @@ def _defaults(name: str, overrides: Sequence[str], groups: str = "network") -> C
 
 @cache
 def _composed_once(name: str, overrides: tuple[str, ...]) -> Config:
-    return compose_run(name, list(overrides), None)
+    return _as_written(name, list(overrides), None)
 
 
 def plain(composed: "DictConfig", *, resolve: bool = True) -> Config:

@@ -100,6 +100,22 @@ def _ignored_by_surroundings(dataset: RenderedDataset) -> Iterator[tuple[str, st
         parameter = dataset.scene.groups[group].parameters[key]
         return not isinstance(parameter, GridAxis) or value in parameter.values
 
+    if dataset.scene.calibration.matrix:
+        yield "camera.focal_mm", "the camera's matrix gives the focal length"
+    if not can_be("driver", "seated", False):
+        for key in ("camera.face_size", "camera.distance_m", "camera.shift_x", "camera.shift_y", "crowd.layout"):
+            yield key, "in a car, the `driver` keys place the people"
+        if not can_be("driver", "glance", "none"):
+            yield "pose", "driver.glance turns the head; set driver.glance=none"
+    elif not can_be("driver", "seated", True):
+        for key in ("left_m", "up_m", "forward_m", "glance", "drowsiness"):
+            yield f"driver.{key}", "nobody sits in a car; choose task=driver"
+    if dataset.sweep.frames == 1 and not can_be("driver", "seated", True):
+        for key in ("fps", *dataset.scene.groups["sequence"].parameters):
+            yield f"sequence.{key}", "the images are stills; set sequence.frames"
+    if not (can_be("light", "kind", "directional") or can_be("light", "kind", "point")):
+        for key in ("azimuth_deg", "elevation_deg"):
+            yield f"light.{key}", "the light is on the camera; set light.kind=point to move it"
     shows_places = can_be("background", "kind", "procedural")
     if not shows_places and dataset.scene.groups["background"].high("blur", 0.999):
         yield "background.blur", "it is for places and environment maps, not for photos or a plain background"
@@ -115,17 +131,24 @@ def _ignored_by(head: Head, worn: Sequence[str]) -> Iterator[tuple[str, str]]:
 
     is_painted = "skin_tone" in head.traits
     for key in keys_of("shape"):
-        # Age, sex, ancestry and build also decide the creases, the hair and the body.
-        is_used = head.identity is not None if key == "shape.spread" else is_painted and key != "shape.asymmetry"
+        is_used = is_painted  # age, sex, ancestry and build also decide the creases, the hair and the body
+        if key == "shape.spread":
+            is_used = head.identity is not None
+        if key == "shape.asymmetry":
+            is_used = False
         if not is_used:
             yield key, f"heads such as {head.name} take their shape from their files"
-    for key in (key for group in _APPEARANCE for key in keys_of(group) if not is_painted and group not in worn):
-        if (group := key.partition(".")[0]) in get_args(AccessoryGroup):
-            yield key, f"heads such as {head.name} wear nothing unless you set {group}.chance"
-        elif key != "skin.tone" or not _has_plain_skin(head):
-            yield key, f"heads such as {head.name} keep the look that their files give them"
-    for key in () if is_painted else ("age_years",) if worn else ("look", "every", "age_years"):
-        yield f"redraw.{key}", f"heads such as {head.name} keep the look that their files give them"
+    if not is_painted:
+        own_look = f"heads such as {head.name} keep the look that their files give them"
+        for key in (key for group in _APPEARANCE if group not in worn for key in keys_of(group)):
+            if (group := key.partition(".")[0]) in get_args(AccessoryGroup):
+                yield key, f"heads such as {head.name} wear nothing unless you set {group}.chance"
+            elif key != "skin.tone" or not _has_plain_skin(head):
+                yield key, own_look
+        yield "redraw.age_years", own_look
+        if not worn:
+            yield "redraw.look", own_look
+            yield "redraw.every", own_look
     for name, shapes in _SHAPES_NEEDED.items():
         if not any(shape.startswith(shapes) for shape in head.expression_names):
             yield f"expression.{name}", f"heads such as {head.name} have no expression shape for it"

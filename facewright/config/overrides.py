@@ -23,6 +23,7 @@ _PATH_KEYS = (
     "benchmark",
     "landmarks",
     "predictions",
+    "calibration",
 )
 
 
@@ -107,6 +108,10 @@ def _spelled_out(override: str, added_groups: set[str], swept: bool) -> str:
     parent, _, last = key.rpartition(".")
     if re.fullmatch(r"(test\.)?heads\.attachments(\.\w+){1,2}", key):
         return f"++{key}={_path(value) if last in ('path', 'texture') else value}"
+    if hook := re.fullmatch(r"((?:test\.)?hooks\.(?:effects|face_labels|labels)\.[^.]+)(\..+)?", key):
+        if value.startswith("{") or hook[2] not in (None, ".function"):
+            return f"++{key}={value}"
+        return f"++{hook[1]}.function={','.join(map(_path, value.split(',') if swept else [value]))}"
     if re.fullmatch(r"(test\.heads|heads|people)\.points(\.\w+)?|audit\.factors(\.\w+)+", key):
         return f"++{key}={value}"
     if last in _PATH_KEYS and not parent.endswith("labels"):

@@ -7,14 +7,17 @@ from typing import Annotated, Any
 
 from facewright.config.audit import as_audit
 from facewright.config.backends import build_backend
+from facewright.config.cameras import CALIBRATION_KEYS, build_calibration
 from facewright.config.environment_maps import environment_maps
 from facewright.config.heads import build_cast
+from facewright.config.hooks import build_hooks
 from facewright.core.errors import InputError
 from facewright.core.limits import Count, Seed, Within
 from facewright.core.validation import validate
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.scene.background import BackgroundPhotos
+from facewright.synth.scene.driver import SEATS_M
 from facewright.synth.scene.group import Group
 from facewright.synth.scene.occluders import Occluders
 from facewright.synth.scene.parameter import GridAxis
@@ -22,6 +25,7 @@ from facewright.synth.scene.redraw import Redraw
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import Sweep
 
+MOST_FRAMES = 100_000  # in one sequence
 _USUAL_HANDS = 0.08  # what `hands.chance=auto` stands for
 
 
@@ -29,10 +33,21 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     """Check every setting in a `config`, and return the dataset that they describe. Other keys are ignored."""
     background = {key: value for key, value in config["background"].items() if key not in ("path", "environments")}
     photos = config["background"]["path"]
-    if photos is not None and background["kind"] == "procedural":
+    if photos is not None and background["kind"] in ("procedural", "cabin"):
         background["kind"] = "folder"
     groups = {**config, "background": background, "hands": _hands(config["hands"], config["occluders"])}
-    scene = replace(Scene.parse(groups), redraw=_redraw(config["redraw"]))
+    # Models learn from stills, so a command that has no `sequence` keys of its own passes over a task's.
+    sequence = dict(config["sequence"]) if "fps" in config.get("sequence", ()) else {"frames": 1, "fps": 30}
+    frames = validate(Annotated[int, Within(1, MOST_FRAMES)], "sequence.frames", sequence.pop("frames"))
+    fps = validate(Annotated[float, Within(1, 1000)], "sequence.fps", sequence.pop("fps"))
+    camera = {key: value for key, value in config["camera"].items() if key not in CALIBRATION_KEYS}
+    scene = Scene.parse(groups | {"camera": camera, "sequence": sequence})
+    calibration = build_calibration(config["camera"], scene.groups["camera"])
+    scene = replace(scene, redraw=_redraw(config["redraw"]), calibration=calibration)
+    if scene.groups["driver"].high("seated", 1 - 1e-12) and scene.groups["crowd"].high("faces", 1 - 1e-12) > len(
+        SEATS_M
+    ):
+        raise InputError(f"crowd.faces={config['crowd']['faces']}: a car has {len(SEATS_M)} seats")
     kinds = scene.groups["background"].parameters["kind"]
     if isinstance(kinds, GridAxis) and ("folder" in kinds.values) == (photos is None):
         raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
@@ -45,6 +60,8 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         count=None if config["count"] is None else validate(Count, "count", config["count"]),
         seed=validate(Seed, "seed", config["seed"]),
         paired=validate(bool, "paired", config["paired"]),
+        frames=frames,
+        fps=fps,
     )
     labeller, paths = _labeller(config["labels"]), []
     side_px = max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
@@ -55,7 +72,8 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
 
         paths = list(photos_without_faces("background.path", Path(photos), 2 * side_px))
     backgrounds = BackgroundPhotos.of(paths, maps) if paths or maps else BackgroundPhotos()
-    dataset = RenderedDataset(scene, cast, sweep, labeller, backgrounds, build_backend(config["renderer"]))
+    renderer, hooks = build_backend(config["renderer"]), build_hooks(config["hooks"])
+    dataset = RenderedDataset(scene, cast, sweep, labeller, backgrounds, renderer, hooks=hooks)
     return as_audit(dataset, config["audit"]) if "audit" in config else dataset
 
 

@@ -20,7 +20,9 @@ from facewright.config.targets import TARGET
 from facewright.core.errors import InputError
 
 MOST_BYTES, MOST_VALUES = 100_000, 20_000
-_OPEN_KEY = re.compile(r"((test\.)?heads\.points|people\.points|people\.look)\.")  # any key may stand below these
+_OPEN_KEY = re.compile(  # any key may stand below these
+    r"((test\.)?(heads\.(points|attachments)|hooks\.(effects|face_labels|labels))|people\.(points|look)|audit\.factors)\."
+)
 
 
 class UserSource(ConfigSource):
@@ -120,7 +122,7 @@ def _with_choices_included(defaults: list[Any]) -> list[Any]:
 
     Hydra overrides only what comes before, and the scene's groups come after, so that the command line wins.
     """
-    late = {"splits", *re.findall(r"- (\w+)", cast(Path, builtin_option("choices")).read_text("utf-8"))}
+    late = {"sequence", "splits", *re.findall(r"- (\w+)", cast(Path, builtin_option("choices")).read_text("utf-8"))}
     included, others = [], []
     for entry in defaults:
         key, option = next(iter(entry.items()), ("", None)) if isinstance(entry, DictConfig) else ("", None)

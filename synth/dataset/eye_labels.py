@@ -1,7 +1,7 @@
 """The labels of a face's eyes: where they look, how far they are open, and where their irises lie."""
 
 import math
-from typing import TypedDict
+from typing import TYPE_CHECKING, TypedDict
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -14,7 +14,9 @@ from facewright.synth.heads.eyes import SIDES, gaze_angles
 from facewright.synth.heads.lips import gaps_m
 from facewright.synth.heads.points import Anchors
 from facewright.synth.render.camera import Camera
-from facewright.synth.scene.shot import PosedHead
+
+if TYPE_CHECKING:  # importing it would have every change to a scene compile this module's kernel again
+    from facewright.synth.scene.shot import PosedHead
 
 # The pupil's centre, then the iris's edge towards the face's left, top, right and bottom.
 _IRIS_M = IRIS_RADIUS_MM / 1000 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
@@ -34,7 +36,7 @@ class EyeLabels(TypedDict, total=False):
     iris: list[list[list[float]]]  # pixels: the pupil's centre, then four points on the iris's edge
 
 
-def eye_labels(posed: PosedHead, camera: Camera) -> EyeLabels:
+def eye_labels(posed: "PosedHead", camera: Camera) -> EyeLabels:
     """Return the labels of a `posed` head's eyes, as the `camera` sees them.
 
     A head without landmarks has none, and one without eyeballs has only `eye_openness`.

@@ -2,6 +2,7 @@
 
 import math
 from threading import Lock
+from typing import TYPE_CHECKING
 
 import numpy as np
 from cachetools import LRUCache, cached
@@ -15,7 +16,9 @@ from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
 from facewright.synth.render.raster import F32, Triangles, rasterise
 from facewright.synth.render.strands.labels import hidden_by_strands
-from facewright.synth.scene.shot import PosedHead
+
+if TYPE_CHECKING:  # importing it would have every change to a scene compile this module's kernel again
+    from facewright.synth.scene.shot import PosedHead
 
 MOST_TURN_DEG = 110  # a face that is turned further than this from the camera cannot be seen
 MOST_HIDDEN = 0.95  # nor can one of which a larger share is hidden
@@ -27,7 +30,7 @@ _STRAND_STEP = 4  # strands are tested at every so many of the samples that show
 _GRID = 32  # the side of the depth map of what may lie in front of a face
 
 
-def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | None, float]:
+def face_box_and_hidden(world: World, posed: "PosedHead") -> tuple[list[float] | None, float]:
     """Return the labels `face_box` and `hidden` of a `posed` head in a `world`.
 
     The box runs from the chin to the typical hairline and across the cheeks, includes what is covered, and is clipped to
@@ -39,12 +42,10 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     if -(x * nx + y * ny + z * nz) < math.cos(math.radians(MOST_TURN_DEG)) * math.hypot(x, y, z):
         return None, 1.0
     geometry = flatten(world)
-    own = posed.mesh_index
-    teeth = next((k for k, worn in enumerate(posed.head.attire, own + 1) if worn.is_teeth), own)
     (left, top, right, bottom), shown, (pixels, depths, weights) = _measure(
         (geometry.positions, geometry.screen, geometry.faces),
         _face_vertices(mesh.vertices if mesh.canonical is None else mesh.canonical, posed),
-        (own, teeth, geometry.starts, geometry.bounds),
+        (posed.mesh_index, world.parts_of(posed.mesh_index), geometry.starts, geometry.bounds),
         transform.rotation @ _CENTRE_M + transform.translation,
         (camera.width, camera.height),
     )
@@ -56,7 +57,7 @@ def face_box_and_hidden(world: World, posed: PosedHead) -> tuple[list[float] | N
     return [left, top, width, height] if hidden <= MOST_HIDDEN and min(width, height) > 0 else None, hidden
 
 
-def _face_vertices(on_mean: NDArray[np.float32], posed: PosedHead) -> NDArray[np.intp]:
+def _face_vertices(on_mean: NDArray[np.float32], posed: "PosedHead") -> NDArray[np.intp]:
     """Vertices that are spread over the face, given each one's place `on_mean` head. Heads share this by topology."""
     found = _sample_face(on_mean)[1]
     return found if len(found) >= 30 else np.append(found, posed.head.points.corners)  # a very coarse mesh
@@ -86,17 +87,17 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
 def _measure(
     geometry: tuple[NDArray[np.float32], NDArray[np.float32], Triangles],
     samples: NDArray[np.intp],
-    meshes: tuple[int, int, NDArray[np.int64], NDArray[np.float32]],
+    meshes: tuple[int, NDArray[np.bool_], NDArray[np.int64], NDArray[np.float32]],
     centre: NDArray[np.float64],
     size: tuple[int, int],
 ) -> tuple[tuple[float, float, float, float], float, tuple[NDArray[np.float64], ...]]:
     """The bounds of the `samples`, and the share that shows, with each weighted by how far it faces the camera.
 
-    `meshes` holds the numbers of the head's own and of its teeth, and the geometry's `starts` and `bounds`.
+    `meshes` holds the number of the head's own, its `World.parts_of`, and the geometry's `starts` and `bounds`.
     The last result is the pixels, depths and weights of the samples at which strands are still to be tested.
     """
     positions, screen, (triangles, surfaces, two_sided, cut_outs, uvs) = geometry
-    own, teeth, firsts, bounds = meshes
+    own, is_own, firsts, bounds = meshes
     first, left, top, right, bottom, furthest = firsts[own, 0], 1e9, 1e9, -1e9, -1e9, F32(1e9)
     for v in samples + first:
         x, y = float(screen[0, v]), float(screen[1, v])
@@ -107,7 +108,7 @@ def _measure(
     for mesh in range(len(bounds)):
         box = bounds[mesh]
         is_beside = box[0] > right + 0.01 or box[2] < left or box[1] > bottom + 0.01 or box[3] < top
-        if mesh in (own, teeth) or is_beside or _is_behind(screen[2, firsts[mesh, 0] : firsts[mesh + 1, 0]], furthest):
+        if is_own[mesh] or is_beside or _is_behind(screen[2, firsts[mesh, 0] : firsts[mesh + 1, 0]], furthest):
             continue
         offset, start, stop = firsts[mesh, 0], firsts[mesh, 1], firsts[mesh + 1, 1]
         zoomed, renumbered = np.empty((3, firsts[mesh + 1, 0] - offset), F32), np.empty((stop - start, 3), np.int32)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -61,20 +62,20 @@ class Labeller:
         head, transform, names = posed.head, posed.camera_from_head, posed.head.point_names
         in_head, in_camera, normals, in_image = face_points(head, transform, world.camera, self.landmarks)
         numbered = slice(len(names), len(names) + LANDMARKS)
-        found = visibility(world, posed.mesh_index, in_camera, normals, len(head.attire))
+        found = visibility(world, posed.mesh_index, in_camera, normals)
         states = [STATES[state] for state in found.tolist()]
         pixels, places = in_image.round(_PIXEL_DIGITS).tolist(), in_head.tolist()
         translation = transform.translation.tolist()
 
-        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * world.camera.focal_px / translation[2]
-        corner = [sum(axis) / len(axis) - side / 2 for axis in zip(*in_image[: len(POINT_NAMES)].tolist(), strict=True)]
+        x, y = (sum(axis) / len(axis) for axis in zip(*in_image[: len(POINT_NAMES)].tolist(), strict=True))
+        side = BOX_PER_EYE_DISTANCE * math.dist(places[0], places[1]) * world.camera.focal_px_at(x, y) / translation[2]
         face_box, hidden = face_box_and_hidden(world, posed)
         face: FaceLabels = {
             "head": head.name,
             "yaw_deg": posed.pose.yaw_deg,
             "pitch_deg": posed.pose.pitch_deg,
             "roll_deg": posed.pose.roll_deg,
-            "box": [round(value, _PIXEL_DIGITS) for value in (*corner, side, side)],
+            "box": [round(value, _PIXEL_DIGITS) for value in (x - side / 2, y - side / 2, side, side)],
             "face_box": face_box,
             "hidden": hidden,
             "gesture": posed.gesture,
@@ -96,6 +97,7 @@ class Labeller:
             face["outline"], face["outline_visibility"] = pixels[numbered.stop :], states[numbered.stop :]
         if self.landmarks:
             face.update(eye_labels(posed, world.camera))
+        face.update(cast(FaceLabels, posed.driving))
         if head.traits:
             face["traits"] = dict(head.traits)
         if self.weights and head.identity is not None:

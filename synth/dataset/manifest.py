@@ -1,6 +1,7 @@
 """`manifest.json`: what a dataset's folder holds, and whether it is whole."""
 
 import codecs
+import re
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
@@ -13,6 +14,7 @@ NAME = "manifest.json"
 DRAFT = ".manifest.json.new"
 FORMAT, FORMAT_VERSION = "facewright-dataset", 1
 SPLITS = ("train", "validation", "test")
+_PATH_KEY = re.compile(r".*\.path|camera\.calibration|hooks\.\w+\.\w+\.function")
 
 
 class Manifest(TypedDict):
@@ -25,7 +27,7 @@ class Manifest(TypedDict):
     splits: list[str]  # the sub-folders that hold the images, if there are splits
     shuffled: bool  # see `Sweep.is_shuffled`
     generator: str  # Facewright's version
-    sources: dict[str, str]  # digests of the heads, the backgrounds and any attachments
+    sources: dict[str, str]  # digests of the heads, the backgrounds and any attachments and hooks
     config: dict[str, Any]
     code: NotRequired[str]  # the `code_digest` of the last Facewright that added to it
     parts: NotRequired[dict[str, int]]  # the values of the `segmentation` label, by name
@@ -73,12 +75,12 @@ def differences(old: Manifest, new: Manifest) -> list[str]:
     found = [
         f"{key}: {before.get(key)} -> {after.get(key)}"
         for key in {**before, **after}
-        if before.get(key) != after.get(key) and key != "count" and not key.endswith(".path")
+        if before.get(key) != after.get(key) and key != "count" and not _PATH_KEY.fullmatch(key)
     ]
     found += [
         f"the files of the {name} have changed"
-        for name, digest in new["sources"].items()
-        if old["sources"].get(name) != digest
+        for name in {**old["sources"], **new["sources"]}
+        if old["sources"].get(name) != new["sources"].get(name)
     ]
     if new["count"] < old["count"] or (old["shuffled"] != new["shuffled"] and not found):
         why = "a dataset can only grow"

@@ -30,11 +30,11 @@ def face_points(head: Head, camera_from_head: Transform, camera: Camera, with_la
     paths = None if landmarks is None else head.jaw_paths
     anchors, named = _joined(head.points, landmarks, paths), len(head.points.corners)
     count = named + LANDMARKS * (landmarks is not None) + JAW_POINTS * (paths is not None)
-    found, in_image = np.empty((3, count, 3)), np.empty((count, 2))
+    found = np.empty((3, count, 3))
     lens = float(camera.focal_px), camera.width / 2, camera.height / 2
     view = camera_from_head.rotation, camera_from_head.translation, lens
-    _place(head.mesh.vertices, head.mesh.normals, anchors.corners, anchors.weights, named, view, found, in_image)
-    return FacePoints(found[0].round(METRE_DIGITS), found[1], found[2], in_image)
+    _place(head.mesh.vertices, head.mesh.normals, anchors.corners, anchors.weights, named, view, found)
+    return FacePoints(found[0].round(METRE_DIGITS), found[1], found[2], camera.project(found[1]))
 
 
 @lru_cache(16)
@@ -67,9 +67,8 @@ def _place(
     named: int,
     view: tuple,
     found: NDArray[np.float64],
-    in_image: NDArray[np.float64],
 ) -> None:
-    """Fill in the fields of `FacePoints`, of which `found` takes the first three."""
+    """Fill `found` with the first three fields of `FacePoints`. The outline is chosen as a pinhole would see it."""
     rotation, translation, paths = view[0], view[1], named + LANDMARKS
     places, normals = np.zeros((len(corners), 3)), np.zeros((len(corners), 3))
     for row in range(len(corners)):
@@ -102,4 +101,3 @@ def _place(
         for axis in range(3):
             found[1, row, axis] = _turned(rotation, in_head, row, axis) + translation[axis]
             found[2, row, axis] = _turned(rotation, normals, row, axis)
-    _project(in_head, view, in_image)

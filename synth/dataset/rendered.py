@@ -2,24 +2,29 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self, cast
 
 import cv2
 
 from facewright.core.streams import stream
+from facewright.synth.dataset.hooks import Hooks
 from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.manifest import SPLITS
 from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.dataset.views import KEPT_HEADS, Views
 from facewright.synth.render.backends import rasterize
 from facewright.synth.render.cpu import CpuBackend
+from facewright.synth.render.frame import Frame
 from facewright.synth.render.interface import Backend
+from facewright.synth.render.light import Light
 from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast
+from facewright.synth.scene.lighting import Lighting
 from facewright.synth.scene.scene import Scene
+from facewright.synth.scene.shot import Shot
 from facewright.synth.scene.sweep import Sweep
 
 
@@ -37,6 +42,7 @@ class RenderedDataset(Samples):
         photos: The user's photos and environment maps.
         renderer: The back end that draws it.
         split: Which of `SPLITS` this is. Each has draws of its own.
+        hooks: The user's functions that add labels and effects.
     """
 
     scene: Scene
@@ -46,6 +52,7 @@ class RenderedDataset(Samples):
     photos: BackgroundPhotos = BackgroundPhotos()
     renderer: Backend = CpuBackend()
     split: str = SPLITS[0]
+    hooks: Hooks = Hooks()
 
     def __len__(self) -> int:
         return self.sweep.size
@@ -53,40 +60,44 @@ class RenderedDataset(Samples):
     def at(self, index: int) -> Sample:
         """Render sample `index`."""
         position = self.sweep.position(index)
-        shot, faces, maps = self._view(position._replace(image_cell=0))
         keys = (*self._seed, *position.image_keys)
         drawn = self.scene.draw("image", position.image_cell, *keys)
-        lights, environment = drawn["light"].illumination(shot.background, stream("lamps", *keys))
-        effects, camera, key = drawn["effects"], shot.world.camera, lights[0]
-        lamps = [light for light in lights if not (environment and light.kind == "sky")]
-        frame = rasterize(self.renderer, shot.world).frame(lamps, environment)
-        faces_m = [posed.camera_from_head.translation[2] for posed in shot.heads]
-        backdrop, is_plain = shot.background.picture(key), shot.background.kind == "plain"
-        image, effect_labels = effects.photograph(frame, backdrop, camera, faces_m, is_plain)
+        effects, is_moving = drawn["effects"], position.time_s is not None
+        # A meter that followed each frame would make a sequence flicker.
+        metered = self._first_luminance(index - position.frame) if is_moving and effects.metering else None
+        shot, faces, maps = self._view(position._replace(image_cell=0))
+        frame, lights = self._lit(shot, drawn["light"], keys)
+        camera, key, is_plain = shot.world.camera, lights[0], shot.background.kind == "plain"
+        frame = frame if metered is None else replace(frame, skin_luminance=metered)
+        image, effect_labels = effects.photograph(frame, shot.background.picture(key), camera, shot.faces_m, is_plain)
+        if shot.grey:  # red light spreads furthest under the skin, as the near infrared does
+            image = cv2.extractChannel(image, 0) if shot.infrared else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)  # type: ignore[assignment]
         sample = {
-            "image": effects.degrade(
-                cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if shot.grey else image, stream("grain", *keys)
-            ),
-            "camera": {"matrix": camera.matrix.tolist(), "width": camera.width, "height": camera.height},
+            **self.sweep.labels(index),
+            "image": effects.degrade(image, stream("grain", *keys, *[position.frame] * is_moving)),
+            "camera": {
+                "matrix": camera.matrix.tolist(),
+                "distortion": list(camera.coefficients),
+                "width": camera.width,
+                "height": camera.height,
+            },
             "lights": [vars(light) | {"color": list(light.color)} for light in lights],
             "surroundings": shot.background.labels(key),
             "effects": effect_labels,
             "faces": faces,
+            **maps,
         }
-        return cast(Sample, sample | maps)
+        self.hooks.apply(sample, index, keys, position.frame)
+        return cast(Sample, sample)
 
     def splits(self, shares: Mapping[str, float]) -> dict[str, Self]:
         """Datasets that share no person and no draw. `shares` is of the people and of a count, by name in `SPLITS`."""
         shares = {name: shares[name] for name in SPLITS if shares.get(name)}
-        left = self.sweep.count if self.sweep.is_grid else len(self)
-        splits, share_left = {}, 1.0
+        counts, splits = self.sweep.counts(shares), {}
         for name, people in self.cast.split(shares).items():
-            # Dealing out what is left, one split at a time, lets no split shrink when the count grows.
-            count = None if left is None else math.ceil(left * shares[name] / share_left - 1e-6)
-            splits[name] = replace(
-                self, cast=people, sweep=replace(self.sweep, people=people.count, count=count), split=name
-            )
-            left, share_left = None if left is None or count is None else left - count, share_left - shares[name]
+            numbering = SPLITS.index(name), len(SPLITS)
+            sweep = replace(self.sweep, people=people.count, count=counts[name], numbering=numbering)
+            splits[name] = replace(self, cast=people, sweep=sweep, split=name)
         return splits
 
     @property
@@ -97,7 +108,7 @@ class RenderedDataset(Samples):
     @property
     def sources(self) -> dict[str, str]:
         """Digests of the files that the samples are made from."""
-        return {**self.cast.sources, "backgrounds": self.photos.fingerprint}
+        return {**self.cast.sources, "backgrounds": self.photos.fingerprint, **self.hooks.sources}
 
     @cached_property
     def fingerprint(self) -> str:
@@ -114,6 +125,23 @@ class RenderedDataset(Samples):
     def _view(self) -> Views:
         heads_return = self.sweep.is_grid or (self.cast.count or math.inf) <= max(KEPT_HEADS, self.scene.most_faces)
         return Views(self.scene, self.cast, self.labeller, self.photos, self._seed, heads_return)
+
+    def _lit(self, shot: Shot, lighting: Lighting, keys: tuple[int, ...]) -> tuple[Frame, list[Light]]:
+        lights, environment = lighting.aimed_at(shot.world.focus).illumination(shot.background, stream("lamps", *keys))
+        lamps = [light for light in lights if not (environment and light.kind == "sky")]
+        return rasterize(self.renderer, shot.world).frame(lamps, environment), lights
+
+    @cached_property
+    def _first_luminance(self) -> Callable[[int], float]:
+        """Takes the index of a sequence's first frame to what the meter reads there."""
+
+        def metered(index: int) -> float:
+            position = self.sweep.position(index)
+            keys = (*self._seed, *position.image_keys)
+            lighting = self.scene.draw("image", position.image_cell, *keys)["light"]
+            return self._lit(self._view.shot(position._replace(image_cell=0)), lighting, keys)[0].skin_luminance
+
+        return lru_cache(1024)(metered)
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -34,15 +34,18 @@ class FaceLabels(TypedDict):
     gaze: NotRequired[list[list[float]]]  # for the right eye and then the left: a unit vector in camera axes
     eye_openness: NotRequired[list[float]]  # for each, the gap between the lids in metres
     iris: NotRequired[list[list[list[float]]]]  # for each, the pupil's centre and four points on the iris's edge
+    glance: NotRequired[str]  # in a car: what the person looks at
+    drowsiness: NotRequired[float]  # in a car: from 0 to 1
     traits: NotRequired[dict[str, float]]  # age, sex, skin_tone, ...
     identity: NotRequired[list[float]]
     expression: NotRequired[dict[str, float]]
 
 
 class CameraLabels(TypedDict):
-    """The camera's 3 × 3 `matrix` as OpenCV has it, and the image's `width` and `height`."""
+    """The camera's 3 × 3 `matrix` and its `distortion` as OpenCV has them, and the image's `width` and `height`."""
 
     matrix: list[list[float]]
+    distortion: NotRequired[list[float]]
     width: int
     height: int
 
@@ -56,6 +59,9 @@ class Labels(TypedDict):
     effects: dict[str, float]
     faces: list[FaceLabels]
     audit: NotRequired[dict[str, Any]]  # with task=audit: its scene, factor and level
+    sequence: NotRequired[int]  # the number of the sequence that the image is a frame of
+    frame: NotRequired[int]  # its place there, from 0
+    time_s: NotRequired[float]  # its time since the first frame
 
 
 class Sample(Labels):

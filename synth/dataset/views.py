@@ -12,7 +12,7 @@ from facewright.synth.heads.head import Head
 from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.scene import Scene
-from facewright.synth.scene.shot import Shot, compose_shot
+from facewright.synth.scene.shot import Shot, Staging, stage_view
 from facewright.synth.scene.sweep import SweepPosition
 
 KEPT_HEADS = 24  # where heads come back
@@ -47,6 +47,7 @@ class Views:
         self._heads_return = heads_return
         # Two people's, for threads that work on either side of a change of person.
         self._heads_with = lru_cache(2)(lambda person: lru_cache(room)(partial(cast.head, scene)))
+        self._kept_stage = lru_cache(2)(self._stage)
         self._is_shared = scene.cells("image") > 1
         self._last: tuple[SweepPosition, Shot, bytes, dict[str, NDArray]] | None = None
 
@@ -56,9 +57,18 @@ class Views:
             _, shot, encoded, maps = last
             faces = orjson.loads(encoded)
         else:
-            head_of: Callable[..., Head] = self._heads_with(None if self._heads_return else position.person)
-            shot = compose_shot(self._scene, self._cast, position, self._seed, head_of, self._photos)
+            shot = self.shot(position)
             faces, maps = self._labeller.faces(shot), self._labeller.pixel_maps(shot)
             if self._is_shared:  # JSON is the quickest deep copy
                 self._last = position, shot, orjson.dumps(faces), maps
         return shot, faces, {name: pixels.copy() for name, pixels in maps.items()}
+
+    def shot(self, position: SweepPosition) -> Shot:
+        """Return the shot at a `position`, without its labels."""
+        if position.time_s is None:
+            return self._stage(position).shot(None)
+        return self._kept_stage(position._replace(frame=0, time_s=0.0)).shot(position.time_s)
+
+    def _stage(self, position: SweepPosition) -> Staging:
+        head_of: Callable[..., Head] = self._heads_with(None if self._heads_return else position.person)
+        return stage_view(self._scene, self._cast, position, self._seed, head_of, self._photos)

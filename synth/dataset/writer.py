@@ -147,7 +147,7 @@ class DatasetWriter:
                 metadata.seek(-1, os.SEEK_END)
                 metadata.write(b"" if metadata.read(1) == b"\n" else b"\n")
             write = partial(files.write, work.resolve())
-            tasks = _runs(status.unlisted, step, dataset.sweep.images_per_head, cores(jobs))
+            tasks = _runs(status.unlisted, step, dataset.sweep.images_per_head * dataset.sweep.frames, cores(jobs))
             for written in ordered_map(write, tasks, jobs, portable=True, takes_part=True):
                 metadata.writelines(written.lines)
                 metadata.flush()

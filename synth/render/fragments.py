@@ -11,6 +11,7 @@ from facewright.synth.render.camera import Camera
 from facewright.synth.render.coverage import Coverage
 from facewright.synth.render.geometry import ATTRIBUTES, Geometry
 from facewright.synth.render.raster import F32, TRIANGLE_MASK, Triangles, corners
+from facewright.synth.render.ray_grid import ray_at
 from facewright.synth.render.scratch import Scratch, padded
 
 # What a packet holds, as offsets into it. CELL is the pixel's place in its 3 × 3 block.
@@ -57,7 +58,21 @@ def find_fragments(coverage: Coverage, geometry: Geometry, camera: Camera, scrat
     lens = F32(camera.width / 2), F32(camera.height / 2), F32(1 / camera.focal_px)
     sources = geometry.screen, geometry.attributes, geometry.uvs
     _interpolate(coverage, geometry.faces, sources, lens, fragments.packets, fragments.surfaces)
+    if camera.rays.size:
+        _follow_rays(coverage, camera.rays, (F32(1 / camera.width), F32(1 / camera.height)), fragments.packets)
     return fragments
+
+
+@kernel
+def _follow_rays(
+    coverage: Coverage, rays: NDArray[np.float32], pixel: tuple[np.float32, np.float32], packets: NDArray[np.float32]
+) -> None:
+    """Put each fragment on the ray that a real lens gives it. A `pixel` is these shares of the image's sides."""
+    for packet in range(len(packets)):
+        for lane in range(WIDTH):
+            i, z = packet * WIDTH + lane, packets[packet, Z + lane]
+            x, y = ray_at(rays, coverage.x[i] * pixel[0], coverage.y[i] * pixel[1])
+            packets[packet, X + lane], packets[packet, Y + lane] = x * z, y * z
 
 
 @kernel

@@ -93,6 +93,7 @@ def flatten(world: World) -> Geometry:
     matrix = np.zeros((3, 4), F32)
     matrix[:, :3] = world.camera.matrix
     project(flat.positions, matrix, flat.screen)
+    world.camera.distort(flat.screen)
     return _with_layers(flat) if any(material.is_see_through for material in materials) else flat
 
 

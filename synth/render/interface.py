@@ -14,10 +14,19 @@ from facewright.synth.render.transform import Transform
 
 @dataclass(frozen=True, eq=False)
 class PlacedMesh:
-    """A `mesh`, and the transform `camera_from_mesh` that places it before the camera."""
+    """A mesh in a world.
+
+    Attributes:
+        mesh: The mesh.
+        camera_from_mesh: The transform that places it before the camera.
+        infrared: For a near-infrared camera, how each of its materials looks, as `infrared.Response` says.
+        owner: The index of the mesh that it is a part of, if it is one: a large head's teeth are a mesh of their own.
+    """
 
     mesh: Mesh
     camera_from_mesh: Transform
+    infrared: tuple[tuple[float, ...], ...] = ()
+    owner: int | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +44,10 @@ class World:
     meshes: tuple[PlacedMesh, ...]
     focus: NDArray[np.float64]
     antialias: bool = True
+
+    def parts_of(self, index: int) -> NDArray[np.bool_]:
+        """Return which of the meshes are mesh number `index` or a part of it."""
+        return np.array([index in (own, placed.owner) for own, placed in enumerate(self.meshes)])
 
 
 class Renderer(Protocol):

@@ -13,6 +13,7 @@ from facewright.synth.render.coverage import find_coverage
 from facewright.synth.render.cpu import CpuRenderer
 from facewright.synth.render.fragments import BLUE, NX, NZ, RED, U, V, Z, find_fragments
 from facewright.synth.render.geometry import COLOR, flatten
+from facewright.synth.render.infrared import apply_infrared
 from facewright.synth.render.interface import World
 from facewright.synth.render.mesh import Part
 from facewright.synth.render.scratch import Scratch
@@ -30,6 +31,7 @@ class PixelMaps:
         self._surfaces = self._fragments.surfaces[: len(self._fragments)]
         self._pixels = self._fragments.coverage.pixels(world.camera.width)
         apply_materials(self._fragments, self._geometry)
+        apply_infrared(self._fragments, world)
         self._strands = StrandPixels.of(world, coverage.nearness)
 
     def depth(self) -> NDArray[np.float32]:

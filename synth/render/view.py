@@ -15,6 +15,7 @@ from facewright.synth.render.fragments import OPACITY, Fragments, find_fragments
 from facewright.synth.render.frame import Frame, lay_over, mean_luminance, with_hiding
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.illumination import Illumination, lamps_among
+from facewright.synth.render.infrared import apply_infrared
 from facewright.synth.render.interface import Renderer, World
 from facewright.synth.render.light import Light
 from facewright.synth.render.maps import PixelMaps
@@ -46,6 +47,7 @@ class View:
             coverage = find_coverage(geometry, world.camera, self._zoom, self._renderer, room, behind)
             self._layers.append(find_fragments(coverage, geometry, world.camera, room))
             apply_materials(self._layers[-1], geometry)
+            apply_infrared(self._layers[-1], world)
 
     @cached_property
     def depth(self) -> NDArray[np.float32]:
@@ -98,8 +100,9 @@ class View:
     def _shaded(self, fragments: Fragments, illumination: Illumination) -> NDArray[np.float32]:
         camera, packets, count = self._world.camera, fragments.packets, len(fragments.surfaces)
         reach = self._scratch.get("reach", (1 + 2 * len(illumination.shadow_maps), count), F32)
-        lens = camera.width * self._zoom, camera.height * self._zoom, float(camera.focal_px * self._zoom)
-        contact_openness(packets, self._layers[0].coverage.nearness, lens, illumination.leaning, reach[0])
+        lens = camera.width * self._zoom, camera.height * self._zoom, float(camera.focal_px * self._zoom), camera.rays
+        places = fragments.coverage.x, fragments.coverage.y, self._zoom
+        contact_openness(packets, self._layers[0].coverage.nearness, lens, places, illumination.leaning, reach[0])
         for k, shadow_map in enumerate(illumination.shadow_maps):
             shadow_map.look_up(packets, reach[1 + 2 * k : 3 + 2 * k])
         images = self._scratch.get(

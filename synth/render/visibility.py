@@ -21,19 +21,16 @@ _STATE_OF_OCCLUDERS = np.array([VISIBLE, SELF, OCCLUDED, SELF, OUTSIDE])
 
 
 def visibility(
-    world: World, owner: int, points: NDArray[np.float64], normals: NDArray[np.float64], attire: int = 0
+    world: World, owner: int, points: NDArray[np.float64], normals: NDArray[np.float64]
 ) -> NDArray[np.int64]:
     """Return an index into `STATES` for each of the (N, 3) `points` on mesh number `owner` of the `world`.
 
-    The points and their `normals` are in camera axes. A point that its own mesh hides is `self`, whatever else lies
-    in front. The next `attire` meshes are the same person's, and any teeth among them count as its own.
+    The points and their `normals` are in camera axes. A point that its own mesh or a part of that hides is `self`,
+    whatever else lies in front.
     """
     camera, geometry = world.camera, flatten(world)
     both = np.concatenate([points, points + LIFT_M * normals])
-    size, foreign = (camera.width, camera.height), geometry.owners != owner
-    for index in range(owner + 1, owner + 1 + attire):
-        if world.meshes[index].mesh.is_teeth:
-            foreign &= geometry.owners != index
+    size, foreign = (camera.width, camera.height), ~world.parts_of(owner)[geometry.owners]
     pixels, depths = camera.project(both), both[:, 2].copy()
     near = _triangles_near(geometry.screen, geometry.faces, geometry.starts, geometry.bounds, pixels, size)
     exact, lifted = _find_occluders(geometry.screen, geometry.faces, near, foreign, pixels, depths, size).reshape(2, -1)

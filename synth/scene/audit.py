@@ -61,7 +61,8 @@ class AuditScene(Scene):
             group, _, name = key.partition(".")
             if isinstance(steps := widest.groups[group].parameters.get(name), GridAxis):
                 widest = widest.having(group, name, GridAxis((*steps.values, value)))
-        return cls(widest.groups, baseline.redraw, tuple(each.applied_to(baseline) for each in conditions))
+        variants = tuple(each.applied_to(baseline) for each in conditions)
+        return cls(widest.groups, baseline.redraw, baseline.calibration, variants)
 
     def draw(self, level: Level, cell: int, *keys: int) -> dict[str, Any]:
         """See `Scene.draw`."""
@@ -78,13 +79,11 @@ class AuditSweep(Sweep):
     conditions: tuple[Condition, ...] = ()
 
     @property
-    def size(self) -> int:
-        """See `Sweep.size`."""
-        whole = (self.people or AUDIT_PEOPLE) * self.images_per_head * len(self.conditions)
-        return whole if self.count is None else self.count
+    def _whole(self) -> int:
+        return (self.people or AUDIT_PEOPLE) * self.images_per_head * len(self.conditions)
 
-    def position(self, index: int) -> SweepPosition:
-        """Return the position of sample `index`. Its `view` is the number of its scene."""
+    def _position(self, index: int) -> SweepPosition:
+        """Its `view` is the number of its scene."""
         scene, condition = divmod(index, len(self.conditions))
         person, appearance = divmod(scene, self.images_per_head)
         if self.people:
@@ -94,9 +93,10 @@ class AuditSweep(Sweep):
         return SweepPosition(person, look_cell, view_cell, image_cell, scene, appearance, paired=True)
 
     def labels(self, index: int) -> dict[str, Any]:
-        """Return the scene, the factor and the level of sample `index`."""
-        scene, number = divmod(index, len(self.conditions))
-        return {"scene": scene, "factor": self.conditions[number].factor, "level": self.conditions[number].level}
+        """Return the scene, the factor and the level of sample `index` as `audit`. Each frame is a scene of its own."""
+        scene, number = divmod(index // self.frames, len(self.conditions))
+        scene, condition = scene * self.frames + index % self.frames, self.conditions[number]
+        return {"audit": {"scene": scene, "factor": condition.factor, "level": condition.level}} | super().labels(index)
 
     @cached_property
     def _cells(self) -> list[list[int]]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from threading import Lock
 from typing import Annotated, Any, Literal, Self
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from facewright.core.files import digest
 from facewright.core.limits import Share, Within
 from facewright.media.images import read_image
+from facewright.synth.render.calibrated import CalibratedCamera
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.light import Light
 from facewright.synth.scene.surroundings.own_maps import MapFile
@@ -79,12 +80,16 @@ class Backdrop:
 class Background:
     """The `background` keys of one view. `conf/scene.yaml` gives the meaning of each field."""
 
-    kind: Literal["procedural", "plain", "folder"] = "plain"
+    kind: Literal["procedural", "plain", "folder", "cabin"] = "plain"
     level: Share = 0.5
     blur: Annotated[float, Within(0, 0.25)] = 0.0
 
     def backdrop(self, camera: Camera, photos: BackgroundPhotos, rng: np.random.Generator) -> Backdrop:
         """Return a place for the `camera`, drawn by `rng`. The user's files, if there are any, are in `photos`."""
+        if isinstance(camera, CalibratedCamera) and self.kind != "plain":  # the place's straight lines bend too
+            flat = self.backdrop(camera.undistorted, photos, rng)
+            bent = lru_cache(1)(lambda heading_deg: camera.resampled(flat.picture_towards(heading_deg)))
+            return Backdrop(flat.kind, flat.light, bent)
         size, which = (camera.width, camera.height), rng.random()
         own = photos.maps[int(which * len(photos.maps))].load(max(size)) if photos.maps else None
         light = own.light if own else None
@@ -93,7 +98,7 @@ class Background:
         elif self.kind == "folder":
             kind, picture = "photo", photos.crop(camera, rng)
         elif own:
-            return Backdrop("environment", light, partial(own.view, camera, blur=self.blur))
+            return Backdrop("environment", light, lru_cache(1)(partial(own.view, camera, blur=self.blur)))
         else:
             place = Place.drawn(rng)
             return Backdrop(place.kind.name, place.light, partial(place.picture, *size, self.blur))

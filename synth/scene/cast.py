@@ -56,14 +56,19 @@ class Cast:
             outfit: The seed of what the scene redraws. Without one, the look is the person's own.
             detail_px: The side of the skin's texture, if it is not the scene's usual one.
         """
+        look = self.look(scene, person, cell, outfit, detail_px)
+        head = self.population.head(look.seed[1], look)
+        return with_points(head, self.points) if self.points else head
+
+    def look(self, scene: Scene, person: int, cell: int, outfit: tuple[int, ...] = (), detail_px: int = 0) -> Look:
+        """Return what `head` builds from, whose `scene`, `person`, `cell`, `outfit` and `detail_px` these are."""
         index = self.first + self.step * (person % self.count if self.count else person)
         look = Look(
             (self.seed, index), detail_px or usual_detail_px(scene), **scene.draw("head", cell, self.seed, index)
         )
         if outfit:
             look = scene.redraw.apply(look, scene.draw("head", cell, self.seed, index, *outfit), outfit)
-        head = self.population.head(index, look)
-        return with_points(head, self.points) if self.points else head
+        return look
 
     def crowd(self, person: int, faces: int, most_faces: int) -> list[int]:
         """Who is in an image of so many `faces`: a sweep's `person`, and others whom the next person's crowd lacks.

@@ -86,8 +86,8 @@ class Expression:
         )
         return replace(self, gaze_yaw_deg=yaw_deg, gaze_pitch_deg=pitch_deg, eye_contact=0.0)
 
-    def weights(self, rng: np.random.Generator) -> dict[str, float]:
-        """Return the weights above 0, by ARKit name. `rng` draws the mood, the manner and the asymmetry."""
+    def weights(self, rng: np.random.Generator, added: Shapes | None = None) -> dict[str, float]:
+        """Return the weights above 0 by ARKit name, with any `added` ones. `rng` draws mood, manner and asymmetry."""
         mood, opening, asymmetry, *manner = rng.random(7).tolist()
         smile, opened = max(self.smile, 0), min(max(self.mouth_open, 0), 1)
         laughing = min(2 * smile, 1)
@@ -98,6 +98,7 @@ class Expression:
             (_smile(smile, opened, *manner) if smile else {}, 1),
             (_OPENINGS[int(opening * len(_OPENINGS))], opened * (1 - laughing)),
             (_LAUGH, opened * laughing),
+            (added or {}, 1 - 0.5 * max(opened, smile)),
         )
         for shapes, amount in blend:
             for name, weight in shapes.items() if amount else ():

@@ -29,6 +29,7 @@ class Framing:
     shift_y: Shift = 0.0
     antialias: bool = True
     grey: bool = False
+    infrared: bool = False
 
     @property
     def camera(self) -> Camera:
@@ -39,8 +40,9 @@ class Framing:
         """Return `camera_from_head` for a `head` in a `pose`, whose box the `camera` sees near the `cell`'s centre."""
         middle, box_m = head.box
         box_px = cell.box_px or min(self.face_size * min(self.width, self.height), cell.largest_px)
-        depth = max((self.distance_m or camera.focal_px * box_m / box_px) * cell.farther, NEAREST_M)
         x, y = cell.x + self.shift_x * cell.width, cell.y + self.shift_y * cell.height
+        focal_px = camera.focal_px_at(x, y)
+        depth = max((self.distance_m or focal_px * box_m / box_px) * cell.farther, NEAREST_M)
         right, down, _ = (pose.rotation(camera.ray(x, y)) @ middle).tolist()
-        ray = camera.ray(x - right * camera.focal_px / depth, y - down * camera.focal_px / depth)
+        ray = camera.ray(x - right * focal_px / depth, y - down * focal_px / depth)
         return Transform(pose.rotation(ray), ray * (depth / ray[2]))

@@ -44,7 +44,7 @@ class Hands:
     kind: HandsKind = "auto"
 
     def posed(
-        self, head: Head, stance: Stance, may_cover: bool, rng: np.random.Generator
+        self, head: Head, stance: Stance, moves_arms: bool, rng: np.random.Generator
     ) -> tuple[Head, list[Mesh], str]:
         """Complete a person, pose their limbs, and with the set chance raise a hand.
 
@@ -53,7 +53,7 @@ class Hands:
         Args:
             head: A head whose mesh has its stance, and whose followers are still to run.
             stance: How the person stands.
-            may_cover: Whether things may cover faces. If not, an arm at rest is kept from hiding the face.
+            moves_arms: Whether the arms that are not raised take any posture. Otherwise they hang.
             rng: The source of the draws.
 
         Returns:
@@ -65,7 +65,7 @@ class Hands:
         figure = next((follower for follower in head.followers if isinstance(follower, Figure)), None)
         head = replace(head, followers=tuple(each for each in head.followers if each is not figure)).completed(stance)
         posture, held, kind = Posture.drawn(rng), list[Mesh](), "none"
-        if not may_cover and _is_seen_from_below(stance):
+        if not moves_arms:
             posture = Posture.upright()
         if is_raised:
             usual = weighted({name: gesture.weight for name, gesture in GESTURES.items()}, rng.random())
@@ -73,13 +73,13 @@ class Hands:
             hand, held = _raised(GESTURES[kind], head, figure.hand_scale if figure else 1.0, rng)
             posture = replace(posture, raised=hand)
             if not figure:
-                skin, sleeve = _skin_of(head.mesh), linear(palette.any_color(rng))
+                skin, sleeve = skin_of(head.mesh), linear(palette.any_color(rng))
                 head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), skin, sleeve, Part.HAND))
         return figure(head, stance, posture) if figure else head, held, kind
 
 
-def _is_seen_from_below(stance: Stance) -> bool:
-    """Whether a hand that is held before the chest could hide the face."""
+def is_seen_from_below(stance: Stance) -> bool:
+    """Return whether a hand that is held before the chest could hide the face of a person in a `stance`."""
     sight, up = (
         stance.camera_from_head.translation,
         stance.camera_from_head.rotation @ stance.head_from_torso.rotation[:, 1],
@@ -130,8 +130,8 @@ def _depth_in(
     return float((below - height[inside])[below > 0].max(initial=-np.inf))
 
 
-def _skin_of(mesh: Mesh) -> NDArray[np.float32]:
-    """The linear colour of the cheeks of a head's `mesh`."""
+def skin_of(mesh: Mesh) -> NDArray[np.float32]:
+    """Return the linear colour of the cheeks of a head's `mesh`."""
     sampled = np.arange(0, len(mesh.triangles), len(mesh.triangles) // 5000 + 1)
     corners = mesh.triangles[sampled, 0]
     points = mesh.vertices[corners]

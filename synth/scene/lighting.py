@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Annotated, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facewright.core.frozen import replace
 from facewright.core.limits import Angle, Share, Within
@@ -27,7 +28,7 @@ _FRONT_METERED = 0.6  # how far a map is scaled by the light on the face, and no
 class Lighting:
     """The `light` keys of one image. `conf/scene.yaml` gives the meaning of each field."""
 
-    kind: Literal["directional", "point"] = "directional"
+    kind: Literal["directional", "point", "on_camera"] = "directional"
     azimuth_deg: Angle = 0.0
     elevation_deg: Annotated[float, Within(-90, 90)] = 0.0
     intensity: Intensity = 0.8
@@ -41,6 +42,23 @@ class Lighting:
     extra_shadows: bool = False
     size_deg: Annotated[float, Within(0, 90)] = 0.0
     from_environment: bool = False
+    offset_m: Annotated[float, Within(-1, 1)] = 0.03
+
+    def aimed_at(self, focus: NDArray[np.float64]) -> "Lighting":
+        """Return these settings with a lamp on the camera turned into the point light that it is for this `focus`."""
+        if self.kind != "on_camera":
+            return self
+        x, y, z = (np.array([self.offset_m, 0, 0]) - focus).tolist()
+        distance_m = math.hypot(x, y, z)
+        return replace(
+            self,
+            kind="point",
+            azimuth_deg=math.degrees(math.atan2(x, -z)),
+            elevation_deg=math.degrees(math.asin(-y / distance_m)),
+            intensity=self.intensity * (self.distance_m / distance_m) ** 2,
+            distance_m=distance_m,
+            from_environment=False,
+        )
 
     def illumination(self, backdrop: Backdrop, rng: np.random.Generator) -> tuple[list[Light], Environment | None]:
         """Return the lights, and the environment of the `backdrop`, if it has one. `rng` tints and aims them.
@@ -79,7 +97,7 @@ class Lighting:
         key, ambient, sky, *extras = rng.uniform(-1, 1, (3 + self.extra_count, 5)).tolist()
         return [
             Light(
-                self.kind,
+                "directional" if self.kind == "directional" else "point",
                 self.intensity,
                 self._color(key),
                 self.azimuth_deg,

@@ -31,6 +31,18 @@ class Pose:
     neck: Share = 0.0  # the share of the turn that is made at the neck, and not by the shoulders
     extra_yaw_deg: Angle = 0.0  # added to the yaw, so that a chance can give a few heads a far larger one
 
+    @classmethod
+    def of(cls, turn: NDArray[np.float64], neck: float) -> "Pose":
+        """Return the pose that has this `turn`, of which the `neck` makes a share."""
+        (_, a, _), (_, b, _), (c, d, e) = turn.tolist()
+        yaw, pitch, roll = math.atan2(-c, e), math.atan2(-d, math.hypot(c, e)), math.atan2(a, b)
+        return cls(math.degrees(yaw), math.degrees(pitch), math.degrees(roll), neck)
+
+    @property
+    def turn(self) -> NDArray[np.float64]:
+        """The rotation from the axes of the turned head to those of a head that is not turned."""
+        return _turn(self.yaw_deg, self.pitch_deg, self.roll_deg)
+
     def summed(self) -> "Pose":
         """Return this pose with its extra yaw added to its yaw, which then lies between -180 and 180."""
         if not self.extra_yaw_deg:
@@ -42,20 +54,25 @@ class Pose:
         x, y, z = ray.tolist()
         k = 1 / (1 + z)  # the shortest turn that takes the camera's axis to `ray`
         aimed = np.array([(1 - x * x * k, -x * y * k, x), (-x * y * k, 1 - y * y * k, y), (-x, -y, z)])
-        return aimed @ CAMERA_FROM_FRONTAL @ _turn(self.yaw_deg, self.pitch_deg, self.roll_deg)
+        return aimed @ CAMERA_FROM_FRONTAL @ self.turn
 
     def head_from_torso(self) -> Transform:
         """Return the turn about the neck by which the body stays behind the head."""
         angles = (self.yaw_deg, self.pitch_deg, self.roll_deg)
         back = _turn(*(min(max(self.neck * angle, -_MOST_TWIST_DEG), _MOST_TWIST_DEG) for angle in angles)).T.copy()
-        return Transform(back, _NECK_M - back @ _NECK_M)
+        return about_neck(back)
 
-    def bend(self, head: Head) -> Head:
-        """Return the `head` with its body turned back by the neck's share. The skull and its points do not move."""
+    def bend(self, head: Head, head_from_torso: Transform) -> Head:
+        """Return the `head` with its body turned back by `head_from_torso`. The skull and its points do not move."""
         if head.torso is None or self.neck == 0:
             return head
-        back = self.head_from_torso().rotation
+        back = head_from_torso.rotation
         return replace(head, mesh=replace(head.mesh, vertices=_swing(head.mesh.vertices, head.torso, back)))
+
+
+def about_neck(rotation: NDArray[np.float64]) -> Transform:
+    """Return the transform that makes a `rotation` about the neck, in head axes."""
+    return Transform(rotation, _NECK_M - rotation @ _NECK_M)
 
 
 @kernel

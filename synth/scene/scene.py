@@ -8,13 +8,16 @@ from typing import Any, Literal, Self
 
 from facewright.synth.heads.look import LOOK_GROUPS
 from facewright.synth.scene.background import Background
+from facewright.synth.scene.calibration import Calibration
 from facewright.synth.scene.crowd import Crowd
+from facewright.synth.scene.driver import Driver
 from facewright.synth.scene.effects import Effects
 from facewright.synth.scene.expression import Expression
 from facewright.synth.scene.framing import Framing
 from facewright.synth.scene.group import Group
 from facewright.synth.scene.hands import Hands
 from facewright.synth.scene.lighting import Lighting
+from facewright.synth.scene.motion import Motion
 from facewright.synth.scene.occluders import Occluders
 from facewright.synth.scene.parameter import Parameter
 from facewright.synth.scene.pose import Pose
@@ -32,6 +35,8 @@ GROUPS: dict[Level, dict[str, type]] = {
         "hands": Hands,
         "background": Background,
         "pose": Pose,
+        "driver": Driver,
+        "sequence": Motion,
     },
     "image": {"light": Lighting, "effects": Effects},
 }
@@ -39,10 +44,11 @@ GROUPS: dict[Level, dict[str, type]] = {
 
 @dataclass(frozen=True, eq=False)
 class Scene:
-    """The parameters of a dataset: its `groups` by name, and what to `redraw` between a person's images."""
+    """The parameters of a dataset: its `groups` by name, what to `redraw` between images, and any `calibration`."""
 
     groups: Mapping[str, Group]
     redraw: Redraw = Redraw()
+    calibration: Calibration = Calibration()
 
     @classmethod
     def parse(cls, written: Mapping[str, Mapping[str, object]]) -> Self:

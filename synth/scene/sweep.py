@@ -1,8 +1,9 @@
 """Which person, grid cell and random draws each sample gets."""
 
 import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from facewright.core.errors import InputError
 from facewright.core.streams import stream
@@ -22,6 +23,8 @@ class SweepPosition(NamedTuple):
     view: int  # seeds the draws; samples that share this and their person differ only in their cells
     appearance: int = 0  # counts a person's views, and so decides their outfit
     paired: bool = False  # see `Sweep.paired`
+    frame: int = 0
+    time_s: float | None = None  # of that frame, if the sample belongs to a sequence
 
     @property
     def image_keys(self) -> tuple[int, int]:
@@ -42,6 +45,9 @@ class Sweep:
         count: The number of samples, or None for the whole grid.
         seed: The seed of the draws, and of the order in which a count takes the cells.
         paired: Whether all cells of one person's grid share their random draws, so that they differ only in the axes.
+        frames: Above 1, a sequence of so many samples takes the place of each still. Only `count` counts frames.
+        fps: The frames in a second.
+        numbering: The first sequence's number, and the step to the next, so that no two splits share a number.
     """
 
     cells: tuple[int, int, int]
@@ -50,6 +56,9 @@ class Sweep:
     count: int | None
     seed: int
     paired: bool = False
+    frames: int = 1
+    fps: float = 30.0
+    numbering: tuple[int, int] = (0, 1)
 
     def __post_init__(self) -> None:
         if self.size > MOST_IMAGES:
@@ -70,12 +79,50 @@ class Sweep:
     @property
     def size(self) -> int:
         """The number of samples."""
-        if self.count is not None:
-            return self.count
-        return (self.people or 1) * math.prod(self.cells) if self.is_grid else RANDOM_COUNT
+        return self._whole * self.frames if self.count is None else self.count
 
     def position(self, index: int) -> SweepPosition:
         """Return the position of sample `index`."""
+        if self.frames == 1:
+            return self._position(index)
+        sequence, frame = divmod(index, self.frames)
+        return self._position(sequence)._replace(frame=frame, time_s=frame / self.fps)
+
+    def labels(self, index: int) -> dict[str, Any]:
+        """Return the labels that say where sample `index` stands: any `sequence`, with its `frame` and `time_s`."""
+        if self.frames == 1:
+            return {}
+        (sequence, frame), (first, step) = divmod(index, self.frames), self.numbering
+        return {"sequence": first + step * sequence, "frame": frame, "time_s": round(frame / self.fps, 6)}
+
+    def counts(self, shares: Mapping[str, float]) -> dict[str, int | None]:
+        """Divide the samples among splits with these `shares`, so that none shrinks when the count grows."""
+        if self.count is None and self.is_grid:
+            return dict.fromkeys(shares)
+        counts: dict[str, int | None] = {}
+        if self.frames == 1:
+            left, share_left = self.size, 1.0
+            for name, share in shares.items():
+                counts[name] = count = math.ceil(left * share / share_left - 1e-6)
+                left, share_left = left - count, share_left - share
+            return counts
+        sequences = math.ceil(self.size / self.frames)
+        if sequences < len(shares):
+            raise InputError(
+                f"count={self.size} is too few to give each of {len(shares)} splits a sequence of {self.frames} frames;"
+                f" set count={len(shares) * self.frames} or more, or a smaller sequence.frames"
+            )
+        dealt, before = _dealt(sequences, shares), _dealt(sequences - 1, shares)
+        missing = sequences * self.frames - self.size  # from the last sequence, in whichever split that went to
+        return {name: dealt[name] * self.frames - (dealt[name] - before[name]) * missing for name in shares}
+
+    @property
+    def _whole(self) -> int:
+        """The number of stills or sequences, if no count is given."""
+        return (self.people or 1) * math.prod(self.cells) if self.is_grid else math.ceil(RANDOM_COUNT / self.frames)
+
+    def _position(self, index: int) -> SweepPosition:
+        """The position of the still or the sequence that has this `index`."""
         if not self.is_grid:
             return self._random_position(index)
         (looks, views, images), people = self.cells, self.people or 1
@@ -111,6 +158,15 @@ class StrangerSweep(Sweep):
     def position(self, index: int) -> SweepPosition:
         """Return the position of sample `index`."""
         return super().position(index)._replace(person=index // self.images_per_head, view=index)
+
+
+def _dealt(sequences: int, shares: Mapping[str, float]) -> dict[str, int]:
+    """Whole sequences for each split. Each that is held out gets one at least, and the first takes the rest."""
+    (first, *held_out), counts, share_left = shares, {}, 1.0
+    for name in reversed(held_out):
+        counts[name] = max(math.floor(sequences * shares[name] / share_left + 1e-6), 1)
+        sequences, share_left = sequences - counts[name], share_left - shares[name]
+    return {first: sequences} | counts
 
 
 def _shuffled(index: int, size: int, *keys: int) -> int:

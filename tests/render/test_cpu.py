@@ -101,10 +101,10 @@ def labelled(placed, part):
     return replace(placed, mesh=replace(placed.mesh, materials=(replace(placed.mesh.materials[0], part=part),)))
 
 
-@pytest.mark.parametrize(("z", "attire", "state"), [(0.997, 1, "visible"), (0.98, 1, "self"), (0.997, 0, "occluded")])
-def test_a_heads_own_teeth_hide_points_as_its_own_mesh_does(z, attire, state):
-    scene = world(wall(1, 1), labelled(wall(0.05, z), Part.TEETH))
-    assert STATES[visibility(scene, 0, np.array([(0.01, 0, 1)]), np.array([(0, 0, -1.0)]), attire)[0]] == state
+@pytest.mark.parametrize(("z", "owner", "state"), [(0.997, 0, "visible"), (0.98, 0, "self"), (0.997, None, "occluded")])
+def test_a_heads_own_teeth_hide_points_as_its_own_mesh_does(z, owner, state):
+    scene = world(wall(1, 1), replace(wall(0.05, z), owner=owner))
+    assert STATES[visibility(scene, 0, np.array([(0.01, 0, 1)]), np.array([(0, 0, -1.0)]))[0]] == state
 
 
 def test_only_skin_is_metered():

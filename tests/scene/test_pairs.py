@@ -57,7 +57,7 @@ def test_each_image_of_an_audit_differs_from_its_baseline_only_in_its_factor():
         baseline = drawn(audit, scene * size)
         assert baseline["seeds"][0] == scene // 2
         for index in range(scene * size + 1, (scene + 1) * size):
-            labels = audit.sweep.labels(index)
+            labels = audit.sweep.labels(index)["audit"]
             changes = dict(zip(labels["factor"].split(","), map(float, labels["level"].split(",")), strict=True))
             assert labels["scene"] == scene and drawn(audit, index) == baseline | changes
             factors.add(labels["factor"])
@@ -97,7 +97,7 @@ def test_any_key_can_be_a_factor_and_the_dataset_pickles():
         "audit.crossed=[hair.length,light.shadows]",
     )
     audit = facewright.faces(*SMALL, *own, "heads.count=2", "heads.images=1")
-    levels = [audit.sweep.labels(index)["level"] for index in range(len(audit))]
+    levels = [audit.sweep.labels(index)["audit"]["level"] for index in range(len(audit))]
     assert levels == ["", "false", "0", "0.5", "1", "0,false", "0.5,false", "1,false"] * 2
     np.testing.assert_array_equal(pickle.loads(pickle.dumps(audit))[13]["image"], audit[13]["image"])
     assert drawn(audit, 13)["hair.length"] == 0

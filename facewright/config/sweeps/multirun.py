@@ -93,7 +93,8 @@ def _check(command: HydraCommand, sweep: SweepSpace) -> None:
 def _launch(command: HydraCommand, sweep: SweepSpace, out: Path, work: Path) -> str | None:
     """Returns what stopped the launcher or the sweeper, if anything did."""
     jobs = max(cores(None) // sweep.at_once, 1) if sweep.at_once > 1 else None
-    runner = Runner(command, out, work, tuple(sweep.objectives), jobs, logging.getLogger("facewright").level)
+    level = logging.getLogger("facewright").level
+    runner = Runner(command, out, work, tuple(sweep.objectives), jobs, level, sweep.config_folder)
     quiet = ["hydra.output_subdir=null", "hydra.job.chdir=false", "hydra/job_logging=none", "hydra/hydra_logging=none"]
     folders = [f"hydra.sweep.dir={quoted(work)}", "hydra.sweep.subdir=${hydra.job.num}"]
     logging.getLogger("hydra_plugins").setLevel(logging.CRITICAL)  # each failure is reported once, by its run

@@ -13,7 +13,7 @@ from typing import cast
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig, OmegaConf
 
-from facewright.config.compose import plain
+from facewright.config.compose import completed, plain
 from facewright.config.hydra_command import HydraCommand
 from facewright.config.sweeps.measures import figures_of
 from facewright.config.sweeps.space import values_of
@@ -51,6 +51,7 @@ class Runner:
         objectives: The metrics that a search optimises.
         jobs: How many workers a run has if its config does not say.
         log_level: The level of Facewright's logger in each run.
+        config_folder: The user's own, if there is one.
     """
 
     command: HydraCommand
@@ -59,17 +60,19 @@ class Runner:
     objectives: tuple[str, ...]
     jobs: int | None
     log_level: int
+    config_folder: Path | None
 
     def __call__(self, composed: DictConfig) -> float | list[float] | None:
         """Run the `composed` config, and return any objectives. A failure is not raised, as it would end the sweep."""
         logging.basicConfig(format="%(message)s")
         logging.getLogger("facewright").setLevel(self.log_level)
         hydra = HydraConfig.get()
-        number, values = hydra.job.num, values_of(cast(list[str], OmegaConf.to_container(hydra.overrides.task)))
+        overrides = cast(list[str], OmegaConf.to_container(hydra.overrides.task))
+        number, values = hydra.job.num, values_of(overrides)
         folder, start, error, scores = self.out / str(number), time.perf_counter(), None, []
         log.info("run %d: %s", number, " ".join(f"{key}={value}" for key, value in values.items()))
         try:
-            config = plain(composed)
+            config = completed(plain(composed), self.command.name, overrides, self.config_folder)
             with redirect_stdout(sys.stderr):  # stdout is the comparison's
                 self.command.job(config | {"out": str(folder), "jobs": config["jobs"] or self.jobs}, folder)
             scores = self._scores(folder)

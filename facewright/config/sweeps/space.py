@@ -4,6 +4,7 @@ import itertools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.core.override_parser.types import IntervalSweep, Override
@@ -29,12 +30,14 @@ class SweepSpace:
         runs: Each run's own overrides and its config. For a search, these are samples with each value or bound once.
         objectives: For a search, "maximize" or "minimize" by metric.
         at_once: How many runs share this machine's cores.
+        config_folder: The user's own, if there is one.
     """
 
     overrides: list[str]
     runs: list[tuple[list[str], Config]]
     objectives: dict[str, str]
     at_once: int
+    config_folder: Path | None
 
 
 def plan_sweep(name: str, typed: Sequence[str], maximized: Sequence[str], minimized: Sequence[str]) -> SweepSpace:
@@ -66,7 +69,7 @@ def plan_sweep(name: str, typed: Sequence[str], maximized: Sequence[str], minimi
     if written:  # they are among ours, and spelled out
         theirs.append("hydra.sweeper.params=null")
     batch = settings.sweeper.n_jobs if is_search else settings.sweeper.get("max_batch_size") or len(runs)
-    return SweepSpace(ours + theirs, runs, objectives, _at_once(settings.launcher, batch))
+    return SweepSpace(ours + theirs, runs, objectives, _at_once(settings.launcher, batch), folder)
 
 
 def values_of(overrides: Sequence[str]) -> dict[str, object]:

@@ -1,0 +1,2 @@
+# Twenty seconds of video in place of each still.
+frames: 600

@@ -1,0 +1,2 @@
+# Two seconds of video in place of each still.
+frames: 60
