@@ -31,6 +31,8 @@ def test_every_option_is_instantiated(group, option, tmp_path):
         assert f"network={plan.recipe.header['kind']}" == overrides[0]
     elif group == "renderer":  # tests/render draws with each, where the machine can
         assert type(facewright.faces(choice).renderer).__name__.lower() == f"{option}backend"
+    elif group == "sequence" or choice == "task=driver":
+        assert facewright.faces(choice, "camera.width=48", "camera.height=40")[0]["image"].shape[:2] == (40, 48)
     elif group == "splits":
         assert len(facewright.faces(choice, split="test"))
     elif f"- {group}" in (CONF / "choices.yaml").read_text():
