@@ -132,7 +132,7 @@ camera:
 driver:
   seated: false  # people sit in a car, whose camera is fixed; these keys then place them, and the camera's do not
   side: left  # of the car, on which the driver sits; or right
-  camera_distance_m: 0.55  # from the usual place of the face
+  camera_distance_m: 0.52  # from the usual place of the face
   camera_azimuth_deg: 10  # from straight ahead, towards the middle of the car
   camera_elevation_deg: -15
   left_m: 0+-0.035  # of the eyes, from their usual place

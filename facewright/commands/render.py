@@ -23,7 +23,10 @@ interrupted, and a larger count extends it.
 
   out=DIR count=N seed=0 jobs=N format=png|jpeg renderer=cpu|pyrender
   heads=builtin|meshes|morphable|ict heads.path=PATH heads.count=N
-  task=detection|recognition|landmarks|parsing|audit   a preset, under any other keys
+  task=detection|recognition|landmarks|parsing|driver|audit   a preset, under any other keys
+  camera.calibration=FILE   a real camera, as OpenCV's calibration saves it
+  sequence.frames=N         sequences of N frames in place of stills
+  hooks.labels.NAME=FILE.py:FUNCTION   a label of your own; hooks.effects.NAME is an image effect
   sweep=random|grid|wild splits=standard labels=all
   cluster=tcp://HOST:PORT   render on a Dask cluster that shares the folder
   --config           print every key with its value, and stop

@@ -48,6 +48,7 @@ def _parameters(record: Mapping[str, Any]) -> Iterator[tuple[str, Mapping[str, A
         yield "Camera", {"box side": side, "box centre x": x + side / 2, "box centre y": y + side / 2}
         yield "Pose", {"share hidden": face["hidden"]} if "hidden" in face else {}
         yield "Camera", {"depth_m": face["translation"][2]}
+        yield "Pose", {name: face[name] for name in ("glance", "drowsiness") if name in face}
         yield "Traits", face.get("traits") or {}
         yield "Expression", face.get("expression") or {}
 

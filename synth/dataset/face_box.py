@@ -33,8 +33,8 @@ _GRID = 32  # the side of the depth map of what may lie in front of a face
 def face_box_and_hidden(world: World, posed: "PosedHead") -> tuple[list[float] | None, float]:
     """Return the labels `face_box` and `hidden` of a `posed` head in a `world`.
 
-    The box runs from the chin to the typical hairline and across the cheeks, includes what is covered, and is clipped to
-    the image. It is None if more than `MOST_HIDDEN` is hidden. A face that is turned away is wholly hidden.
+    The box runs from the chin to the typical hairline and across the cheeks, includes what is covered, and is clipped
+    to the image. It is None if more than `MOST_HIDDEN` is hidden. A face that is turned away is wholly hidden.
     Anything but the head's own mesh can hide a face, also its hair, hat and glasses.
     """
     mesh, transform, camera = posed.head.mesh, posed.camera_from_head, world.camera

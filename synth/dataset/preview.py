@@ -22,6 +22,7 @@ from facewright.synth.dataset.distributions import BINS, distributions
 from facewright.synth.dataset.landmark_lines import LANDMARK_LINES
 from facewright.synth.dataset.layout import METADATA, PREVIEW
 from facewright.synth.dataset.metadata import map_files
+from facewright.synth.dataset.preview_clips import clips
 from facewright.synth.dataset.stored import StoredDataset
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ LARGEST_PX = 320
 MOST_LISTED_FACES = 2
 MOST_CROWDS = 12
 LARGEST_CROWD_PX = 640
+SMALL_FACE = 0.33  # of an image's width; images whose faces are all below it are shown as large as crowds
 SMALLEST_WITH_POINTS = 0.1  # a face's box as a share of the image; points would hide any smaller face
 
 
@@ -48,7 +50,9 @@ def write_preview(dataset: StoredDataset) -> None:
         return
     records = _some_records(dataset)
     has_crowds = any(len(record["faces"]) > MOST_LISTED_FACES for record in records)
-    most, side_px = (MOST_CROWDS, LARGEST_CROWD_PX) if has_crowds else (MOST_IMAGES, LARGEST_PX)
+    shares = [face["box"][2] / record["camera"]["width"] for record in records for face in record["faces"]]
+    has_small_faces = bool(shares) and max(shares) < SMALL_FACE
+    most, side_px = (MOST_CROWDS, LARGEST_CROWD_PX) if has_crowds or has_small_faces else (MOST_IMAGES, LARGEST_PX)
     shown = [records[index] for index in sorted(stream("preview images").permutation(len(records))[:most])]
     with_maps = [record for record in shown if record["faces"]][:MOST_WITH_MAPS]
     environment = jinja2.Environment(autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True)
@@ -58,7 +62,9 @@ def write_preview(dataset: StoredDataset) -> None:
         count=dataset.manifest["count"],
         counted=len(records),
         samples=[_with_data_urls(dataset, record, record in with_maps, side_px) for record in shown],
+        clips=clips(dataset),
         has_crowds=has_crowds,
+        has_small_faces=has_small_faces,
         most_listed=MOST_LISTED_FACES,
         smallest_with_points=SMALLEST_WITH_POINTS,
         distributions=distributions(records),
@@ -99,9 +105,7 @@ def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
 def _with_data_urls(dataset: StoredDataset, record: dict[str, Any], with_maps: bool, side_px: int) -> dict[str, Any]:
     """The record, with its pixels as data URLs."""
     maps = map_files(record) if with_maps else {}
-    sample: Mapping[str, Any] = dataset.sample(
-        record if with_maps else {key: record[key] for key in ("file_name", "camera")}
-    )
+    sample: Mapping[str, Any] = dataset.sample(record) if with_maps else {"image": dataset.image(record)}
     return record | {
         "url": _url(sample["image"], side_px),
         "maps": {name: _url(_colored(name, sample[name]), LARGEST_PX) for name in maps},

@@ -40,9 +40,13 @@ class StoredDataset(Samples):
 
     def at(self, index: int) -> Sample:
         """Read sample `index`."""
+        return self.sample(self.record(index))
+
+    def record(self, index: int) -> dict[str, Any]:
+        """Read the line of sample `index`, without its pixels."""
         with (self.folder / METADATA).open("rb") as lines:
             lines.seek(self._offsets[index])
-            return self.sample(parse_record(lines.readline(), lines.name))
+            return parse_record(lines.readline(), lines.name)
 
     def records(self) -> Iterator[dict[str, Any]]:
         """The lines of `metadata.jsonl`, without reading any image."""
@@ -52,6 +56,14 @@ class StoredDataset(Samples):
         """A `record` with its files' pixels in place of their names."""
         pixels = {key: self._pixels(key, record, self._read(name)) for key, name in sorted(files_in(record).items())}
         return cast(Sample, pixels | labels_in(record))
+
+    def image(self, record: dict[str, Any]) -> NDArray[np.uint8]:
+        """The pixels of a `record`'s image, without reading its per-pixel labels."""
+        return self._pixels("image", record, self._read(record["file_name"]))
+
+    def hook_labels(self, kind: str) -> list[str]:
+        """The names of the labels that the user's functions of a `kind`, `labels` or `face_labels`, may have added."""
+        return list(self.manifest["config"].get("hooks", {}).get(kind, ()))
 
     def image_file(self, record: dict[str, Any]) -> Path:
         """The path of a `record`'s image, which is checked to be whole and of the size that its labels state."""

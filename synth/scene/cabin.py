@@ -71,7 +71,7 @@ def _body(rng: np.random.Generator) -> Mesh:
     z = np.linspace(_FRONT_M, _BACK_M, 54)[:, None]
     lowered = np.clip((-1.1 - z) / (-1.1 - _BACK_M), 0, 1) ** 1.5
     grid = np.dstack(np.broadcast_arrays(x * (1 - 0.15 * lowered) + _MIDDLE_M, y - lowered * (y + 0.4).clip(0), z))
-    trim, lining = rng.uniform((45, 110), (150, 200))
+    trim, lining = rng.uniform((40, 60), (125, 150))
     texture, opacity = np.full((_TEXELS, _TEXELS, 3), trim, np.uint8), np.full((_TEXELS, _TEXELS), 255, np.uint8)
 
     def texels(corners: Sequence[tuple[float, float]]) -> NDArray[np.int32]:
@@ -81,8 +81,8 @@ def _body(rng: np.random.Generator) -> Mesh:
     texture[:, round(3.5 / 12 * _TEXELS) :] = lining
     pillar = rng.uniform(-0.3, -0.18)
     for window in (
-        [(3.05, 0.8), (3.9, 0.35), (3.95, pillar), (3.05, pillar + 0.05)],
-        [(3.05, pillar - 0.1), (3.95, pillar - 0.12), (3.9, -0.85), (3.15, -1.1)],
+        [(3.05, 0.8), (3.95, 0.35), (3.95, pillar), (3.05, pillar + 0.05)],
+        [(3.05, pillar - 0.1), (3.95, pillar - 0.12), (3.95, -0.85), (3.05, -1.1)],
         [(5.05, -1.3), (6.1, -1.28), (6.1, -1.7), (5.05, -1.68)],
     ):
         cv2.fillPoly(opacity, [texels(window).round().astype(np.int32)], (0,))

@@ -22,7 +22,7 @@ from facewright.synth.scene.pose import Pose, about_neck
 SEATS_M = (0, 0, 0), (-0.74, 0, -0.03), (-0.76, 0.02, -0.88), (-0.37, 0.04, -0.86), (0.02, 0.02, -0.88)
 
 _AIM_M = np.array([0, -0.04, 0])  # what the camera's axis passes through
-_EASY_GAZE_DEG = 21, 17  # the head turns at least so far that the eyes need no more yaw and pitch than this
+_EASY_GAZE_DEG = 21, 13  # the head turns at least so far that the eyes need no more yaw and pitch than this
 _LOOKS_AWAY = 0.3  # the chance that a fixation on the road is followed by a glance elsewhere
 
 

@@ -24,9 +24,9 @@ _FAIR_SKIN, _SKIN_BY_RED = 0.62, 0.12  # so the darkest skin sends back about th
 _SKIN_POWER, _SKIN_RELIEF = 0.5, 0.45  # the light goes millimetres deep, which hides marks and pores
 _HAIR = Response(0.5, 0.33)
 _CLOTH, _CARBON_BLACK, _CARBON_SHARE = Response(0.6, 0.12), Response(0.6, 0.65), 0.15
-_EYE = Response(0.66, 0.72)  # the white is darker than the skin
+_EYE = Response(0.66, 0.62)  # the white is darker than the skin
 _GREY_IRIS = 0.14  # the `eyes.color` whose brightness all irises have
-_GLINT = {"specular": 0.06, "roughness": 0.2}  # the lamp saturates the sensor, and is wide enough not to sparkle
+_GLINT = {"specular": 0.16, "roughness": 0.2}  # the lamp saturates the sensor, and is wide enough not to sparkle
 _RESPONSES = {
     Part.RIGHT_EYE: _EYE,
     Part.LEFT_EYE: _EYE,

@@ -44,6 +44,14 @@ def dask_setup(worker, write=Path.write_bytes, calls=itertools.count()):
         return write(path, data)
     Path.write_bytes = stalling
 """
+# A hook whose file is gone once the first process has read it.
+VANISHING = f"""
+import os, pathlib
+had_file = os.path.exists(__file__)
+pathlib.Path(__file__).unlink(missing_ok=True)
+def where(sample):
+    return dict(is_here=os.getpid() == {os.getpid()}, had_file=had_file)
+"""
 
 
 @contextmanager
@@ -205,3 +213,11 @@ def test_a_scheduler_that_is_absent_empty_deserted_or_lost_is_reported(tmp_path,
                     process.kill()
                     list(connected.map(time.sleep, [0.1] * 100))
     assert not (tmp_path / "set").exists()
+
+
+def test_hooks_run_on_a_worker_that_lacks_their_file(address, tmp_path):
+    (tmp_path / "gone.py").write_text(VANISHING)
+    before, hook = tasks_done(address), f"hooks.labels.where={tmp_path}/gone.py:where"
+    stored = facewright.render(tmp_path / "out", *SCENE, "count=3", hook, f"cluster={address}")["train"]
+    assert tasks_done(address) > before
+    assert [sample["where"] for sample in stored] == [{"is_here": False, "had_file": False}] * 3

@@ -12,6 +12,7 @@ from facewright.synth.dataset.export.dlib_xml import write_dlib
 from facewright.synth.dataset.export.folder import new_folder
 from facewright.synth.dataset.export.keypoints import SCHEMES, KeypointScheme, named_points
 from facewright.synth.dataset.export.shards import write_shards
+from facewright.synth.dataset.export.video import write_videos
 from facewright.synth.dataset.export.yolo import write_yolo
 from facewright.synth.dataset.stored import StoredDataset, open_splits
 
@@ -22,6 +23,7 @@ FORMATS: dict[str, Callable[[Mapping[str, StoredDataset], KeypointScheme, Path],
     "dlib": write_dlib,
     "webdataset": write_shards,
     "aligned": write_aligned,
+    "video": write_videos,
 }
 BOXES = ("box", "face_box")
 
@@ -31,7 +33,7 @@ def export(dataset: Path | str, format: str, out: Path | str, points: str = "nam
 
     Args:
         dataset: A folder that `facewright render` wrote. All its splits are exported.
-        format: `coco`, `yolo`, `dlib`, `webdataset`, or `aligned` for recognition's crops and verification pairs.
+        format: `coco`, `yolo`, `dlib`, `webdataset`, `aligned` for recognition's crops and pairs, or `video`.
         out: A new or empty folder.
         points: The keypoints: `named` (the 14 and any that were added), `14`, `68` or `68-outline`.
         box: The label that gives each face's box: the square `box`, or the tight `face_box`.
@@ -40,7 +42,7 @@ def export(dataset: Path | str, format: str, out: Path | str, points: str = "nam
     for name, value, known in choices:
         if value not in known:
             raise InputError(f"{name} {value!r}: choose one of {', '.join(map(repr, known))}")
-    if format in ("webdataset", "aligned") and (points, box) != ("named", "box"):
+    if format in ("webdataset", "aligned", "video") and (points, box) != ("named", "box"):
         log.warning("the choice of points and box has no effect on the format %s", format)
     splits = open_splits(Path(dataset))
     if Path(out).resolve().is_relative_to(Path(dataset).resolve()):

@@ -31,7 +31,7 @@ def write_aligned(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, f
         counts: Counter[str] = Counter()
         (folder / split).mkdir()
         for record in records(split, dataset):
-            image = dataset.sample({key: record[key] for key in ("file_name", "camera")})["image"]
+            image = dataset.image(record)
             for face in filter(_is_recognisable, record["faces"]):
                 name, points = names.of(str(face["head"])), np.array([face["points"][key] for key in POINT_NAMES])
                 counts[name] += 1

@@ -22,8 +22,11 @@ def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, fold
     category = {"id": 1, "name": "face", "supercategory": "face", "keypoints": scheme.names, "skeleton": skeleton}
     (folder / "annotations").mkdir()
     for split, dataset in splits.items():
+        kept = "sequence", "frame", "time_s", *dataset.hook_labels("labels")
         images = (
-            {"id": image_id, "file_name": str(name), **{side: record["camera"][side] for side in ("width", "height")}}
+            {"id": image_id, "file_name": str(name)}
+            | {side: record["camera"][side] for side in ("width", "height")}
+            | {key: record[key] for key in kept if key in record}
             for image_id, (name, record) in enumerate(link_images(split, dataset, folder), 1)
         )
         with (folder / "annotations" / f"{split}.json").open("wb") as file:
@@ -36,6 +39,16 @@ def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, fold
 
 def _annotations(dataset: StoredDataset, scheme: KeypointScheme) -> Iterator[dict[str, Any]]:
     ids = count(1)  # pycocotools takes an id of 0 for "no match"
+    kept = (
+        "head",
+        "yaw_deg",
+        "pitch_deg",
+        "roll_deg",
+        "hidden",
+        "glance",
+        "drowsiness",
+        *dataset.hook_labels("face_labels"),
+    )
     for image_id, record in enumerate(dataset.records(), 1):
         for face in scheme.faces(record):
             labels: Mapping[str, Any] = face.labels
@@ -53,7 +66,7 @@ def _annotations(dataset: StoredDataset, scheme: KeypointScheme) -> Iterator[dic
                 "area": round((right - left) * (bottom - top), 3),
                 "keypoints": [value for keypoint in keypoints for value in keypoint],
                 "num_keypoints": sum(flag > 0 for _, _, flag in keypoints),
-                **{key: labels[key] for key in ("head", "yaw_deg", "pitch_deg", "roll_deg", "hidden") if key in labels},
+                **{key: labels[key] for key in kept if key in labels},
             }
 
 
