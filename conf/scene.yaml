@@ -137,7 +137,7 @@ driver:
   camera_elevation_deg: -15
   left_m: 0+-0.035  # of the eyes, from their usual place
   up_m: 0+-0.03
-  forward_m: 0+-0.05
+  forward_m: 0+-0.04
   glance: auto  # mostly the road; or road, instruments, console, rear_mirror, near_mirror, far_mirror, window,
   # passenger or lap; with none, which is what setting a pose or a gaze chooses, those keys aim the head and the eyes
   drowsiness: 0.2..1@30%  # the lids droop, blinks are slow, and the driver yawns and nods off

@@ -45,6 +45,12 @@ TEXTS = {
     "my-conf/experiment/dusk.yaml": "# @package _global_\nlight: {elevation_deg: 0..15, intensity: 0.2..0.5}\n",
     "my-conf/studio/passport.yaml": "pose: {yaw_deg: 0, pitch_deg: 0, roll_deg: 0}\nbackground: {kind: plain}\n",
 }
+CALIBRATION = {
+    "image_width": 400,
+    "image_height": 300,
+    "camera_matrix": np.array([(260, 0, 201.5), (0, 258, 148.2), (0, 0, 1)]),
+    "distortion_coefficients": np.array([[-0.3, 0.09, 0.001, 0, 0]]),
+}
 
 
 def small(command, words):
@@ -83,6 +89,11 @@ def props(made_once, people):
                 path.parent.mkdir(exist_ok=True)
                 trimesh.Trimesh(mesh.vertices, mesh.triangles, process=False).export(path)
         trimesh.creation.cylinder(radius=1.5, height=0.3).export(folder / "badge.obj")
+        (folder / "my_hooks.py").write_text(example("extending.md", "def scan_lines"))
+        calibration = cv2.FileStorage(str(folder / "camera.yml"), cv2.FILE_STORAGE_WRITE)
+        for entry in CALIBRATION.items():
+            calibration.write(*entry)
+        calibration.release()
         (folder / "maps").mkdir()
         sky = np.linspace((2.0, 1.4, 1.0), (0.1, 0.2, 0.2), 32, dtype=np.float32)[:, None].repeat(64, axis=1)
         sky[8, 20] = 500
@@ -220,6 +231,15 @@ def test_the_example_of_a_head_source_plugs_in(tmp_path, monkeypatch):
     monkeypatch.syspath_prepend(tmp_path)
     samples = facewright.faces(f"config_dir={tmp_path}", "heads=twins", "count=3", "heads.images=1")
     assert {sample["faces"][0]["head"] for sample in samples} == {"twin-0", "twin-1", "twin-2"}
+
+
+def test_the_example_of_hooks_in_a_config_file_runs(tmp_path):
+    (tmp_path / "experiment").mkdir()
+    for name, marker in (("my_hooks.py", "def scan_lines"), ("experiment/hooked.yaml", "hooks:")):
+        (tmp_path / name).write_text(example("extending.md", marker))
+    hooked, plain = facewright.faces(f"config_dir={tmp_path}", "experiment=hooked")[0], facewright.faces()[0]
+    assert hooked["is_dark"] == (hooked["image"].mean() < 60)
+    assert hooked["image"].mean() == pytest.approx(0.85 * plain["image"].mean(), rel=0.05)
 
 
 def test_every_public_name_is_described():

@@ -16,6 +16,7 @@ hands: {chance: 0.08}
 hats: {chance: 0.06}
 occluders: {chance: 0}
 background: {kind: cabin}
-light: {kind: on_camera, intensity: 0.65..0.95, distance_m: 0.52, size_deg: 4, tint: 0, ambient: 0.003..0.03, sky: 0, extra_count: 1, extra_intensity: 0..0.25@30%}
+# A smaller lamp's glint would fall between the pixels.
+light: {kind: on_camera, intensity: 0.55..0.75, distance_m: 0.52, size_deg: 14, tint: 0, ambient: 0.003..0.03, sky: 0, extra_count: 1, extra_intensity: 0..0.25@30%}
 # The exposure is fixed, so a driver who leans back is darker.
-effects: {exposure_ev: 0, metering: 0, white_balance: 0, tint: 0, saturation: 1, contrast: 0.2..0.6, shoulder: 0.2..0.6, flare: 0..0.02, blur_px: 0..0.5, noise: 1.5..4, sharpen: 0, aperture_mm: 0, motion_px: 0}
+effects: {exposure_ev: 0, metering: 0, white_balance: 0, tint: 0, saturation: 1, contrast: 0.2..0.6, shoulder: 0.4..0.8, flare: 0..0.02, blur_px: 0..0.5, noise: 1.5..4, sharpen: 0, aperture_mm: 0, motion_px: 0}

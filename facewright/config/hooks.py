@@ -9,6 +9,8 @@ from facewright.core.errors import InputError
 from facewright.synth.dataset.hooks import TAKEN_BY_FACES, TAKEN_BY_IMAGES, Hook, Hooks
 from facewright.synth.dataset.user_function import UserFunction
 
+_AS_JSON = orjson.OPT_NON_STR_KEYS | orjson.OPT_SORT_KEYS
+
 
 def build_hooks(written: Mapping[str, Any]) -> Hooks:
     """Check what is `written` for `hooks`, and load the functions that it names."""
@@ -34,7 +36,7 @@ def _hooks(group: str, written: object, taken: Collection[str]) -> tuple[Hook, .
         if taken and (name in taken or name.endswith("file_name")):
             raise InputError(f"{key}: Facewright or an export has a label of that name; choose another")
         try:
-            hook = Hook(key, UserFunction.find(str(function)), orjson.dumps(arguments, option=orjson.OPT_NON_STR_KEYS))
+            hook = Hook(key, UserFunction.find(str(function)), orjson.dumps(arguments, option=_AS_JSON))
             hook.function.load()
         except InputError as error:
             raise InputError(f"{key}: {error}") from error.__cause__

@@ -25,7 +25,7 @@ from facewright.synth.scene.redraw import Redraw
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import Sweep
 
-MOST_FRAMES = 100_000  # in one sequence
+LONGEST_SEQUENCE_S = 3600
 _USUAL_HANDS = 0.08  # what `hands.chance=auto` stands for
 
 
@@ -38,8 +38,10 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     groups = {**config, "background": background, "hands": _hands(config["hands"], config["occluders"])}
     # Models learn from stills, so a command that has no `sequence` keys of its own passes over a task's.
     sequence = dict(config["sequence"]) if "fps" in config.get("sequence", ()) else {"frames": 1, "fps": 30}
-    frames = validate(Annotated[int, Within(1, MOST_FRAMES)], "sequence.frames", sequence.pop("frames"))
+    frames = validate(Count, "sequence.frames", sequence.pop("frames"))
     fps = validate(Annotated[float, Within(1, 1000)], "sequence.fps", sequence.pop("fps"))
+    if frames > LONGEST_SEQUENCE_S * fps:
+        raise InputError(f"sequence.frames={frames}: a sequence may last {LONGEST_SEQUENCE_S:,} s at most")
     camera = {key: value for key, value in config["camera"].items() if key not in CALIBRATION_KEYS}
     scene = Scene.parse(groups | {"camera": camera, "sequence": sequence})
     calibration = build_calibration(config["camera"], scene.groups["camera"])

@@ -15,6 +15,7 @@ from facewright.synth.render.raster import F32, corners
 TOLERANCE_PX = 0.2  # by which a place on an edge may lie from where the lens would put it
 _TOLERANCE_OUTSIDE = 0.1  # what an edge outside the image is allowed more, as a share of its distance from it
 _MOST_CURVATURE = 3.0  # of a distortion, per focal length; edges too short to bend under it are not tested
+_TRIED_PER_FOCAL_LENGTH = 4  # further places along a long edge
 _MOST_ROUNDS = 30
 
 
@@ -80,10 +81,12 @@ def _bent_edges(
 
 @inlined
 def _is_bent(ends: tuple[float, float, float, float], lens: tuple, model: NDArray[np.float64]) -> bool:
-    """Two places are tried, since the middle of an edge through the image's centre stays where it is."""
+    """Two places at least are tried, since the middle of an edge through the image's centre stays where it is."""
     (x0, y0, x1, y1), (fx, fy, cx, cy, width, height) = ends, lens
     (u0, v0), (u1, v1), off_px = distorted(x0, y0, model), distorted(x1, y1, model), 0.0
-    for share in (1 / 3, 2 / 3):
+    steps = 3 + int(min(abs(x1 - x0) + abs(y1 - y0), 100) * _TRIED_PER_FOCAL_LENGTH)
+    for step in range(1, steps):
+        share = step / steps
         u, v = distorted(x0 + share * (x1 - x0), y0 + share * (y1 - y0), model)
         u, v = (u - u0 - share * (u1 - u0)) * fx, (v - v0 - share * (v1 - v0)) * fy
         off_px = max(off_px, np.sqrt(u * u + v * v))

@@ -1,6 +1,6 @@
 """Hands near the face, and what they hold."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -44,7 +44,12 @@ class Hands:
     kind: HandsKind = "auto"
 
     def posed(
-        self, head: Head, stance: Stance, moves_arms: bool, rng: np.random.Generator
+        self,
+        head: Head,
+        stance: Stance,
+        moves_arms: bool,
+        rng: np.random.Generator,
+        at_rest: Callable[[], tuple[Head, Stance]] | None = None,
     ) -> tuple[Head, list[Mesh], str]:
         """Complete a person, pose their limbs, and with the set chance raise a hand.
 
@@ -55,6 +60,7 @@ class Hands:
             stance: How the person stands.
             moves_arms: Whether the arms that are not raised take any posture. Otherwise they hang.
             rng: The source of the draws.
+            at_rest: In a sequence, gives the head and the stance that a hand is laid on, lest it shake as they speak.
 
         Returns:
             The completed head; anything that it holds, in head axes; and the kind of its gesture, or `none`.
@@ -63,19 +69,27 @@ class Hands:
         if not (is_raised or stance.full_length):
             return head.completed(stance), [], "none"
         figure = next((follower for follower in head.followers if isinstance(follower, Figure)), None)
-        head = replace(head, followers=tuple(each for each in head.followers if each is not figure)).completed(stance)
+        head = _without_body(head, stance)
         posture, held, kind = Posture.drawn(rng), list[Mesh](), "none"
         if not moves_arms:
             posture = Posture.upright()
         if is_raised:
             usual = weighted({name: gesture.weight for name, gesture in GESTURES.items()}, rng.random())
             kind = usual if self.kind == "auto" else self.kind
-            hand, held = _raised(GESTURES[kind], head, figure.hand_scale if figure else 1.0, rng)
+            touched = _without_body(*at_rest()) if at_rest else head
+            hand, held = _raised(GESTURES[kind], touched, figure.hand_scale if figure else 1.0, rng)
             posture = replace(posture, raised=hand)
             if not figure:
-                skin, sleeve = skin_of(head.mesh), linear(palette.any_color(rng))
+                skin, sleeve = skin_of(touched.mesh), linear(palette.any_color(rng))
                 head = head.wearing(*lone_arm(hand, detail_for(stance.box_px), skin, sleeve, Part.HAND))
         return figure(head, stance, posture) if figure else head, held, kind
+
+
+def _without_body(head: Head, stance: Stance) -> Head:
+    """The `head` in a `stance`, with all the parts that follow it but its body."""
+    return replace(head, followers=tuple(each for each in head.followers if not isinstance(each, Figure))).completed(
+        stance
+    )
 
 
 def is_seen_from_below(stance: Stance) -> bool:

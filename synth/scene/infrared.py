@@ -26,7 +26,7 @@ _HAIR = Response(0.5, 0.33)
 _CLOTH, _CARBON_BLACK, _CARBON_SHARE = Response(0.6, 0.12), Response(0.6, 0.65), 0.15
 _EYE = Response(0.66, 0.62)  # the white is darker than the skin
 _GREY_IRIS = 0.14  # the `eyes.color` whose brightness all irises have
-_GLINT = {"specular": 0.16, "roughness": 0.2}  # the lamp saturates the sensor, and is wide enough not to sparkle
+_GLINT = {"specular": 0.07, "roughness": 0.08}  # the lamp's image saturates the sensor
 _RESPONSES = {
     Part.RIGHT_EYE: _EYE,
     Part.LEFT_EYE: _EYE,

@@ -109,18 +109,19 @@ class Actor:
         box_px = TYPICAL_BOX_M * camera.focal_px / rest.camera_from_head.translation[2]
         bust = rest.head_from_torso(_BUST_END_M + _MOVING_MARGIN_M if movement else _BUST_END_M)
         full_length = bool(camera.project(rest.camera_from_head(bust))[:, 1].min() < camera.height)
-        now, expression = (
-            (rest.moved(movement), with_eyes_moved(expression, movement)) if movement else (rest, expression)
-        )
-        weights = silent = expression.weights(stream("mood", *self.keys))
-        if movement and movement.shapes:
-            weights = expression.weights(stream("mood", *self.keys), movement.shapes)
-        stance = resting = Stance(silent, rest.head_from_torso, rest.camera_from_head, box_px, full_length)
+        now, weights = rest, expression.weights(stream("mood", *self.keys))
+        stance = resting = Stance(weights, rest.head_from_torso, rest.camera_from_head, box_px, full_length)
         if movement:
+            now, expression = rest.moved(movement), with_eyes_moved(expression, movement)
+            silent, weights = (expression.weights(stream("mood", *self.keys), each) for each in ({}, movement.shapes))
             stance = Stance(silent, now.head_from_torso, now.camera_from_head, box_px, full_length)
-        head = now.pose.bend(self.head.expressing(weights), now.head_from_torso)
+
+        def at_rest() -> tuple[Head, Stance]:
+            return rest.pose.bend(self.head.expressing(resting.expression), rest.head_from_torso), resting
+
+        head, limbs = now.pose.bend(self.head.expressing(weights), now.head_from_torso), stream("limbs", *self.keys)
         keeps_clear = own["driver"].seated or (own["occluders"].chance == 0 and is_seen_from_below(resting))
-        head, held, gesture = own["hands"].posed(head, stance, not keeps_clear, stream("limbs", *self.keys))
+        head, held, gesture = own["hands"].posed(head, stance, not keeps_clear, limbs, at_rest if movement else None)
         in_front, occluder = own["occluders"].meshes(resting, stream("occluder", *self.keys))
         meshes = [PlacedMesh(head.mesh, now.camera_from_head)]
         meshes += [

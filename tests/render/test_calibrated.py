@@ -80,8 +80,9 @@ def test_maps_and_boxes_lie_under_the_points(crowd):
             assert y < row + 0.5 < y + height
             point = np.array(face["rotation"]) @ face["points_3d"][name] + face["translation"]
             gaps.append(np.linalg.norm(surface[row, column] - point))
-        parts = [crowd["segmentation"][int(iris[0][1]), int(iris[0][0])] for iris in face["iris"]]
-        assert {Part.RIGHT_EYE, Part.LEFT_EYE, Part.GLASSES, Part.HAIR} & {*parts}
+        eyes = face["points"]["right_eye"], face["points"]["left_eye"]
+        np.testing.assert_allclose(np.array(face["iris"])[:, 0], eyes, atol=0.06 * face["box"][2])
+        np.testing.assert_allclose(face["outline"][8], face["landmarks"][8], atol=0.1 * face["box"][2])
     assert len(gaps) > 12
     assert np.median(gaps) < 0.002
 
