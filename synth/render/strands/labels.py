@@ -77,7 +77,7 @@ def _solid(
     depths = np.where(is_own, own, depths.take(pixels) / alphas.take(pixels))
     nearby = cv2.dilate(owners.astype(F32), np.ones((side, side), np.uint8)).take(pixels).astype(np.int32)
     shows = is_own | ((depths - _SUNK_M) * nearness.take(pixels) < 1)  # a spectacle's arm stays before the hair
-    return pixels[shows], depths[shows], np.where(is_own, owners.take(pixels), nearby)[shows]
+    return pixels[shows], depths[shows].astype(F32), np.where(is_own, owners.take(pixels), nearby)[shows]
 
 
 def hidden_by_strands(world: World, pixels: NDArray[np.float64], depths: NDArray[np.float64]) -> NDArray[np.bool_]:

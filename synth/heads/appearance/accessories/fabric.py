@@ -36,7 +36,7 @@ def print_texture(rng: np.random.Generator, color: ArrayLike, pattern: Motif, de
     if pattern == "camouflage":
         inks = ground * 0.55, ground * (1.25, 1.12, 1.05)
     else:
-        inks = contrasting(ground, rng.random()), any_color(rng, 0.2)
+        inks = np.array(contrasting(ground, rng.random()), float), any_color(rng, 0.2)
     tile = Print(pattern, np.array([ground, *inks]), int(rng.integers(1 << 30))).texture(width)
     return tile[: width // 2]
 

@@ -74,8 +74,8 @@ class Envelope:
         lumps = np.asarray(cv2.resize(rng.standard_normal((10, 14), F32), (len(AZIMUTHS), len(ARCS))))
         lumps[:, -1] = lumps[:, 0]
         tucked = np.where(AZIMUTHS < 0, *cut.tucked)
-        framing = _FRAMING_DEG * np.where(AZIMUTHS < 0, *rng.random(2) ** 1.5)
-        hangs_from = np.where(tucked, _BEHIND_EAR_DEG, _BEFORE_EAR_DEG - framing)
+        right, left = _FRAMING_DEG * rng.random(2) ** 1.5
+        hangs_from = np.where(tucked, _BEHIND_EAR_DEG, _BEFORE_EAR_DEG - np.where(AZIMUTHS < 0, right, left))
         loose = smoothstep(0, 12, TURNS_DEG - hangs_from) * (cut.hem_m is not None)
         hem, barrier, solid = _edges(cut, hairline, loose, droop)
 
