@@ -14,6 +14,8 @@ _AS_JSON = orjson.OPT_NON_STR_KEYS | orjson.OPT_SORT_KEYS
 
 def build_hooks(written: Mapping[str, Any]) -> Hooks:
     """Check what is `written` for `hooks`, and load the functions that it names."""
+    if not isinstance(written, Mapping):
+        raise InputError(f"hooks={written}: add each function as hooks.labels.NAME=FILE.py:FUNCTION")
     return Hooks(
         _hooks("hooks.effects", written["effects"], ()),
         _hooks("hooks.face_labels", written["face_labels"], TAKEN_BY_FACES),

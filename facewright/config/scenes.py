@@ -49,7 +49,7 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     if scene.groups["driver"].high("seated", 1 - 1e-12) and scene.groups["crowd"].high("faces", 1 - 1e-12) > len(
         SEATS_M
     ):
-        raise InputError(f"crowd.faces={config['crowd']['faces']}: a car has {len(SEATS_M)} seats")
+        raise InputError(f"crowd.faces={config['crowd']['faces']}: a car has {len(SEATS_M)} front seats")
     kinds = scene.groups["background"].parameters["kind"]
     if isinstance(kinds, GridAxis) and ("folder" in kinds.values) == (photos is None):
         raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")

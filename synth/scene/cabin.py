@@ -25,6 +25,7 @@ _OUTSIDE = [kind for kind in KINDS if kind.name in ("street", "park", "landscape
 # The body's cross-section from the floor to the middle of the roof: the distance from the midline, and the height.
 _SECTION_M = np.array([(0, -1.0), (0.72, -0.95), (0.76, -0.4), (0.73, -0.24), (0.6, 0.13), (0.5, 0.2), (0, 0.24)])
 _FRONT_M, _BACK_M = 0.9, -1.75
+_REAR_SEATS_M = (-0.76, 0.02, -0.88), (-0.37, 0.04, -0.86), (0.02, 0.02, -0.88)  # empty, for a backdrop hides nobody
 _TEXELS = 256
 
 
@@ -95,7 +96,7 @@ def _seats(driver: Driver, rng: np.random.Generator) -> Mesh:
     """Each seat's back with its bolsters, and its headrest on two posts. The driver's is set as far forward as they."""
     width, height, squareness = rng.uniform((0.11, 0.085, 0.35), (0.14, 0.11, 0.65))
     cushions = [_cushion((_MIDDLE_M, -0.55, -1.25), (0.72, 0.37, 0.12), 0.25)]
-    for seat, (x, y, z) in enumerate(SEATS_M):
+    for seat, (x, y, z) in enumerate(SEATS_M + _REAR_SEATS_M):
         z += driver.forward_m * (seat == 0)
         scale = 1 if seat < 2 else 0.8
         cushions.append(_cushion((x, y - 0.03, z - 0.3), (width * scale, height * scale, 0.055), squareness))

@@ -18,8 +18,7 @@ from facewright.synth.scene.motion import LEAD_IN_S, Fixation, Motion
 from facewright.synth.scene.placement import MOVING_NECK, Placement
 from facewright.synth.scene.pose import Pose, about_neck
 
-# The driver's, the front passenger's, and the three behind.
-SEATS_M = (0, 0, 0), (-0.74, 0, -0.03), (-0.76, 0.02, -0.88), (-0.37, 0.04, -0.86), (0.02, 0.02, -0.88)
+SEATS_M = (0, 0, 0), (-0.74, 0, -0.03)  # the driver's and the passenger's
 
 _AIM_M = np.array([0, -0.04, 0])  # what the camera's axis passes through
 _EASY_GAZE_DEG = 21, 13  # the head turns at least so far that the eyes need no more yaw and pitch than this

@@ -104,11 +104,11 @@ def test_a_pose_that_the_user_sets_is_the_labelled_one():
     assert samples[0]["faces"][0]["glance"] == "none"
 
 
-def test_passengers_take_the_other_seats():
-    faces = facewright.faces(*SMALL, "crowd.faces=5")[0]["faces"]
-    assert [face["translation"][2] > 1 for face in faces] == [False, False, True, True, True]
-    with pytest.raises(facewright.InputError, match="a car has 5 seats"):
-        facewright.faces(*SMALL, "crowd.faces=6")
+def test_a_passenger_takes_the_other_seat():
+    faces = facewright.faces(*SMALL, "crowd.faces=2")[0]["faces"]
+    assert faces[0]["translation"][0] - faces[1]["translation"][0] == pytest.approx(0.74, abs=0.15)
+    with pytest.raises(facewright.InputError, match="a car has 2 front seats"):
+        facewright.faces(*SMALL, "crowd.faces=3")
 
 
 def test_models_are_trained_on_stills_of_drivers():
