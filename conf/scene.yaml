@@ -98,7 +98,8 @@ earrings:
 redraw:
   look: []  # any of the groups and keys above, each with an optional chance: [hats, hair.color@15%]
   every: 1  # images of a person that share one outfit; more render faster
-  age_years: 0  # the most by which an outfit's age differs from the person's; less below the age of 30
+  age_years: 0  # the most by which an outfit's age differs from the person's; less below the age of 30;
+  # build, tan and brows wander with it
 
 # Drawn once for each view.
 expression:
@@ -145,7 +146,7 @@ driver:
 crowd:
   faces: 1  # 0 gives images with no face
   layout: grid  # several shrink to fit, and those behind stand up to 1.65 times as far away;
-  # or scattered: each person draws a `camera.face_size` and a place anywhere in the image
+  # or scattered: each person draws a `camera.face_size` and a place, on the floor while there is room
   overlap: 0.5  # a scattered person draws again rather than cover more than this share of a face
 hands:
   chance: auto  # that a hand is raised to the face or beside it; auto is 0.08, or 0 where occluders.chance is 0

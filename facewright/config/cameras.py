@@ -27,7 +27,7 @@ def keys_from_file(camera: Mapping[str, Any], chosen: Collection[str]) -> dict[s
     file = read_calibration(path)
     fx, fy, cx, cy = _matrix(f"{path}: its matrix", file.matrix)
     _coefficients(f"{path}: its distortion", file.distortion)
-    sides = [camera[side] if side in chosen else None for side in ("width", "height")]
+    sides: list[Any] = [camera[side] if side in chosen else None for side in ("width", "height")]
     if any(side is not None and not (isinstance(side, int) and side > 0) for side in sides):
         raise InputError(f"{path}: with a calibration, camera.width and camera.height are each one whole number")
     if file.size is None and None in sides:

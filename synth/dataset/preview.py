@@ -35,7 +35,7 @@ LARGEST_PX = 320
 MOST_LISTED_FACES = 2
 MOST_CROWDS = 12
 LARGEST_CROWD_PX = 640
-SMALL_FACE = 0.33  # of an image's width; images whose faces are all below it are shown as large as crowds
+SMALL_FACE = 0.4  # of an image's shorter side; images whose faces are all below it are shown as large as crowds
 SMALLEST_WITH_POINTS = 0.1  # a face's box as a share of the image; points would hide any smaller face
 
 
@@ -50,7 +50,8 @@ def write_preview(dataset: StoredDataset) -> None:
         return
     records = _some_records(dataset)
     has_crowds = any(len(record["faces"]) > MOST_LISTED_FACES for record in records)
-    shares = [face["box"][2] / record["camera"]["width"] for record in records for face in record["faces"]]
+    sides = (min(record["camera"]["width"], record["camera"]["height"]) for record in records)
+    shares = [face["box"][2] / side for side, record in zip(sides, records, strict=True) for face in record["faces"]]
     has_small_faces = bool(shares) and max(shares) < SMALL_FACE
     most, side_px = (MOST_CROWDS, LARGEST_CROWD_PX) if has_crowds or has_small_faces else (MOST_IMAGES, LARGEST_PX)
     shown = [records[index] for index in sorted(stream("preview images").permutation(len(records))[:most])]
@@ -62,7 +63,7 @@ def write_preview(dataset: StoredDataset) -> None:
         count=dataset.manifest["count"],
         counted=len(records),
         samples=[_with_data_urls(dataset, record, record in with_maps, side_px) for record in shown],
-        clips=clips(dataset),
+        clips=clips(dataset) if any("sequence" in record for record in shown) else [],
         has_crowds=has_crowds,
         has_small_faces=has_small_faces,
         most_listed=MOST_LISTED_FACES,

@@ -24,7 +24,7 @@ class Clip(NamedTuple):
 
 
 def clips(dataset: StoredDataset) -> list[Clip]:
-    """Return the start of each of the first few sequences of a `dataset`, if it has any."""
+    """Return the start of each of the first few sequences of a `dataset`."""
     sequences: dict[int, list[dict[str, Any]]] = defaultdict(list)
     for record in islice(dataset.records(), _MOST_LINES):
         if "sequence" not in record or (record["sequence"] not in sequences and len(sequences) == MOST_CLIPS):

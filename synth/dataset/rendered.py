@@ -2,9 +2,9 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self, cast
 
 import cv2
@@ -25,7 +25,7 @@ from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.lighting import Lighting
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.shot import Shot
-from facewright.synth.scene.sweep import Sweep
+from facewright.synth.scene.sweep import Sweep, SweepPosition
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +64,7 @@ class RenderedDataset(Samples):
         drawn = self.scene.draw("image", position.image_cell, *keys)
         effects, is_moving = drawn["effects"], position.time_s is not None
         # A meter that followed each frame would make a sequence flicker.
-        metered = self._first_luminance(index - position.frame) if is_moving and effects.metering else None
+        metered = self._first_luminance(position, drawn["light"], keys) if is_moving and effects.metering else None
         shot, faces, maps = self._view(position._replace(image_cell=0))
         frame, lights = self._lit(shot, drawn["light"], keys)
         camera, key, is_plain = shot.world.camera, lights[0], shot.background.kind == "plain"
@@ -131,17 +131,17 @@ class RenderedDataset(Samples):
         lamps = [light for light in lights if not (environment and light.kind == "sky")]
         return rasterize(self.renderer, shot.world).frame(lamps, environment), lights
 
+    def _first_luminance(self, position: SweepPosition, lighting: Lighting, keys: tuple[int, ...]) -> float:
+        """What the meter reads in the first frame of the sequence at a `position`."""
+        start = position._replace(frame=0, time_s=0.0)
+        if start not in self._luminances:
+            shot = self._view.shot(start._replace(image_cell=0))
+            self._luminances[start] = self._lit(shot, lighting, keys)[0].skin_luminance
+        return self._luminances[start]
+
     @cached_property
-    def _first_luminance(self) -> Callable[[int], float]:
-        """Takes the index of a sequence's first frame to what the meter reads there."""
-
-        def metered(index: int) -> float:
-            position = self.sweep.position(index)
-            keys = (*self._seed, *position.image_keys)
-            lighting = self.scene.draw("image", position.image_cell, *keys)["light"]
-            return self._lit(self._view.shot(position._replace(image_cell=0)), lighting, keys)[0].skin_luminance
-
-        return lru_cache(1024)(metered)
+    def _luminances(self) -> dict[SweepPosition, float]:
+        return {}
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -47,7 +47,7 @@ class Views:
         self._heads_return = heads_return
         # Two people's, for threads that work on either side of a change of person.
         self._heads_with = lru_cache(2)(lambda person: lru_cache(room)(partial(cast.head, scene)))
-        self._kept_stage = lru_cache(2)(self._stage)
+        self._sequence: tuple[SweepPosition, Staging] | None = None
         self._is_shared = scene.cells("image") > 1
         self._last: tuple[SweepPosition, Shot, bytes, dict[str, NDArray]] | None = None
 
@@ -67,7 +67,10 @@ class Views:
         """Return the shot at a `position`, without its labels."""
         if position.time_s is None:
             return self._stage(position).shot(None)
-        return self._kept_stage(position._replace(frame=0, time_s=0.0)).shot(position.time_s)
+        start, kept = position._replace(frame=0, time_s=0.0), self._sequence
+        if not (kept and kept[0] == start):
+            self._sequence = kept = start, self._stage(start)
+        return kept[1].shot(position.time_s)
 
     def _stage(self, position: SweepPosition) -> Staging:
         head_of: Callable[..., Head] = self._heads_with(None if self._heads_return else position.person)
