@@ -113,3 +113,12 @@ def test_a_file_as_editors_save_it_reads_the_same(folder, saved):
 )
 def test_a_bad_file_is_named_with_the_cause(folder, refusal, name, content, message):
     assert message in refusal("render", "--config", folder({f"{name}.yaml": content}), name.replace("/", "="))
+
+
+def test_a_file_can_name_attachments_and_factors_of_its_own(tmp_path):
+    (tmp_path / "experiment").mkdir()
+    text = "heads: {attachments: {badge: {path: badge.obj}}}\naudit: {factors: {pose: {neck: [0, 1]}}}\n"
+    (tmp_path / "experiment/own.yaml").write_text(text)
+    config = compose("render", [f"config_dir={tmp_path}", "experiment=own"])
+    assert config["heads"]["attachments"] == {"badge": {"path": "badge.obj"}}
+    assert config["audit"]["factors"] == {"pose": {"neck": [0, 1]}}

@@ -10,7 +10,7 @@ import numpy as np
 from facewright.config.calibration_file import read_calibration
 from facewright.core.errors import InputError
 from facewright.synth.render.distortion import COEFFICIENT_COUNTS, Distortion
-from facewright.synth.scene.calibration import Calibration
+from facewright.synth.scene.calibration import CameraCalibration
 from facewright.synth.scene.framing import Framing
 from facewright.synth.scene.group import Group
 from facewright.synth.scene.parameter import GridAxis
@@ -46,11 +46,11 @@ def keys_from_file(camera: Mapping[str, Any], chosen: Collection[str]) -> dict[s
     return {key: value for key, value in keys.items() if key not in chosen}
 
 
-def build_calibration(camera: Mapping[str, Any], group: Group[Framing]) -> Calibration:
+def build_calibration(camera: Mapping[str, Any], group: Group[Framing]) -> CameraCalibration:
     """Check the matrix and the distortion among the `camera` keys, also against each image size of their `group`."""
     matrix = None if camera.get("matrix") is None else _matrix("camera.matrix", camera["matrix"])
     coefficients = () if camera.get("distortion") is None else _coefficients("camera.distortion", camera["distortion"])
-    calibration = Calibration(matrix, Distortion(coefficients) if coefficients else None)
+    calibration = CameraCalibration(matrix, Distortion(coefficients) if coefficients else None)
 
     def extremes(key: str) -> set[Any]:
         each = group.parameters[key]

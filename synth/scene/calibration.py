@@ -12,7 +12,7 @@ _CENTRE_FROM_OPENCV = 0.5  # OpenCV counts from the first pixel's centre, and th
 
 
 @dataclass(frozen=True)
-class Calibration:
+class CameraCalibration:
     """The keys `camera.matrix` and `camera.distortion`.
 
     Attributes:
@@ -29,7 +29,7 @@ class Calibration:
 
 
 @lru_cache(8)
-def _calibrated(calibration: Calibration, pinhole: Camera) -> Camera:
+def _calibrated(calibration: CameraCalibration, pinhole: Camera) -> Camera:
     """A camera keeps its table of rays, so it is kept too."""
     width, height, distortion = pinhole.width, pinhole.height, calibration.distortion or _NONE
     if calibration.matrix is None:

@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 from facewright.synth.heads.look import LOOK_GROUPS
 from facewright.synth.scene.background import Background
-from facewright.synth.scene.calibration import Calibration
+from facewright.synth.scene.calibration import CameraCalibration
 from facewright.synth.scene.crowd import Crowd
 from facewright.synth.scene.driver import Driver
 from facewright.synth.scene.effects import Effects
@@ -48,7 +48,7 @@ class Scene:
 
     groups: Mapping[str, Group]
     redraw: Redraw = Redraw()
-    calibration: Calibration = Calibration()
+    calibration: CameraCalibration = CameraCalibration()
 
     @classmethod
     def parse(cls, written: Mapping[str, Mapping[str, object]]) -> Self:

@@ -21,6 +21,7 @@ from facewright.synth.dataset.export.keypoints import SCHEMES
 from facewright.synth.dataset.export.yolo import _line
 from facewright.synth.dataset.stored import StoredDataset, open_splits
 
+FORMATS_OF_STILLS = [name for name in FORMATS if name != "video"]  # tests/scene/test_sequences.py has that
 WIDTH, HEIGHT = 80, 56
 FLAG = {"outside": 0, "self": 1, "occluded": 1, "visible": 2}
 ODD_NAME = '<b>Zoë & "名"</b>'
@@ -168,7 +169,7 @@ def test_webdataset(source, tmp_path, monkeypatch, per_shard, count):
 def test_splits_of_jpeg_images(tmp_path):
     folder = render(tmp_path / "in", "count=10", "splits=standard", "format=jpeg")
     counts = {split: len(dataset) for split, dataset in open_splits(folder).items()}
-    for format in FORMATS:
+    for format in FORMATS_OF_STILLS:
         export(folder, format, tmp_path / format)
     config = yaml.safe_load((tmp_path / "yolo/data.yaml").read_text())
     for key, split in (("train", "train"), ("val", "validation"), ("test", "test")):
@@ -198,7 +199,7 @@ def test_other_work_is_left_alone(source, tmp_path, capsys):
     assert not (source.folder / "coco").exists()
 
 
-@pytest.mark.parametrize("format", FORMATS)
+@pytest.mark.parametrize("format", FORMATS_OF_STILLS)
 def test_a_failed_export_leaves_nothing(source, tmp_path, format):
     broken = shutil.copytree(source.folder, tmp_path / "in")
     (broken / "images/000/000009.png").unlink()
