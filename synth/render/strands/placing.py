@@ -61,6 +61,7 @@ def projected(world: World) -> list[Projected]:
             to_camera[:, :3], to_camera[:, 3] = placed.camera_from_mesh.rotation, placed.camera_from_mesh.translation
             screen = np.empty_like(points)
             project(points, (world.camera.matrix @ to_camera).astype(F32), screen)
+            world.camera.distort(screen)
             found.append(Projected(strands, index, to_camera, screen, bounds_of(screen, 0, screen.shape[1])))
     return sorted(found, key=lambda each: -each.to_camera[2, 3])
 
