@@ -6,12 +6,19 @@ from matplotlib.figure import Figure
 from scipy.stats import binomtest
 from sklearn.metrics import average_precision_score
 
-from facewright.train.evaluation.curves import average_precision, precision_recall, roc, threshold_allowing
+from facewright.train.evaluation.curves import (
+    average_precision,
+    precision_recall,
+    roc,
+    threshold_allowing,
+    weighted_precision,
+)
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
 from facewright.train.evaluation.intervals import Estimate, average, rate, share
 from facewright.train.evaluation.paired import mean_difference
 from facewright.train.evaluation.pairing import FALSE_ALARM, IGNORED, pair
 from facewright.train.report.charts import save_charts
+from facewright.train.report.text import people_text
 
 
 @given(st.integers(0, 60), st.integers(0, 60))
@@ -54,6 +61,25 @@ def test_average_precision_counts_missed_faces():
     found = average_precision(np.r_[hits, [-np.inf] * 50], false, np.arange(100), np.arange(80))
     assert found.value == pytest.approx(expected / 2, abs=1e-4)
     assert found.value - 0.2 < found.low < found.value < found.high < found.value + 0.2
+
+
+def test_interpolation_raises_a_precision_to_the_best_at_any_greater_recall():
+    hits, errors, weights = np.array([3.0, 1, 0, -np.inf]), np.array([2.0]), np.ones(5)
+    assert weighted_precision(hits, errors)(weights) == pytest.approx((1 + 2 / 3 + 3 / 4) / 4)
+    assert weighted_precision(hits, errors, interpolated=True)(weights) == pytest.approx((1 + 3 / 4 + 3 / 4) / 4)
+
+
+@pytest.mark.parametrize(
+    ("names", "text"),
+    [
+        (["builtin-0003", "builtin-s7-0001"], "2 built-in heads"),
+        (["Ada"], "1 person (Ada)"),
+        (["Ada", "builtin-0003", "Grace"], "3 people (Ada, builtin-0003 and Grace)"),
+        (list("abcdefgh"), "8 people (a, b, c and 5 more)"),
+    ],
+)
+def test_a_report_names_real_people_and_counts_built_in_ones(names, text):
+    assert people_text({"count": len(names), "names": names}) == text
 
 
 def test_on_equal_scores_errors_come_first():
