@@ -76,6 +76,13 @@ def test_a_face_is_found_at_another_size_and_a_blank_is_not(cascade):
     assert scores[0, 0] >= cascade.stages[-1].threshold - 1e-4 and scores[0, 1] > 3 and (scores[1] == -np.inf).all()
 
 
+def test_the_depth_is_the_last_stage_that_a_window_reaches(cascade):
+    face = cv2.resize(np.pad(faces(np.random.default_rng(4), 1)[0], 4, "edge"), (80, 80))
+    images, sizes = np.array([face, np.zeros_like(face)]), np.geomspace(50, 80, 6)
+    blocked = HaarCascade((*cascade.stages[:2], replace(cascade.stages[2], threshold=1e3), cascade.stages[3]))
+    assert [each.depths(images, sizes).astype(int).tolist() for each in (cascade, blocked)] == [[4, 0], [2, 0]]
+
+
 def test_training_ends_when_no_non_face_is_left_and_needs_some_to_start():
     rng, blank = np.random.default_rng(5), [np.zeros((50, 50), np.uint8)]
     assert len(replace(TRAINER, stages=9).fit(faces(rng, 50), clutter(rng, 40, 24), blank, 0, 1).stages) == 1

@@ -51,8 +51,8 @@ def test_heisele2007_gives_every_table_and_models_that_work(tmp_path, people):
     metrics = json.loads((tmp_path / "metrics.json").read_text())
     exhibits = {each["title"].split(":")[0]: each for section in metrics["study"] for each in section["exhibits"]}
     areas = {row[0].split(":")[0]: row[-1]["value"] for row in exhibits["Faces found"]["rows"]}
-    assert len(areas) == 14 and min(areas["b1"], areas["Viola-Jones, by output"]) > 0.85
-    assert areas["Viola-Jones retrained, by detections"] > 0.6
+    assert len(areas) == 13 and min(areas["b1"], areas["Viola-Jones, by output"]) > 0.85
+    assert areas["Viola-Jones, retrained"] > 0.6
     named = {row[0]: row[1]["value"] for row in exhibits["Table 2"]["rows"]}
     assert len(named) == 10 and named["Maximum sum"] > 0.7
     assert sum(map(sum, exhibits["Table 3"]["counts"])) == 30 and len(exhibits["Table 4"]["rows"]) == 3

@@ -82,6 +82,19 @@ class HaarCascade:
         classifier.read(file.getFirstTopLevelNode())
         return classifier
 
+    def depths(self, images: NDArray[np.uint8], sizes_px: NDArray[np.float64]) -> NDArray[np.float32]:
+        """The most stages that any window of each of the `images` passes, plus a fraction that rises with how many do.
+
+        A threshold on this drops stages from the end, which is how Viola and Jones drew their curves. The last stage's
+        output would not do, since a few stumps give only a few values. `sizes_px` are as for `cascade_scores`.
+        """
+        depths, pending = np.zeros(len(images), np.float32), np.arange(len(images))
+        for count in range(len(self.stages), 0, -1):
+            detections = cascade_scores(HaarCascade(self.stages[:count]).for_opencv(), images[pending], sizes_px)[:, 1]
+            found = detections > 0
+            depths[pending[found]], pending = count + 1 - 1 / detections[found], pending[~found]
+        return depths
+
 
 def stock_cascade() -> cv2.CascadeClassifier:
     """OpenCV's default frontal cascade, which learned from photos."""

@@ -40,8 +40,7 @@ SYSTEMS = {
     "polynomial": "Global polynomial SVM",
     "output": "Viola-Jones, by output",
     "detections": "Viola-Jones, by detections",
-    "retrained": "Viola-Jones retrained, by output",
-    "retrained-detections": "Viola-Jones retrained, by detections",
+    "retrained": "Viola-Jones, retrained",
 }
 _MOST_PIXELS = 1e6  # of a background
 
@@ -181,7 +180,7 @@ def _scores(context: StudyContext, trained: TrainedDetectors, images: NDArray[np
         *np.hstack(in_batches(search, images, context.jobs)),
         *(each.locate(images, scales.sides_px, context.jobs).scores for each in (trained.linear, trained.polynomial)),
         *cascade_scores(stock_cascade(), images, zooms * scales.window.box_px).T,
-        *cascade_scores(trained.cascade.for_opencv(), images, zooms * scales.window.side_px).T,
+        trained.cascade.depths(images, zooms * scales.window.side_px),
     ]
     parts = [f"{letter} {index}" for letter in _SEARCHES for index in range(count)]
     return SystemResults((*parts, *SYSTEMS.values()), np.array(values))

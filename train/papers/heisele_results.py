@@ -29,8 +29,7 @@ _TABLE_4 = (  # the row, its system, which of the test sets, and the paper's fig
     ("Components, located without occlusion", "svm", 2, 0.7965),
 )
 _DETECTION_CLAIMS = (
-    "b1>a1 b3>a3 b1>a2 a2>b2 b1>linear b1>polynomial b1>output detections>output b1>retrained-detections"
-    " detections>retrained-detections"
+    "b1>a1 b3>a3 b1>a2 a2>b2 b1>linear b1>polynomial b1>output detections>output b1>retrained detections>retrained"
 )
 _IDENTIFICATION_CLAIMS = (
     "svm>product product>sum sum>vote svm>detection svm>stacked svm>single single>global svm>global global>lda lda>pca"
@@ -82,8 +81,7 @@ def detection_section(
             Table("Faces found", columns, rows, "The last two rows are means over the components."),
             chart("Figure 11, left: ways to use the components’ places", "a1 a2 a3 b1 b2 b3"),
             Chart("Figure 11, right: the components’ mean ROC curve", _X, _Y, own),
-            chart("Figure 12: components against global detectors", "b1 linear polynomial output detections"),
-            chart("Viola-Jones, retrained on the same renders", "b1 output detections retrained retrained-detections"),
+            chart("Figure 12: components against global detectors", "b1 linear polynomial output detections retrained"),
             rankings(
                 "The paper’s rankings of detectors",
                 _claims(_DETECTION_CLAIMS, DETECTORS),
