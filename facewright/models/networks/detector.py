@@ -18,9 +18,10 @@ from facewright.models.stored import stored
 
 LEAST_SIDE_PX = 64  # of the network's input
 _SEARCHED = 1.2  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
+_LEAST_SEARCHED_PX = 12  # but no less than this, for a smaller face shows too little of itself
 _OVERLAP = 0.35  # intersection over union, above which two boxes are of one face
 _VOTING_OVERLAP, _VOTING_SHARPNESS = 0.5, 3  # a cell's vote falls by e to this power for each unit of score
-_VOTING_MARGIN = 0.5  # cells this far below the threshold vote too, so that it hardly moves a face's box
+_VOTING_MARGIN = 0.3  # cells this far below the threshold vote too, so that it hardly moves a face's box
 _SMALLEST_SHARE = 0.75  # of `min_face`, for a face that is reported
 _TILE_PX, _MARGIN_PX = 1536, 128  # of the network's input, so that its memory does not grow with the image
 _FACES_AT_ONCE = 64
@@ -41,36 +42,42 @@ class NetworkDetector(OnnxModel):
         check_min_face(min_face)
         image, faces = rgb(image), list[Face]()
         while True:
-            scale = _SEARCHED * self.header["smallest_px"] / min_face
+            scale = max(_SEARCHED * self.header["smallest_px"], _LEAST_SEARCHED_PX) / min_face
             small, scales = rescale(image, scale)
-            for turn in turns:
-                upright: NDArray = np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small
-                for rows in self._tiles(upright, _SMALLEST_SHARE * min_face * scale, threshold):
-                    faces += _faces(rows, upright.shape, turn, scales, image.shape)
+            for alike in filter(None, ([turn for turn in turns if turn % 2 == odd] for odd in (0, 1))):
+                copies = [np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small for turn in alike]
+                for copy, rows in self._tiles(copies, _SMALLEST_SHARE * min_face * scale, threshold):
+                    faces += _faces(rows, copies[copy].shape, alike[copy], scales, image.shape)
             largest_px = self.header["largest_px"]
             if max(small.shape) <= _TILE_PX and min(small.shape[:2]) <= largest_px:
                 return without_repeats(faces, [face.face_box or face.box for face in faces], _OVERLAP)
             min_face = max(2 * min_face, min(_MARGIN_PX, largest_px / 2) / scale)  # for faces too large for this pass
 
-    def _tiles(self, image: NDArray[np.uint8], least_px: float, threshold: float) -> Iterator[list[NDArray]]:
-        """The faces of each tile: scores, box sides, face boxes, points and poses, in the pixels of the `image`."""
-        height, width = image.shape[:2]
+    def _tiles(
+        self, copies: Sequence[NDArray[np.uint8]], least_px: float, threshold: float
+    ) -> Iterator[tuple[int, list[NDArray]]]:
+        """The faces of each tile of these `copies` of one shape, which run as a batch, after the copy's number.
+
+        They are scores, box sides, face boxes, points and poses, in the copy's pixels.
+        """
+        height, width = copies[0].shape[:2]
         for top, left in product(range(0, height, _TILE_PX), range(0, width, _TILE_PX)):
             x, y = max(left - _MARGIN_PX, 0), max(top - _MARGIN_PX, 0)
-            tile = image[y : top + _TILE_PX + _MARGIN_PX, x : left + _TILE_PX + _MARGIN_PX]
-            rows, columns = (max(LEAST_SIDE_PX - side + 1, 0) // 2 for side in tile.shape[:2])
-            outputs = self.run((_framed(tile, rows, columns) if rows or columns else tile)[None])
-            if outputs[0].max() < threshold:
-                continue
-            kept = np.flatnonzero((outputs[0][0] >= threshold - _VOTING_MARGIN) & (outputs[1][0, :, 2] >= least_px))
-            scores, boxes, face_boxes, points, poses = (output[0, kept] for output in outputs)
+            tiles = [copy[y : top + _TILE_PX + _MARGIN_PX, x : left + _TILE_PX + _MARGIN_PX] for copy in copies]
+            rows, columns = (max(LEAST_SIDE_PX - side + 1, 0) // 2 for side in tiles[0].shape[:2])
+            outputs = self.run(np.stack([_framed(tile, rows, columns) if rows or columns else tile for tile in tiles]))
             corner = np.array([x - columns, y - rows])
-            found = _merged(scores, threshold, boxes[:, 2], face_boxes + np.pad(corner, (0, 2)), points + corner, poses)
-            if max(height, width) > _TILE_PX:  # a face that a seam may have cut is left to the next tile or pass
-                centres = np.clip(found[3].mean(axis=1), 0, (width - 1, height - 1))
-                own = (centres // _TILE_PX * _TILE_PX == (left, top)).all(axis=1) & (found[1] < 1.5 * _MARGIN_PX)
-                found = [values[own] for values in found]
-            yield found
+            for copy in np.flatnonzero(outputs[0].max(axis=1) >= threshold).tolist():
+                kept = np.flatnonzero(outputs[0][copy] >= threshold - _VOTING_MARGIN)
+                kept = kept[outputs[1][copy, kept, 2] >= least_px]
+                scores, boxes, face_boxes, points, poses = (output[copy, kept] for output in outputs)
+                face_boxes[:, :2] += corner
+                found = _merged(scores, threshold, boxes[:, 2], face_boxes, points + corner, poses)
+                if max(height, width) > _TILE_PX:  # a face that a seam may have cut is left to the next tile or pass
+                    centres = np.clip(found[3].mean(axis=1), 0, (width - 1, height - 1))
+                    own = (centres // _TILE_PX * _TILE_PX == (left, top)).all(axis=1) & (found[1] < 1.5 * _MARGIN_PX)
+                    found = [values[own] for values in found]
+                yield copy, found
 
 
 def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float) -> list[Face]:

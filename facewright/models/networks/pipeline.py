@@ -12,6 +12,7 @@ from PIL.Image import Image
 from facewright.core.boxes import intersections
 from facewright.media.images import rgb
 from facewright.models.face import Face
+from facewright.models.networks.context import MOST_SUPPORT, support
 from facewright.models.networks.detector import NetworkDetector, clipped, without_repeats
 from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.pipeline import FacePipeline
@@ -51,15 +52,16 @@ class NetworkPipeline(FacePipeline):
     def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """See `Detector.detect`."""
         image = rgb(image)
-        faces = self._scored(image, min_face, min(threshold, _CLEAR_SCORE), (0,))
+        faces = self._scored(image, min_face, min(threshold, _CLEAR_SCORE), 0)
         best = max((face.score for face in faces), default=-math.inf)
         if best < _CLEAR_SCORE:
             faces += self._close_ups(image, min_face, min(threshold, _CLEAR_SCORE))
             best = max((face.score for face in faces), default=-math.inf)
         coarse_px = max(min_face, _TURNED_PX, _LYING_SHARE * min(image.shape[:2]) * (best >= 0))
-        turned = self._scored(image, coarse_px, _CLEAR_SCORE, (1, 3) if best >= _CLEAR_SCORE else (1, 2, 3))
+        turned = self._proposed(image, coarse_px, _CLEAR_SCORE, (1, 3) if best >= _CLEAR_SCORE else (1, 2, 3))
+        turned = [face for face in self._judged(image, turned, coarse_px) if face.score >= _CLEAR_SCORE]
         if (first := max(turned, key=lambda face: face.score, default=None)) and first.score > best:
-            turned += self._scored(image, min_face, threshold, (round(first.roll_deg / 90) % 4,))
+            turned += self._scored(image, min_face, threshold, round(first.roll_deg / 90) % 4)
         faces = [face for face in faces + turned if face.score >= threshold]
         faces = _without_parts(without_repeats(faces, [face.box for face in faces], _OVERLAP))
         large = [n for n, face in enumerate(faces) if face.box[2] >= _REFINED_PX and face.score >= _REFINED_SCORE]
@@ -68,17 +70,33 @@ class NetworkPipeline(FacePipeline):
             faces[n] = face
         return faces
 
-    def _scored(self, image: NDArray[np.uint8], min_face: float, threshold: float, turns: Sequence[int]) -> list[Face]:
-        """The faces at these quarter `turns` that reach the `threshold`, after one pass of the landmark network."""
-        lowest = (threshold - _CEILING_AT_ZERO) / _CEILING_SLOPE
-        proposed, faces = self.detector.detect(image, min_face=min_face, threshold=lowest, turns=turns), []
+    def _scored(self, image: NDArray[np.uint8], min_face: float, threshold: float, turn: int) -> list[Face]:
+        """The faces at one quarter `turn` that reach the `threshold`, with the support of the clear ones among them."""
+        proposed = self._proposed(image, min_face, min(threshold - MOST_SUPPORT, 0), (turn,))
+        likely = self._judged(image, [face for face in proposed if _ceiling(face) > 0], min_face)
+        doubtful = [face for face in proposed if _ceiling(face) <= 0]
+        gains = zip(doubtful, support(doubtful, likely), strict=True)
+        faces = likely + self._judged(
+            image, [face for face, gain in gains if _ceiling(face) + gain >= threshold], min_face
+        )
+        scores = np.add([face.score for face in faces], support(faces, likely))
+        scores = np.maximum(scores, np.tanh(scores)).tolist()  # so that a threshold of −1 keeps the whole curve
+        return [replace(face, score=score) for face, score in zip(faces, scores, strict=True) if score >= threshold]
+
+    def _proposed(
+        self, image: NDArray[np.uint8], min_face: float, threshold: float, turns: Sequence[int]
+    ) -> list[Face]:
+        """The detector's faces at these quarter `turns` whose `_ceiling` reaches the `threshold`."""
+        lowest = (max(threshold, -1) - _CEILING_AT_ZERO) / _CEILING_SLOPE
+        return self.detector.detect(image, min_face=min_face, threshold=lowest, turns=turns)
+
+    def _judged(self, image: NDArray[np.uint8], proposed: Sequence[Face], min_face: float) -> list[Face]:
+        """The `proposed` faces after one pass of the landmark network, whose uncertainty corrects their scores."""
+        faces = []
         for rough, face in zip(proposed, self.landmarks.one_pass([image] * len(proposed), proposed), strict=True):
-            surest = fmean(sorted(face.uncertainty["points"])[:_SUREST_POINTS])
-            score = rough.score + _sureness(surest / rough.box[2], _NEUTRAL_ERROR)
-            score = max(score, math.tanh(score))  # so that a threshold of −1 keeps the whole curve
-            score = min(score, _CEILING_SLOPE * rough.score + _CEILING_AT_ZERO)
-            if score >= threshold and face.box[2] >= _LEAST_SHARE * min_face:
-                faces.append(replace(face, score=score))
+            surest = fmean(sorted(face.uncertainty["points"])[:_SUREST_POINTS]) / rough.box[2]
+            if face.box[2] >= _LEAST_SHARE * min_face:
+                faces.append(replace(face, score=min(rough.score + _sureness(surest, _NEUTRAL_ERROR), _ceiling(rough))))
         return faces
 
     def _close_ups(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
@@ -99,6 +117,11 @@ class NetworkPipeline(FacePipeline):
     def without_refinement(self) -> NetworkDetector:
         """A quicker detector of upright faces, with rougher points and scores, and no landmarks."""
         return self.detector
+
+
+def _ceiling(proposed: Face) -> float:
+    """The highest score that the landmarks can give a face that the detector has `proposed`."""
+    return _CEILING_SLOPE * proposed.score + _CEILING_AT_ZERO
 
 
 def _sureness(error: float, neutral_error: float) -> float:
