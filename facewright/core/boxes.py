@@ -1,5 +1,8 @@
 """Boxes as rows of x, y, width and height."""
 
+from collections.abc import Sequence
+
+import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,3 +18,16 @@ def overlaps(boxes: NDArray[np.floating], others: NDArray[np.floating]) -> NDArr
     """(N, M): the intersection over union of each of the (N, 4) `boxes` with each of the (M, 4) `others`."""
     shared = intersections(boxes, others)[..., 2:].prod(axis=2)
     return shared / np.maximum(boxes[:, None, 2:].prod(axis=2) + others[:, 2:].prod(axis=1) - shared, 1e-12)
+
+
+def clipped(box: Sequence[float], shape: tuple[int, ...]) -> tuple[float, float, float, float]:
+    """The part of a `box` that lies in an image of this `shape`."""
+    (x, y, width, height), (rows, columns) = box, shape[:2]
+    left, top = min(max(x, 0), columns), min(max(y, 0), rows)
+    return left, top, max(min(x + width, columns) - left, 0), max(min(y + height, rows) - top, 0)
+
+
+def non_maximum_suppression(boxes: Sequence[Sequence[float]], scores: NDArray, overlap: float) -> NDArray[np.int64]:
+    """The indices of the `boxes`, best `scores` first, less those with more than this `overlap` with a better one."""
+    positive = scores - scores.min(initial=0) + 1  # OpenCV takes no others
+    return np.array(cv2.dnn.NMSBoxes(boxes, positive.tolist(), 0, overlap), np.int64)

@@ -75,11 +75,10 @@ def ordered_map(
         return
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-    takes_part = takes_part and workers <= _MOST_WITH_OWN_SHARE
-    others = workers - takes_part
+    others = _beside_this_one(workers) if takes_part else workers
     pool = _pool(others)
     try:
-        if takes_part:
+        if others < workers:
             yield from _shared_with(pool, others, function, items)
         else:
             yield from in_order(pool, partial(_in_worker, function), items, ahead=3 * workers)
@@ -96,8 +95,7 @@ def workers_warming(warm_up: Callable[[], object], jobs: int | None) -> Iterator
 
     So they import and load what they need while this process does the same, and not afterwards.
     """
-    workers = cores(jobs)
-    others = workers - (workers <= _MOST_WITH_OWN_SHARE)
+    others = _beside_this_one(cores(jobs))
     pool = _pool(others)
     for _ in range(others):
         pool.submit(warm_up)
@@ -106,6 +104,11 @@ def workers_warming(warm_up: Callable[[], object], jobs: int | None) -> Iterator
     except BaseException:
         pool.shutdown(kill_workers=True)
         raise
+
+
+def _beside_this_one(workers: int) -> int:
+    """How many of so many `workers` are other processes, if this one is willing to take part."""
+    return workers - (workers <= _MOST_WITH_OWN_SHARE)
 
 
 def _pool(workers: int) -> Any:

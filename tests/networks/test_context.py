@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import facewright
+from facewright.core.boxes import clipped
 from facewright.models.face import Face
 from facewright.models.loading import load_detector
 from facewright.models.networks.context import MOST_SUPPORT, support
-from facewright.models.networks.detector import clipped
 
 DOUBTFUL = Face((0, 0, 20, 20), -0.2)
 SIDES, PLACES = st.floats(4, 400), st.floats(-500, 500)
@@ -43,7 +43,7 @@ def test_a_threshold_only_cuts_the_curve_of_a_crowd():
     image = facewright.faces("crowd.faces=12", "camera.width=256", "camera.height=192", "effects=rough")[0]["image"]
     detector = load_detector(None)
     curve = np.array([face.score for face in detector.detect(image, min_face=14, threshold=-1)])
-    for threshold in (0, 0.6):
+    for threshold in (-0.6, 0, 0.6):
         scores = [face.score for face in detector.detect(image, min_face=14, threshold=threshold)]
         assert len(scores) >= 4
         assert scores == pytest.approx(curve[curve >= threshold].tolist(), abs=0.1)  # the voting cells differ

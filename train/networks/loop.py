@@ -29,6 +29,7 @@ _WARM_UP, _COOL_DOWN = 0.02, 0.75  # the shares of the steps in which the learni
 _ADAM_SHARE = 0.15  # of the recipe's learning rate, for the weights that Muon does not take
 _AHEAD_BYTES = 250_000_000  # of batches that the CPU makes before it learns from them
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # of glibc's mallopt
+_USUAL_REUSE_BYTES = 32 << 20  # as far as glibc raises its threshold by itself
 
 
 @dataclass
@@ -157,12 +158,18 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 @contextmanager
 def _tuned(jobs: int | None) -> Iterator[None]:
-    if sys.platform == "linux":  # by default glibc gives each large tensor fresh pages, which cost more than its use
-        for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
-            ctypes.CDLL(None).mallopt(option, 1 << 30)
+    _reuse_memory_below(1 << 30)
     threads = torch.get_num_threads()
     torch.set_num_threads(cores(jobs))
     try:
         yield
     finally:
         torch.set_num_threads(threads)
+        _reuse_memory_below(_USUAL_REUSE_BYTES)
+
+
+def _reuse_memory_below(size: int) -> None:
+    """By default glibc gives each large tensor fresh pages, which cost more than its use."""
+    if sys.platform == "linux":
+        for option in (_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD):
+            ctypes.CDLL(None).mallopt(option, size)

@@ -3,12 +3,13 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import product
+from typing import cast
 
 import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.boxes import overlaps
+from facewright.core.boxes import clipped, non_maximum_suppression, overlaps
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.augment.geometric import rescale
 from facewright.media.images import rgb
@@ -50,7 +51,7 @@ class NetworkDetector(OnnxModel):
                     faces += _faces(rows, copies[copy].shape, alike[copy], scales, image.shape)
             largest_px = self.header["largest_px"]
             if max(small.shape) <= _TILE_PX and min(small.shape[:2]) <= largest_px:
-                return without_repeats(faces, [face.face_box or face.box for face in faces], _OVERLAP)
+                return without_repeats(faces, [cast(Box, face.face_box) for face in faces], _OVERLAP)
             min_face = max(2 * min_face, min(_MARGIN_PX, largest_px / 2) / scale)  # for faces too large for this pass
 
     def _tiles(
@@ -82,19 +83,7 @@ class NetworkDetector(OnnxModel):
 
 def without_repeats(faces: Sequence[Face], boxes: Sequence[Box], overlap: float) -> list[Face]:
     """The `faces`, best first, less those whose `boxes` have more than this `overlap` with a better one's."""
-    return [faces[index] for index in _suppressed(boxes, np.array([face.score for face in faces]), overlap)]
-
-
-def clipped(box: Box, shape: tuple[int, ...]) -> Box:
-    """The part of a `box` that lies in an image of this `shape`."""
-    (x, y, width, height), (rows, columns) = box, shape[:2]
-    left, top = min(max(x, 0), columns), min(max(y, 0), rows)
-    return left, top, max(min(x + width, columns) - left, 0), max(min(y + height, rows) - top, 0)
-
-
-def _suppressed(boxes: Sequence[Box], scores: NDArray, overlap: float) -> NDArray[np.int64]:
-    """The indices that non-maximum suppression keeps, best first. OpenCV takes only positive scores."""
-    return np.array(cv2.dnn.NMSBoxes(boxes, (scores - scores.min(initial=0) + 1).tolist(), 0, overlap), np.int64)
+    return [faces[index] for index in non_maximum_suppression(boxes, np.array([face.score for face in faces]), overlap)]
 
 
 def _framed(image: NDArray[np.uint8], rows: int, columns: int) -> NDArray[np.uint8]:
@@ -108,7 +97,7 @@ def _merged(
     scores: NDArray, threshold: float, sides: NDArray, face_boxes: NDArray, points: NDArray, poses: NDArray
 ) -> list[NDArray]:
     """One row for each face, from those of its cells: their best score, and the weighted means of the rest."""
-    best = _suppressed(face_boxes.tolist(), scores, _OVERLAP)
+    best = non_maximum_suppression(face_boxes.tolist(), scores, _OVERLAP)
     best = best[scores[best] >= threshold]
     values = np.column_stack([sides, face_boxes, points.reshape(len(points), 2 * len(POINT_NAMES)), poses])
     means, votes = np.empty((len(best), values.shape[1])), np.exp(_VOTING_SHARPNESS * scores)

@@ -20,6 +20,7 @@ MIRRORED = [*MIRRORED_POINTS, *(LANDMARKS.start + row for row in MIRRORED_LANDMA
 _PARTS = {"points": REFERENCE, "landmarks": LANDMARKS, "outline": OUTLINE}
 _CORNERS, _LEVELS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), np.linspace(0, 1, 256)
 _BATCH = 16
+_SCORE_PER_HALVING = 0.4  # of the expected error
 _DARK_LEVEL, _LEAST_GAMMA = 100, 0.5  # a face whose mean is below this level is lifted to it, by this gamma at most
 
 
@@ -86,6 +87,11 @@ class NetworkLandmarks(OnnxModel):
         x, y, width, height = face.box
         scale = self.header["box_px"] / max(width, height, 1)
         return similarity((x + width / 2, y + height / 2), scale, math.radians(face.roll_deg), self.header["side_px"])
+
+
+def sureness(error: float, neutral_error: float) -> float:
+    """The score that an expected `error` of the points earns, which is 0 at `neutral_error`. Both are in box sides."""
+    return _SCORE_PER_HALVING * math.log2(neutral_error / error)
 
 
 def _crop(image: NDArray[np.uint8], matrix: NDArray[np.float64], side_px: int) -> NDArray[np.uint8]:

@@ -12,25 +12,22 @@ from PIL.Image import Image
 from facewright.core.boxes import intersections
 from facewright.media.images import rgb
 from facewright.models.face import Face
+from facewright.models.networks.close_up import close_ups
 from facewright.models.networks.context import MOST_SUPPORT, support
-from facewright.models.networks.detector import NetworkDetector, clipped, without_repeats
-from facewright.models.networks.landmarks import NetworkLandmarks
+from facewright.models.networks.detector import NetworkDetector, without_repeats
+from facewright.models.networks.landmarks import NetworkLandmarks, sureness
 from facewright.models.pipeline import FacePipeline
 from facewright.models.stored import stored
 
 # The points' expected error is about 2% of the box on a face, and 11% on anything else.
-_NEUTRAL_ERROR, _SCORE_PER_HALVING = 0.05, 0.4
+_NEUTRAL_ERROR = 0.05
 _SUREST_POINTS = 5  # only these count, so that a covered nose and mouth cost little
-_CLOSE_UP_ERROR = 0.04  # of all the points; with no detector's word for it, a face must be plainer
 # A score is at most this line of the detector's own, which tells how few candidates need their landmarks placed.
 _CEILING_SLOPE, _CEILING_AT_ZERO = 2, 0.7
 _CLEAR_SCORE = 0.5  # of a face that shows which way up a photo is, or that is believed to lie another way
 _LYING_SHARE = 1 / 6  # of the shorter side: the smallest lying face that is looked for beside a clear upright one
 _LEAST_SHARE = 0.7  # of `min_face`: the landmarks can show that a face is smaller than the detector took it to be
 _TURNED_PX = 48  # the smallest face by which a photo is known to be turned
-_CLOSE_UP_GUESS, _CLOSE_UP_SHARE = 1.25, 0.8  # the likely box of a face that fills an image, and the least, in widths
-_FACE_PER_BROW_TO_CHIN = 1.36  # the height from the chin to the hairline, on the mean head
-_ASPECTS = 0.6, 1.2  # the width over the height, of an image that is cropped to a face
 _REFINED_PX, _REFINED_SCORE = 48, -0.5  # a smaller or weaker face gains too little from a second pass
 _OVERLAP = 0.4  # intersection over union, above which two boxes around landmarks are of one face
 _NESTED = 0.65  # the share of the smaller of two boxes, above which a clear face and a weaker one cannot both be real
@@ -52,17 +49,11 @@ class NetworkPipeline(FacePipeline):
     def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """See `Detector.detect`."""
         image = rgb(image)
-        faces = self._scored(image, min_face, min(threshold, _CLEAR_SCORE), 0)
-        best = max((face.score for face in faces), default=-math.inf)
-        if best < _CLEAR_SCORE:
-            faces += self._close_ups(image, min_face, min(threshold, _CLEAR_SCORE))
-            best = max((face.score for face in faces), default=-math.inf)
-        coarse_px = max(min_face, _TURNED_PX, _LYING_SHARE * min(image.shape[:2]) * (best >= 0))
-        turned = self._proposed(image, coarse_px, _CLEAR_SCORE, (1, 3) if best >= _CLEAR_SCORE else (1, 2, 3))
-        turned = [face for face in self._judged(image, turned, coarse_px) if face.score >= _CLEAR_SCORE]
-        if (first := max(turned, key=lambda face: face.score, default=None)) and first.score > best:
-            turned += self._scored(image, min_face, threshold, round(first.roll_deg / 90) % 4)
-        faces = [face for face in faces + turned if face.score >= threshold]
+        faces = self._scored(image, min_face, min(threshold, 0), 0)
+        if _best_score(faces) < _CLEAR_SCORE:
+            faces += close_ups(self.landmarks, image, min_face)
+        faces += self._turned(image, min_face, threshold, _best_score(faces))
+        faces = [face for face in faces if face.score >= threshold]
         faces = _without_parts(without_repeats(faces, [face.box for face in faces], _OVERLAP))
         large = [n for n, face in enumerate(faces) if face.box[2] >= _REFINED_PX and face.score >= _REFINED_SCORE]
         refined = self.landmarks.one_pass([image] * len(large), [faces[n] for n in large], mirrored=True)
@@ -70,15 +61,25 @@ class NetworkPipeline(FacePipeline):
             faces[n] = face
         return faces
 
+    def _turned(self, image: NDArray[np.uint8], min_face: float, threshold: float, upright_score: float) -> list[Face]:
+        """The clear faces that are not upright. If one beats the best `upright_score`, all that lie as it does."""
+        coarse_px = max(min_face, _TURNED_PX, _LYING_SHARE * min(image.shape[:2]) * (upright_score >= 0))
+        proposed = self._proposed(
+            image, coarse_px, _CLEAR_SCORE, (1, 3) if upright_score >= _CLEAR_SCORE else (1, 2, 3)
+        )
+        faces = [face for face in self._judged(image, proposed, coarse_px) if face.score >= _CLEAR_SCORE]
+        if (first := max(faces, key=lambda face: face.score, default=None)) and first.score > upright_score:
+            faces += self._scored(image, min_face, threshold, round(first.roll_deg / 90) % 4)
+        return faces
+
     def _scored(self, image: NDArray[np.uint8], min_face: float, threshold: float, turn: int) -> list[Face]:
         """The faces at one quarter `turn` that reach the `threshold`, with the support of the clear ones among them."""
-        proposed = self._proposed(image, min_face, min(threshold - MOST_SUPPORT, 0), (turn,))
+        least = max(math.atanh(threshold), -1) if -1 < threshold < 0 else threshold  # before the bend below
+        proposed = self._proposed(image, min_face, min(least - MOST_SUPPORT, 0), (turn,))
         likely = self._judged(image, [face for face in proposed if _ceiling(face) > 0], min_face)
         doubtful = [face for face in proposed if _ceiling(face) <= 0]
         gains = zip(doubtful, support(doubtful, likely), strict=True)
-        faces = likely + self._judged(
-            image, [face for face, gain in gains if _ceiling(face) + gain >= threshold], min_face
-        )
+        faces = likely + self._judged(image, [face for face, gain in gains if _ceiling(face) + gain >= least], min_face)
         scores = np.add([face.score for face in faces], support(faces, likely))
         scores = np.maximum(scores, np.tanh(scores)).tolist()  # so that a threshold of −1 keeps the whole curve
         return [replace(face, score=score) for face, score in zip(faces, scores, strict=True) if score >= threshold]
@@ -96,37 +97,21 @@ class NetworkPipeline(FacePipeline):
         for rough, face in zip(proposed, self.landmarks.one_pass([image] * len(proposed), proposed), strict=True):
             surest = fmean(sorted(face.uncertainty["points"])[:_SUREST_POINTS]) / rough.box[2]
             if face.box[2] >= _LEAST_SHARE * min_face:
-                faces.append(replace(face, score=min(rough.score + _sureness(surest, _NEUTRAL_ERROR), _ceiling(rough))))
+                faces.append(replace(face, score=min(rough.score + sureness(surest, _NEUTRAL_ERROR), _ceiling(rough))))
         return faces
-
-    def _close_ups(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
-        """A face that fills the `image`. The detector looks for a head around it, so the landmarks alone judge it."""
-        height, width = image.shape[:2]
-        if not _ASPECTS[0] <= width / height <= _ASPECTS[1]:
-            return []
-        side = _CLOSE_UP_GUESS * width
-        guess = Face(((width - side) / 2, (height - side) / 2, side, side), 0)
-        (face,) = self.landmarks.one_pass([image], self.landmarks.one_pass([image], [guess]))
-        score = _sureness(fmean(face.uncertainty["points"]) / face.box[2], _CLOSE_UP_ERROR)
-        if score < threshold or face.box[2] < max(_CLOSE_UP_SHARE * min(width, height), min_face):
-            return []
-        (left, brows), (right, chin) = np.percentile(face.outlined_landmarks, (0, 100), axis=0).tolist()
-        tall = _FACE_PER_BROW_TO_CHIN * (chin - brows)
-        return [replace(face, score=score, face_box=clipped((left, chin - tall, right - left, tall), image.shape))]
 
     def without_refinement(self) -> NetworkDetector:
         """A quicker detector of upright faces, with rougher points and scores, and no landmarks."""
         return self.detector
 
 
+def _best_score(faces: Sequence[Face]) -> float:
+    return max((face.score for face in faces), default=-math.inf)
+
+
 def _ceiling(proposed: Face) -> float:
     """The highest score that the landmarks can give a face that the detector has `proposed`."""
     return _CEILING_SLOPE * proposed.score + _CEILING_AT_ZERO
-
-
-def _sureness(error: float, neutral_error: float) -> float:
-    """The score that an expected `error` of the points earns, which is 0 at `neutral_error`. Both are in box sides."""
-    return _SCORE_PER_HALVING * math.log2(neutral_error / error)
 
 
 def _without_parts(faces: list[Face]) -> list[Face]:
