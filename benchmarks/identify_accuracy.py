@@ -1,15 +1,17 @@
 """How well `facewright enroll` and `identify` do on sets of real photos. Prints Markdown tables.
 
-    python benchmarks/identify_accuracy.py SET... [--set KEY=VALUE] [--work DIR]
+    python benchmarks/identify_accuracy.py SET... [--embedder FILE] [--set KEY=VALUE] [--work DIR]
 
 A SET holds enroll/<person>/ and probe/<person>/. Whoever is not in a gallery is a stranger to it, and a probe in
-which no face is found counts as missed. The patch is grey, and 10-30% of the face's width and height. Each person's
-windows stay in DIR, so that a run with another classifier or other margins renders nothing.
+which no face is found counts as missed. The patch is grey, and 10-30% of the face's width and height. A mixed gallery
+has three people of one set and one of each other. Each person's examples stay in DIR, so that a run with other weights
+or thresholds renders nothing.
 """
 
 import argparse
 import shutil
 import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,33 +21,31 @@ from numpy.typing import NDArray
 import facewright
 from facewright.core.threads import in_threads
 from facewright.media.augment.occlusion import cover
-from facewright.media.images import read_grey
-from facewright.models.cascade.frames import Shapes
-from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.components.windows import Windows
-from facewright.models.identification.identifier import Identifier, face_windows
+from facewright.media.images import read_image
+from facewright.models.face import Face
+from facewright.models.identification.identifier import Identifier
+
+Enroll = Callable[..., Identifier]  # of a folder of people, a file to write, and more overrides
 
 
 @dataclass(frozen=True)
 class Probes:
-    """Test photos, reduced to what an identifier scores.
+    """Test photos.
 
     Attributes:
         people: Whom each photo shows.
-        found: Whether a face was found in each.
-        windows: The strongest face of each photo that has one.
+        faces: Each photo, with its strongest face if it has one.
     """
 
     people: NDArray[np.str_]
-    found: NDArray[np.bool_]
-    windows: Windows
+    faces: list[tuple[NDArray[np.uint8], list[Face]]]
 
 
 def locate_probes(paths: list[Path], identifier: Identifier, patched: bool) -> Probes:
-    """Cut the `identifier`'s window from each photo in `paths`. If `patched`, part of the face is covered first."""
+    """Let the `identifier` find the face in each photo in `paths`. If `patched`, part of the face is covered first."""
 
-    def strongest(index: int) -> Windows:
-        image, rng = read_grey(paths[index]), np.random.default_rng(index)
+    def strongest(index: int) -> tuple[NDArray[np.uint8], list[Face]]:
+        image, rng = read_image(paths[index]), np.random.default_rng(index)
         faces = identifier.detector.detect(image)
         if patched and faces:
             x, y, side, _ = faces[0].box
@@ -53,19 +53,16 @@ def locate_probes(paths: list[Path], identifier: Identifier, patched: bool) -> P
             corner = np.maximum((x, y) + rng.random(2) * (side - size), 0).astype(int)
             image = cover(image, corner, size.astype(int), int(rng.integers(256)))
             faces = identifier.detector.detect(image)
-        return face_windows(Pyramid(image), Shapes.of_faces(faces[:1]), identifier.window)
+        return image, faces[:1]
 
-    parts = list(in_threads(strongest, range(len(paths)), None))
-    return Probes(
-        np.array([path.parent.name for path in paths]), np.array([len(part) > 0 for part in parts]), Windows.join(parts)
-    )
+    return Probes(np.array([path.parent.name for path in paths]), list(in_threads(strongest, range(len(paths)), None)))
 
 
 def outcomes(identifier: Identifier, probes: Probes) -> NDArray[np.float64]:
     """For each of the `probes`: whether the `identifier` knows them, whether its best candidate is right, its score."""
-    scores = np.full((len(probes.people), len(identifier.names)), -np.inf)
-    scores[probes.found] = identifier.scores(probes.windows)
-    right = probes.found & (np.array(identifier.names)[scores.argmax(1)] == probes.people)
+    each = in_threads(lambda probe: identifier.score_faces(*probe), probes.faces, None)
+    scores = np.array([own.max(axis=0, initial=-np.inf) for own in each])
+    right = np.isfinite(scores.max(1)) & (np.array(identifier.names)[scores.argmax(1)] == probes.people)
     return np.column_stack([np.isin(probes.people, identifier.names), right, scores.max(1)])
 
 
@@ -77,34 +74,50 @@ def table_cells(rows: NDArray[np.float64]) -> str:
     return " | ".join(f"{share.mean():.3f}" for share in shares) + f" | {top_strangers:+.2f}"
 
 
-def measure(folder: Path, work: Path, overrides: list[str], draws: int) -> None:
-    """Print the table's rows for one set.
+def drawn_gallery(sizes: dict[Path, int], work: Path, enroll: Enroll, rng: np.random.Generator) -> Identifier:
+    """`enroll` so many people from each set in `sizes`, drawn by `rng`. The folder `work` holds their examples."""
+    with tempfile.TemporaryDirectory(dir=work) as small:
+        for folder, size in sizes.items():
+            shutil.copytree(work / f"{folder.name}.enrolled", Path(small, "few.enrolled"), dirs_exist_ok=True)
+            people = sorted((work / folder.name).iterdir())
+            for index in rng.choice(len(people), size, replace=False):
+                shutil.copytree(people[index], Path(small, "people", people[index].name))
+        return enroll(Path(small, "people"), Path(small, "few.npz"))
+
+
+def measure(folder: Path, work: Path, enroll: Enroll, draws: int) -> Probes:
+    """Print the table's rows for one set, and return its probes. People's names start with that of their set.
 
     Args:
         folder: The set.
-        work: A folder for the identifiers and their cached windows.
-        overrides: Keys for `facewright enroll`.
+        work: A folder for the identifiers and their cached examples.
+        enroll: Makes an identifier.
         draws: How many random galleries of each small size are tried.
     """
-    work.mkdir(parents=True, exist_ok=True)
-    whole = facewright.enroll(folder / "enroll", work / "whole.npz", *overrides)[0]
-    flat = facewright.enroll(folder / "enroll", work / "flat.npz", *overrides, "identifier.renders=0")[0]
-    paths = sorted(folder.glob("probe/*/*"))
-    probes, rng = locate_probes(paths, whole, patched=False), np.random.default_rng(0)
+    for person in (folder / "enroll").iterdir():
+        shutil.copytree(person, work / folder.name / f"{folder.name}-{person.name}", dirs_exist_ok=True)
+    whole = enroll(work / folder.name, work / f"{folder.name}.npz")
+    flat = enroll(work / folder.name, work / f"{folder.name}-flat.npz", "identifier.renders=0")
+    paths, rng = sorted(folder.glob("probe/*/*")), np.random.default_rng(0)
+    people = np.array([f"{folder.name}-{path.parent.name}" for path in paths])
+    probes, patched = (Probes(people, locate_probes(paths, whole, patch).faces) for patch in (False, True))
     print(f"| {folder.name} | all {len(whole.names)} | {table_cells(outcomes(whole, probes))} |")
-    print(f"| | all, from 2D warps alone | {table_cells(outcomes(flat, probes))} |", flush=True)
-    print(f"| | all, patched | {table_cells(outcomes(whole, locate_probes(paths, whole, patched=True)))} |", flush=True)
+    print(f"| | all, from 2D warps alone | {table_cells(outcomes(flat, probes))} |")
+    print(f"| | all, patched | {table_cells(outcomes(whole, patched))} |", flush=True)
     for size in (5, 2, 1) if draws else ():
-        rows = []
-        for _ in range(draws):
-            with tempfile.TemporaryDirectory(dir=work) as small:
-                shutil.copytree(work / "whole.enrolled", Path(small, "few.enrolled"))
-                for name in rng.choice(whole.names, size, replace=False):
-                    shutil.copytree(folder / "enroll" / name, Path(small, "people", name))
-                rows.append(
-                    outcomes(facewright.enroll(Path(small, "people"), Path(small, "few.npz"), *overrides)[0], probes)
-                )
+        rows = [outcomes(drawn_gallery({folder: size}, work, enroll, rng), probes) for _ in range(draws)]
         print(f"| | {size}, {draws} draws | {table_cells(np.vstack(rows))} |", flush=True)
+    return probes
+
+
+def measure_mixed(probes: dict[Path, Probes], work: Path, enroll: Enroll, draws: int) -> None:
+    """Print a row for each set's `probes` in the mixed galleries. The other arguments are as for `measure`."""
+    rng = np.random.default_rng(0)
+    mixes = [{folder: 3 if folder == most else 1 for folder in probes} for most in probes] * draws
+    galleries = [drawn_gallery(sizes, work, enroll, rng) for sizes in mixes]
+    for folder, own in probes.items():
+        rows = np.vstack([outcomes(gallery, own) for gallery in galleries])
+        print(f"| {folder.name} | mixed, {len(galleries)} draws | {table_cells(rows)} |", flush=True)
 
 
 def main() -> None:
@@ -112,14 +125,21 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("sets", type=Path, nargs="+", metavar="SET")
     parser.add_argument("--set", dest="overrides", action="append", default=[], metavar="KEY=VALUE")
+    parser.add_argument("--embedder", type=Path, metavar="FILE")
     parser.add_argument("--draws", type=int, default=4, help="of each small gallery")
     parser.add_argument("--work", type=Path, metavar="DIR")
     options = parser.parse_args()
+
+    def enroll(people: Path, out: Path, *overrides: str) -> Identifier:
+        return facewright.enroll(people, out, *options.overrides, *overrides, embedder=options.embedder)[0]
+
     print("| Set | Gallery | Rank-1 | Named rightly | Named wrongly | Strangers named | Their 95th percentile |")
     print("|---" * 7 + "|")
-    for folder in options.sets:
-        with tempfile.TemporaryDirectory() as scratch:
-            measure(folder, (options.work or Path(scratch)) / folder.name, options.overrides, options.draws)
+    with tempfile.TemporaryDirectory() as scratch:
+        work = options.work or Path(scratch)
+        probes = {folder: measure(folder, work, enroll, options.draws) for folder in options.sets}
+        if len(probes) > 1 and options.draws:
+            measure_mixed(probes, work, enroll, options.draws)
 
 
 if __name__ == "__main__":

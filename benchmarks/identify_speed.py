@@ -26,10 +26,8 @@ from threadpoolctl import threadpool_limits
 from timing import FACEWRIGHT
 
 import facewright
-from facewright.media.images import grey, write_image
-from facewright.models.cascade.frames import Shapes
-from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.identification.identifier import Identifier, face_windows
+from facewright.media.images import write_image
+from facewright.models.identification.identifier import Identifier
 
 PHOTOS = "pose.yaw_deg=[0,40,-75]", "camera.width=640", "camera.height=640", "light=soft", "seed=321"
 PLAIN = (
@@ -82,10 +80,7 @@ def enrol(people: Path, out: Path, cache: Path, overrides: list[str]) -> tuple[f
 def naming_calls(identifier: Identifier, photo: np.ndarray, models: Path | None) -> dict[str, Callable[[], object]]:
     """Calls that score the first face in the `photo`: with the `identifier`, and with dlib's `models` if given."""
     faces = identifier.detector.detect(photo)
-    shapes = Shapes.of_faces(faces)
-    calls: dict[str, Callable[[], object]] = {
-        "Facewright": lambda: identifier.scores(face_windows(Pyramid(grey(photo)), shapes[:1], identifier.window))
-    }
+    calls: dict[str, Callable[[], object]] = {"Facewright": lambda: identifier.score_faces(photo, faces[:1])}
     if models:
         import dlib
 

@@ -29,6 +29,7 @@ def benchmark_arguments(options: argparse.Namespace) -> dict[str, list[object] |
         "peer_detectors": options.faces and [options.faces],
         "fit_error": [],
         "identify_accuracy": options.people,
+        "identify_misfiled": options.people,
         "identify_family": [],
         "identify_speed": ["--dlib", options.dlib] if options.dlib else [],
     }

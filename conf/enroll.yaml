@@ -8,6 +8,34 @@ defaults:
 jobs: null  # one worker for each core
 detector_path: null  # the same as --detector; by default the detector that comes with Facewright
 
+identifier: {renders: 128, warps: 8}
+# The gallery adds up three kinds of evidence. Each has a `weight` for a face in even light and for one in the harshest,
+# a `damping` as a share of the strangers' variance, and the `photo_share` that photos have beside renders.
+gallery:
+  scales:
+    - weight: {even: 0.34, harsh: 0.34}  # the identifier's components
+      damping: ${identifier.machine.damping}
+      photo_share: 0.4
+      window: ${identifier.window}
+      features: ${identifier.features}
+      components: ${identifier.components}
+      global_px: ${identifier.global_px}
+    - weight: {even: 0.24, harsh: 0.75}  # the same on a larger window, for the skin's fine detail
+      damping: 0.5
+      photo_share: 0.6
+      window: {side_px: 144, box_px: 140}
+      features: {kind: lightproof, ridges: 0}
+      components: ${identifier.components}
+      global_px: 0
+  embedding: {weight: {even: 1.9, harsh: 0}, damping: 1, photo_share: 0.7}
+  background_weight: ${identifier.machine.background_weight}
+  search: ${identifier.search}
+  threshold:
+    margin: 1.33  # the evidence that a name needs,
+    runners_up: 0.55  # plus this share of the evidence for the next three candidates,
+    support: 1.0  # less this much of the likeness between that person and their three nearest in the gallery,
+    one_photo: 0.1  # and less this much over the number of their photos
+
 count: ${identifier.strangers}
 heads: {images: 4}
 shape: {age: 12..75}
@@ -18,7 +46,7 @@ glasses: {dark: 0}
 occluders: {chance: 0}
 hands: {chance: 0}
 pose: {yaw_deg: 0+-30, roll_deg: 0+-3}
-camera: {face_size: 0.6..0.75, grey: true}
+camera: {face_size: 0.6..0.75}
 expression: {strength: 0..0.5, smile: 0..0.9@3/7, mouth_open: 0..0.5@1/9, gaze_yaw_deg: 0+-4, gaze_pitch_deg: 0}
 light:
   azimuth_deg: 0+-60

@@ -12,12 +12,8 @@ from facewright.cli import main
 from facewright.config.compose import compose
 from facewright.config.scenes import build_dataset
 from facewright.config.training import build_plan
-from facewright.media.images import grey, write_image
-from facewright.models.cascade.frames import Shapes
-from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.components.windows import Windows
+from facewright.media.images import write_image
 from facewright.models.identification.calibration import Calibration
-from facewright.models.identification.identifier import face_windows
 from facewright.synth.fitting.head_fit import HeadFit
 from facewright.train.identification import enrolment
 from facewright.train.identification.sampling import WindowSampler
@@ -67,24 +63,21 @@ def command(folder):
 
 @pytest.fixture(scope="module")
 def probes(enrolled):
-    """Windows of the enrolled in turn, 30 lit as in their photos and 30 in any light, and 90 of 45 strangers."""
-    identifier = facewright.Identifier.load(enrolled / "team.npz")
+    """Images of the enrolled in turn, 30 lit as in their photos and 30 in any light, and 90 of 45 strangers."""
+    detector = facewright.Identifier.load(enrolled / "team.npz").detector
 
-    def windows(*overrides):
-        parts = []
-        for sample in facewright.faces(*SCENE, "pose.yaw_deg=-35..35", *overrides):
-            faces = identifier.detector.detect(sample["image"], min_face=80, threshold=-1)[:1]
-            parts.append(face_windows(Pyramid(grey(sample["image"])), Shapes.of_faces(faces), identifier.window))
-        return Windows.join(parts)
+    def faces(*overrides):
+        images = (sample["image"] for sample in facewright.faces(*SCENE, "pose.yaw_deg=-35..35", *overrides))
+        return [(image, detector.detect(image, min_face=80, threshold=-1)[:1]) for image in images]
 
     known, alike = ("heads.count=3", "count=30"), ("light=plain", "effects=none", "expression=none")
-    strangers = [windows("heads.seed=10", "heads.count=45", "count=45", *look) for look in (alike, ())]
-    return windows(*known, *alike), windows(*known), Windows.join(strangers)
+    strangers = [faces("heads.seed=10", "heads.count=45", "count=45", *look) for look in (alike, ())]
+    return faces(*known, *alike), faces(*known), strangers[0] + strangers[1]
 
 
 def assert_knows_only_the_enrolled(identifier, probes, intruders=0):
     """Nearly all faces rank first, and get their name in the photos' light. At most `intruders` strangers get one."""
-    alike, varied, strangers = map(identifier.scores, probes)
+    alike, varied, strangers = (np.concatenate([identifier.score_faces(*probe) for probe in own]) for own in probes)
     scores = np.concatenate([alike, varied])
     hits = np.array(identifier.names)[scores.argmax(axis=1)] == np.tile(NAMES, 20)
     assert hits.sum() >= 57
@@ -120,14 +113,14 @@ def test_the_enrolled_are_named_and_strangers_are_not(enrolled, probes):
 def test_every_machine_and_combiner_names_at_most_one_stranger_in_ninety(
     folder, probes, monkeypatch, machine, combiner
 ):
-    monkeypatch.delattr(WindowSampler, "_cut_windows")  # nothing is rendered again
+    monkeypatch.delattr(WindowSampler, "placed")  # nothing is rendered again
     choices = f"--set=identifier.machine.kind={machine}", f"--set=identifier.combiner.kind={combiner}"
     assert main([*command(folder), *choices]) == 0
     assert_knows_only_the_enrolled(facewright.Identifier.load(folder / "team.npz"), probes, intruders=1)
 
 
 def test_components_can_be_grown_on_the_gallery(folder, probes):
-    given = facewright.Identifier.load(folder / "team.npz").hierarchy.components
+    given = facewright.Identifier.load(folder / "team.npz").components[0].hierarchy.components
     identifier = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "identifier=grown")[0]
     grown = identifier.hierarchy.components
     assert grown[0] == given[0] and grown[1:] != given[1:]
@@ -227,6 +220,30 @@ def test_one_photo_cannot_show_two_people(folder):
     assert len(identifier.names) == 3 and ["holds the same file" in problem for problem in problems] == [True, True]
 
 
+def new_photo(person, path):
+    """Write one more frontal photo of the head with the number `person`."""
+    view = "pose=frontal", "pose.yaw_deg=[8]", "light=plain", "expression=none"
+    path.parent.mkdir(exist_ok=True)
+    write_image(path, facewright.faces(*SCENE, *view)[person]["image"])
+    return facewright.read_image(path)
+
+
+@pytest.mark.parametrize(("person", "whom"), [(4, "someone else"), (1, "=1+1")])
+def test_a_misfiled_photo_is_named_and_not_learned(folder, capsys, person, whom):
+    before, photo = (folder / "team.npz").read_bytes(), folder / "people/Ada/other.png"
+    new_photo(person, photo)
+    for _ in ("fitted", "cached"):
+        assert main(command(folder)) == 1
+        assert f"{photo}: it seems to show {whom}, not Ada; the photo was left out" in capsys.readouterr().err
+        assert (folder / "team.npz").read_bytes() == before
+
+
+def test_one_person_in_two_folders_is_reported(folder):
+    new_photo(0, folder / "people/Augusta/0.png")
+    (problem,) = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)[1]
+    assert problem.startswith(f"{folder / 'people/Ada'} and {folder / 'people/Augusta'}: they seem to show one person")
+
+
 def test_a_folder_of_drawn_photos_is_nobody(folder, capsys):
     assert main(["detect", str(folder / "people"), "--draw", str(folder / "people/marked")]) == 0
     assert main(command(folder)) == 0
@@ -312,7 +329,7 @@ def test_a_changed_model_or_a_link_is_not_replaced(folder, refusal):
     model = folder / "team.npz"
     model.symlink_to(model.rename(folder / "real.npz"))
     assert "did not write" in refusal(*command(folder)) and model.is_symlink()
-    replace(facewright.Identifier.load(model), zero=0.5).save(model)
+    replace(facewright.Identifier.load(model), runners_up_weight=0.5).save(model)
     assert "did not write" in refusal(*command(folder))
     shutil.rmtree(folder / "team.enrolled")
     assert main(command(folder)) == 0

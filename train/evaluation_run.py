@@ -148,7 +148,6 @@ class EvaluationRun:
     ) -> Report:
         start = time.perf_counter()
         identifier = None if isinstance(models, Predictions) else models.identifier
-        window, enrolled = (identifier.window, identifier.photos) if identifier else (None, None)
         if isinstance(models, Predictions):
             detections, components = score_predictions(models, cases, self.threshold), list[object]()
         else:
@@ -160,9 +159,8 @@ class EvaluationRun:
                 detector,
                 cases,
                 jobs,
-                window=window,
+                identifier=identifier,
                 threshold=self.threshold,
-                enrolled=enrolled,
                 embedder=models.embedder,
             )
         identifications, notes = identify_faces(identifier, detections, self.threshold) if identifier else None, []
@@ -174,7 +172,7 @@ class EvaluationRun:
             notes.append(
                 f"The figures leave out {counted(len(detections.enrolled), 'image')} that the identifier learned from."
             )
-        if identifications and enrolled is None and isinstance(cases, PhotoCases):
+        if identifications and identifier and identifier.photos is None and isinstance(cases, PhotoCases):
             notes.append("This identifier does not know its enrolled photos, so any among these count; enrol again.")
         metrics: dict[str, Any] = {
             **self._sources,

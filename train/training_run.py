@@ -9,8 +9,7 @@ from facewright.core.ledger import Ledger
 from facewright.core.parallel import one_thread
 from facewright.models import archive
 from facewright.models.cascade.detector import ComponentDetector
-from facewright.models.cascade.pyramid import Window
-from facewright.models.identification.identifier import Identifier
+from facewright.models.identification.component_identifier import ComponentIdentifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.stored import StoredDataset
@@ -111,17 +110,17 @@ def _run(
     identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
     with ledger.replacing(out / IDENTIFIER) as file:
         archive.write(replace(identifier, photos=hashes), file)
-    identifier = Identifier.load(out / IDENTIFIER)
+    identifier = ComponentIdentifier.load(out / IDENTIFIER)
 
-    def test(name: str, window: Window | None, *datasets: RenderedDataset | StoredDataset) -> Evaluated:
-        cases, own_key = RenderCases(datasets), key_of(key, window, [dataset.fingerprint for dataset in datasets])
+    def test(name: str, naming: ComponentIdentifier | None, *datasets: RenderedDataset | StoredDataset) -> Evaluated:
+        cases, own_key = RenderCases(datasets), key_of(key, name, [dataset.fingerprint for dataset in datasets])
         detections = stages.run(
-            name, own_key, DetectionResults, lambda: run_detector(detector, cases, jobs, window=window)
+            name, own_key, DetectionResults, lambda: run_detector(detector, cases, jobs, identifier=naming)
         )
-        return Evaluated(cases, detections, identify_faces(identifier, detections) if window else None)
+        return Evaluated(cases, detections, identify_faces(identifier, detections) if naming else None)
 
     faces = test("test-faces", None, plan.test.faces)
-    people = test("test-people", identifier.window, plan.test.people, plan.test.strangers)
+    people = test("test-people", identifier, plan.test.people, plan.test.strangers)
     assert people.identifications
     views = zip(detector.cascade.views, detection_growths, strict=True)
     metrics = {

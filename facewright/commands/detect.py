@@ -1,9 +1,9 @@
 """`facewright detect`."""
 
 from dataclasses import replace
-from pathlib import Path
 from typing import Any
 
+from facewright.commands.model_options import add_embedder_option
 from facewright.commands.photo_options import photo_parser
 from facewright.models.face import Face
 
@@ -17,9 +17,7 @@ EXAMPLES = """examples:
 def main(argv: list[str]) -> int:
     """Run the command with the arguments `argv`, and return its exit status."""
     parser = photo_parser("detect", "Find faces in photos and videos.", EXAMPLES)
-    parser.add_argument(
-        "--embedder", type=Path, metavar="FILE", help="an embedding network for --embed (default: shipped)"
-    )
+    add_embedder_option(parser)
     parser.add_argument("--embed", action="store_true", help="add each face's embedding to --json")
     options = parser.parse_intermixed_args(argv)
     if (options.embedder and not options.embed) or (options.embed and not options.json):

@@ -2,18 +2,19 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING
 
 from facewright.commands.arguments import command_parser
-from facewright.commands.model_options import add_model_options
+from facewright.commands.model_options import add_embedder_option, add_model_options
 from facewright.core.errors import InputError
 
 if TYPE_CHECKING:
     from facewright.models.identification.identifier import Identifier
-    from facewright.models.loading import DetectorSource, LandmarkSource
+    from facewright.models.loading import DetectorSource, EmbedderSource, LandmarkSource
 
 EXAMPLES = """examples:
   facewright enroll people --out team.npz       # people/Ada/front.jpg, people/Grace/scan.obj, ...
+  facewright enroll people --out team.npz --embedder arcface.onnx
   facewright enroll people --out team.npz --set identifier.combiner.kind=vote
   facewright identify team.npz party.jpg
 
@@ -29,13 +30,13 @@ def main(argv: list[str]) -> int:
     parser.add_argument("--set", action="append", default=[], metavar="KEY=VALUE", help="as in identifier.renders=300")
     parser.add_argument("--jobs", type=int, metavar="N", help="processes (default: one for each core)")
     add_model_options(parser)
+    add_embedder_option(parser)
     options = parser.parse_args(argv)
     overrides = options.set if options.jobs is None else [*options.set, f"jobs={options.jobs}"]
-    identifier, problems = enroll(
-        options.people, options.out, *overrides, detector=options.detector, landmarks=options.landmarks
-    )
+    models = {key: getattr(options, key) for key in ("detector", "landmarks", "embedder")}
+    identifier, problems = enroll(options.people, options.out, *overrides, **models)
     for problem in problems:
-        print(f"facewright: {problem}; the photo was left out", file=sys.stderr)
+        print(f"facewright: {problem}", file=sys.stderr)
     print(f"{options.out}: {len(identifier.names)} enrolled: {'; '.join(identifier.names)}")
     return int(bool(problems))
 
@@ -46,11 +47,12 @@ def enroll(
     *overrides: str,
     detector: "DetectorSource" = None,
     landmarks: "LandmarkSource" = None,
+    embedder: "EmbedderSource" = None,
 ) -> tuple["Identifier", list[str]]:
-    """`facewright enroll`. Returns the identifier, and each photo that was left out with the cause.
+    """`facewright enroll`. Returns the identifier, and a message for each photo that was left out or is in doubt.
 
-    The identifier carries its detector and its landmark model. If one is an object of your own, the identifier that is
-    returned uses it, but the file holds only its name: open that with `load_identifier(out, detector=...)`.
+    The identifier carries its detector, its landmark model and its embedder. If one is an object of your own, the
+    identifier that is returned uses it, but the file holds only its name: give it again to `load_identifier`.
 
     Args:
         people: A folder with a sub-folder of photos, or a mesh, for each person.
@@ -58,31 +60,13 @@ def enroll(
         overrides: Settings, as in `identifier.renders=300`.
         detector: A model file or any `FaceDetector`; by default the one that comes with Facewright.
         landmarks: A model file or any `LandmarkModel`; by default the detector's own, or else the shipped one.
+        embedder: A Facewright embedding network, an ArcFace-style ONNX file, or any `Embedder`; by default the shipped
+            network. Any but a Facewright network names faces alone, without components.
     """
     from facewright.config.compose import compose
-    from facewright.config.ignored import ignored_by_identifier, warn_of_ignored
-    from facewright.config.people import as_strangers, read_mesh
-    from facewright.config.scenes import build_dataset
-    from facewright.config.workers import job_count
-    from facewright.core.limits import Within
-    from facewright.core.validation import validate
-    from facewright.models.loading import load_detector
-    from facewright.train.identification.enrolment import Enrolment
-    from facewright.train.identification.sampling import SamplingSettings, WindowSampler
-    from facewright.train.identification.training import IdentifierTrainer
+    from facewright.config.enrolment import build_enrolment
 
     config, out = compose("enroll", overrides), Path(out)
     if out.suffix != ".npz":
         raise InputError(f"{out}: the model's file name must end in .npz")
-    if detector is None:
-        detector = validate(Path | None, "detector_path", config["detector_path"])
-    settings = config["identifier"]
-    validate(Annotated[int, Within(100)], "identifier.strangers", settings["strangers"])
-    sampler = WindowSampler(
-        load_detector(detector, landmarks, needs_landmarks=True),
-        as_strangers(build_dataset(config)),
-        validate(SamplingSettings, "identifier", settings),
-    )
-    trainer = validate(IdentifierTrainer, "identifier", settings)
-    warn_of_ignored(config, ignored_by_identifier(settings, trainer))
-    return Enrolment(sampler, trainer, read_mesh, job_count(config)).run(Path(people), out)
+    return build_enrolment(config, detector, landmarks, embedder).run(Path(people), out)

@@ -4,36 +4,28 @@ import hashlib
 import io
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Protocol, runtime_checkable
+from typing import Any
 
 from facewright.core.errors import InputError
 from facewright.models import archive
 from facewright.models.detector import Detector
+from facewright.models.identification.identifier import Identifier
+from facewright.models.networks.arcface import ArcFaceEmbedder
 from facewright.models.networks.detector import NetworkDetector
 from facewright.models.networks.embedder import NetworkEmbedder
 from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.networks.onnx_model import OnnxModel
 from facewright.models.networks.pipeline import NetworkPipeline
 from facewright.models.networks.shipped import shipped_detector, shipped_embedder, shipped_landmarks
-from facewright.models.pipeline import FacePipeline, foreign_parts
+from facewright.models.pipeline import AbsentModel, FacePipeline, foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
-
-if TYPE_CHECKING:
-    from facewright.models.identification.identifier import Identifier
-else:
-
-    @runtime_checkable
-    class Identifier(Protocol):
-        """Stands for the class of that name, whose import starts Numba and would double the time of `detect`."""
-
-        def identify(self, image: object) -> list: ...
-
 
 Model = FaceDetector | LandmarkModel | Embedder | Identifier
 DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None for the shipped detector
 LandmarkSource = Path | str | LandmarkModel | None
+EmbedderSource = Path | str | Embedder | None
 
-_ARCHIVES: dict[str, Any] = {"identifier": Identifier} | dict.fromkeys(
+_ARCHIVES: dict[str, Any] = dict.fromkeys(("identifier", "gallery"), Identifier) | dict.fromkeys(
     ("detector", "pipeline", "network_pipeline"), Detector
 )
 NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
@@ -47,10 +39,13 @@ _NOUNS: dict[Any, str] = {
 
 
 def load_model(path: Path | str) -> Model:
-    """The detector, identifier or network in the file at `path`. Any other file is refused."""
+    """The detector, identifier, network or ArcFace-style embedder in the file at `path`. Any other file is refused."""
     path = Path(path)
     if _is_onnx(path):
-        network = OnnxModel.load(path)
+        network = OnnxModel.read(path)
+        if not network.has_header:
+            return ArcFaceEmbedder.of(network, path)
+        network.check_header(path)
         if (kind := str(network.header["kind"])) not in NETWORKS:
             raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")
         model = NETWORKS[kind](network.onnx)
@@ -96,19 +91,32 @@ def _joined(finder: FaceDetector, placer: LandmarkModel) -> FacePipeline:
     return FacePipeline(finder, placer)
 
 
-def load_embedder(embedder: Path | str | Embedder | None = None) -> Embedder:
-    """The embedding network in the file `embedder`, or by default the one that comes with Facewright.
+def load_embedder(embedder: EmbedderSource = None) -> Embedder:
+    """The embedder in the file `embedder`, or by default the one that comes with Facewright.
 
+    The file holds an embedding network from `facewright train`, or an ArcFace-style ONNX model.
     Any `Embedder` object is returned as it is.
     """
     return shipped_embedder() if embedder is None else _as(Embedder, embedder)
 
 
 def load_identifier(
-    identifier: Path | str | Identifier, detector: DetectorSource = None, landmarks: LandmarkSource = None
+    identifier: Path | str | Identifier,
+    detector: DetectorSource = None,
+    landmarks: LandmarkSource = None,
+    embedder: Embedder | None = None,
 ) -> Identifier:
-    """The `identifier`, from a file or as an object, with any `detector` or `landmarks` in place of its own."""
+    """The `identifier`, from a file or as an object, with any `detector` or `landmarks` in place of its own.
+
+    `embedder` is only for a gallery that was enrolled with an object of your own, which its file cannot hold.
+    """
     model: Identifier = _as(Identifier, identifier)
+    if embedder is not None:
+        from facewright.models.identification.gallery import Gallery  # its import starts Numba, and would slow `detect`
+
+        if not isinstance(model, Gallery) or not isinstance(model.embedding.embedder, AbsentModel):
+            raise InputError(f"{_named(identifier)}: it lacks no embedder; to use another, enrol again with that one")
+        model = model.with_embedder(_as(Embedder, embedder))
     if detector is None and landmarks is None:
         return model
     if landmarks is None and isinstance(model.detector, FacePipeline):

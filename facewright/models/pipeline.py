@@ -67,7 +67,7 @@ class FacePipeline(Detector):
 @stored("absent_model", "name")
 @dataclass(frozen=True)
 class AbsentModel:
-    """What a file holds in place of a detector or a landmark model that cannot be stored.
+    """What a file holds in place of a detector, a landmark model or an embedder that cannot be stored.
 
     Attributes:
         name: The name of that object's class.
@@ -82,6 +82,10 @@ class AbsentModel:
     def place_landmarks(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> list[Face]:
         """Refuse, and say how to supply a landmark model."""
         self._refuse("landmarks")
+
+    def embed(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
+        """Refuse, and say how to supply an embedder."""
+        self._refuse("embedder")
 
     def _refuse(self, role: str) -> NoReturn:
         raise InputError(

@@ -13,7 +13,11 @@ import tempfile
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import onnx
+from onnx import TensorProto, helper
+
 import facewright
+from facewright.media.images import write_image
 from facewright.models import archive
 from facewright.synth.dataset import manifest
 from facewright.synth.fitting.glb import head_files
@@ -40,6 +44,7 @@ MODELS = (
     "identifier.features.orientations=4",
     "identifier.features.ridges=0",
 )
+GALLERY = "identifier.strangers=100", "identifier.renders=12", "identifier.features.orientations=4", "jobs=1"
 
 
 def write_head(path: Path) -> None:
@@ -54,8 +59,41 @@ def write_head(path: Path) -> None:
         file.write_bytes(contents)
 
 
+def write_embedder(path: Path) -> None:
+    """Write an embedding network to `path` that only averages the colours of 4 × 4 cells."""
+    nodes = [
+        helper.make_node("Cast", ["image"], ["levels"], to=TensorProto.FLOAT),
+        helper.make_node("Transpose", ["levels"], ["planes"], perm=(0, 3, 1, 2)),
+        helper.make_node("AveragePool", ["planes"], ["cells"], kernel_shape=(4, 4), strides=(4, 4)),
+        helper.make_node("Flatten", ["cells"], ["embedding"]),
+    ]
+    image = helper.make_tensor_value_info("image", TensorProto.UINT8, (None, 16, 16, 3))
+    vector = helper.make_tensor_value_info("embedding", TensorProto.FLOAT, (None, 48))
+    graph = helper.make_graph(nodes, "embedding", [image], [vector])
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
+    header = {"version": 1, "kind": "embedding", "side_px": 16, "dimensions": 48}
+    helper.set_model_props(model, {"facewright": json.dumps(header)})
+    onnx.save(model, path)
+
+
+def write_gallery(folder: Path) -> None:
+    """Enrol the two faces of the `folder`'s dataset with its detector, and write the gallery and its scores there."""
+    images = [sample["image"] for sample in facewright.StoredDataset(folder / "dataset")]
+    with tempfile.TemporaryDirectory() as scratch:
+        work = Path(scratch)
+        for name, image in zip(("Ada", "Grace"), images, strict=True):
+            (work / "people" / name).mkdir(parents=True)
+            write_image(work / "people" / name / "front.png", image.repeat(2, axis=0).repeat(2, axis=1))
+        write_embedder(work / "embedding.onnx")
+        models = {"detector": folder / "detector.npz", "embedder": work / "embedding.onnx"}
+        facewright.enroll(work / "people", work / "gallery.npz", *GALLERY, **models)
+        shutil.copy(work / "gallery.npz", folder)
+    face = facewright.Identifier.load(folder / "gallery.npz").identify(images[0], min_face=24, threshold=-1)[0]
+    (folder / "gallery.json").write_text(json.dumps({each.name: each.score for each in face.candidates}) + "\n")
+
+
 def main(folder: Path) -> None:
-    """Write a dataset, a head, both models and their results to a new `folder`."""
+    """Write a dataset, a head, both models, a gallery and their results to a new `folder`."""
     folder.mkdir()
     (dataset,) = facewright.render(folder / "dataset", *DATASET).values()
     for name in ("preview.html", ".lock"):
@@ -65,6 +103,7 @@ def main(folder: Path) -> None:
         facewright.train_models(out, *MODELS)
         for name in ("detector.npz", "identifier.npz"):
             shutil.copy(Path(out, name), folder)
+    write_gallery(folder)
 
     samples = list(dataset)
     face = facewright.Identifier.load(folder / "identifier.npz").identify(

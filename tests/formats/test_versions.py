@@ -85,3 +85,15 @@ def test_a_model(folder, kind):
     if kind is facewright.Identifier:
         scores = {candidate["name"]: candidate["score"] for candidate in then["candidates"]}
         assert {candidate.name: candidate.score for candidate in face.candidates} == pytest.approx(scores, abs=0.1)
+
+
+@pytest.mark.parametrize("folder", VERSIONS[1:], ids=lambda folder: folder.name)
+def test_a_gallery(folder):
+    """Version 1's galleries were identifiers."""
+    gallery, image = (
+        facewright.load_model(folder / "gallery.npz"),
+        facewright.StoredDataset(folder / "dataset")[0]["image"],
+    )
+    face = gallery.identify(image, min_face=24, threshold=-1)[0]
+    scores = {candidate.name: candidate.score for candidate in face.candidates}
+    assert face.name == "Ada" and scores == pytest.approx(json.loads((folder / "gallery.json").read_bytes()), abs=0.05)

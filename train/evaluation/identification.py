@@ -16,7 +16,6 @@ from facewright.train.evaluation.rates import by_yaw_and_light, figures, means_b
 from facewright.train.evaluation.sources import canonical
 
 STRANGER, NOBODY = -1, -2
-_BATCH = 64
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,16 +41,14 @@ class Identifications:
 
 
 def identify_faces(identifier: Identifier, detections: DetectionResults, threshold: float = 0) -> Identifications:
-    """Let the `identifier` name the windows in the `detections`. Faces that score below `threshold` get no name."""
-    assert detections.windows is not None
+    """The `identifier`'s answers in the `detections`. Faces that score below `threshold` get no name."""
+    assert detections.name_scores is not None
     numbers = {canonical(name): number for number, name in enumerate(identifier.names)}
     truth = np.array(
         [numbers.get(canonical(face.name), STRANGER) if face.name else NOBODY for face in detections.faces], int
     )
     best, scores, found = np.full(len(truth), NOBODY), np.full(len(truth), -np.inf), np.flatnonzero(detections.found)
-    for start in range(0, len(found), _BATCH):
-        rows, batch = found[start : start + _BATCH], identifier.scores(detections.windows[start : start + _BATCH])
-        best[rows], scores[rows] = batch.argmax(axis=1), batch.max(axis=1)
+    best[found], scores[found] = detections.name_scores.argmax(axis=1), detections.name_scores.max(axis=1)
     return Identifications(
         identifier.names, truth, best, np.where(detections.column("score") >= threshold, scores, -np.inf)
     )

@@ -13,13 +13,8 @@ from numpy.typing import NDArray
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.core.threads import progress
-from facewright.media.images import grey
-from facewright.models.cascade.frames import Shapes
-from facewright.models.cascade.pyramid import Pyramid, Window
-from facewright.models.components.windows import Windows
 from facewright.models.face import Face, Point
-from facewright.models.identification.identifier import face_windows
-from facewright.models.identification.photo_hashes import PhotoHashes
+from facewright.models.identification.identifier import Identifier
 from facewright.models.pipeline import foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
 from facewright.train.evaluation.box_style import UNCHANGED, Boxes, box_style
@@ -69,7 +64,7 @@ class DetectionResults:
         faces: Every labelled face.
         false_alarms: Every detection of no face.
         points: The (F, 14, 2) points of the faces that were found, in their order, with NaN for those not given.
-        windows: The windows of the same faces, for an identifier.
+        name_scores: An identifier's (F, K) scores of the same faces.
         unreadable: A message for each image that could not be read.
         enrolled: The images that are left out because the identifier learned from them.
     """
@@ -78,7 +73,7 @@ class DetectionResults:
     faces: tuple[Outcome, ...]
     false_alarms: tuple[Outcome, ...]
     points: NDArray[np.float32]
-    windows: Windows | None
+    name_scores: NDArray[np.float32] | None
     unreadable: tuple[str, ...]
     enrolled: tuple[str, ...] = ()
 
@@ -114,9 +109,8 @@ def run_detector(
     cases: Cases,
     jobs: int | None,
     *,
-    window: Window | None = None,
+    identifier: Identifier | None = None,
     threshold: float = 0,
-    enrolled: PhotoHashes | None = None,
     embedder: Embedder | None = None,
 ) -> DetectionResults:
     """Search every image, and pair the detections with the labels.
@@ -125,13 +119,13 @@ def run_detector(
         detector: It must give each face its 14 points.
         cases: The labelled images.
         jobs: The number of workers. A detector of the user's own gets only one.
-        window: If given, the faces that are found are also cut out at this size.
+        identifier: If given, it scores the faces that are found, and the photos that it learned from are left out.
         threshold: The score at which a face counts as found. Weaker ones are recorded too, for the curves.
-        enrolled: Photos to leave out.
         embedder: If given, it embeds the faces that are found.
     """
-    jobs = 1 if foreign_parts(detector) or (embedder and foreign_parts(embedder)) else jobs
-    return _joined(cases, cases.map(partial(_detect_in, detector, embedder, window, threshold, enrolled), jobs))
+    if foreign_parts(detector) or (embedder and foreign_parts(embedder)) or (identifier and identifier.foreign_parts):
+        jobs = 1
+    return _joined(cases, cases.map(partial(_detect_in, detector, embedder, identifier, threshold), jobs))
 
 
 def score_predictions(predictions: Predictions, cases: Cases, threshold: float = 0) -> DetectionResults:
@@ -165,7 +159,7 @@ def _joined(cases: Cases, images: Iterable[DetectionResults | InputError | None]
     numbers: dict[str | int, int] = {}
     faces: list[Outcome] = []
     false_alarms: list[Outcome] = []
-    points, windows, unreadable, known = [], [], [], []
+    points, scores, unreadable, known = [], [], [], []
     for image, detections in enumerate(images):
         if detections is None:
             groups.append(-1)
@@ -180,13 +174,13 @@ def _joined(cases: Cases, images: Iterable[DetectionResults | InputError | None]
         faces += [replace(face, image=image) for face in detections.faces]
         false_alarms += [replace(alarm, image=image) for alarm in detections.false_alarms]
         points.append(detections.points)
-        windows += [] if detections.windows is None else [detections.windows]
+        scores += [] if detections.name_scores is None else [detections.name_scores]
     if known and not points:
         advice = "no image is left to test on, since the identifier was enrolled from these; give it other photos"
         raise InputError("\n".join([f"{advice}:", *known, *unreadable]))
     if not points:
         raise InputError(f"no image can be read; {unreadable[0]}" if unreadable else "there is no image to test on")
-    joined = np.concatenate(points), Windows.join(windows) if windows else None
+    joined = np.concatenate(points), np.concatenate(scores) if scores else None
     return DetectionResults(
         np.array(groups), tuple(faces), tuple(false_alarms), *joined, tuple(unreadable), tuple(known)
     )
@@ -230,12 +224,11 @@ class _Found:
 def _detect_in(
     detector: FaceDetector,
     embedder: Embedder | None,
-    window: Window | None,
+    identifier: Identifier | None,
     threshold: float,
-    enrolled: PhotoHashes | None,
     case: Case,
 ) -> DetectionResults | None:
-    if enrolled and case.image in enrolled:
+    if identifier and identifier.photos and case.image in identifier.photos:
         return None
     lowest = min(threshold, _LOWEST_SCORE) if all(label.box for label in case.labels) else threshold
     found = detector.detect(case.image, min_face=case.min_face, threshold=lowest)
@@ -244,9 +237,7 @@ def _detect_in(
         embedded = iter(_embedded(embedder, case, faces))
         own = [next(embedded) if outcome.found else None for outcome in results.faces]
         results = _of_one_image(case.labels, own, results.false_alarms)
-    if not window:
-        return results
-    return replace(results, windows=face_windows(Pyramid(grey(case.image)), Shapes.of_faces(faces), window))
+    return replace(results, name_scores=identifier.score_faces(case.image, faces)) if identifier else results
 
 
 def _on_true_faces(model: LandmarkModel | Embedder, case: Case) -> DetectionResults:

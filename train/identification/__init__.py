@@ -1,1 +1,1 @@
-"""Naming faces."""
+"""Fitting identifiers, to rendered people or to folders of photos."""

@@ -5,11 +5,14 @@ import logging
 import os
 import re
 import uuid
-from collections.abc import Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TypeVar
+
+import numpy as np
 
 from facewright.core.cache import Cache, UserCache, key_of
 from facewright.core.drafts import clear_drafts
@@ -20,11 +23,14 @@ from facewright.core.ledger import Ledger
 from facewright.core.parallel import one_thread, ordered_map
 from facewright.core.threads import progress
 from facewright.models import archive
-from facewright.models.components.windows import Windows
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.models.loading import fingerprint
 from facewright.models.pipeline import foreign_parts, landmark_model_of
+from facewright.synth.fitting.face_crop import FaceCrop
+from facewright.train.identification.examples import Examples, ExampleSampler, PersonExamples
+from facewright.train.identification.gallery_training import GalleryTrainer, Strangers
+from facewright.train.identification.misfiled import Findings, Portraits, check_folders
 from facewright.train.identification.people import (
     CACHE_SUFFIX,
     Person,
@@ -34,53 +40,62 @@ from facewright.train.identification.people import (
     read_people,
 )
 from facewright.train.identification.photo_subjects import read_face_crops
-from facewright.train.identification.sampling import WindowSampler
+from facewright.train.identification.sampling import with_mirror_images
 from facewright.train.identification.training import IdentifierTrainer
 
 log = logging.getLogger(__name__)
 _ANY_PERSON = f"person-{'[0-9a-f]' * 16}"
+Item, Result = TypeVar("Item"), TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
-class PersonWindows:
+class PersonRecord:
     """What is cached for one person. Paths start from their folder.
 
     Attributes:
-        windows: What the identifier learns from, or None if no photo could be used.
-        problems: The path of each photo that was left out, with the cause.
-        hashes: The hashes of the photos that were used.
         photos: The paths of the photos that could be read.
+        problems: The path of each photo without one usable face, with the cause.
+        usable: The paths of the others.
+        portraits: Their faces, if there are any.
+        hashes: Their hashes.
+        learned: The indices of those that show this person.
+        examples: What the identifier learns from, once that has been made.
     """
 
-    windows: Windows | None
-    problems: tuple[str, ...] = ()
-    hashes: PhotoHashes | None = None
-    photos: tuple[str, ...] | None = None
+    photos: tuple[str, ...]
+    problems: tuple[str, ...]
+    usable: tuple[str, ...]
+    portraits: Portraits | None
+    hashes: PhotoHashes
+    learned: tuple[int, ...] = ()
+    examples: PersonExamples | None = None
 
 
 @dataclass(frozen=True, eq=False)
 class Enrolment:
     """Trains an identifier on folders of people.
 
-    With a model of the user's own in the sampler, windows are made in this process, and the people's are made anew
-    in every run, since nothing tells whether that model has changed.
+    With a model of the user's own in the sampler, examples are made in this process, and anew in every run, since
+    nothing tells whether that model has changed.
 
     Attributes:
-        sampler: Makes the windows of people and of strangers.
-        trainer: Fits the identifier to them.
+        sampler: Makes the examples of people and of strangers.
+        trainer: Fits a gallery to them.
         read_mesh: Opens the mesh of a person who has one.
         jobs: The number of workers; None is one for each core.
+        component_trainer: If given, it fits the papers' identifier in place of the gallery.
     """
 
-    sampler: WindowSampler
-    trainer: IdentifierTrainer
+    sampler: ExampleSampler
+    trainer: GalleryTrainer
     read_mesh: ReadMesh
     jobs: int | None
+    component_trainer: IdentifierTrainer | None = None
 
     def run(self, folder: Path, out: Path) -> tuple[Identifier, list[str]]:
         """Enrol the people in `folder`, and write the model to `out`.
 
-        Returns the identifier, and a message for each photo that was left out.
+        Returns the identifier, and a message for each photo that was left out and for each folder that is in doubt.
         """
         folders, cache = folders_of_people(folder), Cache(out.with_suffix(CACHE_SUFFIX), archive)
         names = tuple(own.name for own in folders)
@@ -100,7 +115,7 @@ class Enrolment:
                 ledger.record(out, digest([out]))
             ledger.require_replaceable([out])
             _clear_drafts(out, cache.folder)
-            # This comes first, so that a problem with someone else's photos cannot keep a removed person's windows.
+            # This comes first, so that a problem with someone else's photos cannot keep a removed person's data.
             wanted = set(map(_cache_name, names))
             for entry in cache.entries(_ANY_PERSON):
                 if entry.name not in wanted:
@@ -108,44 +123,107 @@ class Enrolment:
             for name in sorted(set(earlier) - set(names)):
                 log.warning("%s is no longer in %s: their data is deleted, and a new model drops them", name, folder)
             people, hashes, problems = self._people(read_people(folders, self.read_mesh), cache, out)
-            fitted = self.trainer.fit(self.sampler.detector, people, self._strangers(), self.jobs)
-            identifier = replace(fitted.identifier, photos=hashes)
+            identifier = replace(self._fit(people), photos=hashes)
             with ledger.replacing(out) as file:
                 identifier.write(file)
         return identifier, problems
 
-    @property
-    def _sampling_jobs(self) -> int | None:
-        return 1 if foreign_parts(self.sampler.detector) else self.jobs
+    def _fit(self, people: Mapping[str, PersonExamples]) -> Identifier:
+        detector = self.sampler.sampler.detector
+        if not self.component_trainer:
+            return self.trainer.fit(detector, self.sampler.embedder, people, self._strangers, self.jobs)
+        windows = {name: own.windows(0) for name, own in people.items()}
+        strangers = with_mirror_images(self._stranger_examples().windows[0])
+        return self.component_trainer.fit(detector, windows, strangers, self.jobs).identifier
 
-    def _strangers(self) -> Windows:
-        """They show no real person, so the user's cache holds them. Only the landmark model takes part in them."""
-        compute = partial(self.sampler.of_strangers, self._sampling_jobs)
-        if (key := fingerprint(landmark_model_of(self.sampler.detector))) is None:
+    @cached_property
+    def _embedding_key(self) -> tuple[object, ...]:
+        return fingerprint(self.sampler.embedder) or uuid.uuid4().hex, self.sampler.windows
+
+    @cached_property
+    def _strangers_key(self) -> str:
+        """Of the detector, only the landmark model takes part in them."""
+        sampler = self.sampler.sampler
+        landmarks = fingerprint(landmark_model_of(sampler.detector)) or ""
+        return key_of(sampler.strangers_key(landmarks), self._embedding_key)
+
+    @cached_property
+    def _strangers(self) -> Strangers:
+        def summarise() -> Strangers:
+            return self.trainer.summarise(self._stranger_examples(), self.jobs)
+
+        key = key_of(self._strangers_key, [(scale.features, scale.parts) for scale in self.trainer.scales])
+        return self._kept("stranger-statistics", key, Strangers, summarise)
+
+    def _stranger_examples(self) -> Examples:
+        compute = partial(self.sampler.of_strangers, 1 if self.sampler.is_foreign else self.jobs)
+        return self._kept("strangers", self._strangers_key, Examples, compute)
+
+    def _kept(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
+        """The strangers show no real person, so the user's cache holds them."""
+        if foreign_parts(landmark_model_of(self.sampler.sampler.detector)) or foreign_parts(self.sampler.embedder):
             return compute()
-        return UserCache(archive).get_or_compute("strangers", self.sampler.strangers_key(key), Windows, compute)
+        return UserCache(archive).get_or_compute(name, key, kind, compute)
+
+    def _each(self, function: Callable[[Item], Result], items: Sequence[Item], title: str) -> Iterator[Result]:
+        jobs = self.jobs if len(items) > 2 and not self.sampler.is_foreign else 1
+        return progress(ordered_map(function, items, jobs), title, len(items))
 
     def _people(
         self, people: Sequence[Person], cache: Cache, out: Path
-    ) -> tuple[dict[str, Windows], PhotoHashes, list[str]]:
-        common = self.sampler.people_key(fingerprint(self.sampler.detector) or uuid.uuid4().hex)
+    ) -> tuple[dict[str, PersonExamples], PhotoHashes, list[str]]:
+        sampler = self.sampler.sampler
+        common = key_of(sampler.people_key(fingerprint(sampler.detector) or uuid.uuid4().hex), self._embedding_key)
         slots = {person: (_cache_name(person.name), _cache_key(person, common)) for person in people}
-        done = {person: own for person, slot in slots.items() if (own := cache.get(*slot, PersonWindows))}
-        new = [person for person in people if person not in done]
+        records = {person: own for person, slot in slots.items() if (own := cache.get(*slot, PersonRecord))}
+        new = [person for person in people if person not in records]
         if missed := sorted({photo for person in new for photo in _out_of_reach(person, cache, *slots[person])}):
             causes = (f"{photo}: it was enrolled, but is out of reach now; mend it, or delete it" for photo in missed)
             raise InputError("\n".join([*causes, f"{out} is unchanged"]))
-        results = ordered_map(partial(_windows_of, self.sampler), new, self._sampling_jobs if len(new) > 2 else 1)
-        for person, result in zip(new, progress(results, "people", len(new)), strict=True):
-            if result.windows:
-                cache.put(*slots[person], result)
-            done[person] = result
-        problems = [f"{person.folder}{os.sep}{problem}" for person in people for problem in done[person].problems]
-        problems += [problem for person in people for problem in person.problems]
-        if lost := [f"{own.folder}: none of the photos can be used" for own in people if not done[own].windows]:
-            raise InputError("\n".join([*problems, *lost, f"{out} is unchanged"]))
-        hashes = PhotoHashes.join([each for own in people if (each := done[own].hashes)])
-        return {own.name: windows for own in people if (windows := done[own].windows)}, hashes, problems
+        face_crops: dict[Person, list[FaceCrop]] = {}
+        for person, read in zip(new, self._each(partial(_read, self.sampler), new, "photos"), strict=True):
+            records[person], face_crops[person] = read
+        problems = [f"{person.folder}{os.sep}{problem}" for person in people for problem in records[person].problems]
+        problems = _left_out([*problems, *(problem for person in people for problem in person.problems)])
+        if lost := [own.folder for own in people if not (own.meshes or records[own].usable)]:
+            causes = (f"{folder}: none of the photos can be used" for folder in lost)
+            raise InputError("\n".join([*problems, *causes, f"{out} is unchanged"]))
+
+        portraits = {person.name: own for person in people if (own := records[person].portraits)}
+        findings, tasks = check_folders(portraits, self._strangers.vectors), []
+        for person in people:
+            record, misfiled = records[person], findings.misfiled.get(person.name, {})
+            learned = tuple(index for index in range(len(record.usable)) if index not in misfiled)
+            if not record.examples or record.learned != learned:
+                tasks.append((person, replace(record, learned=learned, examples=None), face_crops.pop(person, None)))
+        for task, record in zip(tasks, self._each(partial(_with_examples, self.sampler), tasks, "people"), strict=True):
+            cache.put(*slots[task[0]], record)
+            records[task[0]] = record
+        examples = {person.name: own for person in people if (own := records[person].examples)}
+        hashes = PhotoHashes.join([records[person].hashes.take(records[person].learned) for person in people])
+        return examples, hashes, problems + _messages(findings, {person: records[person] for person in people})
+
+
+def _left_out(causes: Sequence[str]) -> list[str]:
+    return [f"{cause}; the photo was left out" for cause in causes]
+
+
+def _messages(findings: Findings, records: Mapping[Person, PersonRecord]) -> list[str]:
+    folders = {person.name: person.folder for person in records}
+    photos = {person.name: [person.folder / each for each in own.usable] for person, own in records.items()}
+    messages = _left_out(
+        [
+            f"{photos[name][index]}: it seems to show {other or 'someone else'}, not {name}"
+            for name, misfiled in findings.misfiled.items()
+            for index, other in sorted(misfiled.items())
+        ]
+    )
+    for name in findings.disagreeing:
+        both = " and ".join(map(str, photos[name]))
+        messages.append(f"{both}: they seem to show two people; both were learned, so remove one or add a third")
+    for first, second in findings.twins:
+        messages.append(f"{folders[first]} and {folders[second]}: they seem to show one person; if so, merge them")
+    return messages
 
 
 def _out_of_reach(person: Person, cache: Cache, name: str, key: str) -> list[Path]:
@@ -153,15 +231,15 @@ def _out_of_reach(person: Person, cache: Cache, name: str, key: str) -> list[Pat
     photos: list[Path] = []
     for entry in cache.entries(name):
         if entry.key != key:
-            known = None  # another release's result may not say which photos it had
+            known = None  # another release's result may have another form
             with suppress(InputError):
-                known = archive.load(PersonWindows, entry.path).photos
+                known = archive.load(PersonRecord, entry.path).photos
             photos += person.photos if known is None else [person.folder / each for each in known]
     return [photo for photo in photos if is_out_of_reach(photo)]
 
 
 def _clear_drafts(out: Path, cache: Path) -> None:
-    """Delete the parts of models and windows that killed runs have left, those of release 0.1.0 among them."""
+    """Delete the parts of models and records that killed runs have left, those of release 0.1.0 among them."""
     clear_drafts(out.parent)
     of_model = (
         path for path in out.parent.glob(".*.part") if re.fullmatch(rf"\.{re.escape(out.name)}\.\d+\.part", path.name)
@@ -188,11 +266,19 @@ def _names_in(model: Path) -> tuple[str, ...]:
         raise InputError(f"{error}; it is left alone, so choose another --out") from None
 
 
-def _windows_of(sampler: WindowSampler, person: Person) -> PersonWindows:
-    face_crops, problems, hashes = read_face_crops(person.photos, sampler.detector)
-    return PersonWindows(
-        sampler.of_person(person, face_crops) if face_crops or person.meshes else None,
-        tuple(problem.removeprefix(f"{person.folder}{os.sep}") for problem in problems),
-        hashes,
-        tuple(photo.relative_to(person.folder).as_posix() for photo in person.readable),
+def _read(sampler: ExampleSampler, person: Person) -> tuple[PersonRecord, list[FaceCrop]]:
+    paths, face_crops, problems, hashes = read_face_crops(person.photos, sampler.sampler.detector)
+    portraits = sampler.portraits(face_crops) if face_crops else None
+    readable, usable = (
+        tuple(own.relative_to(person.folder).as_posix() for own in each) for each in (person.readable, paths)
     )
+    causes = tuple(problem.removeprefix(f"{person.folder}{os.sep}") for problem in problems)
+    return PersonRecord(readable, causes, usable, portraits, hashes), face_crops
+
+
+def _with_examples(sampler: ExampleSampler, task: tuple[Person, PersonRecord, list[FaceCrop] | None]) -> PersonRecord:
+    """The face crops are None if the record came from the cache."""
+    person, record, face_crops = task
+    face_crops = _read(sampler, person)[1] if face_crops is None else face_crops
+    vectors = record.portraits.vectors[list(record.learned)] if record.portraits else np.empty((0, 0), np.float32)
+    return replace(record, examples=sampler.of_person(person, [face_crops[n] for n in record.learned], vectors))

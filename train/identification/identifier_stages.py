@@ -10,7 +10,7 @@ from facewright.core.cache import key_of
 from facewright.core.parallel import ordered_map
 from facewright.core.threads import progress
 from facewright.models.components.windows import Windows
-from facewright.models.identification.identifier import Identifier
+from facewright.models.identification.component_identifier import ComponentIdentifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.models.pipeline import LandmarkDetector
 from facewright.synth.dataset.rendered import RenderedDataset
@@ -55,7 +55,7 @@ class IdentifierPlan:
 
     def run(
         self, detector: LandmarkDetector, key: str, stages: Stages, jobs: int | None
-    ) -> tuple[Identifier, tuple[Growth, ...], str]:
+    ) -> tuple[ComponentIdentifier, tuple[Growth, ...], str]:
         """Return the identifier, how its components grew, and the key of all that it depends on.
 
         Args:

@@ -24,11 +24,13 @@ class PersonPhotos(NamedTuple):
     """What was read from one person's photos.
 
     Attributes:
-        face_crops: The face in each photo that can be used.
+        paths: The photos that can be used.
+        face_crops: The face in each.
         problems: The path of each other photo, with the cause.
         hashes: The hashes of the photos that can be used.
     """
 
+    paths: list[Path]
     face_crops: list[FaceCrop]
     problems: list[str]
     hashes: PhotoHashes
@@ -59,15 +61,14 @@ def _read(path: Path, detector: FaceDetector) -> tuple[FaceCrop, PhotoHashes]:
 
 def read_face_crops(paths: Iterable[Path], detector: FaceDetector) -> PersonPhotos:
     """`read_face_crop` for each of the `paths` with this `detector`. Refusals are collected instead of raised."""
-    read, problems = [], []
+    read, problems = {}, []
     for path in paths:
         try:
-            read.append(_read(path, detector))
+            read[path] = _read(path, detector)
         except InputError as error:
             problems.append(str(error))
-    return PersonPhotos(
-        [face_crop for face_crop, _ in read], problems, PhotoHashes.join([hashes for _, hashes in read])
-    )
+    hashes = PhotoHashes.join([own for _, own in read.values()])
+    return PersonPhotos(list(read), [face_crop for face_crop, _ in read.values()], problems, hashes)
 
 
 def best_views(face_crops: Sequence[FaceCrop]) -> list[FaceCrop]:

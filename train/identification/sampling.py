@@ -1,9 +1,9 @@
 """The windows that the identifier learns from: renders of heads, and people's photos."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Annotated
+from typing import Annotated, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +22,7 @@ from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.windows import Windows
 from facewright.models.face import Face
-from facewright.models.identification.identifier import face_windows
+from facewright.models.identification.component_identifier import face_windows
 from facewright.models.pipeline import LandmarkDetector, place_landmarks_batch
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample import FaceLabels, Sample
@@ -62,6 +62,14 @@ class NamedWindows:
     def by_name(self) -> dict[str, Windows]:
         """Each person's windows."""
         return {name: self.windows[self.names == name] for name in np.unique(self.names).tolist()}
+
+
+class PlacedFaces(NamedTuple):
+    """N rendered `faces` with their points, each one's image in `images`, and the (N,) `names` of whom they show."""
+
+    images: list[NDArray[np.uint8]]
+    faces: list[Face]
+    names: NDArray[np.str_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -109,19 +117,27 @@ class WindowSampler:
 
     def of_strangers(self, jobs: int | None) -> Windows:
         """The strangers' windows, made by `jobs` workers. Each is followed by its mirror image."""
-        windows = self.of_renders(self.scene, jobs, "strangers").windows
-        return windows[np.repeat(np.arange(len(windows)), 2)].half_mirrored()
+        return with_mirror_images(self.of_renders(self.scene, jobs, "strangers").windows)
 
     def of_person(self, person: Person, face_crops: Sequence[FaceCrop]) -> Windows:
         """The windows of a `person`: from their mesh, or else from the `face_crops` of their photos."""
-        if person.meshes:
-            return self._renders_of(person.meshes.head(0, Look()), self.scene.scene, 0, self.settings.renders)
-        return self._of_photos(face_crops)
+        parts = [self.warps_of(face_crops, self.settings.window, mirrored=True)] if face_crops else []
+        parts += [self._cut_windows(own, range(len(own))).windows for own in self.renders_of(person, face_crops)]
+        return Windows.join(parts)
 
-    def _of_photos(self, face_crops: Sequence[FaceCrop]) -> Windows:
-        """Each render is near one photo's own pose and textured from that photo, since blending loses detail."""
-        parts = [self._jittered(face_crop, mirrored) for face_crop in face_crops for mirrored in (False, True)]
-        if self.settings.renders:
+    def warps_of(self, face_crops: Sequence[FaceCrop], window: Window, mirrored: bool) -> Windows:
+        """Jittered cuts of this `window` from the `face_crops`, and if `mirrored` from their mirror images too."""
+        sides = (False, True) if mirrored else (False,)
+        return Windows.join([self._jittered(face_crop, side, window) for face_crop in face_crops for side in sides])
+
+    def renders_of(self, person: Person, face_crops: Sequence[FaceCrop]) -> Iterator[RenderedDataset]:
+        """Datasets that show a `person`'s mesh, or else a head that is fitted to the `face_crops` of their photos.
+
+        Each of the latter is near one photo's own pose and textured from that photo, since blending loses detail.
+        """
+        if person.meshes:
+            yield self._showing(person.meshes.head(0, Look()), self.scene.scene, 0, self.settings.renders)
+        elif self.settings.renders:
             fitted = best_views(face_crops)
             head_fit, yaws = HeadFit.fit(fitted), [face_crop.pose.yaw_deg for face_crop in fitted]
             views = [(k, sign) for k, yaw in enumerate(yaws) for sign in ((1,) if abs(yaw) < _FRONTAL_DEG else (1, -1))]
@@ -131,39 +147,46 @@ class WindowSampler:
                 middle = min(max(sign * yaws[k], -_FURTHEST_DEG), _FURTHEST_DEG)
                 scene = self.scene.scene.having("pose", "yaw_deg", Normal(middle, spread, Within(-90, 90), False))
                 head = head_fit.head("", main_photo=k, mirrored=sign < 0)
-                parts.append(self._renders_of(head, scene, seed, max(round(share * self.settings.renders), 1)))
-        return Windows.join(parts)
+                yield self._showing(head, scene, seed, max(round(share * self.settings.renders), 1))
 
-    def _renders_of(self, head: Head, scene: Scene, seed: int, count: int) -> Windows:
+    def _showing(self, head: Head, scene: Scene, seed: int, count: int) -> RenderedDataset:
         """Everyone gets the same draws, so that nobody is known by their lights."""
         cast, sweep = replace(self.scene.cast, population=_SingleHead(head), count=1), self.scene.sweep
         cells = scene.cells("head"), scene.cells("view"), scene.cells("image")
         sweep = Sweep(cells, 1, sweep.images_per_head, count, sweep.seed + 1 + seed)
-        return self._cut_windows(replace(self.scene, scene=scene, cast=cast, sweep=sweep), range(count)).windows
+        return replace(self.scene, scene=scene, cast=cast, sweep=sweep)
 
-    def _cut_windows(self, dataset: RenderedDataset, indices: range) -> NamedWindows:
-        """Windows are cut where the landmark model puts the points, as they will be on photos."""
-        parts = []
+    def placed(self, dataset: RenderedDataset, indices: range, in_color: bool = False) -> Iterator[PlacedFaces]:
+        """The faces of the `dataset` at these `indices`, in batches. Their images are grey unless `in_color`.
+
+        Their points are where the landmark model puts them, as they will be on photos.
+        """
+        is_empty = True
         for start in range(0, len(indices), _BATCH):
-            images, faces = [], []
+            images, labels = [], []
             for index in indices[start : start + _BATCH]:
                 if (sample := dataset[index])["faces"]:
-                    images += [self._augmented(sample, dataset.sweep.seed, index)] * len(sample["faces"])
-                    faces += sample["faces"]
-            if faces:
-                shapes = Shapes.of_faces(place_landmarks_batch(self.detector, images, list(map(_as_face, faces))))
-                names = np.array([face["head"] for face in faces], str)
-                windows = face_windows(list(map(Pyramid, images)), shapes, self.settings.window)
-                parts.append(NamedWindows(windows, names))
-        if not parts:
+                    images += [self._augmented(sample, in_color, dataset.sweep.seed, index)] * len(sample["faces"])
+                    labels += sample["faces"]
+            if labels:
+                is_empty, faces = False, place_landmarks_batch(self.detector, images, list(map(_as_face, labels)))
+                yield PlacedFaces(images, faces, np.array([face["head"] for face in labels], str))
+        if is_empty:
             raise InputError(
                 "the identifier has no rendered face to learn from: see identifier.renders and crowd.faces"
             )
+
+    def _cut_windows(self, dataset: RenderedDataset, indices: range) -> NamedWindows:
+        parts = []
+        for images, faces, names in self.placed(dataset, indices):
+            windows = face_windows(list(map(Pyramid, images)), Shapes.of_faces(faces), self.settings.window)
+            parts.append(NamedWindows(windows, names))
         return _joined(parts)
 
-    def _augmented(self, sample: Sample, *keys: int) -> NDArray[np.uint8]:
-        """The grey image, perhaps with a camera's tone curve, and with a patch over part of the first face."""
-        rng, image, box = stream("wear", *keys), grey(sample["image"]), np.array(sample["faces"][0]["box"])
+    def _augmented(self, sample: Sample, in_color: bool, *keys: int) -> NDArray[np.uint8]:
+        """The image, perhaps with a camera's tone curve, and with a patch over part of the first face."""
+        rng, box = stream("wear", *keys), np.array(sample["faces"][0]["box"])
+        image = sample["image"] if in_color else grey(sample["image"])
         (left, top), (right, bottom) = np.maximum([box[:2] + 0.25 * box[2:], box[:2] + 0.75 * box[2:]], 0).astype(int)
         white = (image[top:bottom, left:right].max(initial=0) + 1.0) / rng.uniform(0.75, 1.1)
         gamma = 2.2 ** rng.random()
@@ -175,7 +198,7 @@ class WindowSampler:
             image = cover(image, corner, size.astype(int), int(rng.integers(256)))
         return image
 
-    def _jittered(self, face_crop: FaceCrop, mirrored: bool) -> Windows:
+    def _jittered(self, face_crop: FaceCrop, mirrored: bool, window: Window) -> Windows:
         image, points, rng = grey(face_crop.image), face_crop.keypoints[:14] - SIDE_PX / 2, stream("warp", mirrored)
         if mirrored:
             image, points = image[:, ::-1].copy(), points[MIRRORED_POINTS] * (-1, 1)
@@ -183,7 +206,12 @@ class WindowSampler:
         jitters = rng.normal(0, 0.007 * BOX_PX, (count, 15, 2))
         points = SIDE_PX / 2 + points + jitters[:, 1:] + jitters[:, :1]
         shapes = Shapes(points, BOX_PX * np.exp(rng.normal(0, 0.025, count)), np.zeros((count, 3)))
-        return face_windows(Pyramid(image), shapes, self.settings.window)
+        return face_windows(Pyramid(image), shapes, window)
+
+
+def with_mirror_images(windows: Windows) -> Windows:
+    """The `windows`, each followed by its mirror image."""
+    return windows[np.repeat(np.arange(len(windows)), 2)].half_mirrored()
 
 
 def _as_face(labels: FaceLabels) -> Face:

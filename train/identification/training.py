@@ -1,7 +1,7 @@
-"""Fitting the identifier, for `enroll` and `train` alike."""
+"""Fitting the papers' component identifier."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,7 +16,7 @@ from facewright.models.components.component import Component
 from facewright.models.components.features import Features
 from facewright.models.components.windows import Windows
 from facewright.models.identification.calibration import Calibration
-from facewright.models.identification.identifier import Identifier, best_outputs
+from facewright.models.identification.component_identifier import ComponentIdentifier, best_outputs
 from facewright.models.protocols import FaceDetector
 from facewright.train.components.combiners import Combiner, Stacked
 from facewright.train.components.fitter import HierarchyFitter
@@ -29,11 +29,23 @@ _FEWEST = 4  # windows of a person, and of unseen strangers
 _BATCH = 48  # windows that are scored at once; about so many of a person's give their mean output
 
 
+def check_components(reaches: Sequence[object] | None) -> None:
+    """Refuse the `reaches` of components unless there is one for each point, or they are left to be grown."""
+    if reaches is not None and len(reaches) != len(POINT_NAMES):
+        raise InputError(f"components needs a [left,right,up,down] for all {len(POINT_NAMES)} points")
+
+
+def given_components(global_px: int, reaches: Sequence[tuple[int, int, int, int]]) -> list[Component]:
+    """A global component that reaches `global_px` unless that is 0, and then one with each point's `reaches`."""
+    whole = [Component(None, *[global_px] * 4)] if global_px else []
+    return whole + [Component(point, *reach) for point, reach in enumerate(reaches)]
+
+
 @dataclass(frozen=True, eq=False)
 class IdentifierFit:
     """An `identifier`, and the `growths` of its components, which are empty if the components were given."""
 
-    identifier: Identifier
+    identifier: ComponentIdentifier
     growths: tuple[Growth, ...]
 
 
@@ -54,8 +66,7 @@ class IdentifierTrainer:
     stacked_margin: float
 
     def __post_init__(self) -> None:
-        if self.components is not None and len(self.components) != len(POINT_NAMES):
-            raise InputError(f"components needs a [left,right,up,down] for all {len(POINT_NAMES)} points")
+        check_components(self.components)
 
     def fit(
         self, detector: FaceDetector, people: Mapping[str, Windows], strangers: Windows, jobs: int | None = None
@@ -92,19 +103,20 @@ class IdentifierTrainer:
         calibration = Calibration.fit(of_unseen, in_threads(outputs, samples, jobs))
         zero = self._threshold(calibration.evidence(of_unseen))
         return IdentifierFit(
-            Identifier(detector, tuple(people), self.window, hierarchy, self.search, calibration, zero), growths
+            ComponentIdentifier(detector, tuple(people), self.window, hierarchy, self.search, calibration, zero),
+            growths,
         )
 
     def _components(
         self, windows: Windows, labels: NDArray[np.int64], jobs: int | None
     ) -> tuple[list[Component], tuple[Growth, ...]]:
-        whole = [Component(None, *[self.global_px] * 4)] if self.global_px else []
+        given = given_components(self.global_px, self.components or ())
         if self.components is not None:
-            return whole + [Component(point, *reach) for point, reach in enumerate(self.components)], ()
+            return given, ()
         log.info("  growing components")
         first = int((labels == BACKGROUND).sum()) if labels.max() > 0 else 0  # a lone person's rivals are the strangers
         growths = tuple(self.grow.grow_all(windows[first:], labels[first:], jobs))
-        return whole + [growth.best for growth in growths], growths
+        return given + [growth.best for growth in growths], growths
 
     def _threshold(self, strangers: NDArray[np.float32]) -> float:
         """Above nearly all the strangers' (N, K) evidence, and no lower than the margin for a gallery of this size."""

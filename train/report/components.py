@@ -12,7 +12,7 @@ from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.component import Component
 from facewright.models.components.hierarchy import Hierarchy
 from facewright.models.components.linear import Linear
-from facewright.models.identification.identifier import Identifier
+from facewright.models.identification.component_identifier import ComponentIdentifier
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape
 from facewright.synth.scene.pose import Pose
@@ -40,11 +40,19 @@ def detector_parts(cascade: Cascade, growths: Sequence[Sequence[Growth]] = ()) -
     return exhibits
 
 
-def identifier_parts(identifier: Identifier, growths: Sequence[Growth] = ()) -> Parts:
+def identifier_parts(identifier: ComponentIdentifier, growths: Sequence[Growth] = ()) -> Parts:
     """The exhibit of an `identifier`'s components, with their `growths` if they are known."""
-    face, points = _face(identifier.window, 0)
-    parts = _parts(identifier.hierarchy, identifier.window, points, growths)
-    return Parts("Identifier", face, parts, _note(parts, identifier.names[0]))
+    return naming_parts(identifier.hierarchy, identifier.window, identifier.names[0], growths)
+
+
+def naming_parts(hierarchy: Hierarchy, window: Window, first: str, growths: Sequence[Growth] = ()) -> Parts:
+    """The exhibit of a `hierarchy` that names faces in this `window`, with its weights for the person called `first`.
+
+    `growths` are as for `identifier_parts`.
+    """
+    face, points = _face(window, 0)
+    parts = _parts(hierarchy, window, points, growths)
+    return Parts("Identifier", face, parts, _note(parts, first))
 
 
 def _note(parts: Sequence[ComponentDrawing], whom: str) -> str:

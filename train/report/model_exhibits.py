@@ -3,9 +3,10 @@
 from functools import singledispatch
 
 from facewright.models.cascade.detector import ComponentDetector
-from facewright.models.identification.identifier import Identifier
+from facewright.models.identification.component_identifier import ComponentIdentifier
+from facewright.models.identification.gallery import Gallery
 from facewright.models.pipeline import FacePipeline
-from facewright.train.report.components import detector_parts, identifier_parts
+from facewright.train.report.components import detector_parts, identifier_parts, naming_parts
 
 
 @singledispatch
@@ -25,5 +26,11 @@ def _of_pipeline(model: FacePipeline) -> list[object]:
 
 
 @model_exhibits.register
-def _of_identifier(model: Identifier) -> list[object]:
+def _of_identifier(model: ComponentIdentifier) -> list[object]:
     return [*model_exhibits(model.detector), identifier_parts(model)]
+
+
+@model_exhibits.register
+def _of_gallery(model: Gallery) -> list[object]:
+    parts = (naming_parts(matcher.hierarchy, matcher.window, model.names[0]) for matcher in model.components[:1])
+    return [*model_exhibits(model.detector), *parts]

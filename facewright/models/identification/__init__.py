@@ -1,1 +1,1 @@
-"""The component identifier, once it is fitted."""
+"""Identifiers, once they are fitted."""

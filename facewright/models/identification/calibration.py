@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.models.stored import stored
 
-_FLOOR = -1.0  # a covered component can only count so much against a person
+FLOOR = -1.0  # a covered component can only count so much against a person
 _RUNNERS_UP = 3  # how many runners-up are averaged; in a gallery that has fewer, the missing ones count as 0
 _TINY = np.float32(1e-12)
 
@@ -43,5 +43,10 @@ class Calibration:
         The mean evidence of each face's three runners-up is subtracted. A stranger who shares a camera with some of the
         gallery looks a little like them all, and this cancels that.
         """
-        means = np.maximum((outputs - self.origins) / self.units, _FLOOR).mean(axis=-1)
-        return means - np.sort(means, axis=1)[:, -1 - _RUNNERS_UP : -1].sum(axis=1, keepdims=True) / _RUNNERS_UP
+        means = np.maximum((outputs - self.origins) / self.units, FLOOR).mean(axis=-1)
+        return means - runners_up(means)[:, None]
+
+
+def runners_up(scores: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The (N,) mean of the three highest of each row of (N, K) `scores`, after the highest itself."""
+    return np.sort(scores, axis=1)[:, -1 - _RUNNERS_UP : -1].sum(axis=1) / _RUNNERS_UP

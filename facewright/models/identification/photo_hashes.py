@@ -53,6 +53,10 @@ class PhotoHashes:
             np.concatenate([np.empty((0, 4)), *(part.boxes for part in parts)]),
         )
 
+    def take(self, indices: Sequence[int]) -> Self:
+        """The hashes of the photos at these `indices`."""
+        return type(self)(*(column[list(indices)] for column in (self.wholes, self.faces, self.boxes)))
+
     def __contains__(self, photo: NDArray[np.uint8]) -> bool:
         if not len(self.wholes):
             return False

@@ -15,6 +15,12 @@ from facewright.models.networks.onnx_model import OnnxModel
 from facewright.models.stored import stored
 
 
+def aligned_crop(image: NDArray[np.uint8], face: Face, side_px: int) -> NDArray[np.uint8]:
+    """The square of `side_px` in which a `face` of the `image` has its five points nearest to ArcFace's."""
+    points = np.array([face.points[name] for name in POINT_NAMES])
+    return warp(image, points, alignment(points, side_px), side_px)[0]
+
+
 @stored("network_embedder", "onnx")
 @dataclass(frozen=True, eq=False)
 class NetworkEmbedder(OnnxModel):
@@ -27,7 +33,6 @@ class NetworkEmbedder(OnnxModel):
         image, side_px = rgb(image), self.header["side_px"]
         vectors = np.empty((len(faces), self.header["dimensions"]), np.float32)
         for face, vector in zip(faces, vectors, strict=True):
-            points = np.array([face.points[name] for name in POINT_NAMES])
-            crop = warp(image, points, alignment(points, side_px), side_px)[0]
+            crop = aligned_crop(image, face, side_px)
             vector[:] = self.run(np.stack([crop, crop[:, ::-1]]))[0].sum(axis=0)
         return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)

@@ -1,7 +1,7 @@
 """An ONNX file that says what kind of model it is."""
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 from typing import Any, ClassVar, Self
@@ -29,33 +29,53 @@ class OnnxModel:
     @classmethod
     def load(cls, path: Path | str) -> Self:
         """Read a file that `facewright train network=...` wrote at `path`, and refuse any other."""
-        path = Path(path)
-        if not path.is_file() or path.stat().st_size > MOST_BYTES:
-            raise InputError(f"{path}: {'not a Facewright network' if path.exists() else 'no such file'}")
+        model = cls.read(Path(path))
+        model.check_header(Path(path))
+        return model
+
+    @classmethod
+    def read(cls, path: Path) -> Self:
+        """Read any ONNX file at `path` that ONNX Runtime can run."""
+        if not path.is_file():
+            raise InputError(f"{path}: {'not an ONNX model' if path.exists() else 'no such file'}")
+        if path.stat().st_size > MOST_BYTES:
+            raise InputError(f"{path}: a network may have {MOST_BYTES / 1e9:g} GB at most")
         model = cls(np.fromfile(path, np.uint8))
         try:
-            kind, version = model.header["kind"], int(model.header["version"])
-        except (KeyError, TypeError, json.JSONDecodeError):
-            raise InputError(f"{path}: an ONNX model, but not one from `facewright train network=...`") from None
+            model.session  # noqa: B018 (opening it is the check)
         except Exception as error:  # ONNX Runtime has many kinds, with no common base
-            raise InputError(f"{path}: not an ONNX model, or only part of one") from error
+            cause = str(error).splitlines()[0].rpartition(" : ")[2]
+            raise InputError(f"{path}: not an ONNX model, or only part of one ({cause})") from error
+        return model
+
+    @property
+    def has_header(self) -> bool:
+        """Whether Facewright wrote it."""
+        return HEADER_KEY in self.session.get_modelmeta().custom_metadata_map
+
+    def check_header(self, path: Path) -> None:
+        """Refuse the file at `path` unless its header says that it is of this class's kind."""
+        try:
+            kind, version = self.header["kind"], int(self.header["version"])
+        except (KeyError, TypeError, ValueError):
+            raise InputError(f"{path}: an ONNX model, but not one from `facewright train network=...`") from None
         if version > FORMAT_VERSION:
             raise InputError(f"{path}: format {version} is newer than this Facewright reads; upgrade")
-        if cls.kind not in (None, kind):
-            raise InputError(f"{path}: it holds the {kind} network, not the {cls.kind} network")
-        return model
+        if self.kind not in (None, kind):
+            raise InputError(f"{path}: it holds the {kind} network, not the {self.kind} network")
 
     @cached_property
     def header(self) -> dict[str, Any]:
         """The file's `kind` and `version`, and the numbers that are needed to run it."""
-        return json.loads(self._session.get_modelmeta().custom_metadata_map[HEADER_KEY])
+        return json.loads(self.session.get_modelmeta().custom_metadata_map[HEADER_KEY])
 
     def run(self, images: NDArray[np.uint8]) -> list[NDArray[np.float32]]:
         """The network's outputs for (N, H, W, 3) `images`."""
-        return self._session.run(None, {"image": images})
+        return self.session.run(None, {"image": images})
 
     @cached_property
-    def _session(self) -> Any:
+    def session(self) -> Any:
+        """ONNX Runtime's session, which is opened when it is first needed."""
         import onnxruntime
 
         options = onnxruntime.SessionOptions()
@@ -64,4 +84,4 @@ class OnnxModel:
         return onnxruntime.InferenceSession(self.onnx.tobytes(), options, ["CPUExecutionProvider"])
 
     def __getstate__(self) -> dict[str, Any]:
-        return {"onnx": self.onnx}
+        return {field.name: getattr(self, field.name) for field in fields(self)}

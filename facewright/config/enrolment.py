@@ -1,0 +1,60 @@
+"""From the keys of `enroll` to an enrolment."""
+
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+from facewright.config.compose import Config
+from facewright.config.ignored import ignored_by_identifier, warn_of_ignored
+from facewright.config.people import as_strangers, read_mesh
+from facewright.config.scenes import build_dataset
+from facewright.config.workers import job_count
+from facewright.core.errors import InputError
+from facewright.core.limits import Within
+from facewright.core.validation import validate
+from facewright.models.components.combiners import Mean
+from facewright.models.loading import DetectorSource, EmbedderSource, LandmarkSource, load_detector, load_embedder
+from facewright.models.networks.embedder import NetworkEmbedder
+from facewright.train.components.machines import Ridge
+from facewright.train.identification.enrolment import Enrolment
+from facewright.train.identification.examples import ExampleSampler
+from facewright.train.identification.gallery_training import GalleryTrainer
+from facewright.train.identification.sampling import SamplingSettings, WindowSampler
+from facewright.train.identification.training import IdentifierTrainer
+
+_PAPERS = "another machine or combiner, or grown components"
+_OF_PAPERS = "identifier.margins", "identifier.stacked_margin", "identifier.strangers_named"
+_OF_COMPONENTS = "gallery", "identifier.features", "identifier.components", "identifier.window", "identifier.machine"
+
+
+def build_enrolment(
+    config: Config, detector: DetectorSource, landmarks: LandmarkSource, embedder: EmbedderSource
+) -> Enrolment:
+    """The enrolment that a `config` describes, with a `detector`, `landmarks` and `embedder` as for `enroll`."""
+    if detector is None:
+        detector = validate(Path | None, "detector_path", config["detector_path"])
+    settings = config["identifier"]
+    validate(Annotated[int, Within(100)], "identifier.strangers", settings["strangers"])
+    sampler = WindowSampler(
+        load_detector(detector, landmarks, needs_landmarks=True),
+        as_strangers(build_dataset(config)),
+        validate(SamplingSettings, "identifier", settings),
+    )
+    papers = validate(IdentifierTrainer, "identifier", settings)
+    is_gallery = isinstance(papers.machine, Ridge) and isinstance(papers.combiner, Mean) and papers.components
+    if embedder is not None and not is_gallery:
+        raise InputError(f"with {_PAPERS}, `enroll` makes the papers' identifier, which takes no embedder")
+    trainer, model = validate(GalleryTrainer, "gallery", config["gallery"]), load_embedder(embedder)
+    ignored, is_own = ignored_by_identifier(settings, papers), not isinstance(model, NetworkEmbedder)
+    if not is_gallery:
+        ignored["gallery"] = f"with {_PAPERS}, `enroll` makes the papers' identifier"
+    elif is_own:
+        ignored |= dict.fromkeys(_OF_PAPERS + _OF_COMPONENTS, "your own embedder names faces alone")
+    else:
+        ignored |= dict.fromkeys(_OF_PAPERS, f"it is for {_PAPERS}; see gallery.threshold")
+    warn_of_ignored(config, ignored)
+    windows = () if is_own else tuple(scale.window for scale in trainer.scales)
+    # The papers' identifier reads only the first window, but a change between the two should render nothing again.
+    examples = ExampleSampler(sampler, model, windows)
+    trainer = trainer if is_gallery and not is_own else replace(trainer, scales=())
+    return Enrolment(examples, trainer, read_mesh, job_count(config), None if is_gallery else papers)

@@ -1,0 +1,155 @@
+"""Finding photos that lie in the wrong person's folder, and people who have two folders.
+
+A likeness is a cosine between whitened embeddings, scaled so that it is 0 for a rendered stranger and 1 for a copy.
+How alike one person's photos are depends on the collection: those from one studio differ far less than everyday ones.
+So a photo is judged by what is usual in this gallery.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from facewright.models.identification.calibration import runners_up
+from facewright.models.identification.gallery import unit
+from facewright.train.identification.cosine_scale import CosineScale
+from facewright.train.identification.discriminant import Background, Discriminant
+
+_TURN_DEG, _PROFILE_DEG = (10, 45), 60  # a difference in yaw starts to count at the first, and is whole at the second
+_TURN, _SHADOW = (
+    0.25,
+    1.25,
+)  # the likeness that a whole turn costs, or being a profile; and that the harshest light does
+# A photo must be likelier to its folder than to the others by _SHARE of what the usual agreement has above _LOOSE.
+_SHARE, _LOOSE, _MOST_AGREEMENT = 0.8, 0.43, 0.75
+_OWN_SHARE = 0.45  # of the usual agreement that comes from the photo's own folder, and not from the gallery
+_PRIOR_PEOPLE, _PRIOR_STRANGER, _PRIOR_AGREEMENT = 2, 0.15, 0.45  # what is assumed of a small gallery
+# A photo or a folder shows someone if its likeness to them, less a share of that to the runners-up, exceeds this.
+_SAME_PERSON, _RUNNERS_UP_SHARE, _PRIOR_RUNNER_UP = 0.43, 0.6, 0.28
+_CLEARLY_LIKER = 0.25  # than to its own folder
+
+
+@dataclass(frozen=True, eq=False)
+class Portraits:
+    """The faces in N photos of one person.
+
+    Attributes:
+        vectors: (N, D) their embeddings.
+        yaws_deg: (N,) how far each is turned, to either side.
+        evenness: (N,) how evenly each is lit, up to 1.
+    """
+
+    vectors: NDArray[np.float32]
+    yaws_deg: NDArray[np.float64]
+    evenness: NDArray[np.float64]
+
+    def __len__(self) -> int:
+        return len(self.vectors)
+
+    def take(self, indices: list[int]) -> Self:
+        """The portraits at these `indices`."""
+        return type(self)(self.vectors[indices], self.yaws_deg[indices], self.evenness[indices])
+
+    @property
+    def template(self) -> NDArray[np.float32]:
+        """The (D,) direction of their mean."""
+        return unit(self.vectors.sum(axis=0))
+
+    def agreements(self, scale: CosineScale) -> NDArray[np.float64]:
+        """(N,) each photo's likeness to the others on this `scale`, with what its pose costs added back."""
+        likeness = scale((self.vectors * unit(self.vectors.sum(axis=0) - self.vectors)).sum(axis=1))
+        gaps = np.abs(self.yaws_deg[:, None] - self.yaws_deg) + np.diag(np.full(len(self), np.inf))
+        turns = np.interp(gaps.min(axis=1), _TURN_DEG, (0, 1)) + (self.yaws_deg > _PROFILE_DEG)
+        return likeness + _TURN * turns
+
+    @property
+    def shadows(self) -> NDArray[np.float64]:
+        """(N,) how far each photo, or else all the others, are from even light."""
+        return 1 - np.minimum(self.evenness, np.sort(self.evenness)[-2])
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What is amiss in a gallery.
+
+    Attributes:
+        misfiled: For each person, the indices of the photos that show someone else, each with that one's name if known.
+        disagreeing: The people whose only two photos show two people, so that nothing tells which is right.
+        twins: The pairs of names that stand for one person.
+    """
+
+    misfiled: dict[str, dict[int, str | None]]
+    disagreeing: list[str]
+    twins: list[tuple[str, str]]
+
+
+def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32]) -> Findings:
+    """Compare the portraits of the `people`, by name, given the (M, D) vectors of rendered `strangers`."""
+    findings = Findings({name: {} for name in people}, [], [])
+    if not people:
+        return findings
+    whitening = Discriminant(Background.of(strangers), 1, damping=1).whitening()
+    people = {name: replace(own, vectors=unit(own.vectors @ whitening)) for name, own in people.items()}
+    everyone = np.concatenate([own.vectors for own in people.values()])
+    origin = float(everyone.mean(axis=0) @ unit(strangers @ whitening).mean(axis=0))
+    scale = CosineScale(origin, max(1 - origin, 1e-6))
+    names, templates = list(people), np.array([own.template for own in people.values()])
+    usual = np.array([np.median(own.agreements(scale)) if len(own) > 1 else np.nan for own in people.values()])
+    for k, (name, own) in enumerate(people.items()):
+        others = [n for n in range(len(names)) if n != k]
+        likenesses, kept = scale(own.vectors @ templates[others].T), list(range(len(own)))
+        levels = _with_prior(likenesses.mean(axis=1) if others else np.zeros(len(own)), len(others), _PRIOR_STRANGER)
+        known = usual[others][np.isfinite(usual[others])]
+        agreement = _with_prior(np.median(known) if len(known) else 0, len(known), _PRIOR_AGREEMENT)
+        nearest = np.where(_standing(likenesses) > _SAME_PERSON, likenesses.max(axis=1, initial=0), -np.inf)
+        while len(kept) > max(len(own) / 2, 1):
+            worst, is_claimed = _odd_one_out(own.take(kept), scale, levels[kept], nearest[kept], agreement)
+            if worst is None:
+                break
+            if len(kept) == 2 and not is_claimed:
+                findings.disagreeing.extend([name] * (len(own) == 2))
+                break
+            photo = kept.pop(worst)
+            findings.misfiled[name][photo] = names[others[likenesses[photo].argmax()]] if is_claimed else None
+        templates[k] = own.take(kept).template
+    likenesses = np.where(np.eye(len(names)), -np.inf, scale(templates @ templates.T))
+    standings, partners = _standing(likenesses), likenesses.argmax(axis=1)
+    pairs = {(min(k, n), max(k, n)) for k, n in enumerate(partners) if standings[k] + standings[n] > 2 * _SAME_PERSON}
+    findings.twins.extend((names[first], names[second]) for first, second in sorted(pairs))
+    return findings
+
+
+def _standing(likenesses: NDArray) -> NDArray:
+    """(N,) how far the highest in each row of (N, K) `likenesses` stands out. A small gallery is filled up."""
+    missing = max(4 - np.isfinite(likenesses).sum(axis=1).min(), 0)
+    filled = np.pad(likenesses, ((0, 0), (0, missing)), constant_values=_PRIOR_RUNNER_UP)
+    return filled.max(axis=1) - _RUNNERS_UP_SHARE * runners_up(filled)
+
+
+def _odd_one_out(
+    portraits: Portraits, scale: CosineScale, levels: NDArray, nearest: NDArray, usual: NDArray
+) -> tuple[int | None, bool]:
+    """The index of the photo that belongs least, if it does not belong, and whether another folder claims it.
+
+    Args:
+        portraits: Two or more photos of one folder.
+        scale: Turns cosines into likenesses.
+        levels: (N,) each photo's mean likeness to other people.
+        nearest: (N,) its likeness to another person whom it seems to show, or −inf.
+        usual: The usual agreement of a photo with its folder, in the rest of the gallery.
+    """
+    agreements = portraits.agreements(scale) + _SHADOW * portraits.shadows
+    if (claims := nearest - agreements).max() > _CLEARLY_LIKER:
+        return int(claims.argmax()), True
+    worst = int((agreements - levels).argmin())
+    if len(portraits) > 2:
+        rest = portraits.take([n for n in range(len(portraits)) if n != worst])
+        usual = usual + _OWN_SHARE * (np.median(rest.agreements(scale)) - usual)
+    needed = levels[worst] + _SHARE * (min(float(usual), _MOST_AGREEMENT) - _LOOSE)
+    return worst if agreements[worst] < needed else None, False
+
+
+def _with_prior(mean: NDArray | float, count: int, prior: float) -> NDArray:
+    return np.asarray((count * mean + _PRIOR_PEOPLE * prior) / (count + _PRIOR_PEOPLE))
