@@ -31,7 +31,7 @@ def portraits_in(folder: Path, sampler: ExampleSampler) -> dict[str, Portraits]:
     people = {}
     for own in sorted(folder.iterdir()):
         paths = sorted(own.iterdir())
-        if face_crops := read_face_crops(paths[:: -(-len(paths) // 6)], sampler.sampler.detector).face_crops:
+        if face_crops := read_face_crops(paths[:: -(-len(paths) // 6)], sampler.window_sampler.detector).face_crops:
             people[own.name] = sampler.portraits(face_crops)
     return people
 
@@ -52,8 +52,8 @@ def rates(enrolled: dict[str, Portraits], probes: dict[str, Portraits], renders:
             check_folders(gallery | change, renders)
             for change in ({}, {name: own.take([0, 1])}, {name: joined(own, stranger)}, {"again": some(name, 2)})
         )
-        false_alarms = len(right.misfiled[name]) / len(own), name in two.disagreeing, bool(right.twins)
-        rows.append([len(own) in wrong.misfiled[name], (name, "again") in double.twins, *false_alarms])
+        false_alarms = len(right.misfiled[name]) / len(own), name in two.disagreeing, bool(right.duplicates)
+        rows.append([len(own) in wrong.misfiled[name], (name, "again") in double.duplicates, *false_alarms])
     return np.mean(rows, axis=0).tolist()
 
 

@@ -7,6 +7,7 @@ defaults:
 
 jobs: null  # one worker for each core
 detector_path: null  # the same as --detector; by default the detector that comes with Facewright
+check_folders: true  # whether misfiled photos are left out, and one person in two folders is reported
 
 identifier: {renders: 128, warps: 8}
 # The gallery adds up three kinds of evidence. Each has a `weight` for a face in even light and for one in the harshest,

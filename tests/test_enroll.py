@@ -238,6 +238,12 @@ def test_a_misfiled_photo_is_named_and_not_learned(folder, capsys, person, whom)
         assert (folder / "team.npz").read_bytes() == before
 
 
+def test_the_check_of_folders_can_be_turned_off(folder):
+    new_photo(4, folder / "people/Ada/other.png")
+    identifier, problems = facewright.enroll(folder / "people", folder / "team.npz", *QUICK, "check_folders=false")
+    assert not problems and len(identifier.photos.faces) == 7
+
+
 def test_one_person_in_two_folders_is_reported(folder):
     new_photo(0, folder / "people/Augusta/0.png")
     (problem,) = facewright.enroll(folder / "people", folder / "team.npz", *QUICK)[1]

@@ -3,27 +3,27 @@
 import numpy as np
 import pytest
 
-from facewright.models.identification.gallery import unit
+from facewright.core.vectors import normalised
 from facewright.models.identification.lighting import evenness
 from facewright.train.identification.discriminant import Background, Discriminant
 from facewright.train.identification.misfiled import Findings, Portraits, check_folders
 
 RNG = np.random.default_rng(0)
-STRANGERS, FACES = unit(RNG.normal(size=(2, 200, 128)).astype(np.float32))
+STRANGERS, FACES = normalised(RNG.normal(size=(2, 200, 128)).astype(np.float32))
 
 
 def folder(*people, cosine=0.7, yaws=None, light=None):
     """A photo of each of the `people`. Two of one person have this `cosine`, and two of others one near 0.15."""
-    noise = unit(np.random.default_rng(people).normal(size=(len(people), 128)))
+    noise = normalised(np.random.default_rng(people).normal(size=(len(people), 128)))
     vectors = 0.15**0.5 * FACES[-1] + (cosine - 0.15) ** 0.5 * FACES[list(people)] + (1 - cosine) ** 0.5 * noise
-    return Portraits(unit(vectors), np.array(yaws or [0] * len(people)), np.array(light or [1] * len(people)))
+    return Portraits(normalised(vectors), np.array(yaws or [0] * len(people)), np.array(light or [1] * len(people)))
 
 
 def check(ada, others=6, cosine=0.7):
     people = {"Ada": ada} | {f"p{n}": folder(n, n, n, cosine=cosine) for n in range(1, others + 1)}
     found = check_folders(people, STRANGERS)
     assert not any(found.misfiled[name] for name in people if name != "Ada")
-    return found.misfiled["Ada"], found.disagreeing, found.twins
+    return found.misfiled["Ada"], found.disagreeing, found.duplicates
 
 
 @pytest.mark.parametrize("others", [0, 1, 6])
@@ -38,6 +38,8 @@ def test_several_photos_can_be_misfiled_and_an_enrolled_person_is_named():
 
 def test_of_two_photos_one_is_left_out_only_if_someone_claims_it():
     assert check(folder(0, 50)) == ({}, ["Ada"], [])
+    assert check(folder(0, 50, 51)) == ({}, ["Ada"], [])
+    assert check(folder(0, 0, 50, 50))[0] == {}
     assert check(folder(2, 0)) == ({0: "p2"}, [], [])
     assert check(folder(0, 0)) == check(folder(0)) == ({}, [], [])
 
@@ -75,6 +77,6 @@ def test_the_discriminant_is_the_damped_least_squares_solution():
     moments += 0.5 * strangers.var(axis=0).mean() * np.eye(6)
     expected = np.linalg.solve(moments, np.transpose([own.mean(axis=0) for own in rows[1:]])).T
     classifier, whitening = discriminant.classifier(), discriminant.whitening()
-    np.testing.assert_allclose(unit(classifier.weights), unit(expected), atol=1e-4)
+    np.testing.assert_allclose(normalised(classifier.weights), normalised(expected), atol=1e-4)
     np.testing.assert_allclose(whitening.T @ moments @ whitening, np.eye(6), atol=1e-4)
     assert classifier(strangers)[:, 0].std() * classifier(ada)[:, 0].mean() == pytest.approx(1, abs=1e-3)

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
 EXAMPLES = """examples:
   facewright enroll people --out team.npz       # people/Ada/front.jpg, people/Grace/scan.obj, ...
   facewright enroll people --out team.npz --embedder arcface.onnx
-  facewright enroll people --out team.npz --set identifier.combiner.kind=vote
   facewright identify team.npz party.jpg
 
 What is worked out for each person is kept in team.enrolled/, so the same command after adding or

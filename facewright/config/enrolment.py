@@ -1,5 +1,6 @@
 """From the keys of `enroll` to an enrolment."""
 
+import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
@@ -22,6 +23,7 @@ from facewright.train.identification.gallery_training import GalleryTrainer
 from facewright.train.identification.sampling import SamplingSettings, WindowSampler
 from facewright.train.identification.training import IdentifierTrainer
 
+log = logging.getLogger(__name__)
 _PAPERS = "another machine or combiner, or grown components"
 _OF_PAPERS = "identifier.margins", "identifier.stacked_margin", "identifier.strangers_named"
 _OF_COMPONENTS = "gallery", "identifier.features", "identifier.components", "identifier.window", "identifier.machine"
@@ -45,16 +47,23 @@ def build_enrolment(
     if embedder is not None and not is_gallery:
         raise InputError(f"with {_PAPERS}, `enroll` makes the papers' identifier, which takes no embedder")
     trainer, model = validate(GalleryTrainer, "gallery", config["gallery"]), load_embedder(embedder)
-    ignored, is_own = ignored_by_identifier(settings, papers), not isinstance(model, NetworkEmbedder)
+    ignored, is_alone = ignored_by_identifier(settings, papers), not isinstance(model, NetworkEmbedder)
     if not is_gallery:
-        ignored["gallery"] = f"with {_PAPERS}, `enroll` makes the papers' identifier"
-    elif is_own:
+        log.warning("with %s, `enroll` makes the papers' identifier, which has no embedding", _PAPERS)
+        ignored |= dict.fromkeys(("gallery.threshold", "gallery.embedding"), "the papers' identifier does not take it")
+    elif is_alone:
         ignored |= dict.fromkeys(_OF_PAPERS + _OF_COMPONENTS, "your own embedder names faces alone")
     else:
         ignored |= dict.fromkeys(_OF_PAPERS, f"it is for {_PAPERS}; see gallery.threshold")
     warn_of_ignored(config, ignored)
-    windows = () if is_own else tuple(scale.window for scale in trainer.scales)
-    # The papers' identifier reads only the first window, but a change between the two should render nothing again.
-    examples = ExampleSampler(sampler, model, windows)
-    trainer = trainer if is_gallery and not is_own else replace(trainer, scales=())
-    return Enrolment(examples, trainer, read_mesh, job_count(config), None if is_gallery else papers)
+    windows = () if is_alone else tuple(scale.window for scale in trainer.scales)
+    if not is_gallery:  # it reads only the first window, but a change between the two should render nothing again
+        windows = papers.window, *windows[1:]
+    return Enrolment(
+        ExampleSampler(sampler, model, windows),
+        trainer if is_gallery and not is_alone else replace(trainer, scales=()),
+        read_mesh,
+        job_count(config),
+        validate(bool, "check_folders", config["check_folders"]),
+        None if is_gallery else papers,
+    )

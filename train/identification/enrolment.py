@@ -23,6 +23,7 @@ from facewright.core.ledger import Ledger
 from facewright.core.parallel import one_thread, ordered_map
 from facewright.core.threads import progress
 from facewright.models import archive
+from facewright.models.identification.gallery import Gallery
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.models.loading import fingerprint
@@ -30,7 +31,7 @@ from facewright.models.pipeline import foreign_parts, landmark_model_of
 from facewright.synth.fitting.face_crop import FaceCrop
 from facewright.train.identification.examples import Examples, ExampleSampler, PersonExamples
 from facewright.train.identification.gallery_training import GalleryTrainer, Strangers
-from facewright.train.identification.misfiled import Findings, Portraits, check_folders
+from facewright.train.identification.misfiled import Portraits, check_folders
 from facewright.train.identification.people import (
     CACHE_SUFFIX,
     Person,
@@ -83,6 +84,7 @@ class Enrolment:
         trainer: Fits a gallery to them.
         read_mesh: Opens the mesh of a person who has one.
         jobs: The number of workers; None is one for each core.
+        checks_folders: Whether to look for misfiled photos, and for people who have two folders.
         component_trainer: If given, it fits the papers' identifier in place of the gallery.
     """
 
@@ -90,6 +92,7 @@ class Enrolment:
     trainer: GalleryTrainer
     read_mesh: ReadMesh
     jobs: int | None
+    checks_folders: bool = True
     component_trainer: IdentifierTrainer | None = None
 
     def run(self, folder: Path, out: Path) -> tuple[Identifier, list[str]]:
@@ -99,7 +102,8 @@ class Enrolment:
         """
         folders, cache = folders_of_people(folder), Cache(out.with_suffix(CACHE_SUFFIX), archive)
         names = tuple(own.name for own in folders)
-        earlier = _names_in(out)
+        replaced = _identifier_in(out)
+        earlier = replaced.names if replaced else ()
         if earlier and not set(earlier) & set(names):
             raise InputError(
                 f"{out} holds a gallery with nobody from {folder}: choose another --out, "
@@ -107,6 +111,9 @@ class Enrolment:
             )
         if not names:
             raise InputError(f"{folder}: it holds no folder of a person")
+        had_own = isinstance(replaced, Gallery) and not replaced.components
+        if had_own and (self.trainer.scales or self.component_trainer):
+            log.warning("%s was enrolled with your own embedder, and now loses it; give --embedder to keep it", out)
         if not (cache.folder / LOCK).exists():
             require_vacant(cache.folder, *(entry.path.name for entry in cache.entries(_ANY_PERSON)))
         with locked(cache.folder), one_thread():
@@ -129,7 +136,7 @@ class Enrolment:
         return identifier, problems
 
     def _fit(self, people: Mapping[str, PersonExamples]) -> Identifier:
-        detector = self.sampler.sampler.detector
+        detector = self.sampler.window_sampler.detector
         if not self.component_trainer:
             return self.trainer.fit(detector, self.sampler.embedder, people, self._strangers, self.jobs)
         windows = {name: own.windows(0) for name, own in people.items()}
@@ -143,7 +150,7 @@ class Enrolment:
     @cached_property
     def _strangers_key(self) -> str:
         """Of the detector, only the landmark model takes part in them."""
-        sampler = self.sampler.sampler
+        sampler = self.sampler.window_sampler
         landmarks = fingerprint(landmark_model_of(sampler.detector)) or ""
         return key_of(sampler.strangers_key(landmarks), self._embedding_key)
 
@@ -161,7 +168,9 @@ class Enrolment:
 
     def _kept(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
         """The strangers show no real person, so the user's cache holds them."""
-        if foreign_parts(landmark_model_of(self.sampler.sampler.detector)) or foreign_parts(self.sampler.embedder):
+        if foreign_parts(landmark_model_of(self.sampler.window_sampler.detector)) or foreign_parts(
+            self.sampler.embedder
+        ):
             return compute()
         return UserCache(archive).get_or_compute(name, key, kind, compute)
 
@@ -172,7 +181,7 @@ class Enrolment:
     def _people(
         self, people: Sequence[Person], cache: Cache, out: Path
     ) -> tuple[dict[str, PersonExamples], PhotoHashes, list[str]]:
-        sampler = self.sampler.sampler
+        sampler = self.sampler.window_sampler
         common = key_of(sampler.people_key(fingerprint(sampler.detector) or uuid.uuid4().hex), self._embedding_key)
         slots = {person: (_cache_name(person.name), _cache_key(person, common)) for person in people}
         records = {person: own for person, slot in slots.items() if (own := cache.get(*slot, PersonRecord))}
@@ -184,13 +193,14 @@ class Enrolment:
         for person, read in zip(new, self._each(partial(_read, self.sampler), new, "photos"), strict=True):
             records[person], face_crops[person] = read
         problems = [f"{person.folder}{os.sep}{problem}" for person in people for problem in records[person].problems]
-        problems = _left_out([*problems, *(problem for person in people for problem in person.problems)])
+        problems += [problem for person in people for problem in person.problems]
+        problems = [f"{problem}; the photo was left out" for problem in problems]
         if lost := [own.folder for own in people if not (own.meshes or records[own].usable)]:
             causes = (f"{folder}: none of the photos can be used" for folder in lost)
             raise InputError("\n".join([*problems, *causes, f"{out} is unchanged"]))
 
         portraits = {person.name: own for person in people if (own := records[person].portraits)}
-        findings, tasks = check_folders(portraits, self._strangers.vectors), []
+        findings, tasks = check_folders(portraits if self.checks_folders else {}, self._strangers.vectors), []
         for person in people:
             record, misfiled = records[person], findings.misfiled.get(person.name, {})
             learned = tuple(index for index in range(len(record.usable)) if index not in misfiled)
@@ -201,29 +211,8 @@ class Enrolment:
             records[task[0]] = record
         examples = {person.name: own for person in people if (own := records[person].examples)}
         hashes = PhotoHashes.join([records[person].hashes.take(records[person].learned) for person in people])
-        return examples, hashes, problems + _messages(findings, {person: records[person] for person in people})
-
-
-def _left_out(causes: Sequence[str]) -> list[str]:
-    return [f"{cause}; the photo was left out" for cause in causes]
-
-
-def _messages(findings: Findings, records: Mapping[Person, PersonRecord]) -> list[str]:
-    folders = {person.name: person.folder for person in records}
-    photos = {person.name: [person.folder / each for each in own.usable] for person, own in records.items()}
-    messages = _left_out(
-        [
-            f"{photos[name][index]}: it seems to show {other or 'someone else'}, not {name}"
-            for name, misfiled in findings.misfiled.items()
-            for index, other in sorted(misfiled.items())
-        ]
-    )
-    for name in findings.disagreeing:
-        both = " and ".join(map(str, photos[name]))
-        messages.append(f"{both}: they seem to show two people; both were learned, so remove one or add a third")
-    for first, second in findings.twins:
-        messages.append(f"{folders[first]} and {folders[second]}: they seem to show one person; if so, merge them")
-    return messages
+        usable = {person.name: [person.folder / each for each in records[person].usable] for person in people}
+        return examples, hashes, problems + findings.messages({own.name: own.folder for own in people}, usable)
 
 
 def _out_of_reach(person: Person, cache: Cache, name: str, key: str) -> list[Path]:
@@ -259,15 +248,15 @@ def _cache_key(person: Person, key: str) -> str:
     return key_of(key, person.fingerprint, photos)
 
 
-def _names_in(model: Path) -> tuple[str, ...]:
+def _identifier_in(model: Path) -> Identifier | None:
     try:
-        return Identifier.load(model).names if model.exists() else ()
+        return Identifier.load(model) if model.exists() else None
     except InputError as error:
         raise InputError(f"{error}; it is left alone, so choose another --out") from None
 
 
 def _read(sampler: ExampleSampler, person: Person) -> tuple[PersonRecord, list[FaceCrop]]:
-    paths, face_crops, problems, hashes = read_face_crops(person.photos, sampler.sampler.detector)
+    paths, face_crops, problems, hashes = read_face_crops(person.photos, sampler.window_sampler.detector)
     portraits = sampler.portraits(face_crops) if face_crops else None
     readable, usable = (
         tuple(own.relative_to(person.folder).as_posix() for own in each) for each in (person.readable, paths)

@@ -11,13 +11,13 @@ from numpy.typing import NDArray
 from facewright.core.face_points import POINT_NAMES
 from facewright.core.parallel import ordered_map
 from facewright.core.threads import progress
+from facewright.core.vectors import normalised
 from facewright.media.images import grey
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.windows import Windows
 from facewright.models.face import Face
 from facewright.models.identification.component_identifier import face_windows
-from facewright.models.identification.gallery import unit
 from facewright.models.identification.lighting import evenness
 from facewright.models.pipeline import foreign_parts
 from facewright.models.protocols import Embedder
@@ -62,20 +62,20 @@ class ExampleSampler:
     """Makes the examples of people and of strangers.
 
     Attributes:
-        sampler: Renders the faces, and places their points.
+        window_sampler: Renders the faces, and places their points.
         embedder: Makes the vectors.
         windows: The window of each scale. Only the first takes the photos' mirror images too, since fine detail
             differs between the sides of a face. With none, no head is fitted and few faces are rendered.
     """
 
-    sampler: WindowSampler
+    window_sampler: WindowSampler
     embedder: Embedder
     windows: tuple[Window, ...]
 
     @property
     def is_foreign(self) -> bool:
         """Whether it holds an object of the user's own, which must stay in this process."""
-        return bool(foreign_parts(self.sampler.detector) or foreign_parts(self.embedder))
+        return bool(foreign_parts(self.window_sampler.detector) or foreign_parts(self.embedder))
 
     def portraits(self, face_crops: Sequence[FaceCrop]) -> Portraits:
         """The portraits of one or more `face_crops`."""
@@ -87,7 +87,7 @@ class ExampleSampler:
 
     def of_strangers(self, jobs: int | None) -> Examples:
         """The strangers' examples, made by `jobs` workers."""
-        scene = self.sampler.scene
+        scene = self.window_sampler.scene
         indices = range(len(scene))[:: 1 if self.windows else max(len(scene) // _FEW_STRANGERS, 1)]
         tasks = [indices[start : start + _TASK_SIZE] for start in range(0, len(indices), _TASK_SIZE)]
         work = ordered_map(partial(self._of_renders, scene, every=1), tasks, jobs if len(tasks) > 2 else 1)
@@ -95,23 +95,25 @@ class ExampleSampler:
 
     def of_person(self, person: Person, face_crops: Sequence[FaceCrop], vectors: NDArray[np.float32]) -> PersonExamples:
         """The examples of a `person`: from their mesh, or else from `face_crops` that have these `vectors`."""
-        datasets = self.sampler.renders_of(person, face_crops) if self.windows or person.meshes else ()
+        datasets = self.window_sampler.renders_of(person, face_crops) if self.windows or person.meshes else ()
         renders = [self._of_renders(dataset, range(len(dataset)), _EMBEDDED_EVERY) for dataset in datasets]
-        windows = (self.sampler.warps_of(face_crops, window, mirrored=not k) for k, window in enumerate(self.windows))
+        windows = (
+            self.window_sampler.warps_of(face_crops, window, mirrored=not k) for k, window in enumerate(self.windows)
+        )
         return PersonExamples(
             Examples(tuple(windows), vectors) if face_crops else None, Examples.join(renders) if renders else None
         )
 
     def _of_renders(self, dataset: RenderedDataset, indices: range, every: int) -> Examples:
         parts = []
-        for images, faces, _ in self.sampler.placed(dataset, indices, in_color=True):
+        for images, faces, _ in self.window_sampler.placed(dataset, indices, in_color=True):
             pyramids, shapes = [Pyramid(grey(image)) for image in images], Shapes.of_faces(faces)
             windows = tuple(face_windows(pyramids, shapes, window) for window in self.windows)
             parts.append(Examples(windows, self._vectors(zip(images[::every], faces[::every], strict=True))))
         return Examples.join(parts)
 
     def _vectors(self, faces: Iterable[tuple[NDArray[np.uint8], Face]]) -> NDArray[np.float32]:
-        return unit(np.array([self.embedder.embed(image, [face])[0] for image, face in faces], np.float32))
+        return normalised(np.array([self.embedder.embed(image, [face])[0] for image, face in faces], np.float32))
 
 
 def _face_in(face_crop: FaceCrop) -> Face:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.core.limits import Positive, Share
 from facewright.core.threads import in_threads
+from facewright.core.vectors import normalised
 from facewright.models.cascade.pyramid import Window
 from facewright.models.components.combiners import Mean
 from facewright.models.components.component import Component
@@ -16,7 +17,7 @@ from facewright.models.components.features import Features
 from facewright.models.components.hierarchy import Expert, Hierarchy
 from facewright.models.components.windows import Windows
 from facewright.models.identification.calibration import FLOOR, runners_up
-from facewright.models.identification.gallery import ComponentMatcher, EmbeddingMatcher, Gallery, Weight, unit
+from facewright.models.identification.gallery import ComponentMatcher, EmbeddingMatcher, EvidenceWeight, Gallery
 from facewright.models.protocols import Embedder, FaceDetector
 from facewright.train.identification.cosine_scale import CosineScale
 from facewright.train.identification.discriminant import Background, Discriminant, Group
@@ -31,7 +32,7 @@ _PEOPLE_AT_ONCE = 8
 class Matching:
     """How one kind of evidence is learned and weighed."""
 
-    weight: Weight
+    weight: EvidenceWeight
     damping: Positive
     photo_share: Share
 
@@ -125,9 +126,9 @@ class GalleryTrainer:
             self._component_matcher(index, everyone, backgrounds, jobs)
             for index, backgrounds in enumerate(strangers.backgrounds)
         )
-        embedding, support = self._embedding_matcher(embedder, everyone, strangers.vectors)
+        embedding, likenesses = self._embedding_matcher(embedder, everyone, strangers.vectors)
         photos = np.array([len(own.photos.vectors) if own.photos else np.inf for own in everyone])
-        thresholds = self.threshold.margin - self.threshold.support * support - self.threshold.one_photo / photos
+        thresholds = self.threshold.margin - self.threshold.support * likenesses - self.threshold.one_photo / photos
         return Gallery(detector, names, components, embedding, self.threshold.runners_up, thresholds.astype(np.float32))
 
     def _component_matcher(
@@ -157,7 +158,7 @@ class GalleryTrainer:
     def _embedding_matcher(
         self, embedder: Embedder, people: Sequence[PersonExamples], strangers: NDArray[np.float32]
     ) -> tuple[EmbeddingMatcher, NDArray[np.float32]]:
-        """The matcher, and each person's support: how like them their three nearest others are.
+        """The matcher, and for each person how like them their three nearest others are.
 
         Others who share a person's camera and looks teach the gallery what is not particular to that person.
         """
@@ -165,8 +166,8 @@ class GalleryTrainer:
         among_strangers = discriminant.whitening()
         for person in people:
             discriminant.add(self.embedding.groups(*(own and own.vectors for own in (person.photos, person.renders))))
-        whitening, before = discriminant.whitening(), unit(discriminant.means @ among_strangers)
-        templates = unit(discriminant.means @ whitening)
+        whitening, before = discriminant.whitening(), normalised(discriminant.means @ among_strangers)
+        templates = normalised(discriminant.means @ whitening)
         matcher = EmbeddingMatcher(embedder, discriminant.background.mean, whitening, templates, self.embedding.weight)
         return matcher, runners_up(before @ before.T)
 
@@ -179,8 +180,11 @@ def _plain_gallery(
     strangers: Strangers,
 ) -> Gallery:
     """Its evidence is in units of the embedder's `CosineScale`, so that scores mean about the same for every model."""
-    templates = unit(np.array([own.vectors.mean(axis=0) for each in people if (own := each.photos or each.renders)]))
-    scale = CosineScale.fit(templates, strangers.vectors)
-    weight = Weight(1 / scale.unit, 1 / scale.unit)
+    templates = normalised(
+        np.array([own.vectors.mean(axis=0) for each in people if (own := each.photos or each.renders)])
+    )
+    from_photos = np.array([person.photos is not None for person in people])
+    scale = CosineScale.fit(templates[from_photos] if from_photos.any() else templates, strangers.vectors)
+    weight = EvidenceWeight(1 / scale.unit, 1 / scale.unit)
     matcher = EmbeddingMatcher(embedder, np.zeros(templates.shape[1], np.float32), None, templates, weight)
     return Gallery(detector, names, (), matcher, 0, np.full(len(names), scale.origin / scale.unit + 1, np.float32))

@@ -5,15 +5,16 @@ How alike one person's photos are depends on the collection: those from one stud
 So a photo is judged by what is usual in this gallery.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.vectors import normalised
 from facewright.models.identification.calibration import runners_up
-from facewright.models.identification.gallery import unit
 from facewright.train.identification.cosine_scale import CosineScale
 from facewright.train.identification.discriminant import Background, Discriminant
 
@@ -55,11 +56,11 @@ class Portraits:
     @property
     def template(self) -> NDArray[np.float32]:
         """The (D,) direction of their mean."""
-        return unit(self.vectors.sum(axis=0))
+        return normalised(self.vectors.sum(axis=0))
 
     def agreements(self, scale: CosineScale) -> NDArray[np.float64]:
         """(N,) each photo's likeness to the others on this `scale`, with what its pose costs added back."""
-        likeness = scale((self.vectors * unit(self.vectors.sum(axis=0) - self.vectors)).sum(axis=1))
+        likeness = scale((self.vectors * normalised(self.vectors.sum(axis=0) - self.vectors)).sum(axis=1))
         gaps = np.abs(self.yaws_deg[:, None] - self.yaws_deg) + np.diag(np.full(len(self), np.inf))
         turns = np.interp(gaps.min(axis=1), _TURN_DEG, (0, 1)) + (self.yaws_deg > _PROFILE_DEG)
         return likeness + _TURN * turns
@@ -76,13 +77,26 @@ class Findings:
 
     Attributes:
         misfiled: For each person, the indices of the photos that show someone else, each with that one's name if known.
-        disagreeing: The people whose only two photos show two people, so that nothing tells which is right.
-        twins: The pairs of names that stand for one person.
+        disagreeing: The people whose photos show several people, and most of them not the same one.
+        duplicates: The pairs of names that stand for one person.
     """
 
     misfiled: dict[str, dict[int, str | None]]
     disagreeing: list[str]
-    twins: list[tuple[str, str]]
+    duplicates: list[tuple[str, str]]
+
+    def messages(self, folders: Mapping[str, Path], photos: Mapping[str, Sequence[Path]]) -> list[str]:
+        """A message for each finding, given each person's one of the `folders`, and the paths of their `photos`."""
+        said = [
+            f"{photos[name][index]}: it seems to show {other or 'someone else'}, not {name}; the photo was left out"
+            for name, misfiled in self.misfiled.items()
+            for index, other in sorted(misfiled.items())
+        ]
+        for name in self.disagreeing:
+            files = ", ".join(photo.name for photo in photos[name])
+            said.append(f"{folders[name]}: its photos ({files}) seem to show more than one person; all were learned")
+        said += [f"{folders[one]} and {folders[two]}: they seem to show one person" for one, two in self.duplicates]
+        return [f"{each} (if all is right, add --set check_folders=false)" for each in said]
 
 
 def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32]) -> Findings:
@@ -91,12 +105,13 @@ def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32
     if not people:
         return findings
     whitening = Discriminant(Background.of(strangers), 1, damping=1).whitening()
-    people = {name: replace(own, vectors=unit(own.vectors @ whitening)) for name, own in people.items()}
+    people = {name: replace(own, vectors=normalised(own.vectors @ whitening)) for name, own in people.items()}
     everyone = np.concatenate([own.vectors for own in people.values()])
-    origin = float(everyone.mean(axis=0) @ unit(strangers @ whitening).mean(axis=0))
+    origin = float(everyone.mean(axis=0) @ normalised(strangers @ whitening).mean(axis=0))
     scale = CosineScale(origin, max(1 - origin, 1e-6))
     names, templates = list(people), np.array([own.template for own in people.values()])
     usual = np.array([np.median(own.agreements(scale)) if len(own) > 1 else np.nan for own in people.values()])
+    cleaned = []
     for k, (name, own) in enumerate(people.items()):
         others = [n for n in range(len(names)) if n != k]
         likenesses, kept = scale(own.vectors @ templates[others].T), list(range(len(own)))
@@ -104,20 +119,23 @@ def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32
         known = usual[others][np.isfinite(usual[others])]
         agreement = _with_prior(np.median(known) if len(known) else 0, len(known), _PRIOR_AGREEMENT)
         nearest = np.where(_standing(likenesses) > _SAME_PERSON, likenesses.max(axis=1, initial=0), -np.inf)
-        while len(kept) > max(len(own) / 2, 1):
+        misfiled = findings.misfiled[name]
+        while len(kept) > 1:
             worst, is_claimed = _odd_one_out(own.take(kept), scale, levels[kept], nearest[kept], agreement)
             if worst is None:
                 break
-            if len(kept) == 2 and not is_claimed:
-                findings.disagreeing.extend([name] * (len(own) == 2))
-                break
             photo = kept.pop(worst)
-            findings.misfiled[name][photo] = names[others[likenesses[photo].argmax()]] if is_claimed else None
-        templates[k] = own.take(kept).template
+            misfiled[photo] = names[others[likenesses[photo].argmax()]] if is_claimed else None
+        if len(kept) <= len(own) / 2 and (unclaimed := [photo for photo, other in misfiled.items() if not other]):
+            findings.disagreeing.append(name)  # no majority tells who is meant
+            kept += unclaimed
+            findings.misfiled[name] = {photo: other for photo, other in misfiled.items() if other}
+        cleaned.append(own.take(kept).template)
+    templates = np.array(cleaned)
     likenesses = np.where(np.eye(len(names)), -np.inf, scale(templates @ templates.T))
     standings, partners = _standing(likenesses), likenesses.argmax(axis=1)
     pairs = {(min(k, n), max(k, n)) for k, n in enumerate(partners) if standings[k] + standings[n] > 2 * _SAME_PERSON}
-    findings.twins.extend((names[first], names[second]) for first, second in sorted(pairs))
+    findings.duplicates.extend((names[first], names[second]) for first, second in sorted(pairs))
     return findings
 
 

@@ -7,6 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.errors import InputError
+from facewright.core.vectors import normalised
 from facewright.media.images import grey
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
@@ -21,14 +23,9 @@ from facewright.models.protocols import Embedder
 from facewright.models.stored import stored
 
 
-def unit(vectors: NDArray[np.float32]) -> NDArray[np.float32]:
-    """(..., D) `vectors` at a length of 1."""
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), np.float32(1e-12))
-
-
-@stored("weight", "even", "harsh")
+@stored("evidence_weight", "even", "harsh")
 @dataclass(frozen=True)
-class Weight:
+class EvidenceWeight:
     """What some evidence is multiplied by, for a face in `even` light and for one in the `harsh`est."""
 
     even: float
@@ -54,7 +51,7 @@ class ComponentMatcher:
     window: Window
     hierarchy: Hierarchy
     searches: bool
-    weight: Weight
+    weight: EvidenceWeight
 
     def evidence(self, image: Pyramid, shapes: Shapes) -> NDArray[np.float32]:
         """The (N, K) evidence for each person, of the faces with these `shapes` in a grey `image`."""
@@ -79,12 +76,15 @@ class EmbeddingMatcher:
     centre: NDArray[np.float32]
     whitening: NDArray[np.float32] | None
     templates: NDArray[np.float32]
-    weight: Weight
+    weight: EvidenceWeight
 
     def evidence(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
         """The (N, K) evidence for each person, of the `faces` of an `image`."""
-        vectors = unit(np.asarray(self.embedder.embed(image, faces), np.float32)) - self.centre
-        return unit(vectors if self.whitening is None else vectors @ self.whitening) @ self.templates.T
+        vectors = np.asarray(self.embedder.embed(image, faces), np.float32)
+        if vectors.shape != (len(faces), len(self.centre)):
+            raise InputError(f"the gallery was enrolled with another embedder, one of {len(self.centre)} dimensions")
+        vectors = normalised(vectors) - self.centre
+        return normalised(vectors if self.whitening is None else vectors @ self.whitening) @ self.templates.T
 
 
 @stored("gallery", "detector", "names", "components", "embedding", "runners_up_weight", "thresholds", "photos")

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.vectors import normalised
 from facewright.media.augment.alignment import ALIGNED_PX
 from facewright.media.images import rgb
 from facewright.models.face import Face
@@ -60,7 +61,7 @@ class ArcFaceEmbedder(OnnxModel):
             return np.empty((0, self._output(np.zeros((self.side_px, self.side_px, 3), np.uint8)).size), np.float32)
         image = rgb(image)
         vectors = np.array([self._output(aligned_crop(image, face, self.side_px)).ravel() for face in faces])
-        return vectors / np.maximum(np.linalg.norm(vectors, axis=1, keepdims=True), np.finfo(np.float32).tiny)
+        return normalised(vectors)
 
     def _output(self, crop: NDArray[np.uint8]) -> NDArray[np.float32]:
         (entry,), values = self.session.get_inputs(), crop * ((self.white - self.black) / 255) + self.black
@@ -116,6 +117,8 @@ def _input_range(file: NDArray[np.uint8]) -> tuple[float, float]:
             continue
         others = [constants.get(each) for each in node.input if each != name]
         is_constant = all(tensor is not None and tensor.data_type for tensor in others)
+        if node.op_type in ("Sub", "Div") and node.input[0] != name:
+            break
         if node.op_type not in _KEEPS_VALUES:
             if not is_constant or node.op_type not in ("Add", "Sub", "Mul", "Div", "BatchNormalization"):
                 break

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.face_points import POINT_NAMES
+from facewright.core.vectors import normalised
 from facewright.media.augment.alignment import alignment
 from facewright.media.augment.geometric import warp
 from facewright.media.images import rgb
@@ -35,4 +36,4 @@ class NetworkEmbedder(OnnxModel):
         for face, vector in zip(faces, vectors, strict=True):
             crop = aligned_crop(image, face, side_px)
             vector[:] = self.run(np.stack([crop, crop[:, ::-1]]))[0].sum(axis=0)
-        return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+        return normalised(vectors)
