@@ -50,6 +50,15 @@ def test_files_from_scripts_and_ros_are_read(text, tmp_path):
     assert camera_of(tmp_path / "camera") == EXPECTED
 
 
+@pytest.mark.parametrize(
+    ("model", "name"), [("radtan", "distortion_coeffs"), ("radial-tangential", "distortion_coefficients")]
+)
+def test_four_coefficients_are_read_if_the_file_names_their_model(model, name, tmp_path):
+    entries = {"intrinsics": EXPECTED["matrix"], "resolution": [640, 480], "distortion_model": model}
+    (tmp_path / "sensor.yaml").write_text(yaml.safe_dump(entries | {name: DISTORTION[:4]}))
+    assert camera_of(tmp_path / "sensor.yaml") == EXPECTED | {"distortion": DISTORTION[:4]}
+
+
 def test_a_smaller_image_is_the_same_camera_resized(tmp_path):
     path = saved_by_opencv(tmp_path / "camera.yml")
     camera = facewright.faces(f"camera.calibration={path}", "camera.width=160")[0]["camera"]
@@ -76,6 +85,7 @@ def test_a_dataset_is_continued_only_with_the_same_numbers(tmp_path):
         (json.dumps({"K": MATRIX.tolist()}), "no distortion_coefficients"),
         (json.dumps({"K": MATRIX.tolist(), "D": DISTORTION}), "gives no image size"),
         (json.dumps(ROS | {"distortion_model": "equidistant"}), "another model of lens"),
+        (json.dumps(PLAIN | {"dist_coeffs": [[-0.04], [0.01], [-0.02], [0.005]]}), "may be of OpenCV's fisheye model"),
         (json.dumps(PLAIN | {"camera_matrix": MATRIX.T.tolist()}), "not transposed"),
         (json.dumps(PLAIN | {"dist_coeffs": [0.1] * 6}), "4, 5, 8, 12 or 14"),
     ],

@@ -49,11 +49,18 @@ def test_keys_that_a_scan_cannot_honour_are_named(overrides, keys, said):
         (["background=none", "light=environment", "light.elevation_deg=10"], {"light.from_environment"}),
         (["light=environment", "light.elevation_deg=10"], {"light.elevation_deg"}),
         (["light.from_environment=[true,false]", "light.elevation_deg=10"], set()),
+        (["light.offset_m=0.1", "driver.daylight=1"], {"light.offset_m", "driver.daylight"}),
+        (["task=driver", "light.offset_m=0.1", "driver.daylight=1"], set()),
     ],
 )
 def test_keys_that_the_surroundings_cannot_honour_are_named(overrides, keys, said):
     facewright.faces(*overrides)
     assert said() == keys
+
+
+def test_usual_keys_cost_no_second_config(monkeypatch):
+    monkeypatch.setattr(ignored, "chosen_by_user", lambda config: pytest.fail("the defaults were composed too"))
+    assert len(facewright.faces("task=landmarks", "count=3", "camera.width=64", "pose.yaw_deg=10")) == 3
 
 
 def test_a_key_from_the_users_own_file_is_named(tmp_path, said):

@@ -16,9 +16,13 @@ MOST_BYTES = 20_000_000  # OpenCV's sample may add every corner that it found
 
 # The usual names, in lower case and without underscores.
 _MATRIX = "cameramatrix", "k", "mtx", "m", "matrix", "intrinsicmatrix", "intrinsics"
-_DISTORTION = "distortioncoefficients", "distcoeffs", "distcoeff", "distcoefs", "distortion", "dist", "d"
+_DISTORTION = (
+    "distortioncoefficients", "distortioncoeffs", "distcoeffs", "distcoeff", "distcoefs", "distortion", "dist", "d"
+)  # fmt: skip
 _SIZES = ("imagewidth", "imageheight"), ("width", "height"), ("imagesize",), ("cameraresolution",), ("resolution",)
-_SAME_MODEL = "plumb_bob", "rational_polynomial", "radtan"  # ROS's and Kalibr's names for OpenCV's distortion
+# What ROS, Kalibr and EuRoC call OpenCV's model of distortion.
+_SAME_MODEL = "plumb_bob", "rational_polynomial", "radtan", "radial-tangential"
+_FISHEYE_COEFFICIENTS = 4  # cv2.fisheye.calibrate gives so many, and cv2.calibrateCamera gives 5 or more
 
 
 @dataclass(frozen=True)
@@ -52,10 +56,16 @@ def read_calibration(path: Path) -> CalibrationFile:
     if found[0] is None or found[1] is None:
         missing = "camera_matrix" if found[0] is None else "distortion_coefficients"
         raise InputError(f"{path}: it has no {missing}; its entries are {', '.join(entries) or 'none'}")
+    distortion = numbers(found[1])
+    if len(distortion) == _FISHEYE_COEFFICIENTS and entries.keys().isdisjoint(("distortionmodel", "fisheyemodel")):
+        raise InputError(
+            f"{path}: its 4 coefficients may be of OpenCV's fisheye model, which cannot be rendered; "
+            "if they are k1, k2, p1 and p2, add a fifth that is 0"
+        )
     size = next(([n for name in names for n in numbers(name)] for names in _SIZES if entries.keys() >= {*names}), None)
     if size is not None and not (len(size) == 2 and all(side >= 1 and side.is_integer() for side in size)):
         raise InputError(f"{path}: its image size, {size}, is not a width and a height")
-    return CalibrationFile(numbers(found[0]), numbers(found[1]), size)
+    return CalibrationFile(numbers(found[0]), distortion, size)
 
 
 def _entries(path: Path) -> dict[Any, Any]:

@@ -13,7 +13,6 @@ from facewright.synth.render.distortion import COEFFICIENT_COUNTS, Distortion
 from facewright.synth.scene.calibration import CameraCalibration
 from facewright.synth.scene.framing import Framing
 from facewright.synth.scene.group import Group
-from facewright.synth.scene.parameter import GridAxis
 
 CALIBRATION_KEYS = "calibration", "matrix", "distortion"
 
@@ -51,14 +50,8 @@ def build_calibration(camera: Mapping[str, Any], group: Group[Framing]) -> Camer
     matrix = None if camera.get("matrix") is None else _matrix("camera.matrix", camera["matrix"])
     coefficients = () if camera.get("distortion") is None else _coefficients("camera.distortion", camera["distortion"])
     calibration = CameraCalibration(matrix, Distortion(coefficients) if coefficients else None)
-
-    def extremes(key: str) -> set[Any]:
-        each = group.parameters[key]
-        values = each.values if isinstance(each, GridAxis) else [each.quantile(1e-12), each.quantile(1 - 1e-12)]
-        return {min(values), max(values)}
-
-    for width, height in product(extremes("width"), extremes("height")):
-        calibration.applied_to(Framing(width, height, min(extremes("focal_mm"))).camera)
+    for width, height in set(product(group.extremes("width"), group.extremes("height"))):
+        calibration.applied_to(Framing(width, height, group.extremes("focal_mm")[0]).camera)
     return calibration
 
 

@@ -2,7 +2,7 @@
 
 import re
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
@@ -23,10 +23,11 @@ _HYDRA_LOCK = threading.RLock()
 
 
 class Composed(Config):
-    """A config that remembers the `name` of its command and the `overrides` that it was composed from."""
+    """A config that remembers the `name` of its command, its `overrides`, and any config `folder` of the user's."""
 
     name: str
     overrides: list[str]
+    folder: Path | None
 
 
 def compose(name: str, overrides: Sequence[str] = ()) -> Config:
@@ -65,7 +66,7 @@ def _as_written(name: str, overrides: list[str], folder: Path | None) -> Config:
 def completed(config: Config, name: str, overrides: list[str], folder: Path | None) -> Config:
     """Return a plain `config` with the keys filled in that follow from others. The rest is as for `compose_run`."""
     config = Composed(config)
-    config.name, config.overrides = name, overrides
+    config.name, config.overrides, config.folder = name, overrides, folder
     complete(config, cache(lambda: chosen_by_user(config)), folder)
     return config
 
@@ -81,6 +82,21 @@ def chosen_by_user(config: Config) -> dict[str, Any]:
     defaults = dict(flattened(_defaults(config.name, config.overrides, "network|task|sweep|experiment")))
     values = {key: value for key, value in flattened(config) if not isinstance(value, dict)}
     return {key: value for key, value in values.items() if key in typed or value != defaults.get(key)}
+
+
+def may_have_chosen(config: Config, keys: Iterable[str]) -> bool:
+    """Whether an override or a user's file can reach one of the dotted `keys` of a `config`, or a key below one.
+
+    It is a quick test to make before `chosen_by_user`, which composes a second config.
+    """
+    if not isinstance(config, Composed):
+        return False
+    typed = [word.lstrip("+").partition("=")[0].rpartition("@")[2] + "." for word in config.overrides]
+    return any(
+        config.folder is not None or word.startswith(f"{key}.") or f"{key}.".startswith(word)
+        for key in keys
+        for word in typed
+    )
 
 
 def defaults_of(config: Composed) -> Config:

@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, get_args
 
-from facewright.config.compose import Config, chosen_by_user
+from facewright.config.compose import Config, chosen_by_user, may_have_chosen
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
@@ -34,7 +34,7 @@ def warn_of_ignored(config: Config, reasons: Mapping[str, str]) -> None:
         config: The composed config.
         reasons: Why a key, or a group of keys, has no effect.
     """
-    for key, value in chosen_by_user(config).items() if reasons else ():
+    for key, value in chosen_by_user(config).items() if may_have_chosen(config, reasons) else ():
         for ignored, reason in reasons.items():
             if f"{key}.".startswith(f"{ignored}."):
                 _warn_once(f"{key}={value} has no effect: {reason}")
@@ -116,6 +116,12 @@ def _ignored_by_surroundings(dataset: RenderedDataset) -> Iterator[tuple[str, st
     if not (can_be("light", "kind", "directional") or can_be("light", "kind", "point")):
         for key in ("azimuth_deg", "elevation_deg"):
             yield f"light.{key}", "the light is on the camera; set light.kind=point to move it"
+    if not can_be("light", "kind", "on_camera"):
+        yield "light.offset_m", "it is for light.kind=on_camera"
+    if not can_be("background", "kind", "cabin"):
+        yield "driver.daylight", "it is for background.kind=cabin"
+    elif not any(can_be("background", "kind", kind) for kind in ("procedural", "plain", "folder")):
+        yield "background.environments", "a cabin has no environment map; set background.kind=procedural"
     shows_places = can_be("background", "kind", "procedural")
     if not shows_places and dataset.scene.groups["background"].high("blur", 0.999):
         yield "background.blur", "it is for places and environment maps, not for photos or a plain background"

@@ -26,34 +26,15 @@ from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.sweep import Sweep
 
 LONGEST_SEQUENCE_S = 3600
+_STILLS = {"frames": 1, "fps": 30}
 _USUAL_HANDS = 0.08  # what `hands.chance=auto` stands for
 
 
 def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
     """Check every setting in a `config`, and return the dataset that they describe. Other keys are ignored."""
-    background = {key: value for key, value in config["background"].items() if key not in ("path", "environments")}
-    photos = config["background"]["path"]
-    if photos is not None and background["kind"] in ("procedural", "cabin"):
-        background["kind"] = "folder"
-    groups = {**config, "background": background, "hands": _hands(config["hands"], config["occluders"])}
-    # Models learn from stills, so a command that has no `sequence` keys of its own passes over a task's.
-    sequence = dict(config["sequence"]) if "fps" in config.get("sequence", ()) else {"frames": 1, "fps": 30}
-    frames = validate(Count, "sequence.frames", sequence.pop("frames"))
-    fps = validate(Annotated[float, Within(1, 1000)], "sequence.fps", sequence.pop("fps"))
-    if frames > LONGEST_SEQUENCE_S * fps:
-        raise InputError(f"sequence.frames={frames}: a sequence may last {LONGEST_SEQUENCE_S:,} s at most")
-    camera = {key: value for key, value in config["camera"].items() if key not in CALIBRATION_KEYS}
-    scene = Scene.parse(groups | {"camera": camera, "sequence": sequence})
-    calibration = build_calibration(config["camera"], scene.groups["camera"])
-    scene = replace(scene, redraw=_redraw(config["redraw"]), calibration=calibration)
-    if scene.groups["driver"].high("seated", 1 - 1e-12) and scene.groups["crowd"].high("faces", 1 - 1e-12) > len(
-        SEATS_M
-    ):
-        raise InputError(f"crowd.faces={config['crowd']['faces']}: a car has {len(SEATS_M)} front seats")
-    kinds = scene.groups["background"].parameters["kind"]
-    if isinstance(kinds, GridAxis) and ("folder" in kinds.values) == (photos is None):
-        raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
-
+    # Only `render` defines the `sequence` keys. Models learn from stills, so the others pass over a task's `frames`.
+    sequence = config["sequence"] if "fps" in config.get("sequence", ()) else _STILLS
+    scene, (frames, fps) = _scene(config, sequence), _timing(sequence)
     cast = build_cast(config["heads"])
     sweep = Sweep(
         (scene.cells("head"), scene.cells("view"), scene.cells("image")),
@@ -65,18 +46,57 @@ def build_dataset(config: Mapping[str, Any]) -> RenderedDataset:
         frames=frames,
         fps=fps,
     )
-    labeller, paths = _labeller(config["labels"]), []
-    side_px = max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
-    shows_maps = isinstance(kinds, GridAxis) and "procedural" in kinds.values
-    maps = environment_maps(config["background"]["environments"], side_px if shows_maps else 0)
-    if photos is not None:
-        from facewright.train.screening import photos_without_faces
-
-        paths = list(photos_without_faces("background.path", Path(photos), 2 * side_px))
-    backgrounds = BackgroundPhotos.of(paths, maps) if paths or maps else BackgroundPhotos()
+    labeller, backgrounds = _labeller(config["labels"]), _backgrounds(config["background"], scene)
     renderer, hooks = build_backend(config["renderer"]), build_hooks(config["hooks"])
     dataset = RenderedDataset(scene, cast, sweep, labeller, backgrounds, renderer, hooks=hooks)
     return as_audit(dataset, config["audit"]) if "audit" in config else dataset
+
+
+def _scene(config: Mapping[str, Any], sequence: Mapping[str, Any]) -> Scene:
+    background, photos = _without(config["background"], "path", "environments"), config["background"]["path"]
+    if photos is not None and background["kind"] in ("procedural", "cabin"):
+        background["kind"] = "folder"
+    drawn = {
+        "background": background,
+        "hands": _hands(config["hands"], config["occluders"]),
+        "camera": _without(config["camera"], *CALIBRATION_KEYS),
+        "sequence": _without(sequence, *_STILLS),
+    }
+    scene = Scene.parse({**config, **drawn})
+    groups = scene.groups
+    if any(groups["driver"].extremes("seated")) and max(groups["crowd"].extremes("faces")) > len(SEATS_M):
+        raise InputError(f"crowd.faces={config['crowd']['faces']}: a car has {len(SEATS_M)} front seats")
+    kinds = groups["background"].parameters["kind"]
+    if isinstance(kinds, GridAxis) and ("folder" in kinds.values) == (photos is None):
+        raise InputError(f"background.kind={background['kind']} does not go with background.path={photos}")
+    calibration = build_calibration(config["camera"], groups["camera"])
+    return replace(scene, redraw=_redraw(config["redraw"]), calibration=calibration)
+
+
+def _timing(sequence: Mapping[str, Any]) -> tuple[int, float]:
+    """The frames in a sequence, and in a second."""
+    frames = validate(Count, "sequence.frames", sequence["frames"])
+    fps = validate(Annotated[float, Within(1, 1000)], "sequence.fps", sequence["fps"])
+    if frames > LONGEST_SEQUENCE_S * fps:
+        raise InputError(f"sequence.frames={frames}: a sequence may last {LONGEST_SEQUENCE_S:,} s at most")
+    return frames, fps
+
+
+def _backgrounds(background: Mapping[str, Any], scene: Scene) -> BackgroundPhotos:
+    """The user's photos and environment maps, less those that show a face."""
+    side_px = max(int(scene.groups["camera"].high(side)) for side in ("width", "height"))
+    kinds, paths = scene.groups["background"].parameters["kind"], []
+    shows_maps = isinstance(kinds, GridAxis) and "procedural" in kinds.values
+    maps = environment_maps(background["environments"], side_px if shows_maps else 0)
+    if background["path"] is not None:
+        from facewright.train.screening import photos_without_faces
+
+        paths = list(photos_without_faces("background.path", Path(background["path"]), 2 * side_px))
+    return BackgroundPhotos.of(paths, maps) if paths or maps else BackgroundPhotos()
+
+
+def _without(written: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: value for key, value in written.items() if key not in keys}
 
 
 def _hands(hands: Any, occluders: Any) -> Any:

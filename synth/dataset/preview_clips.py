@@ -12,7 +12,7 @@ from PIL import Image
 from facewright.synth.dataset.stored import StoredDataset
 
 MOST_CLIPS, MOST_FRAMES, LARGEST_PX = 3, 60, 320
-_MOST_LINES = 1000  # that are read to find them
+_MOST_LINES = 1300  # that are read to find them; the third of `sequence=long` starts at line 1,200
 
 
 class Clip(NamedTuple):
@@ -39,7 +39,6 @@ def _clip(dataset: StoredDataset, records: list[dict[str, Any]]) -> Clip:
         scale = min(LARGEST_PX / max(image.shape[:2]), 1)
         size = max(round(scale * image.shape[1]), 1), max(round(scale * image.shape[0]), 1)
         pictures.append(Image.fromarray(cv2.resize(image, size, interpolation=cv2.INTER_AREA)))
-    duration_ms = 1000 / float(dataset.manifest["config"]["sequence"]["fps"])
-    pictures[0].save(encoded, "WEBP", save_all=True, append_images=pictures[1:], duration=duration_ms, method=0)
+    pictures[0].save(encoded, "WEBP", save_all=True, append_images=pictures[1:], duration=1000 / dataset.fps, method=0)
     url = "data:image/webp;base64," + base64.b64encode(encoded.getvalue()).decode()
     return Clip(records[0]["sequence"], len(records), url)

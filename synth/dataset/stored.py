@@ -61,6 +61,11 @@ class StoredDataset(Samples):
         """The pixels of a `record`'s image, without reading its per-pixel labels."""
         return self._pixels("image", record, self._read(record["file_name"]))
 
+    @property
+    def fps(self) -> float:
+        """The frames in a second, in a dataset of sequences."""
+        return float(self.manifest["config"]["sequence"]["fps"])
+
     def hook_labels(self, kind: str) -> list[str]:
         """The names of the labels that the user's functions of a `kind`, `labels` or `face_labels`, may have added."""
         return list(self.manifest["config"].get("hooks", {}).get(kind, ()))

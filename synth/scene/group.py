@@ -12,6 +12,7 @@ from facewright.core.streams import HashedUniforms
 from facewright.synth.scene.parameter import GridAxis, Parameter, parse_parameter, value_at
 
 Settings = TypeVar("Settings")
+_RAREST = 1e-12  # the share of a parameter's draws that may lie beyond each of its extremes
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,13 @@ class Group(Generic[Settings]):
 
     def high(self, key: str, share: float = 0.9) -> float:
         """The largest step of the parameter `key`, or a value that a `share` of its draws do not pass."""
-        parameter = self.parameters.get(key) or GridAxis((getattr(self.settings, key),))
-        return value_at(parameter, share)
+        return value_at(self._parameter(key), share)
+
+    def extremes(self, key: str) -> tuple[Any, Any]:
+        """The smallest and the largest value that the parameter `key` takes."""
+        parameter = self._parameter(key)
+        lowest = min(parameter.values) if isinstance(parameter, GridAxis) else parameter.quantile(_RAREST)
+        return lowest, value_at(parameter, 1 - _RAREST)
 
     def vary(self, drawn: Settings, key: str, share: float) -> Any:
         """Return another value of `key` for the grid cell of `drawn`: its quantile at `share`, if it is random."""
@@ -67,6 +73,9 @@ class Group(Generic[Settings]):
             else:
                 values[key] = parameter.quantile(shares[key])
         return replace(constants, **values)  # type: ignore[type-var]
+
+    def _parameter(self, key: str) -> Parameter:
+        return self.parameters.get(key) or GridAxis((getattr(self.settings, key),))
 
     @cached_property
     def _by_kind(self) -> tuple[Settings, list[tuple[str, Parameter]]]:

@@ -161,10 +161,10 @@ class StrangerSweep(Sweep):
 
 
 def _dealt(sequences: int, shares: Mapping[str, float]) -> dict[str, int]:
-    """Whole sequences for each split. Each that is held out gets one at least, and the first takes the rest."""
+    """Whole sequences for each split. Each gets one at least, if there are enough, and the first takes the rest."""
     (first, *held_out), counts, share_left = shares, {}, 1.0
-    for name in reversed(held_out):
-        counts[name] = max(math.floor(sequences * shares[name] / share_left + 1e-6), 1)
+    for waiting, name in reversed(list(enumerate(held_out, 1))):
+        counts[name] = max(min(math.floor(sequences * shares[name] / share_left + 1e-6), sequences - waiting), 1)
         sequences, share_left = sequences - counts[name], share_left - shares[name]
     return {first: sequences} | counts
 

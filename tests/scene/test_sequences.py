@@ -5,7 +5,7 @@ import av
 import numpy as np
 import orjson
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 import facewright
@@ -87,10 +87,12 @@ def test_the_drowsy_have_low_lids_and_long_blinks():
     assert runs_of(blinks > 0.99).max() / 20 > 0.7
 
 
-@given(st.integers(3, 300), st.integers(2, 9))
-def test_splits_take_whole_sequences_and_never_shrink(sequences, frames):
+@given(st.integers(3, 300), st.integers(2, 9), st.permutations(list(SHARES.values())))
+@example(3, 2, [0.1, 0.2, 0.7])
+def test_splits_take_whole_sequences_and_never_shrink(sequences, frames, values):
+    shares = dict(zip(SHARES, values, strict=True))
     counts = [
-        Sweep((1, 1, 1), None, 1, sequences * frames + more, 0, frames=frames).counts(SHARES) for more in range(12)
+        Sweep((1, 1, 1), None, 1, sequences * frames + more, 0, frames=frames).counts(shares) for more in range(12)
     ]
     assert all(count >= frames and count % frames == 0 for count in counts[0].values())
     for more, (before, after) in enumerate(pairwise(counts), 1):

@@ -15,6 +15,10 @@ from facewright.synth.dataset.export.folder import link_images
 from facewright.synth.dataset.export.keypoints import FLAGS, KeypointScheme
 from facewright.synth.dataset.stored import StoredDataset
 
+# The labels that are copied where a dataset has them, beside those from hooks.
+_IMAGE_LABELS = "sequence", "frame", "time_s"
+_FACE_LABELS = "head", "yaw_deg", "pitch_deg", "roll_deg", "hidden", "glance", "drowsiness"
+
 
 def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     """Write the `splits` into `folder` as COCO keypoints, with the keypoints and the box of a `scheme`."""
@@ -22,7 +26,7 @@ def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, fold
     category = {"id": 1, "name": "face", "supercategory": "face", "keypoints": scheme.names, "skeleton": skeleton}
     (folder / "annotations").mkdir()
     for split, dataset in splits.items():
-        kept = "sequence", "frame", "time_s", *dataset.hook_labels("labels")
+        kept = *_IMAGE_LABELS, *dataset.hook_labels("labels")
         images = (
             {"id": image_id, "file_name": str(name)}
             | {side: record["camera"][side] for side in ("width", "height")}
@@ -39,16 +43,7 @@ def write_coco(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, fold
 
 def _annotations(dataset: StoredDataset, scheme: KeypointScheme) -> Iterator[dict[str, Any]]:
     ids = count(1)  # pycocotools takes an id of 0 for "no match"
-    kept = (
-        "head",
-        "yaw_deg",
-        "pitch_deg",
-        "roll_deg",
-        "hidden",
-        "glance",
-        "drowsiness",
-        *dataset.hook_labels("face_labels"),
-    )
+    kept = *_FACE_LABELS, *dataset.hook_labels("face_labels")
     for image_id, record in enumerate(dataset.records(), 1):
         for face in scheme.faces(record):
             labels: Mapping[str, Any] = face.labels

@@ -22,7 +22,7 @@ def write_videos(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, fo
 
     for split, dataset in splits.items():
         sequences = _sequences(dataset)
-        rate = Fraction(str(dataset.manifest["config"]["sequence"]["fps"])).limit_denominator(1001)
+        rate = Fraction(dataset.fps).limit_denominator(1001)
         (folder / split).mkdir()
         for number, indices in tqdm(sequences.items(), split, unit=" sequences", disable=None):
             path = folder / split / f"{number:06d}.mp4"
