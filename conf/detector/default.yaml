@@ -2,7 +2,8 @@
 views_deg: [[-28, 28], [18, 60], [50, 100]]
 # For each view, the false alarms at a score of 0, per scanned megapixel of images without faces.
 false_alarms: [0.2, 0.07, 0.03]
-# Those rates rise, up to 300-fold, until this share of unseen built-in faces reach a score of 0. At 0 they stay.
+# Those rates rise, up to 300-fold, until this share of the unseen built-in faces that are found at all reach a score of 0.
+# At 0 the rates stay as they are.
 min_recall: 0.95
 
 window: {side_px: 64, box_px: 46}  # the square that the components read, and the face's box in it

@@ -29,7 +29,7 @@ class DetectorCalibration:
 
     Attributes:
         false_alarms: For each of `detector.views_deg`, how many a megapixel without faces may give at a score of 0.
-        min_recall: The share of unseen faces that must reach a score of 0, even if those rates rise for it.
+        min_recall: Of the unseen faces that are found at all, the share that must score 0, even if those rates rise.
     """
 
     false_alarms: tuple[Positive, ...]

@@ -44,7 +44,7 @@ class DetectorPlan:
         negatives: Where the non-faces come from.
         trainer: Fits the scanner and the views.
         false_alarms: For each view, the rate per megapixel at a score of 0.
-        min_recall: The share of the `unseen` faces that must reach a score of 0, even if the rates rise for it.
+        min_recall: Of the `unseen` faces that are found at all, the share that must score 0, even if the rates rise.
         unseen: Renders of heads that training does not show.
         points: Fits the refiner.
     """

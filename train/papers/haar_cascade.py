@@ -1,8 +1,11 @@
 """Viola and Jones's (2004) cascade of boosted Haar-like features, in the form in which OpenCV runs it."""
 
 import json
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 import cv2
 import numpy as np
@@ -79,7 +82,8 @@ class HaarCascade:
         tree = header | {"featureParams": {"maxCatCount": 0}, "stages": stages, "features": features}
         file = cv2.FileStorage(json.dumps({"cascade": tree}, indent=1), cv2.FILE_STORAGE_MEMORY)
         classifier = cv2.CascadeClassifier()
-        classifier.read(file.getFirstTopLevelNode())
+        if not classifier.read(file.getFirstTopLevelNode()):
+            raise RuntimeError(f"OpenCV {cv2.__version__} does not read the Haar cascade that was trained")
         return classifier
 
     def depths(self, images: NDArray[np.uint8], sizes_px: NDArray[np.float64]) -> NDArray[np.float32]:
@@ -90,7 +94,9 @@ class HaarCascade:
         """
         depths, pending = np.zeros(len(images), np.float32), np.arange(len(images))
         for count in range(len(self.stages), 0, -1):
-            detections = cascade_scores(HaarCascade(self.stages[:count]).for_opencv(), images[pending], sizes_px)[:, 1]
+            # Asked for its outputs, a cascade of one stage would take flat windows for faces.
+            search = HaarCascade(self.stages[:count]).for_opencv().detectMultiScale
+            detections = np.array([len(boxes) for boxes in _searched(search, images[pending], sizes_px)])
             found = detections > 0
             depths[pending[found]], pending = count + 1 - 1 / detections[found], pending[~found]
         return depths
@@ -110,12 +116,13 @@ def cascade_scores(
     They are its last stage's highest output and the number of detections, or −inf where it finds none. It tries windows
     of about `sizes_px`, which rise by a constant factor. The images' borders are repeated to hold the largest.
     """
+    results = _searched(partial(cascade.detectMultiScale3, outputRejectLevels=True), images, sizes_px)
+    scores = [(np.max(outputs), len(outputs)) if len(outputs) else (-np.inf, -np.inf) for _, _, outputs in results]
+    return np.array(scores, np.float32).reshape(-1, 2)
+
+
+def _searched(search: Callable[..., Any], images: NDArray[np.uint8], sizes_px: NDArray[np.float64]) -> Iterator[Any]:
+    """What one of OpenCV's ways to `search` gives for each of the `images`, with no grouping of its detections."""
     factor, least = (sizes_px[-1] / sizes_px[0]) ** (1 / (len(sizes_px) - 1)), int(sizes_px[0])
     margin = max(int(sizes_px[-1] - images.shape[1]) // 2 + 1, 0)
-    scores = np.full((len(images), 2), -np.inf, np.float32)
-    for image, own in zip(images, scores, strict=True):
-        padded = np.pad(image, margin, "edge")
-        _, _, outputs = cascade.detectMultiScale3(padded, factor, 0, minSize=(least, least), outputRejectLevels=True)
-        if len(outputs):
-            own[:] = np.max(outputs), len(outputs)
-    return scores
+    return (search(np.pad(image, margin, "edge"), factor, 0, minSize=(least, least)) for image in images)

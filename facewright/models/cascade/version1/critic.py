@@ -1,6 +1,6 @@
 """Running the critic that some stored detectors hold, such as the one in every gallery that release 0.1.0 enrolled.
 
-A critic is a small convolutional network that scores the cascade's candidates again. Nothing trains one now.
+A critic is a small convolutional network that scores the cascade's candidates again.
 """
 
 from collections.abc import Iterable, Iterator

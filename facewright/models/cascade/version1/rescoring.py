@@ -1,4 +1,4 @@
-"""Running the rescoring stage that detectors from release 0.1.0 hold. Training no longer adds one."""
+"""Running the rescoring stage, which only files of format version 1 hold."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from facewright.models.cascade.candidates import Candidates
 from facewright.models.cascade.cascade import CascadeStage, FaceSearch
-from facewright.models.cascade.critic import CriticCandidates
 from facewright.models.cascade.frames import Shapes
+from facewright.models.cascade.version1.critic import CriticCandidates
 from facewright.models.stored import stored
 
 
