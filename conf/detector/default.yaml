@@ -4,7 +4,7 @@ views_deg: [[-28, 28], [18, 60], [50, 100]]
 false_alarms: [0.2, 0.07, 0.03]
 # Those rates rise, up to 300-fold, until this share of the unseen built-in faces that are found at all reach a score of 0.
 # At 0 the rates stay as they are.
-min_recall: 0.95
+min_recall: 0.9
 
 window: {side_px: 64, box_px: 46}  # the square that the components read, and the face's box in it
 features:

@@ -6,6 +6,7 @@ test: {count: 60}
 detector:
   views_deg: [[-28, 28], [18, 60]]
   false_alarms: [1, 1]
+  min_recall: 0.95
   window: {side_px: 48, box_px: 36}
   rounds: 1
   images: 16
