@@ -21,7 +21,7 @@ gallery:
       features: ${identifier.features}
       components: ${identifier.components}
       global_px: ${identifier.global_px}
-    - weight: {even: 0.24, harsh: 0.75}  # the same on a larger window, for the skin's fine detail
+    - weight: {even: 0.24, harsh: 0.74}  # the same on a larger window, for the skin's fine detail
       damping: 0.5
       photo_share: 0.6
       window: {side_px: 144, box_px: 140}
@@ -32,10 +32,11 @@ gallery:
   background_weight: ${identifier.machine.background_weight}
   search: ${identifier.search}
   threshold:
-    margin: 1.33  # the evidence that a name needs,
-    runners_up: 0.55  # plus this share of the evidence for the next three candidates,
-    support: 1.0  # less this much of the likeness between that person and their three nearest in the gallery,
-    one_photo: 0.1  # and less this much over the number of their photos
+    margin: 1.36  # the evidence that a name needs,
+    runners_up: 0.7  # plus this share of the evidence for the next three candidates,
+    one_person: 0.14  # plus this much over the number of people,
+    support: 1.2  # less this much of the likeness between that person and their three nearest in the gallery,
+    one_photo: 0.11  # and less this much over the number of their photos
 
 count: ${identifier.strangers}
 heads: {images: 4}

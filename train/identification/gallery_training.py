@@ -26,6 +26,7 @@ from facewright.train.identification.sampling import with_mirror_images
 from facewright.train.identification.training import check_components, given_components
 
 _PEOPLE_AT_ONCE = 8
+_FEWEST_AS_STRANGERS, _MEDIAN_DEVIATIONS = 5, 3.3  # about 2.2 standard deviations
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ class Threshold:
 
     margin: float
     runners_up: Share
+    one_person: float
     support: float
     one_photo: float
 
@@ -129,6 +131,7 @@ class GalleryTrainer:
         embedding, likenesses = self._embedding_matcher(embedder, everyone, strangers.vectors)
         photos = np.array([len(own.photos.vectors) if own.photos else np.inf for own in everyone])
         thresholds = self.threshold.margin - self.threshold.support * likenesses - self.threshold.one_photo / photos
+        thresholds += self.threshold.one_person / len(names)
         return Gallery(detector, names, components, embedding, self.threshold.runners_up, thresholds.astype(np.float32))
 
     def _component_matcher(
@@ -187,4 +190,21 @@ def _plain_gallery(
     scale = CosineScale.fit(templates[from_photos] if from_photos.any() else templates, strangers.vectors)
     weight = EvidenceWeight(1 / scale.unit, 1 / scale.unit)
     matcher = EmbeddingMatcher(embedder, np.zeros(templates.shape[1], np.float32), None, templates, weight)
-    return Gallery(detector, names, (), matcher, 0, np.full(len(names), scale.origin / scale.unit + 1, np.float32))
+    threshold = max(scale.origin + scale.unit, _above_each_other(people, templates))
+    return Gallery(detector, names, (), matcher, 0, np.full(len(names), threshold / scale.unit, np.float32))
+
+
+def _above_each_other(people: Sequence[PersonExamples], templates: NDArray[np.float32]) -> float:
+    """A cosine that few of the `people`'s photos reach with anyone else's one of the `templates`.
+
+    They are the only real strangers at hand. Medians keep one person with two folders from raising it.
+    """
+    nearest = [
+        np.delete(person.photos.vectors @ templates.T, k, axis=1).max(axis=1, initial=-1)
+        for k, person in enumerate(people)
+        if person.photos
+    ]
+    if len(nearest) < _FEWEST_AS_STRANGERS:
+        return -1
+    cosines = np.concatenate(nearest)
+    return float(np.median(cosines) + _MEDIAN_DEVIATIONS * np.median(np.abs(cosines - np.median(cosines))))

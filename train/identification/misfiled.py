@@ -24,7 +24,7 @@ _TURN, _SHADOW = (
     1.25,
 )  # the likeness that a whole turn costs, or being a profile; and that the harshest light does
 # A photo must be likelier to its folder than to the others by _SHARE of what the usual agreement has above _LOOSE.
-_SHARE, _LOOSE, _MOST_AGREEMENT = 0.8, 0.43, 0.75
+_SHARE, _LOOSE, _MOST_AGREEMENT = 0.8, 0.45, 0.75
 _OWN_SHARE = 0.45  # of the usual agreement that comes from the photo's own folder, and not from the gallery
 _PRIOR_PEOPLE, _PRIOR_STRANGER, _PRIOR_AGREEMENT = 2, 0.15, 0.45  # what is assumed of a small gallery
 # A photo or a folder shows someone if its likeness to them, less a share of that to the runners-up, exceeds this.
