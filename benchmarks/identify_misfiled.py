@@ -52,8 +52,14 @@ def rates(enrolled: dict[str, Portraits], probes: dict[str, Portraits], renders:
             check_folders(gallery | change, renders)
             for change in ({}, {name: own.take([0, 1])}, {name: joined(own, stranger)}, {"again": some(name, 2)})
         )
-        false_alarms = len(right.misfiled[name]) / len(own), name in two.disagreeing, bool(right.duplicates)
-        rows.append([len(own) in wrong.misfiled[name], (name, "again") in double.duplicates, *false_alarms])
+        false_alarms = (
+            len(right.misfiled[name]) / len(own),
+            name in two.disagreeing,
+            bool(right.duplicates + right.alike),
+        )
+        rows.append(
+            [len(own) in wrong.misfiled[name], (name, "again") in double.duplicates + double.alike, *false_alarms]
+        )
     return np.mean(rows, axis=0).tolist()
 
 

@@ -23,7 +23,7 @@ def check(ada, others=6, cosine=0.7):
     people = {"Ada": ada} | {f"p{n}": folder(n, n, n, cosine=cosine) for n in range(1, others + 1)}
     found = check_folders(people, STRANGERS)
     assert not any(found.misfiled[name] for name in people if name != "Ada")
-    return found.misfiled["Ada"], found.disagreeing, found.duplicates
+    return found.misfiled["Ada"], found.disagreeing, found.duplicates + found.alike
 
 
 @pytest.mark.parametrize("others", [0, 1, 6])
@@ -55,7 +55,7 @@ def test_everyday_photos_may_differ_more_than_a_studios():
 
 def test_one_person_in_two_folders():
     assert check(folder(4, 4)) == ({}, [], [("Ada", "p4")])
-    assert check_folders({}, STRANGERS) == Findings({}, [], [])
+    assert check_folders({}, STRANGERS) == Findings({}, [], [], [])
 
 
 def test_a_face_that_is_half_black_is_not_evenly_lit():

@@ -211,6 +211,8 @@ class Enrolment:
             records[task[0]] = record
         examples = {person.name: own for person in people if (own := records[person].examples)}
         hashes = PhotoHashes.join([records[person].hashes.take(records[person].learned) for person in people])
+        for first, second in findings.alike:
+            log.warning("%s and %s look much alike: if they are one person, merge their folders", first, second)
         usable = {person.name: [person.folder / each for each in records[person].usable] for person in people}
         return examples, hashes, problems + findings.messages({own.name: own.folder for own in people}, usable)
 

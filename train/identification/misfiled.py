@@ -28,7 +28,8 @@ _SHARE, _LOOSE, _MOST_AGREEMENT = 0.8, 0.45, 0.75
 _OWN_SHARE = 0.45  # of the usual agreement that comes from the photo's own folder, and not from the gallery
 _PRIOR_PEOPLE, _PRIOR_STRANGER, _PRIOR_AGREEMENT = 2, 0.15, 0.45  # what is assumed of a small gallery
 # A photo or a folder shows someone if its likeness to them, less a share of that to the runners-up, exceeds this.
-_SAME_PERSON, _RUNNERS_UP_SHARE, _PRIOR_RUNNER_UP = 0.43, 0.6, 0.28
+_SAME_PERSON, _RUNNERS_UP_SHARE, _PRIOR_RUNNER_UP = 0.49, 0.6, 0.28
+_ALIKE = 0.37  # two folders that reach this may show one person, or look-alikes
 _CLEARLY_LIKER = 0.25  # than to its own folder
 
 
@@ -79,14 +80,16 @@ class Findings:
         misfiled: For each person, the indices of the photos that show someone else, each with that one's name if known.
         disagreeing: The people whose photos show several people, and most of them not the same one.
         duplicates: The pairs of names that stand for one person.
+        alike: The pairs that may do so.
     """
 
     misfiled: dict[str, dict[int, str | None]]
     disagreeing: list[str]
     duplicates: list[tuple[str, str]]
+    alike: list[tuple[str, str]]
 
     def messages(self, folders: Mapping[str, Path], photos: Mapping[str, Sequence[Path]]) -> list[str]:
-        """A message for each finding, given each person's one of the `folders`, and the paths of their `photos`."""
+        """A message for each sure finding, given the `folders` of the people and the paths of their `photos`."""
         said = [
             f"{photos[name][index]}: it seems to show {other or 'someone else'}, not {name}; the photo was left out"
             for name, misfiled in self.misfiled.items()
@@ -101,7 +104,7 @@ class Findings:
 
 def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32]) -> Findings:
     """Compare the portraits of the `people`, by name, given the (M, D) vectors of rendered `strangers`."""
-    findings = Findings({name: {} for name in people}, [], [])
+    findings = Findings({name: {} for name in people}, [], [], [])
     if not people:
         return findings
     whitening = Discriminant(Background.of(strangers), 1, damping=1).whitening()
@@ -134,8 +137,10 @@ def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32
     templates = np.array(cleaned)
     likenesses = np.where(np.eye(len(names)), -np.inf, scale(templates @ templates.T))
     standings, partners = _standing(likenesses), likenesses.argmax(axis=1)
-    pairs = {(min(k, n), max(k, n)) for k, n in enumerate(partners) if standings[k] + standings[n] > 2 * _SAME_PERSON}
-    findings.duplicates.extend((names[first], names[second]) for first, second in sorted(pairs))
+    for first, second in sorted({(min(k, n), max(k, n)) for k, n in enumerate(partners) if k != n}):
+        standing = np.mean([standings[k] for k, n in ((first, second), (second, first)) if partners[k] == n])
+        if standing > _ALIKE:
+            (findings.duplicates if standing > _SAME_PERSON else findings.alike).append((names[first], names[second]))
     return findings
 
 
