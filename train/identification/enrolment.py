@@ -46,7 +46,8 @@ from facewright.train.identification.training import IdentifierTrainer
 
 log = logging.getLogger(__name__)
 _ANY_PERSON = f"person-{'[0-9a-f]' * 16}"
-Item, Result = TypeVar("Item"), TypeVar("Result")
+Item = TypeVar("Item")
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, eq=False)
@@ -199,7 +200,7 @@ class Enrolment:
             causes = (f"{folder}: none of the photos can be used" for folder in lost)
             raise InputError("\n".join([*problems, *causes, f"{out} is unchanged"]))
 
-        portraits = {person.name: own for person in people if (own := records[person].portraits)}
+        portraits = {person.name: faces for person in people if (faces := records[person].portraits)}
         findings, tasks = check_folders(portraits if self.checks_folders else {}, self._strangers.vectors), []
         for person in people:
             record, misfiled = records[person], findings.misfiled.get(person.name, {})
@@ -209,7 +210,7 @@ class Enrolment:
         for task, record in zip(tasks, self._each(partial(_with_examples, self.sampler), tasks, "people"), strict=True):
             cache.put(*slots[task[0]], record)
             records[task[0]] = record
-        examples = {person.name: own for person in people if (own := records[person].examples)}
+        examples = {person.name: made for person in people if (made := records[person].examples)}
         hashes = PhotoHashes.join([records[person].hashes.take(records[person].learned) for person in people])
         for first, second in findings.alike:
             log.warning("%s and %s look much alike: if they are one person, merge their folders", first, second)

@@ -168,7 +168,8 @@ class GalleryTrainer:
         discriminant = Discriminant(Background.of(strangers), self.background_weight, self.embedding.damping)
         among_strangers = discriminant.whitening()
         for person in people:
-            discriminant.add(self.embedding.groups(*(own and own.vectors for own in (person.photos, person.renders))))
+            photos, renders = (own.vectors if own else None for own in (person.photos, person.renders))
+            discriminant.add(self.embedding.groups(photos, renders))
         whitening, before = discriminant.whitening(), normalised(discriminant.means @ among_strangers)
         templates = normalised(discriminant.means @ whitening)
         matcher = EmbeddingMatcher(embedder, discriminant.background.mean, whitening, templates, self.embedding.weight)

@@ -55,7 +55,8 @@ class PhotoHashes:
 
     def take(self, indices: Sequence[int]) -> Self:
         """The hashes of the photos at these `indices`."""
-        return type(self)(*(column[list(indices)] for column in (self.wholes, self.faces, self.boxes)))
+        rows = list(indices)
+        return type(self)(self.wholes[rows], self.faces[rows], self.boxes[rows])
 
     def __contains__(self, photo: NDArray[np.uint8]) -> bool:
         if not len(self.wholes):

@@ -115,8 +115,8 @@ def _input_range(file: NDArray[np.uint8]) -> tuple[float, float]:
     for node in graph.node:
         if name not in node.input:
             continue
-        others = [constants.get(each) for each in node.input if each != name]
-        is_constant = all(tensor is not None and tensor.data_type for tensor in others)
+        others = [constants.get(each, onnx.TensorProto()) for each in node.input if each != name]
+        is_constant = all(tensor.data_type for tensor in others)
         if node.op_type in ("Sub", "Div") and node.input[0] != name:
             break
         if node.op_type not in _KEEPS_VALUES:
