@@ -71,7 +71,7 @@ class RenderedDataset(Samples):
         frame = frame if metered is None else replace(frame, skin_luminance=metered)
         image, effect_labels = effects.photograph(frame, shot.background.picture(key), camera, shot.faces_m, is_plain)
         if shot.grey:  # red light spreads furthest under the skin, as the near infrared does
-            image = cv2.extractChannel(image, 0) if shot.infrared else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)  # type: ignore[assignment]
+            image = cv2.extractChannel(image, 0) if shot.infrared else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
         sample = {
             **self.sweep.labels(index),
             "image": effects.degrade(image, stream("grain", *keys, *[position.frame] * is_moving)),

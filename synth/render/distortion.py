@@ -56,7 +56,7 @@ class Distortion:
             turns_on = x * np.roll(y, -1, axis=1) > y * np.roll(x, -1, axis=1)
             is_regular = (distances[1:] > distances[:-1]) & (distances[1:] < _FURTHEST) & turns_on[1:]
             is_regular &= x[1:] * x[:-1] + y[1:] * y[:-1] > -1e-12
-        regular_rings = np.append(is_regular.all(axis=1), False).argmin()
+        regular_rings = int(np.append(is_regular.all(axis=1), False).argmin())
         model[_REACH] = radii[max(regular_rings - 1, 1)]
         return model
 

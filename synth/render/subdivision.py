@@ -1,6 +1,7 @@
 """Splitting the triangles that are too long to follow a lens's distortion, so that straight edges bend as they must."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +32,8 @@ def subdivided(placed: PlacedMesh, camera: CalibratedCamera) -> PlacedMesh:
     if edges.max(initial=-1) < 0:
         return placed
     names = "vertices", "normals", "colors", "openness", "canonical"
-    columns = {name: values for name in names if (values := getattr(mesh, name)) is not None} | {"places": places}
+    columns: dict[str, Any] = {name: values for name in names if (values := getattr(mesh, name)) is not None}
+    columns["places"] = places
     triangles, uvs, parents, kept = mesh.triangles, mesh.uvs, np.arange(len(edges)), []
     for _ in range(_MOST_ROUNDS):
         if not (bent := np.flatnonzero(edges >= 0)).size:
@@ -39,9 +41,8 @@ def subdivided(placed: PlacedMesh, camera: CalibratedCamera) -> PlacedMesh:
         straight = np.flatnonzero(edges < 0)
         kept.append(tuple(each.take(straight, axis=0) for each in (triangles, uvs, parents)))
         turned = bent[:, None], (edges[bent, None] + np.arange(3)) % 3  # so that the first edge is the bent one
-        triangles, uvs, parents = (
-            np.concatenate([each] * 2) for each in (triangles[turned], uvs[turned], parents[bent])
-        )
+        triangles, uvs = np.concatenate([triangles[turned]] * 2), np.concatenate([uvs[turned]] * 2)
+        parents = np.tile(parents[bent], 2)
         (first, second, _), count = triangles[: len(bent)].T.copy(), len(bent)
         triangles[:count, 1] = triangles[count:, 0] = len(columns["vertices"]) + np.arange(count)
         uvs[:count, 1] = uvs[count:, 0] = uvs[:count, :2].mean(axis=1)

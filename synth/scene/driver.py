@@ -7,7 +7,7 @@ the usual place of the eyes. Places and glances are given for a driver on the le
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Annotated, Literal, NamedTuple
+from typing import Annotated, Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -109,7 +109,7 @@ class Driver:
         """
         time_s, share = -LEAD_IN_S, min(rng.uniform(0.3, 0.75) * motion.head, 1)
         name = "road" if self.glance == "auto" else self.glance
-        weights = {name: zone.weight for name, zone in ZONES.items()}
+        weights: dict[Any, float] = {name: zone.weight for name, zone in ZONES.items()}
         while True:
             zone, (leaves, which) = ZONES[name], rng.random(2).tolist()
             gaze = np.array([zone.yaw_deg, zone.pitch_deg]) + zone.spread_deg * rng.standard_normal(2).clip(-2, 2)

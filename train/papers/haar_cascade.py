@@ -55,7 +55,8 @@ class BoostedStage:
 
     def outputs(self, windows: NDArray[np.uint8]) -> NDArray[np.float64]:
         """The (N,) sums for (N, 24, 24) `windows`."""
-        return np.where(feature_values(self.features, windows) < self.splits, *self.leaves.T).sum(axis=1)
+        below, above = self.leaves.T
+        return np.where(feature_values(self.features, windows) < self.splits, below, above).sum(axis=1)
 
     def passing(self, windows: NDArray[np.uint8]) -> NDArray[np.uint8]:
         """Those of the `windows` that pass."""

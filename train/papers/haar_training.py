@@ -99,7 +99,8 @@ class HaarTrainer:
         def add_stump(index: int, booster: GradientBoostingClassifier, _: object) -> bool:
             tree = booster.estimators_[index, 0].tree_
             stumps.append((features[max(tree.feature[0], 0)], tree.threshold[0], np.resize(tree.value[-2:], 2)))
-            stump = BoostedStage(*(np.array([part]) for part in stumps[-1]), 0)  # type: ignore[call-arg]
+            feature, split, leaves = (np.array([part]) for part in stumps[-1])
+            stump = BoostedStage(feature, split, leaves, 0)
             hits[:] += stump.outputs(faces)
             alarms[:] += stump.outputs(judged)
             return bool(np.mean(alarms >= threshold()) <= self.false_alarm_rate)
@@ -135,7 +136,7 @@ def _false_alarms(cascade: HaarCascade, most: int, image: NDArray[np.uint8]) -> 
     classifier, size = cascade.for_opencv(), (SIDE_PX, SIDE_PX)
     found, zoom = [np.empty((0, *size), np.uint8)], 1.0
     while min(image.shape) * zoom >= SIDE_PX:
-        small = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
+        small: NDArray = cv2.resize(image, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_LINEAR)
         boxes = np.reshape(classifier.detectMultiScale(small, 2, 0, minSize=size, maxSize=size), (-1, 4)).astype(int)
         x, y = np.unique(boxes[:, :2], axis=0).T  # OpenCV's threads give them in any order
         found.append(sliding_window_view(small, size)[y, x])

@@ -47,7 +47,9 @@ class NetworkDetector(OnnxModel):
             scale = max(_SEARCHED * self.header["smallest_px"], float(np.clip(min_face, *_SEARCHED_PX))) / min_face
             small, scales = rescale(image, scale)
             for alike in filter(None, ([turn for turn in turns if turn % 2 == odd] for odd in (0, 1))):
-                copies = [np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small for turn in alike]
+                copies: list[NDArray] = [
+                    np.asarray(cv2.rotate(small, _ROTATIONS[turn])) if turn else small for turn in alike
+                ]
                 for copy, rows in self._tiles(copies, _SMALLEST_SHARE * min_face * scale, threshold):
                     faces += _faces(rows, copies[copy].shape, alike[copy], scales, image.shape)
             largest_px = self.header["largest_px"]
