@@ -5,7 +5,7 @@ import pytest
 
 from facewright.core.vectors import normalised
 from facewright.models.identification.lighting import evenness
-from facewright.train.identification.discriminant import Background, Discriminant
+from facewright.train.identification.discriminant import Discriminant, StrangerStatistics
 from facewright.train.identification.misfiled import Findings, Portraits, check_folders
 
 RNG = np.random.default_rng(0)
@@ -69,7 +69,7 @@ def test_a_face_that_is_half_black_is_not_evenly_lit():
 
 def test_the_discriminant_is_the_damped_least_squares_solution():
     strangers, ada, grace = (RNG.normal(mean, 1, (300, 6)).astype(np.float32) for mean in (0, 1, [-1, 1] * 3))
-    discriminant = Discriminant(Background.of(strangers), 6, 0.5)
+    discriminant = Discriminant(StrangerStatistics.of(strangers), 6, 0.5)
     discriminant.add([(ada[:100], 0.25), (ada[100:], 0.5)])
     discriminant.add([(grace, 1)])
     rows = [own - strangers.mean(axis=0) for own in (strangers, ada, grace)]

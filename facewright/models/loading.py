@@ -112,9 +112,10 @@ def load_identifier(
     """
     model: Identifier = _as(Identifier, identifier)
     if embedder is not None:
-        from facewright.models.identification.gallery import Gallery  # its import starts Numba, and would slow `detect`
+        # Its import starts Numba, and would slow `detect`.
+        from facewright.models.identification.gallery import GalleryIdentifier
 
-        if not isinstance(model, Gallery) or not isinstance(model.embedding.embedder, AbsentModel):
+        if not isinstance(model, GalleryIdentifier) or not isinstance(model.embedding.embedder, AbsentModel):
             raise InputError(f"{_named(identifier)}: it lacks no embedder; to use another, enrol again with that one")
         model = model.with_embedder(_as(Embedder, embedder))
     if detector is None and landmarks is None:

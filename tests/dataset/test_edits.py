@@ -59,7 +59,7 @@ def assert_readers_refuse(folder, match):
         list(StoredDataset(folder))
     with pytest.raises(InputError, match=match):
         _ = StoredDataset(folder).fingerprint  # which training starts with
-    for format in FORMATS:
+    for format in sorted(set(FORMATS) - {"video"}):  # which refuses all stills
         with pytest.raises(InputError, match=match):
             export(folder, format, folder.parent / format)
 

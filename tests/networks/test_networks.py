@@ -160,7 +160,9 @@ def test_a_second_kind_in_the_same_folder_keeps_the_first_ones_report(tmp_path):
 
 
 def test_a_face_of_any_size_is_found_whatever_the_smallest_is(network):
-    sample = facewright.faces("pose=frontal", "light=plain", "occluders=none", "camera.face_size=0.4")[0]
+    sample = facewright.faces(
+        "pose=frontal", "light=plain", "occluders=none", "background=none", "hair=none", "camera.face_size=0.4"
+    )[0]
     large, detector = (
         np.kron(sample["image"], np.ones((24, 24, 1), np.uint8)),
         facewright.load_model(network("detector")),

@@ -15,7 +15,7 @@ Group = tuple[NDArray, float]  # (N, D) rows of one person, and the share of tha
 
 
 @dataclass(frozen=True, eq=False)
-class Background:
+class StrangerStatistics:
     """The strangers' (D,) `mean`, and the upper triangle of their `covariance`, packed as LAPACK does."""
 
     mean: NDArray[np.float32]
@@ -41,7 +41,7 @@ class Discriminant:
         damping: What is added to each variance, as a share of the strangers' mean variance.
     """
 
-    def __init__(self, background: Background, background_weight: float, damping: float) -> None:
+    def __init__(self, background: StrangerStatistics, background_weight: float, damping: float) -> None:
         self.background, self._weight, self._damping = background, background_weight, damping
         self._moments = background.upper()
         self._variance = max(float(self._moments.diagonal().mean()), 1e-12)

@@ -23,7 +23,7 @@ from facewright.core.ledger import Ledger
 from facewright.core.parallel import one_thread, ordered_map
 from facewright.core.threads import progress
 from facewright.models import archive
-from facewright.models.identification.gallery import Gallery
+from facewright.models.identification.gallery import GalleryIdentifier
 from facewright.models.identification.identifier import Identifier
 from facewright.models.identification.photo_hashes import PhotoHashes
 from facewright.models.loading import fingerprint
@@ -112,7 +112,7 @@ class Enrolment:
             )
         if not names:
             raise InputError(f"{folder}: it holds no folder of a person")
-        had_own = isinstance(replaced, Gallery) and not replaced.components
+        had_own = isinstance(replaced, GalleryIdentifier) and not replaced.components
         if had_own and (self.trainer.scales or self.component_trainer):
             log.warning("%s was enrolled with your own embedder, and now loses it; give --embedder to keep it", out)
         if not (cache.folder / LOCK).exists():

@@ -17,10 +17,15 @@ from facewright.models.components.features import Features
 from facewright.models.components.hierarchy import Expert, Hierarchy
 from facewright.models.components.windows import Windows
 from facewright.models.identification.calibration import FLOOR, runners_up
-from facewright.models.identification.gallery import ComponentMatcher, EmbeddingMatcher, EvidenceWeight, Gallery
+from facewright.models.identification.gallery import (
+    ComponentMatcher,
+    EmbeddingMatcher,
+    EvidenceWeight,
+    GalleryIdentifier,
+)
 from facewright.models.protocols import Embedder, FaceDetector
 from facewright.train.identification.cosine_scale import CosineScale
-from facewright.train.identification.discriminant import Background, Discriminant, Group
+from facewright.train.identification.discriminant import Discriminant, Group, StrangerStatistics
 from facewright.train.identification.examples import Examples, PersonExamples
 from facewright.train.identification.sampling import with_mirror_images
 from facewright.train.identification.training import check_components, given_components
@@ -82,7 +87,7 @@ class Threshold:
 class Strangers:
     """What a gallery needs of the strangers: each component's `backgrounds`, by scale, and their (N, D) `vectors`."""
 
-    backgrounds: tuple[tuple[Background, ...], ...]
+    backgrounds: tuple[tuple[StrangerStatistics, ...], ...]
     vectors: NDArray[np.float32]
 
 
@@ -101,7 +106,7 @@ class GalleryTrainer:
         backgrounds = []
         for scale, windows in zip(self.scales, strangers.windows, strict=False):
             rows = scale.rows(with_mirror_images(windows))
-            backgrounds.append(tuple(in_threads(Background.of, rows, jobs)))
+            backgrounds.append(tuple(in_threads(StrangerStatistics.of, rows, jobs)))
         return Strangers(tuple(backgrounds), strangers.vectors)
 
     def fit(
@@ -111,7 +116,7 @@ class GalleryTrainer:
         people: Mapping[str, PersonExamples],
         strangers: Strangers,
         jobs: int | None = None,
-    ) -> Gallery:
+    ) -> GalleryIdentifier:
         """Fit a gallery.
 
         Args:
@@ -132,10 +137,12 @@ class GalleryTrainer:
         photos = np.array([len(own.photos.vectors) if own.photos else np.inf for own in everyone])
         thresholds = self.threshold.margin - self.threshold.support * likenesses - self.threshold.one_photo / photos
         thresholds += self.threshold.one_person / len(names)
-        return Gallery(detector, names, components, embedding, self.threshold.runners_up, thresholds.astype(np.float32))
+        return GalleryIdentifier(
+            detector, names, components, embedding, self.threshold.runners_up, thresholds.astype(np.float32)
+        )
 
     def _component_matcher(
-        self, index: int, people: Sequence[PersonExamples], backgrounds: Sequence[Background], jobs: int | None
+        self, index: int, people: Sequence[PersonExamples], backgrounds: Sequence[StrangerStatistics], jobs: int | None
     ) -> ComponentMatcher:
         scale = self.scales[index]
         discriminants = [Discriminant(each, self.background_weight, scale.damping) for each in backgrounds]
@@ -165,7 +172,7 @@ class GalleryTrainer:
 
         Others who share a person's camera and looks teach the gallery what is not particular to that person.
         """
-        discriminant = Discriminant(Background.of(strangers), self.background_weight, self.embedding.damping)
+        discriminant = Discriminant(StrangerStatistics.of(strangers), self.background_weight, self.embedding.damping)
         among_strangers = discriminant.whitening()
         for person in people:
             photos, renders = (own.vectors if own else None for own in (person.photos, person.renders))
@@ -182,7 +189,7 @@ def _plain_gallery(
     names: tuple[str, ...],
     people: Sequence[PersonExamples],
     strangers: Strangers,
-) -> Gallery:
+) -> GalleryIdentifier:
     """Its evidence is in units of the embedder's `CosineScale`, so that scores mean about the same for every model."""
     templates = normalised(
         np.array([own.vectors.mean(axis=0) for each in people if (own := each.photos or each.renders)])
@@ -192,7 +199,7 @@ def _plain_gallery(
     weight = EvidenceWeight(1 / scale.unit, 1 / scale.unit)
     matcher = EmbeddingMatcher(embedder, np.zeros(templates.shape[1], np.float32), None, templates, weight)
     threshold = max(scale.origin + scale.unit, _above_each_other(people, templates))
-    return Gallery(detector, names, (), matcher, 0, np.full(len(names), threshold / scale.unit, np.float32))
+    return GalleryIdentifier(detector, names, (), matcher, 0, np.full(len(names), threshold / scale.unit, np.float32))
 
 
 def _above_each_other(people: Sequence[PersonExamples], templates: NDArray[np.float32]) -> float:

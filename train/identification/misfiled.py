@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from facewright.core.vectors import normalised
 from facewright.models.identification.calibration import runners_up
 from facewright.train.identification.cosine_scale import CosineScale
-from facewright.train.identification.discriminant import Background, Discriminant
+from facewright.train.identification.discriminant import Discriminant, StrangerStatistics
 
 _TURN_DEG, _PROFILE_DEG = (10, 45), 60  # a difference in yaw starts to count at the first, and is whole at the second
 _TURN, _SHADOW = (
@@ -107,7 +107,7 @@ def check_folders(people: Mapping[str, Portraits], strangers: NDArray[np.float32
     findings = Findings({name: {} for name in people}, [], [], [])
     if not people:
         return findings
-    whitening = Discriminant(Background.of(strangers), 1, damping=1).whitening()
+    whitening = Discriminant(StrangerStatistics.of(strangers), 1, damping=1).whitening()
     people = {name: replace(own, vectors=normalised(own.vectors @ whitening)) for name, own in people.items()}
     everyone = np.concatenate([own.vectors for own in people.values()])
     origin = float(everyone.mean(axis=0) @ normalised(strangers @ whitening).mean(axis=0))

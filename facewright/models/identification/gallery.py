@@ -89,7 +89,7 @@ class EmbeddingMatcher:
 
 @stored("gallery", "detector", "names", "components", "embedding", "runners_up_weight", "thresholds", "photos")
 @dataclass(frozen=True, eq=False)
-class Gallery(Identifier):
+class GalleryIdentifier(Identifier):
     """Enrolled people, who are known by components and by an embedding.
 
     Attributes:

@@ -19,8 +19,8 @@ from facewright.models.stored import stored
 
 LEAST_SIDE_PX = 64  # of the network's input
 _SEARCHED = 1.2  # `min_face` becomes this many times the smallest size that was learned, at which recall is still low
-# But it becomes no less than the first of these, and is not shrunk below the second: a smaller face shows too little.
-_SEARCHED_PX = 12, 15
+# But a face of so few pixels shows too little: a `min_face` of the first row becomes at least that of the second.
+_SEARCHED_PX = (12, 16), (11, 15)
 _OVERLAP = 0.35  # intersection over union, above which two boxes are of one face
 _VOTING_OVERLAP, _VOTING_SHARPNESS = 0.5, 3  # a cell's vote falls by e to this power for each unit of score
 _VOTING_MARGIN = 0.3  # cells this far below the threshold vote too, so that it hardly moves a face's box
@@ -44,7 +44,7 @@ class NetworkDetector(OnnxModel):
         check_min_face(min_face)
         image, faces = rgb(image), list[Face]()
         while True:
-            scale = max(_SEARCHED * self.header["smallest_px"], float(np.clip(min_face, *_SEARCHED_PX))) / min_face
+            scale = max(_SEARCHED * self.header["smallest_px"], float(np.interp(min_face, *_SEARCHED_PX))) / min_face
             small, scales = rescale(image, scale)
             for alike in filter(None, ([turn for turn in turns if turn % 2 == odd] for odd in (0, 1))):
                 copies: list[NDArray] = [

@@ -28,7 +28,7 @@ _CLEAR_SCORE = 0.5  # of a face that shows which way up a photo is, or that is b
 _LYING_SHARE = 1 / 5  # of the shorter side: the smallest lying face that is looked for beside a clear upright one
 _LEAST_SHARE = 0.7  # of `min_face`: the landmarks can show that a face is smaller than the detector took it to be
 _TURNED_PX = 60  # the smallest face by which a photo is known to be turned
-_REFINED_PX, _REFINED_SCORE = 48, -0.5  # a smaller or weaker face gains too little from a second pass
+_REFINED_PX, _REFINED_SCORE = 64, -0.5  # a smaller or weaker face gains too little from a second pass
 _OVERLAP = 0.4  # intersection over union, above which two boxes around landmarks are of one face
 _NESTED = 0.65  # the share of the smaller of two boxes, above which a clear face and a weaker one cannot both be real
 
