@@ -133,9 +133,7 @@ def main() -> None:
     def enroll(people: Path, out: Path, *overrides: str) -> Identifier:
         return facewright.enroll(people, out, *options.overrides, *overrides, embedder=options.embedder)[0]
 
-    print(
-        "| Set | Gallery | Rank-1 | Named rightly | Named wrongly | Strangers named | Their 95th percentile |"
-    )
+    print("| Set | Gallery | Rank-1 | Named rightly | Named wrongly | Strangers named | Their 95th percentile |")
     print("|---" * 7 + "|")
     with tempfile.TemporaryDirectory() as scratch:
         work = options.work or Path(scratch)

@@ -1,10 +1,9 @@
 """The command `facewright render`."""
 
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from facewright.config.compose import Config, compose
+from facewright.config.compose import Config
 from facewright.config.hydra_command import HydraCommand
 from facewright.config.rendering import RenderSettings
 from facewright.core.validation import validate
@@ -12,8 +11,6 @@ from facewright.core.validation import validate
 if TYPE_CHECKING:
     from facewright.synth.dataset.rendered import RenderedDataset
     from facewright.synth.dataset.writer import DatasetWriter
-
-_MANY_IMAGES = 200  # fewer may be done before a worker has started
 
 USAGE = """
 usage: facewright render [KEY=VALUE ...] [-m] [--config] [--config-dir DIR]
@@ -52,26 +49,14 @@ def main(argv: list[str]) -> int:
 
 def render(config: Config, out: Path) -> int:
     """Write the dataset that a composed `config` describes to the folder `out`, and return its number of images."""
-    from facewright.config.workers import cluster_of, job_count
-    from facewright.core.parallel import cores, workers_warming
-
-    jobs, count = job_count(config), config["count"]
-    is_shared = cores(jobs) > 1 and not config["cluster"] and isinstance(count, int) and count >= _MANY_IMAGES
-    with workers_warming(_render_one, jobs) if is_shared else nullcontext():
-        writer, dataset = _prepare(config)
+    from facewright.config.workers import cluster_of
     from facewright.train.annotation.sidecars import keep_sidecars
 
+    writer, dataset = _prepare(config)
     with cluster_of(config, shared=out):
         count = writer.write(dataset, out, split_shares(config))
     keep_sidecars([dataset.cast.population], out)
     return count
-
-
-def _render_one() -> None:
-    """Load the modules, assets and kernels that most renders use."""
-    from facewright.config.scenes import build_dataset
-
-    build_dataset(compose("render"))[0]
 
 
 def _prepare(config: Config) -> tuple["DatasetWriter", "RenderedDataset"]:

@@ -10,7 +10,7 @@ import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager
 from functools import lru_cache, partial
 from typing import Any, TypeVar
 
@@ -73,12 +73,16 @@ def ordered_map(
     if workers == 1:
         yield from map(function, items)
         return
+    from joblib.externals.loky import get_reusable_executor
     from joblib.externals.loky.process_executor import TerminatedWorkerError
 
-    others = _beside_this_one(workers) if takes_part else workers
-    pool = _pool(others)
+    # joblib replaces a worker that has grown since its first task, as happens when the kind of work changes.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
+    takes_part = takes_part and workers <= _MOST_WITH_OWN_SHARE
+    others = workers - takes_part
+    pool = get_reusable_executor(others, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
     try:
-        if others < workers:
+        if takes_part:
             yield from _shared_with(pool, others, function, items)
         else:
             yield from in_order(pool, partial(_in_worker, function), items, ahead=3 * workers)
@@ -87,37 +91,6 @@ def ordered_map(
         if isinstance(error, TerminatedWorkerError):
             raise InputError("a worker process was killed, perhaps for want of memory; try fewer jobs") from error
         raise
-
-
-@contextmanager
-def workers_warming(warm_up: Callable[[], object], jobs: int | None) -> Iterator[None]:
-    """Within this, the workers of a later `ordered_map` with `takes_part` on so many `jobs` start and run `warm_up`.
-
-    So they import and load what they need while this process does the same, and not afterwards.
-    """
-    others = _beside_this_one(cores(jobs))
-    pool = _pool(others)
-    for _ in range(others):
-        pool.submit(warm_up)
-    try:
-        yield
-    except BaseException:
-        pool.shutdown(kill_workers=True)
-        raise
-
-
-def _beside_this_one(workers: int) -> int:
-    """How many of so many `workers` are other processes, if this one is willing to take part."""
-    return workers - (workers <= _MOST_WITH_OWN_SHARE)
-
-
-def _pool(workers: int) -> Any:
-    """The processes of the last call if there are still so many `workers`, or else new ones."""
-    from joblib.externals.loky import get_reusable_executor
-
-    # joblib replaces a worker that has grown since its first task, as happens when the kind of work changes.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs", UserWarning)
-    return get_reusable_executor(workers, timeout=300, initializer=_serve, initargs=(os.getpid(),), env=_ONE_THREAD)
 
 
 def in_order(pool: Executor, function: Callable[[Item], Result], items: Iterable[Item], ahead: int) -> Iterator[Result]:
