@@ -4,7 +4,7 @@ from functools import singledispatch
 
 from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.identification.component_identifier import ComponentIdentifier
-from facewright.models.identification.gallery import Gallery
+from facewright.models.identification.gallery import GalleryIdentifier
 from facewright.models.pipeline import FacePipeline
 from facewright.train.report.components import detector_parts, identifier_parts, naming_parts
 
@@ -31,6 +31,6 @@ def _of_identifier(model: ComponentIdentifier) -> list[object]:
 
 
 @model_exhibits.register
-def _of_gallery(model: Gallery) -> list[object]:
+def _of_gallery(model: GalleryIdentifier) -> list[object]:
     parts = (naming_parts(matcher.hierarchy, matcher.window, model.names[0]) for matcher in model.components[:1])
     return [*model_exhibits(model.detector), *parts]
