@@ -5,8 +5,10 @@ import numpy as np
 import pytest
 
 import facewright
+from facewright.synth.heads.appearance.body import limbs
 from facewright.synth.heads.appearance.body.figure import Figure
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments, pattern_of
+from facewright.synth.heads.appearance.body.panel import TILE_M, Fabric
 from facewright.synth.heads.appearance.body.trunk import LEVELS_M, Trunk, skin_places
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.appearance.prints import DESIGNS, Print
@@ -71,6 +73,21 @@ def test_bodies_follow_age_sex_and_build():
 def test_tiny_people_have_few_triangles(kind):
     for style in range(STYLES):
         assert 200 < len(pattern_of(Garments(kind, style), 0, True, True)[1].triangles) < 700
+
+
+def test_a_sleeve_does_not_squeeze_its_cloth_at_the_shoulder():
+    sleeve = limbs.arm(0, 2, limbs.SLEEVES["long"], 0.005, 3)[0]
+    widths_on_tile_m, widths_m = TILE_M * np.ptp(sleeve.uvs[..., 0], axis=1), np.ptp(sleeve.places[..., 1], axis=1)
+    np.testing.assert_allclose(widths_on_tile_m, widths_m, rtol=0.15)
+
+
+def test_a_collar_has_a_material_of_its_own_where_its_edge_shows():
+    coarse, fine = (pattern_of(Garments("shirt"), detail, False, True)[1] for detail in (1, 2))
+    assert coarse.material_fabrics.count(Fabric.TOP) == 1
+    assert fine.material_fabrics.count(Fabric.TOP) == 5  # the bodice, the collar, the placket and two sleeves
+    for pattern in (coarse, fine):
+        fabrics = np.take(pattern.material_fabrics, pattern.material_ids)
+        np.testing.assert_array_equal(fabrics, pattern.fabrics[pattern.triangles[:, 0]])
 
 
 def test_a_far_person_stands_on_two_legs():

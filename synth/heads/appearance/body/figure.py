@@ -31,7 +31,7 @@ _SMALL = 0.72  # the size of a child whose waist may show in a portrait
 _TUCKED_M = 0.012  # how far the head's own skin goes on under a neckline
 _CHEST_M = -0.24  # a head's mesh has a chest if it reaches this low; what is lower is always covered
 _FOOT_M = np.array([(0, -0.025, -0.03), (0.015, -0.035, 0.07), (0.035, -0.035, 0.18)])  # from the left ankle
-_SHOULDER_INSET_M = np.array([-0.016, -0.008, 0.013])  # so that a sleeve's top lies within the trunk's
+_SHOULDER_INSET_M = np.array([-0.016, 0.0, 0.013])  # so that a sleeve's top lies within the trunk's
 
 _Prepared = tuple[NDArray[np.bool_], Pattern, Callable[[NDArray[np.float32]], Mesh]]
 
@@ -116,13 +116,13 @@ class Figure:
             outfit = self.outfit
             neckline, pattern = pattern_of(outfit.garments, detail, whole, _has_chest(self.anatomy))
             colors, designs = self._colors.copy(), {Fabric.TOP: outfit.top, Fabric.ACCENT: outfit.accent}
-            used = []  # one for each fabric, since a renderer smooths only the edges between materials
-            for fabric in pattern.used:
+            made_of = {}
+            for fabric in set(pattern.material_fabrics):
                 if design := designs.get(fabric):
                     colors[fabric] = 1
-                    used.append(materials.printed(design, detail))
+                    made_of[fabric] = materials.printed(design, detail)
                 else:
-                    used.append(materials.bare(_BARE[fabric]) if fabric in _BARE else materials.cloth(detail))
+                    made_of[fabric] = materials.bare(_BARE[fabric]) if fabric in _BARE else materials.cloth(detail)
             colors[: Fabric.CHEST] *= materials.WEAVE_GAIN
             colors = colors.take(pattern.fabrics, axis=0) * pattern.shades
             uvs = pattern.uvs_for_text if outfit.top and outfit.top.has_text else pattern.uvs
@@ -130,7 +130,7 @@ class Figure:
                 Mesh,
                 triangles=pattern.triangles,
                 uvs=uvs,
-                materials=tuple(used),
+                materials=tuple(made_of[fabric] for fabric in pattern.material_fabrics),
                 material_ids=pattern.material_ids,
                 colors=colors,
             )

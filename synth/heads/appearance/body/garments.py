@@ -58,7 +58,8 @@ def pattern_of(garments: Garments, detail: int, whole: bool, has_chest: bool) ->
     panels += _arms(detail, garments.sleeves, ease_m, whole)
     if whole:
         panels += _legs(detail, -1 if garments.kind == "dress" else 0.8 if garments.shorts else 2)
-    return (tuple(_DEGREES.tolist()), tuple(np.minimum(shown, own).tolist())), Pattern.of(panels)
+    neckline = tuple(_DEGREES.tolist()), tuple(np.minimum(shown, own).tolist())
+    return neckline, Pattern.of(panels, smooth_seams=detail == 2)
 
 
 @cache

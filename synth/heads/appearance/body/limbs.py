@@ -18,6 +18,7 @@ _MITTEN = (2.05, 2.35, 2.7), (0.025, 0.04, 0.012)  # stands for the hand of a ti
 _LEG = (-0.15, 0.1, 0.55, 0.9, 1, 1.3, 1.8, 2), (0.08, 0.095, 0.078, 0.056, 0.054, 0.058, 0.036, 0.034)
 _FOOT = (-0.3, 0, 1, 1.7, 2), (0.005, 0.042, 0.046, 0.036, 0.01)
 _BONE_M = 0.26
+_SHOULDER_ON_TILE_M = 0.17  # down the cloth's texture, where it has the fewest creases
 
 
 def arm(number: int, detail: int, sleeve: float, ease_m: float, end: float) -> list[Panel]:
@@ -50,7 +51,7 @@ def _clothed(
         ways = np.r_[stops[stops < last - 0.02], last]
         ways = np.unique(np.r_[ways, np.arange(0.3, last - 0.05, _STEP[detail]) if detail else []].round(2))
         hanging = np.maximum(np.interp(ways, *profile), np.interp(ways, (0, 0.2, 2), (0, 0.046, 0.031)))
-        radii = hanging + ease_m * np.interp(ways, (-0.2, 0.3), (0.3, 1))
+        radii = hanging + ease_m * np.interp(ways, (-0.2, 0.1), (0.5, 1))
         panels.append(_tube(number, detail, fabric, ways, radii, 0.07 * (detail > 0)))
     if hem < end:
         first, skin = max(hem - 0.1, stops[0]), Fabric.LEG if number in LEGS else Fabric.ARM
@@ -67,6 +68,7 @@ def _tube(
     waves *= creases * np.interp(way, (0, 0.6, 1, 1.5), (0, 0.6, 1.3, 0.7))
     radius = radii[:, None] * (1 + waves)
     places = np.stack([way, radius * np.cos(turn), radius * np.sin(turn), np.full_like(way, number)], -1)
-    # Sleeves take the texture's margin, which lettering leaves free.
-    uvs = np.stack([0.05 * np.cos(turn + 0.8), 0.08 + way * _BONE_M], -1) / TILE_M
+    # Sleeves take the texture's margin, which lettering leaves free. A narrow ring takes as narrow a piece of it, or
+    # the cloth's creases would be squeezed into a pinch at the shoulder.
+    uvs = np.stack([radii[:, None] * np.cos(turn + 0.8), _SHOULDER_ON_TILE_M + way * _BONE_M], -1) / TILE_M
     return Panel(places, uvs, 1 + 1.5 * waves - creases, fabric, is_ring=True)

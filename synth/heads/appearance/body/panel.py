@@ -82,23 +82,22 @@ def azimuths_at(across_m: ArrayLike, levels: ArrayLike) -> NDArray[np.floating]:
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """Joined panels: each vertex's `places`, `fabrics` and `shades`, and the `triangles` with their `uvs`."""
+    """Joined panels.
+
+    Attributes:
+        places, fabrics, shades: Those of each vertex, as in a `Panel`.
+        triangles, uvs: The (T, 3) triangles and their corners' texture coordinates.
+        material_ids: For each triangle, an index into `material_fabrics`.
+        material_fabrics: The fabric of each of the mesh's materials.
+    """
 
     places: NDArray[np.float32]
     fabrics: NDArray[np.intp]
     shades: NDArray[np.float32]
     triangles: NDArray[np.int32]
     uvs: NDArray[np.float32]
-
-    @cached_property
-    def used(self) -> list[Fabric]:
-        """The fabrics that it has."""
-        return [Fabric(number) for number in np.unique(self.fabrics)]
-
-    @cached_property
-    def material_ids(self) -> NDArray[np.int32]:
-        """For each triangle, the index of its fabric in `used`."""
-        return np.searchsorted(self.used, self.fabrics[self.triangles[:, 0]]).astype(np.int32)
+    material_ids: NDArray[np.int32]
+    material_fabrics: list[Fabric]
 
     @cached_property
     def uvs_for_text(self) -> NDArray[np.float32]:
@@ -110,8 +109,15 @@ class Pattern:
         return uvs
 
     @classmethod
-    def of(cls, panels: Sequence[Panel]) -> "Pattern":
-        """Join the `panels`."""
+    def of(cls, panels: Sequence[Panel], smooth_seams: bool = False) -> "Pattern":
+        """Join the `panels`.
+
+        The renderer antialiases the edges between materials. So each fabric gets one, and with `smooth_seams` each
+        panel does.
+        """
+        fabrics = [panel.fabric for panel in panels]
+        material_fabrics = fabrics if smooth_seams else sorted(set(fabrics))
+        ids = range(len(panels)) if smooth_seams else [material_fabrics.index(fabric) for fabric in fabrics]
         triangles, uvs, first = [], [], 0
         for panel in panels:
             rows, columns = panel.shades.shape
@@ -125,4 +131,6 @@ class Pattern:
             np.concatenate([panel.shades.reshape(-1, 1) for panel in panels], dtype=np.float32),
             np.concatenate(triangles, dtype=np.int32),
             np.concatenate(uvs, dtype=np.float32),
+            np.array(ids, np.int32).repeat([len(each) for each in triangles]),
+            material_fabrics,
         )

@@ -74,6 +74,8 @@ class Tailor:
         knee = max(neckline[1]) + 0.05  # the rows above it share the neckline's curve
         levels = rows + (top - rows[0]) * np.clip((knee - rows) / (knee - rows[0]), 0, 1)
         heights = height_m + self.drape(azimuths, levels)
+        if fabric == Fabric.SHIRT:  # its sides sink, or their folds would poke through the jacket's
+            heights -= np.interp(levels, (0.1, 0.25), (0, 0.008)) * np.interp(np.abs(azimuths), (0.3, 0.7), (0, 1))
         shades = 1 + np.interp(levels, (0.03, 0.2), (0, 0.1)) * (self.folds(azimuths, levels) - 0.5)
         if self.detail:
             levels, heights = np.vstack([top + 0.001, levels]), np.vstack([top * 0 - 0.006, heights])
@@ -138,7 +140,8 @@ class Tailor:
         columns = slice(None) if self.detail else slice(1, 4, 2)
         azimuths = azimuths_at(middle + half * np.array([-1.08, -0.9, 0, 0.9, 1.08])[columns], rows)
         heights = up * np.array([0.45, 0.92, 1, 0.92, 0.45])[columns] + self.drape(azimuths, rows)
-        return on_trunk(fabric, azimuths, rows, heights, np.array([0.5, 1, 1, 1, 0.5])[columns])
+        edge = self._edge(0.5)
+        return on_trunk(fabric, azimuths, rows, heights, np.array([edge, 1, 1, 1, edge])[columns])
 
     def placket(self, fabric: Fabric, top_m: float, bottom_m: float) -> list[Panel]:
         """Return a buttoned strip of a `fabric` from `top_m` to `bottom_m`."""
