@@ -102,27 +102,27 @@ def _run(
     out = ledger.folder
     plan, study = plan.study.run(plan, stages, jobs) if plan.study else (plan, ())
     trained = plan.detector.run(plan.training.faces, photos, stages, jobs)
-    detection_growths, key = trained.growths, trained.key
     withdraw_report(ledger, COMPONENTS)
     with ledger.replacing(out / DETECTOR) as file:
         archive.write(trained.detector, file)
     detector = archive.load(ComponentDetector, out / DETECTOR)  # saving rounds the weights, so the file is tested
-    identifier, growths, _ = plan.identifier.run(detector, key, stages, jobs)
+    identifier, growths, identifier_key = plan.identifier.run(detector, trained.key, stages, jobs)
     with ledger.replacing(out / IDENTIFIER) as file:
         archive.write(replace(identifier, photos=hashes), file)
     identifier = ComponentIdentifier.load(out / IDENTIFIER)
 
     def test(name: str, naming: ComponentIdentifier | None, *datasets: RenderedDataset | StoredDataset) -> Evaluated:
-        cases, own_key = RenderCases(datasets), key_of(key, name, [dataset.fingerprint for dataset in datasets])
+        cases, model_key = RenderCases(datasets), identifier_key if naming else trained.key
+        key = key_of(model_key, name, [dataset.fingerprint for dataset in datasets])
         detections = stages.run(
-            name, own_key, DetectionResults, lambda: run_detector(detector, cases, jobs, identifier=naming)
+            name, key, DetectionResults, lambda: run_detector(detector, cases, jobs, identifier=naming)
         )
         return Evaluated(cases, detections, identify_faces(identifier, detections) if naming else None)
 
     faces = test("test-faces", None, plan.test.faces)
     people = test("test-people", identifier, plan.test.people, plan.test.strangers)
     assert people.identifications
-    views = zip(detector.cascade.views, detection_growths, strict=True)
+    views = zip(detector.cascade.views, trained.growths, strict=True)
     metrics = {
         "detection": detection_metrics(faces.detections) | {"false_alarm_factor": round(trained.false_alarm_factor, 1)},
         "identification": identification_metrics(people.detections, people.identifications),
@@ -134,13 +134,13 @@ def _run(
         "seconds": stages.seconds,
         "reused": stages.reused,
     }
-    components = [*detector_parts(detector.cascade, detection_growths), identifier_parts(identifier, growths)]
+    components = [*detector_parts(detector.cascade, trained.growths), identifier_parts(identifier, growths)]
     samples = [
         training_samples("The detector’s training images", plan.training.faces, named=False),
         training_samples("The identifier’s training images", plan.training.people, named=True),
     ]
     title = f"Training report: {Path(*out.absolute().parts[-1 - out.name.isdigit() :])}"  # a sweep's runs are numbers
-    notes = [_LOWERED.format(trained.false_alarm_factor)] * (trained.false_alarm_factor >= 2)
+    notes = [_LOWERED.format(trained.false_alarm_factor)] if trained.false_alarm_factor >= 2 else []
     return Report(title, settings, metrics, faces, people, components, samples, study, [*notes, _NOTE])
 
 

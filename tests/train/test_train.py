@@ -41,14 +41,15 @@ def test_a_rerun_repeats_only_what_changed(trained, tmp_path):
     out = shutil.copytree(trained, tmp_path / "run")
     assert train(out, "jobs=1")["seconds"] == {}
     assert (out / "identifier.npz").read_bytes() == (trained / "identifier.npz").read_bytes()
-    assert set(train(out, "identifier.machine.damping=0.1")["seconds"]) == {"identifier"}
-    assert set(train(out, "identifier.machine.damping=0.1", "test.count=9")["seconds"]) == {
-        "test-faces",
-        "test-people",
-    }
+    before = json.loads((trained / "metrics.json").read_text())["identification"]
+    changed = train(out, "identifier.machine.damping=0.1", "identifier.strangers_named=1")
+    assert set(changed["seconds"]) == {"identifier", "test-people"}
+    assert changed["identification"]["strangers_named"] > before["strangers_named"] + 0.3
+    changes = "identifier.machine.damping=0.1", "identifier.strangers_named=1", "test.count=9"
+    assert set(train(out, *changes)["seconds"]) == {"test-faces", "test-people"}
     (stage,) = (out / "stages").glob("test-people.*")
     stage.write_bytes(stage.read_bytes()[:500])
-    assert set(train(out, "identifier.machine.damping=0.1", "test.count=9")["seconds"]) == {"test-people"}
+    assert set(train(out, *changes)["seconds"]) == {"test-people"}
 
 
 def test_a_study_reaches_the_metrics_and_the_page(trained, tmp_path):
