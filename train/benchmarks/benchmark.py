@@ -29,7 +29,7 @@ class BenchmarkImage:
         source: Its file, or its pixels.
         title: What a report calls it.
         face: Its face, if that is given to the model and need not be detected.
-        heads: Whom it shows, if it is a render.
+        heads: Whom it shows, if that is known.
     """
 
     source: Path | NDArray[np.uint8]

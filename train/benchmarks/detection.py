@@ -16,7 +16,7 @@ from facewright.train.evaluation.paired import resamples
 from facewright.train.evaluation.predictions import Predictions
 from facewright.train.evaluation.rates import figures
 from facewright.train.report.galleries import close_up
-from facewright.train.report.pictures import BoxOverlay, Gallery
+from facewright.train.report.pictures import BoxOverlay, Gallery, Picture
 
 _OVERLAP, _ROUGH_OVERLAP = 0.5, 0.35
 _MIN_FACE_PX, _LOWEST_SCORE = 12, -1
@@ -82,9 +82,8 @@ class DetectionBenchmark:
 
         found, unreadable = run_on(self.images, detect, jobs)
         levels = {name: np.concatenate([self.labels[n].levels[name] for n in found]) for name in self.labels[0].levels}
-        clear = [
-            (own[:, :4], self.labels[n].boxes[next(iter(self.labels[n].levels.values()))]) for n, own in found.items()
-        ]
+        easiest = next(iter(levels))
+        clear = [(own[:, :4], self.labels[n].boxes[self.labels[n].levels[easiest]]) for n, own in found.items()]
         if isinstance(models, Predictions):
             models.require_pixel_boxes(clear)
         restyled, strict = self._matched(found, box_style(clear, _ROUGH_OVERLAP)), self._matched(found, UNCHANGED)
@@ -104,9 +103,7 @@ class DetectionBenchmark:
             {"images": len(found), "faces": len(restyled.face_images), **figures(estimates), **kept},
             f"On {self.title}, the average precision is {words or 'unknown, since no face counts'}.",
             [chart],
-            self._failures(
-                restyled, np.concatenate([self.labels[n].boxes for n in found]), next(iter(levels.values()))
-            ),
+            self._failures(restyled, np.concatenate([self.labels[n].boxes for n in found]), levels[easiest]),
             unreadable,
         )
 
@@ -123,7 +120,7 @@ class DetectionBenchmark:
         return _Matches(scores[order], images[order], boxes[order], faces[order], np.array(face_images, int))
 
     def _failures(self, matches: _Matches, true_boxes: NDArray, clear: NDArray[np.bool_]) -> list[Gallery]:
-        def picture(index: int, box: NDArray, kind: str, verdict: str) -> object:
+        def picture(index: int, box: NDArray, kind: str, verdict: str) -> Picture:
             image, mark = self.images[index], BoxOverlay(tuple(box.tolist()), kind)
             return close_up(image.read(), mark.box, caption=[verdict, image.title], boxes=[mark])
 
@@ -138,4 +135,4 @@ class DetectionBenchmark:
                 picture(matches.images[n], matches.boxes[n], "bad", f"score {matches.scores[n]:.2f}") for n in alarms
             ],
         }
-        return [Gallery(title, pictures) for title, pictures in galleries.items() if pictures]  # type: ignore[arg-type]
+        return [Gallery(title, pictures) for title, pictures in galleries.items() if pictures]

@@ -55,16 +55,16 @@ class LandmarkBenchmark:
                 best = each.mean(axis=1).argmin()
                 distances[row], nearest[index] = each[best], faces[best]
         errors, inner = (np.minimum(own.mean(axis=1), _CAP) for own in (distances, distances[:, _JAW:]))
+        names, groups = np.unique([self.images[n].person for n in found], return_inverse=True)
         estimates = {
-            "error": average(errors),
-            "inner_error": average(inner),
-            "over_10": share(errors > _FAILURE),
-            "auc": average(np.maximum(1 - errors / _FAILURE, 0)),
+            "error": average(errors, groups),
+            "inner_error": average(inner, groups),
+            "over_10": share(errors > _FAILURE, groups),
+            "auc": average(np.maximum(1 - errors / _FAILURE, 0), groups),
         }
         curve = Curve.of("all 68", np.sort(errors), np.arange(1, len(errors) + 1) / len(errors))
         chart = Chart("Cumulative error", Axis("Error, %", limits=(0, _FAILURE)), Axis("Faces", True), [curve])
         worst = sorted(zip(errors.tolist(), found, strict=True), reverse=True)[:SHOWN]
-        names, groups = np.unique([self.images[n].person for n in found], return_inverse=True)
         kept = resamples({"error": mean_by_group(errors, groups)}, names.tolist(), len(errors))
         return BenchmarkResult(
             {"faces": len(found), "missed": len(found) - len(nearest), **figures(estimates), **kept},

@@ -39,7 +39,10 @@ def read_lfw(listing: Path, images: Path | None) -> VerificationBenchmark:
     stem = next(iter(stems))
     if (found := find_near(images or listing.parent, stem, (".jpg", ".png"))) is None:
         raise InputError(f"{listing}: its photo {stem}.jpg is not near it; put the people's folder beside it")
-    photos = [BenchmarkImage(found.parents[1] / (each + found.suffix), Path(each).name) for each in stems]
+    photos = [
+        BenchmarkImage(found.parents[1] / (each + found.suffix), Path(each).name, heads=[Path(each).parent.name])
+        for each in stems
+    ]
     return VerificationBenchmark(
         "lfw", "LFW", photos, np.array(pairs), np.array(same), np.arange(len(pairs)) // (2 * counts[-1])
     )

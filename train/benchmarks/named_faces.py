@@ -16,6 +16,8 @@ def verify_named_faces(test: Evaluated) -> tuple[Benchmark, BenchmarkResult] | N
     images = [BenchmarkImage(files[face.image][0], files[face.image][0].name, heads=[str(face.name)]) for face in faces]
     if (benchmark := VerificationBenchmark.among("verification", "pairs of the named faces", images)) is None:
         return None
-    vectors = (np.array(face.embedding, np.float32) if face.score >= test.threshold else np.zeros(0) for face in faces)
-    units = {n: vector / np.linalg.norm(vector) if len(vector) else None for n, vector in enumerate(vectors)}
-    return benchmark, benchmark.judge(units, test.detections.unreadable)
+    vectors = {
+        index: np.array(face.embedding, np.float32) if face.embedding and face.score >= test.threshold else None
+        for index, face in enumerate(faces)
+    }
+    return benchmark, benchmark.judge(vectors, test.detections.unreadable)

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.streams import stream
+from facewright.core.vectors import normalised
 from facewright.models.face import Face
 from facewright.train.benchmarks.benchmark import SHOWN, BenchmarkImage, BenchmarkResult, Tested, run_on
 from facewright.train.evaluation.exhibits import Axis, Chart, Curve
@@ -82,7 +83,7 @@ class VerificationBenchmark:
         if same.all() or not same.any():
             raise InputError(f"{self.title}: it needs readable pairs of one person, and of two")
         both = [(vectors[first], vectors[second]) for first, second in pairs]
-        cosines = np.array([0 if a is None or b is None else a @ b for a, b in both], float)
+        cosines = np.array([0 if a is None or b is None else normalised(a) @ normalised(b) for a, b in both], float)
         right = np.empty(len(pairs), bool)
         for fold in np.unique(folds):
             own = folds == fold
@@ -95,16 +96,18 @@ class VerificationBenchmark:
             "Two people, but most alike": np.flatnonzero(~same)[np.argsort(-cosines[~same])],
         }
         names, groups = np.unique([self.images[first].person for first, _ in pairs], return_inverse=True)
+        summary = f"On {self.title}, {right.mean():.1%} of {len(pairs):,} pairs are judged rightly."
+        if len(set(folds)) == 1:
+            summary += " With one fold, the threshold is chosen on those same pairs, which flatters."
         return BenchmarkResult(
             {
                 "pairs": len(pairs),
                 "missed": sum(vector is None for vector in vectors.values()),
                 "threshold": round(_best_threshold(cosines, same), 4),
-                **figures({"accuracy": share(right)}),
+                **figures({"accuracy": share(right, groups)}),
                 **resamples({"accuracy": mean_by_group(right, groups)}, names.tolist(), len(pairs)),
             },
-            f"On {self.title}, {right.mean():.1%} of {len(pairs):,} pairs are judged rightly."
-            + " With one fold, the threshold is chosen on those same pairs, which flatters." * (len(set(folds)) == 1),
+            summary,
             [Chart("Pairs taken for one person", Axis("Of two people", True, log=True), Axis("Of one", True), [roc])],
             [
                 Gallery(title, [self._picture(pairs[n], cosines[n]) for n in rows[:SHOWN]])
@@ -122,5 +125,6 @@ class VerificationBenchmark:
 
 
 def _best_threshold(cosines: NDArray[np.float64], same: NDArray[np.bool_]) -> float:
-    order = np.lexsort((same, cosines))
+    """The cosine above which taking a pair for one person makes the fewest errors."""
+    order = np.lexsort((~same, cosines))  # no threshold parts equal cosines, so their errors come before their gains
     return float(cosines[order][np.cumsum(np.where(same[order], -1, 1)).argmax()])
