@@ -198,8 +198,9 @@ def test_nobody_is_dropped_and_the_earlier_model_stays(folder, refusal):
 def test_a_removed_persons_windows_go_even_if_the_run_fails(folder, refusal, caplog):
     shutil.rmtree(folder / "people/Ada")
     (folder / "people/Empty").mkdir()
-    assert "Empty" in refusal(*command(folder))
-    assert "Ada is no longer in" in caplog.text
+    message = refusal(*command(folder))
+    assert "Empty" in message and "team.npz is unchanged, and still names Ada" in message
+    assert "no longer holds Ada" in caplog.text
     assert len(list((folder / "team.enrolled").glob("person-*"))) == 2
 
 

@@ -46,6 +46,7 @@ from facewright.train.identification.training import IdentifierTrainer
 
 log = logging.getLogger(__name__)
 _ANY_PERSON = f"person-{'[0-9a-f]' * 16}"
+_REMOVED = "%s no longer holds %s: their data in %s is deleted, and %s drops them once this enrolment succeeds"
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
@@ -112,8 +113,8 @@ class Enrolment:
             )
         if not names:
             raise InputError(f"{folder}: it holds no folder of a person")
-        had_own = isinstance(replaced, GalleryIdentifier) and not replaced.components
-        if had_own and (self.trainer.scales or self.component_trainer):
+        had_own_embedder = isinstance(replaced, GalleryIdentifier) and not replaced.components
+        if had_own_embedder and (self.trainer.scales or self.component_trainer):
             log.warning("%s was enrolled with your own embedder, and now loses it; give --embedder to keep it", out)
         if not (cache.folder / LOCK).exists():
             require_vacant(cache.folder, *(entry.path.name for entry in cache.entries(_ANY_PERSON)))
@@ -128,10 +129,17 @@ class Enrolment:
             for entry in cache.entries(_ANY_PERSON):
                 if entry.name not in wanted:
                     cache.discard(entry)
-            for name in sorted(set(earlier) - set(names)):
-                log.warning("%s is no longer in %s: their data is deleted, and a new model drops them", name, folder)
-            people, hashes, problems = self._people(read_people(folders, self.read_mesh), cache, out)
-            identifier = replace(self._fit(people), photos=hashes)
+            removed = "; ".join(sorted(set(earlier) - set(names)))
+            if removed:
+                log.warning(_REMOVED, folder, removed, cache.folder, out)
+            try:
+                people, hashes, problems = self._people(read_people(folders, self.read_mesh), cache)
+                identifier = replace(self._fit(people), photos=hashes)
+            except InputError as error:
+                if not replaced:
+                    raise
+                still = f", and still names {removed}" if removed else ""
+                raise InputError(f"{error}\n{out} is unchanged{still}") from None
             with ledger.replacing(out) as file:
                 identifier.write(file)
         return identifier, problems
@@ -161,17 +169,16 @@ class Enrolment:
             return self.trainer.summarise(self._stranger_examples(), self.jobs)
 
         key = key_of(self._strangers_key, [(scale.features, scale.parts) for scale in self.trainer.scales])
-        return self._kept("stranger-statistics", key, Strangers, summarise)
+        return self._cached("stranger-statistics", key, Strangers, summarise)
 
     def _stranger_examples(self) -> Examples:
         compute = partial(self.sampler.of_strangers, 1 if self.sampler.is_foreign else self.jobs)
-        return self._kept("strangers", self._strangers_key, Examples, compute)
+        return self._cached("strangers", self._strangers_key, Examples, compute)
 
-    def _kept(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
-        """The strangers show no real person, so the user's cache holds them."""
-        if foreign_parts(landmark_model_of(self.sampler.window_sampler.detector)) or foreign_parts(
-            self.sampler.embedder
-        ):
+    def _cached(self, name: str, key: str, kind: type[Result], compute: Callable[[], Result]) -> Result:
+        """The strangers show no real person, so the user's cache holds them, unless the user's own model takes part."""
+        models = landmark_model_of(self.sampler.window_sampler.detector), self.sampler.embedder
+        if any(map(foreign_parts, models)):
             return compute()
         return UserCache(archive).get_or_compute(name, key, kind, compute)
 
@@ -180,7 +187,7 @@ class Enrolment:
         return progress(ordered_map(function, items, jobs), title, len(items))
 
     def _people(
-        self, people: Sequence[Person], cache: Cache, out: Path
+        self, people: Sequence[Person], cache: Cache
     ) -> tuple[dict[str, PersonExamples], PhotoHashes, list[str]]:
         sampler = self.sampler.window_sampler
         common = key_of(sampler.people_key(fingerprint(sampler.detector) or uuid.uuid4().hex), self._embedding_key)
@@ -189,7 +196,7 @@ class Enrolment:
         new = [person for person in people if person not in records]
         if missed := sorted({photo for person in new for photo in _out_of_reach(person, cache, *slots[person])}):
             causes = (f"{photo}: it was enrolled, but is out of reach now; mend it, or delete it" for photo in missed)
-            raise InputError("\n".join([*causes, f"{out} is unchanged"]))
+            raise InputError("\n".join(causes))
         face_crops: dict[Person, list[FaceCrop]] = {}
         for person, read in zip(new, self._each(partial(_read, self.sampler), new, "photos"), strict=True):
             records[person], face_crops[person] = read
@@ -198,7 +205,7 @@ class Enrolment:
         problems = [f"{problem}; the photo was left out" for problem in problems]
         if lost := [own.folder for own in people if not (own.meshes or records[own].usable)]:
             causes = (f"{folder}: none of the photos can be used" for folder in lost)
-            raise InputError("\n".join([*problems, *causes, f"{out} is unchanged"]))
+            raise InputError("\n".join([*problems, *causes]))
 
         portraits = {person.name: faces for person in people if (faces := records[person].portraits)}
         findings, tasks = check_folders(portraits if self.checks_folders else {}, self._strangers.vectors), []

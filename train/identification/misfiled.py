@@ -18,19 +18,21 @@ from facewright.models.identification.calibration import runners_up
 from facewright.train.identification.cosine_scale import CosineScale
 from facewright.train.identification.discriminant import Discriminant, StrangerStatistics
 
-_TURN_DEG, _PROFILE_DEG = (10, 45), 60  # a difference in yaw starts to count at the first, and is whole at the second
-_TURN, _SHADOW = (
-    0.25,
-    1.25,
-)  # the likeness that a whole turn costs, or being a profile; and that the harshest light does
-# A photo must be likelier to its folder than to the others by _SHARE of what the usual agreement has above _LOOSE.
-_SHARE, _LOOSE, _MOST_AGREEMENT = 0.8, 0.45, 0.75
+_TURN_DEG = 10, 45  # a difference in yaw between two photos starts to count at the first, and is whole at the second
+_PROFILE_DEG = 60
+_TURN_COST = 0.25  # the likeness that a whole turn costs, and that being a profile costs again
+_SHADOW_COST = 1.25  # the likeness that the harshest light costs
+
+# A photo's agreement is its likeness to the rest of its folder. It must exceed the photo's likeness to other people by
+# _NEEDED_SHARE of what the usual agreement, taken as _MOST_AGREEMENT at most, has above _LOOSE_AGREEMENT.
+_NEEDED_SHARE, _LOOSE_AGREEMENT, _MOST_AGREEMENT = 0.8, 0.45, 0.75
 _OWN_SHARE = 0.45  # of the usual agreement that comes from the photo's own folder, and not from the gallery
 _PRIOR_PEOPLE, _PRIOR_STRANGER, _PRIOR_AGREEMENT = 2, 0.15, 0.45  # what is assumed of a small gallery
-# A photo or a folder shows someone if its likeness to them, less a share of that to the runners-up, exceeds this.
+
+# A photo or a folder shows someone if its likeness to them, less a share of that to the runners-up, is _SAME_PERSON.
 _SAME_PERSON, _RUNNERS_UP_SHARE, _PRIOR_RUNNER_UP = 0.49, 0.6, 0.28
 _ALIKE = 0.37  # two folders that reach this may show one person, or look-alikes
-_CLEARLY_LIKER = 0.25  # than to its own folder
+_CLAIM_MARGIN = 0.25  # by which a photo must be more like another folder than its own, to be taken for theirs
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,7 +66,7 @@ class Portraits:
         likeness = scale((self.vectors * normalised(self.vectors.sum(axis=0) - self.vectors)).sum(axis=1))
         gaps = np.abs(self.yaws_deg[:, None] - self.yaws_deg) + np.diag(np.full(len(self), np.inf))
         turns = np.interp(gaps.min(axis=1), _TURN_DEG, (0, 1)) + (self.yaws_deg > _PROFILE_DEG)
-        return likeness + _TURN * turns
+        return likeness + _TURN_COST * turns
 
     @property
     def shadows(self) -> NDArray[np.float64]:
@@ -92,6 +94,7 @@ class Findings:
         """A message for each sure finding, given the `folders` of the people and the paths of their `photos`."""
         said = [
             f"{photos[name][index]}: it seems to show {other or 'someone else'}, not {name}; the photo was left out"
+            + (", but if these two are one person, merge their folders" if other else "")
             for name, misfiled in self.misfiled.items()
             for index, other in sorted(misfiled.items())
         ]
@@ -163,14 +166,14 @@ def _odd_one_out(
         nearest: (N,) its likeness to another person whom it seems to show, or −inf.
         usual: The usual agreement of a photo with its folder, in the rest of the gallery.
     """
-    agreements = portraits.agreements(scale) + _SHADOW * portraits.shadows
-    if (claims := nearest - agreements).max() > _CLEARLY_LIKER:
+    agreements = portraits.agreements(scale) + _SHADOW_COST * portraits.shadows
+    if (claims := nearest - agreements).max() > _CLAIM_MARGIN:
         return int(claims.argmax()), True
     worst = int((agreements - levels).argmin())
     if len(portraits) > 2:
         rest = portraits.take([n for n in range(len(portraits)) if n != worst])
         usual = usual + _OWN_SHARE * (np.median(rest.agreements(scale)) - usual)
-    needed = levels[worst] + _SHARE * (min(float(usual), _MOST_AGREEMENT) - _LOOSE)
+    needed = levels[worst] + _NEEDED_SHARE * (min(float(usual), _MOST_AGREEMENT) - _LOOSE_AGREEMENT)
     return worst if agreements[worst] < needed else None, False
 
 

@@ -93,8 +93,8 @@ def read_people(folders: list[Path], read_mesh: ReadMesh) -> list[Person]:
         if len(meshes) > 1 or not (meshes or photos):
             raise InputError(f"{folder}: a person needs photos or one mesh; it has {len(meshes) or 'neither'}")
         person = _with_mesh(folder, read_mesh(meshes[0]), photos) if meshes else Person(folder, photos, None)
-        if (twin := people.setdefault(person.fingerprint, person)) is not person:
-            raise InputError(f"{folder}: it holds the same files as {twin.folder}")
+        if (other := people.setdefault(person.fingerprint, person)) is not person:
+            raise InputError(f"{folder}: it holds the same files as {other.folder}")
     digests = {photo: digest([photo]) for person in people.values() for photo in person.readable}
     owners = Counter(each for person in people.values() for each in {digests[photo] for photo in person.readable})
     shared = {photo for photo, each in digests.items() if owners[each] > 1}
