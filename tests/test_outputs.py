@@ -13,6 +13,7 @@ import pytest
 
 import facewright
 from facewright.core import drafts
+from facewright.core.cache import key_of
 from facewright.core.errors import InputError
 from facewright.core.files import create_together, replacing
 from facewright.core.folders import locked
@@ -20,7 +21,7 @@ from facewright.core.ledger import LEDGER, Ledger
 from facewright.core.version import code_digest
 from facewright.media.images import write_image
 from facewright.media.png_digest import encode_png, is_unchanged
-from facewright.train.stages import Stages, key_of
+from facewright.train.stages import Stages
 
 KILLED = """
 import os, pathlib, sys

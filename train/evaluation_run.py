@@ -1,4 +1,4 @@
-"""Testing from start to finish: a saved model and labelled images in; metrics and a report out."""
+"""Testing from start to finish: a model or its predictions, and labelled images, in; metrics and a report out."""
 
 import json
 import time
@@ -12,11 +12,7 @@ from typing import Any
 from facewright.core.errors import InputError
 from facewright.core.folders import locked, require_vacant
 from facewright.core.ledger import ASIDE, Ledger
-from facewright.models.loading import (
-    DetectorSource,
-    LandmarkSource,
-    Model,
-)
+from facewright.models.loading import DetectorSource, LandmarkSource, Model
 from facewright.synth.dataset import manifest
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.train.audit.design import Design
@@ -28,7 +24,7 @@ from facewright.train.benchmarks.reporting import benchmark_report, with_benchma
 from facewright.train.evaluation.cases import Cases, ImageFile, PhotoCases, RenderCases
 from facewright.train.evaluation.detection import detection_metrics
 from facewright.train.evaluation.evaluated import Evaluated
-from facewright.train.evaluation.identification import NOBODY, identification_metrics, identify_faces
+from facewright.train.evaluation.identification import identification_metrics, identify_faces
 from facewright.train.evaluation.inference import DetectionResults, run_detector, run_on_true_faces, score_predictions
 from facewright.train.evaluation.models import TestedModels
 from facewright.train.evaluation.prediction_file import read_predictions
@@ -40,6 +36,7 @@ from facewright.train.report.text import counted
 
 _NEEDS = {"detector": "a detector", "landmarks": "a landmark model", "embedding": "an embedding network"}
 _NO_PAIRS = "an embedder is tested on pairs, so give LFW's pairs.txt, or two named people and two faces of one"
+_UNKNOWN_PHOTOS = "This identifier does not know its enrolled photos, so any among these count; enrol again."
 _KEYS = {"model", "data", "unreadable", "seconds"}  # by which an earlier evaluation's metrics are known
 
 
@@ -74,20 +71,6 @@ class EvaluationRun:
             return partial(self._audit_alone, models, cases, design)
         return partial(self._test, models, cases, design)
 
-    def _load_predictions(self, source: Path | FaceFunction) -> Callable[[ConfigText, int | None], Report]:
-        if any(each is not None for each in (self.model, self.detector, self.landmarks)):
-            raise InputError("predictions take the place of a model; give no model, detector_path or landmarks too")
-
-        def predictions(files: Sequence[ImageFile]) -> Predictions:
-            read = read_predictions(source, files, self.data.path) if isinstance(source, Path) else source
-            return Predictions(_name(source), read, self.threshold)
-
-        if benchmark := self._benchmark(is_identifier=False):
-            files = [(image.path, None) for image in benchmark.images if image.path]
-            return partial(self._score, benchmark, predictions(files))
-        cases = self.data.read()
-        return partial(self._test, predictions(cases.files()), cases, _design_of(cases))
-
     def run(self, settings: ConfigText, out: Path, jobs: int | None = None) -> Report:
         """Test the model with `jobs` workers, and write the report, which shows the `settings`, to `out`.
 
@@ -101,6 +84,20 @@ class EvaluationRun:
             report = test(settings, jobs)
             report.write(out)
         return report
+
+    def _load_predictions(self, source: Path | FaceFunction) -> Callable[[ConfigText, int | None], Report]:
+        if any(each is not None for each in (self.model, self.detector, self.landmarks)):
+            raise InputError("predictions take the place of a model; give no model, detector_path or landmarks too")
+
+        def predictions(files: Sequence[ImageFile]) -> Predictions:
+            read = read_predictions(source, files, self.data.path) if isinstance(source, Path) else source
+            return Predictions(_name(source), read, self.threshold)
+
+        if benchmark := self._benchmark(is_identifier=False):
+            files = [(image.path, None) for image in benchmark.images if image.path]
+            return partial(self._score, benchmark, predictions(files))
+        cases = self.data.read()
+        return partial(self._test, predictions(cases.files()), cases, _design_of(cases))
 
     def _benchmark(self, *, is_identifier: bool) -> Benchmark | None:
         """For an identifier, a folder holds people, whatever else lies in it."""
@@ -127,11 +124,7 @@ class EvaluationRun:
         start, result = time.perf_counter(), benchmark.score(models, jobs if models.allows_threads else 1)
         if isinstance(models, Predictions):
             models.require(benchmark.tests, benchmark.title)
-        metrics: dict[str, Any] = {
-            **self._sources,
-            "enrolled": [],
-            "seconds": {"test": round(time.perf_counter() - start, 1)},
-        }
+        metrics = {**self._sources, "enrolled": [], **_seconds_since(start)}
         return _with_notes(benchmark_report(self._title, settings, [(benchmark, result)], metrics), models)
 
     def _audit_alone(
@@ -139,7 +132,7 @@ class EvaluationRun:
     ) -> Report:
         """A landmark model or an embedder is given the true faces, or it would be blamed for a detector's misses."""
         start, results = time.perf_counter(), run_on_true_faces(models.embedder or models.detector, cases, jobs)
-        metrics = {**self._sources, **_left_out(results), "seconds": {"test": round(time.perf_counter() - start, 1)}}
+        metrics = {**self._sources, **_left_out(results), **_seconds_since(start)}
         report = Report(self._title, settings, metrics, None, None, [], notes=["The model is given each true face."])
         return with_audit(report, design, Evaluated(cases, results), models.kinds)
 
@@ -147,50 +140,26 @@ class EvaluationRun:
         self, models: Tested, cases: Cases, design: Design | None, settings: ConfigText, jobs: int | None
     ) -> Report:
         start = time.perf_counter()
-        identifier = None if isinstance(models, Predictions) else models.identifier
         if isinstance(models, Predictions):
-            detections, components = score_predictions(models, cases, self.threshold), list[object]()
+            identifier, components = None, []
+            detections = score_predictions(models, cases, self.threshold)
         else:
-            detector, components = (
-                models.detector,
-                list(model_exhibits(identifier or models.embedder or models.detector)),
-            )
+            identifier, embedder = models.identifier, models.embedder
+            components = model_exhibits(identifier or embedder or models.detector)
             detections = run_detector(
-                detector,
-                cases,
-                jobs,
-                identifier=identifier,
-                threshold=self.threshold,
-                embedder=models.embedder,
+                models.detector, cases, jobs, identifier=identifier, threshold=self.threshold, embedder=embedder
             )
-        identifications, notes = identify_faces(identifier, detections, self.threshold) if identifier else None, []
-        if identifications and (identifications.truth == NOBODY).all():
-            identifications, notes = None, ["The labels name nobody, so only the identifier’s detector is scored."]
-        if detections.unreadable:
-            notes.append(f"{counted(len(detections.unreadable), 'image')} could not be read.")
-        if detections.enrolled:
-            notes.append(
-                f"The figures leave out {counted(len(detections.enrolled), 'image')} that the identifier learned from."
-            )
-        if identifications and identifier and identifier.photos is None and isinstance(cases, PhotoCases):
-            notes.append("This identifier does not know its enrolled photos, so any among these count; enrol again.")
-        metrics: dict[str, Any] = {
-            **self._sources,
-            "detection": detection_metrics(detections, self.threshold),
-            **(
-                {"identification": identification_metrics(detections, identifications, self.name_threshold)}
-                if identifications
-                else {}
-            ),
-            **_left_out(detections),
-            "seconds": {"test": round(time.perf_counter() - start, 1)},
-        }
-        faces = Evaluated(cases, detections, None, self.threshold)
-        people = (
-            Evaluated(cases, detections, identifications, self.threshold, self.name_threshold)
-            if identifications
-            else None
-        )
+        faces, people, notes = Evaluated(cases, detections, None, self.threshold), None, _left_out_notes(detections)
+        metrics: dict[str, Any] = {**self._sources, "detection": detection_metrics(detections, self.threshold)}
+        if identifier and not any(face.name for face in detections.faces):
+            notes.append("The labels name nobody, so only the identifier’s detector is scored.")
+        elif identifier:
+            identifications = identify_faces(identifier, detections, self.threshold)
+            people = Evaluated(cases, detections, identifications, self.threshold, self.name_threshold)
+            metrics["identification"] = identification_metrics(detections, identifications, self.name_threshold)
+            if identifier.photos is None and isinstance(cases, PhotoCases):
+                notes.append(_UNKNOWN_PHOTOS)
+        metrics |= _left_out(detections) | _seconds_since(start)
         report = _with_notes(Report(self._title, settings, metrics, faces, people, components, notes=notes), models)
         if design:
             return with_audit(report, design, faces, models.kinds)
@@ -198,6 +167,8 @@ class EvaluationRun:
             return with_benchmarks(report, [verified])
         if models.kinds == ("embedding",):
             raise InputError(f"{self.data.path}: {_NO_PAIRS}")
+        if any(face.embedding for face in detections.faces):
+            return replace(report, notes=[*report.notes, f"The embeddings are not scored: {_NO_PAIRS}."])
         return report
 
 
@@ -206,8 +177,22 @@ def _design_of(cases: Cases) -> Design | None:
     return Design.read(dataset) if isinstance(dataset, StoredDataset) else None
 
 
-def _left_out(detections: DetectionResults) -> dict[str, list[str]]:
+def _left_out(detections: DetectionResults) -> dict[str, Any]:
     return {"unreadable": list(detections.unreadable), "enrolled": list(detections.enrolled)}
+
+
+def _left_out_notes(detections: DetectionResults) -> list[str]:
+    notes = []
+    if detections.unreadable:
+        notes.append(f"{counted(len(detections.unreadable), 'image')} could not be read.")
+    if detections.enrolled:
+        images = counted(len(detections.enrolled), "image")
+        notes.append(f"The figures leave out {images} that the identifier learned from.")
+    return notes
+
+
+def _seconds_since(start: float) -> dict[str, Any]:
+    return {"seconds": {"test": round(time.perf_counter() - start, 1)}}
 
 
 def _with_notes(report: Report, models: Tested) -> Report:

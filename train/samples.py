@@ -23,9 +23,8 @@ def map_samples(
     """
     indices: Sequence[int] = range(len(dataset))
     if isinstance(dataset, RenderedDataset) and dataset.sweep.is_shuffled:
-        visits = sorted(
-            indices, key=dataset.sweep.position
-        )  # in the grid's own order, neighbours share a head and a view
+        # In the grid's own order, neighbours share a head and a view.
+        visits = sorted(indices, key=dataset.sweep.position)
         results = dict(zip(visits, _visit(function, dataset, visits, jobs, title), strict=True))
         return map(results.pop, indices)
     return _visit(function, dataset, indices, jobs, title)

@@ -8,13 +8,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TypeVar
 
-from facewright.core.cache import Cache, key_of
+from facewright.core.cache import Cache
 from facewright.core.drafts import clear_drafts
 from facewright.core.files import create_together
 from facewright.core.folders import locked, require_vacant
 from facewright.models import archive
-
-__all__ = ["FOLDER", "Stages", "key_of", "open_stages", "share_stages"]
 
 log = logging.getLogger(__name__)
 Result = TypeVar("Result")
@@ -36,7 +34,6 @@ class Stages:
     """
 
     def __init__(self, folder: Path, shared: bool = False) -> None:
-        self.folder = folder
         self.cache = Cache(folder, archive, versions=None if shared else 1)
         self.seconds: dict[str, float] = {}
         self.reused: list[str] = []

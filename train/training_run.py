@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any, Protocol
 
+from facewright.core.cache import key_of
 from facewright.core.ledger import Ledger
 from facewright.core.parallel import one_thread
 from facewright.models import archive
@@ -29,7 +30,7 @@ from facewright.train.identification.identifier_stages import IdentifierPlan
 from facewright.train.report.components import component_name, detector_parts, identifier_parts
 from facewright.train.report.galleries import training_samples
 from facewright.train.report.run import COMPONENTS, FILES, ConfigText, Report, withdraw_report
-from facewright.train.stages import Stages, key_of, open_stages
+from facewright.train.stages import Stages, open_stages
 
 DETECTOR, IDENTIFIER = "detector.npz", "identifier.npz"
 _NOTE = "The test images are unseen renders, which are easier than photos."

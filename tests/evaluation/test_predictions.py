@@ -183,6 +183,20 @@ def test_embeddings_are_judged_on_pairs_of_the_named_faces(dataset, score):
     assert (metrics["verification"]["pairs"], metrics["verification"]["accuracy"]) == (16, 1)
 
 
+def test_the_page_names_what_is_not_scored_and_draws_only_what_is_given(dataset, tmp_path):
+    faces = {sample["image"].tobytes(): sample["faces"][0] for sample in dataset}
+    folder = shutil.copytree(dataset.folder / "images/000", tmp_path / "people/only")
+
+    def find(image):
+        true = faces[image.tobytes()]
+        return [{"box": true["box"], "score": 1, "points": {"noseTip": [31, 33]}, "embedding": [1, 0]}]
+
+    facewright.evaluate(tmp_path / "out", folder.parent, predictions=find)
+    page = (tmp_path / "out/report.html").read_text("utf-8")
+    assert "no reference point has their name: noseTip." in page and "The embeddings are not scored" in page
+    assert 'd="M31 33h0"' in page and "Mnan" not in page
+
+
 def test_a_function_may_give_faces_or_dictionaries(dataset, tmp_path):
     boxes = {sample["image"].tobytes(): sample["faces"][0]["box"] for sample in dataset}
 

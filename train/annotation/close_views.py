@@ -46,8 +46,7 @@ def seen_from_front(mesh: Mesh, candidate: FaceOnMesh, detector: FaceDetector) -
 
 
 def measure_face(mesh: Mesh, points: NDArray[np.float64], detector: FaceDetector) -> MeshAnnotation | None:
-    """Measure the face near these rough `points` of the `mesh`. It is None unless the `detector` finds it in most
-    views.
+    """The face near these rough `points` of the `mesh`, or None if the `detector` misses half the views.
 
     Each view's keypoints are carried back to the surface through its depth. Where that is far from where the views'
     rays meet, as behind an outline or through an empty eye socket, the meeting point stands in for it.

@@ -22,25 +22,28 @@ def flip_galleries(design: Design, task: Task, metrics: Metrics, test: Evaluated
     They take turns among the factor's levels, starting with the one at which the fewest flip, since that is the most
     surprising.
     """
-    flips, galleries, rows = task.main.flips < 0, list[Gallery](), defaultdict(list)
-    for row, face in enumerate(test.detections.faces):
-        rows[face.image].append(row)
-    places = np.cumsum(test.detections.found) - 1
+    flips, galleries, faces_in = task.main.flips < 0, list[Gallery](), defaultdict(list)
+    for face in test.detections.faces:
+        if face.found:
+            faces_in[face.image].append(face)
 
-    def picture(scene: int, column: int, words: str) -> Picture:
-        index, kind = int(design.images[scene, column]), "bad" if column else "good"
-        faces, (image, name) = [test.detections.faces[row] for row in rows[index]], test.cases.picture(index)
-        caption = [words, _result(task, scene, column, any(face.found for face in faces)), name]
-        if task.key == "detection":
-            boxes = [
-                BoxOverlay(face.found, "good" if face.score >= test.threshold else kind) for face in faces if face.found
-            ]
-            return close_up(image, None, _SIDE_PX, caption=caption, boxes=boxes)
-        points = test.detections.points[[places[row] for row in rows[index] if test.detections.faces[row].found]]
-        shown = [point for point in points.reshape(-1, 2).tolist() if np.isfinite(point).all()]
-        return close_up(image, None, _SIDE_PX, caption=caption, points=shown if task.key == "landmarks" else [])
+    def picture(scene: int, column: int, condition: str) -> Picture:
+        index = int(design.images[scene, column])
+        faces, (image, name) = faces_in[index], test.cases.picture(index)
+        caption = [condition, _result(task, scene, column) if faces else "not found", name]
+        boxes = [BoxOverlay(face.found, "good" if face.score >= test.threshold else "bad") for face in faces]
+        points = [point for face in faces for point in face.points]
+        return close_up(
+            image,
+            None,
+            _SIDE_PX,
+            caption=caption,
+            boxes=boxes if task.key == "detection" else [],
+            points=points if task.key == "landmarks" else [],
+        )
 
-    for factor in (row["factor"] for row in metrics["ranking"]):
+    flipping = [row["factor"] for row in metrics["ranking"] if flips[:, design.factors[row["factor"]]].any()]
+    for factor in flipping[:_MOST_FACTORS]:
         columns = sorted(design.factors[factor], key=lambda column: flips[:, column].sum())
         every = [
             (turn, place, int(scene), column)
@@ -52,14 +55,14 @@ def flip_galleries(design: Design, task: Task, metrics: Metrics, test: Evaluated
             for *_, scene, column in sorted(every)[:_PAIRS]
             for each in (picture(scene, 0, "baseline"), picture(scene, column, level_name(*design.conditions[column])))
         ]
-        if pictures and len(galleries) < _MOST_FACTORS:
-            title = f"{factor_name(factor)}: {len(pictures) // 2} of {counted(len(every), 'pair')}"
-            galleries.append(Gallery(title, pictures, paired=True))
+        title = f"{factor_name(factor)}: {len(pictures) // 2} of {counted(len(every), 'pair')}"
+        galleries.append(Gallery(title, pictures, paired=True))
     return galleries
 
 
-def _result(task: Task, scene: int, column: int, is_found: bool) -> str:
-    measure = (*task.others, task.main)[0]
-    if not is_found or np.isnan(value := measure.values[scene, column]):
+def _result(task: Task, scene: int, column: int) -> str:
+    """The score, the margin or the error in one image, since a share would only repeat that it flipped."""
+    measure = task.others[0] if task.main.kind == "share" else task.main
+    if np.isnan(value := measure.values[scene, column]):
         return "not found"
     return f"{measure.label.split()[-1].lower()} {value:{measure.format}}".replace("-", "−")

@@ -11,6 +11,7 @@ from facewright.train.report.pictures import Folded, Points
 from facewright.train.report.text import cell_text, value_text
 
 _NAMED = 3  # factors in the summary
+_LOG_RATIO = 30  # levels that span this ratio get a logarithmic axis
 LIMITS = Points(
     "",
     [
@@ -95,7 +96,7 @@ def curves(task: Task, metrics: Metrics) -> list[Chart]:
             places, names = list(range(len(rows))), [level_name(factor, row["level"]) for row in rows]
         order = sorted(range(len(rows)), key=places.__getitem__)
         curve = Curve.of_estimates(factor, sorted(places), [_estimate(rows[n][main.key]) for n in order])
-        x = Axis(factor, log=min(places) > 0 and max(places) >= 30 * min(places), names=names)
+        x = Axis(factor, log=min(places) > 0 and max(places) >= _LOG_RATIO * min(places), names=names)
         baseline = metrics["baseline"][main.key]["value"]
         charts.append(Chart(factor_name(factor), x, y, [curve], dots=True, reference=baseline, small=True))
     return charts
@@ -118,7 +119,8 @@ def grids(task: Task, metrics: Metrics) -> list[object]:
         counts = [[cell["pairs"] if cell else 0 for cell in row] for row in table]
         title = f"{main.label}, by {factor_name(factor).lower()}"
         note = "Under each figure are its interval and its number of scenes."
-        note += " Skin tone runs from the lightest, 0, to the darkest, 1." * ("skin.tone" in keys)
+        if "skin.tone" in keys:
+            note += " Skin tone runs from the lightest, 0, to the darkest, 1."
         exhibits.append(HeatMap(title, x, y, estimates, counts, note, is_error=main.kind == "error"))
         gaps = metrics["gaps"][factor]
         exhibits.append(

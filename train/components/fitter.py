@@ -21,6 +21,7 @@ from facewright.train.components.splits import held_out
 from facewright.train.components.svm import BACKGROUND
 
 _GRADIENTS, _LINEAR_SVM, _SVM = Gradients(), LinearSvm(), Svm()
+_BLOCK = 512  # windows whose features one thread computes at once
 
 
 class HierarchyFitter:
@@ -127,10 +128,12 @@ class HierarchyFitter:
 
     def _maps(self, images: NDArray[np.uint8], order: NDArray[np.int64]) -> NDArray[np.uint8]:
         maps = np.empty((len(order), *self.features.maps(images[:0]).shape[1:]), np.uint8)
-        starts = range(0, len(order), 512)
-        blocks = in_threads(lambda start: self.features.maps(images[order[start : start + 512]]), starts, self.n_jobs)
+        starts = range(0, len(order), _BLOCK)
+        blocks = in_threads(
+            lambda start: self.features.maps(images[order[start : start + _BLOCK]]), starts, self.n_jobs
+        )
         for start, block in zip(starts, blocks, strict=True):
-            maps[start : start + 512] = block
+            maps[start : start + _BLOCK] = block
         return maps
 
     def _fit_expert(

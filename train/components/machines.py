@@ -57,9 +57,7 @@ class PolynomialSvm:
 
     cost: Positive = 1.0
     distances: bool = False
-    samples: Annotated[int, Within(2)] = (
-        8000  # the Gram matrix takes 4 × this² bytes, so larger labels are thinned to fit
-    )
+    samples: Annotated[int, Within(2)] = 8000  # the most rows, since the Gram matrix takes 4 × this² bytes
 
     def __post_init__(self) -> None:
         check_fields(self)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from functools import cache
 
+from facewright.core.cache import key_of
 from facewright.models.cascade.detector import ComponentDetector
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.stages import default_stages
@@ -16,7 +17,7 @@ from facewright.train.detection.procedural import Grey
 from facewright.train.detection.refinement.estimator import PointRefiner
 from facewright.train.detection.tiles import Tiles, collect_tiles
 from facewright.train.detection.training import DetectorFit, DetectorTrainer
-from facewright.train.stages import Stages, key_of
+from facewright.train.stages import Stages
 
 
 @dataclass(frozen=True, eq=False)

@@ -52,10 +52,14 @@ class ViewExamples:
 
     def labelled(self, skip: int = 0) -> tuple[Windows, NDArray[np.int64]]:
         """The windows and their labels, without the first `skip` non-faces."""
-        others = self.non_faces[skip:]
-        points = np.broadcast_to(self.faces.points.mean(axis=0), (len(others), *self.faces.points.shape[1:]))
-        labels = np.repeat([0, BACKGROUND], [len(self.faces), len(others)])
-        return Windows.join([self.faces, Windows(others, points)]), labels
+        return labelled_windows(self.faces, self.non_faces[skip:])
+
+
+def labelled_windows(faces: Windows, non_faces: NDArray[np.uint8]) -> tuple[Windows, NDArray[np.int64]]:
+    """The windows of `faces`, then (N, S, S) `non_faces` with the faces' mean points; and the labels of them all."""
+    points = np.broadcast_to(faces.points.mean(axis=0), (len(non_faces), *faces.points.shape[1:]))
+    labels = np.repeat([0, BACKGROUND], [len(faces), len(non_faces)])
+    return Windows.join([faces, Windows(non_faces, points)]), labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -111,10 +115,8 @@ class DetectorTrainer:
                 log.info("  growing components")
                 skips = [easy if len(own.non_faces) > easy + _MIN_FACES else 0 for own in examples]
                 growths = [self.grow.grow_all(*x.labelled(n), jobs) for x, n in zip(examples, skips, strict=True)]
-            log.info(
-                "  fitting on %d faces and %d non-faces",
-                *np.sum([(len(x.faces), len(x.non_faces)) for x in examples], 0),
-            )
+            faces, non_faces = sum(len(x.faces) for x in examples), sum(len(x.non_faces) for x in examples)
+            log.info("  fitting on %d faces and %d non-faces", faces, non_faces)
             shapes = [[growth.best for growth in grown] for grown in growths]
             fitted = in_threads(
                 lambda pair: self.fit_view(*pair, jobs), zip(examples, shapes, strict=True), min(cores(jobs), 3)

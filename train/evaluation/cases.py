@@ -207,8 +207,8 @@ class PhotoCases:
             image = read_image(photo.path)
         except InputError as error:
             return error
-        if photo.size not in (None, image.shape[1::-1]):
-            sizes = "{}×{} when upright, but was labelled at {}×{}".format(*image.shape[1::-1], *photo.size or ())
+        if photo.size and photo.size != image.shape[1::-1]:
+            sizes = "{}×{} when upright, but was labelled at {}×{}".format(*image.shape[1::-1], *photo.size)
             return InputError(f"{photo.path}: it is {sizes}")
         return function(Case(image, photo.labels, photo.ignored, self.min_face))
 

@@ -47,11 +47,14 @@ def read_coco(path: Path, images: Path | None = None, category: str | None = Non
             *_, labels, ignored = listed[coco_id(entry["image_id"])]
             label = _label(entry, keypoints.get(kind, ()))
             if label.box and max(label.box[2:]) > 0:
-                skip = any(_number(entry.get(flag) or 0) for flag in ("iscrowd", "ignore"))
-                ignored.append(label.box) if skip else labels.append(label)
+                if any(_number(entry.get(flag) or 0) for flag in ("iscrowd", "ignore")):
+                    ignored.append(label.box)
+                else:
+                    labels.append(label)
     root = images or _root(path, [name for name, *_ in listed.values()])
     names = tuple(str(name).strip().lower() for name in next(iter(keypoints.values()), ()))
-    shift = EXPORT_SHIFT_PX * any(entry.get("yaw_deg") is not None for entry in coco["annotations"])
+    is_export = any(entry.get("yaw_deg") is not None for entry in coco["annotations"])
+    shift = EXPORT_SHIFT_PX if is_export else 0
     return [
         Photo(root / name, name, labels, ignored, size, CocoImage(number, tuple(keypoints), names, shift))
         for number, (name, size, labels, ignored) in listed.items()

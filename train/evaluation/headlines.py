@@ -23,7 +23,8 @@ class Headline:
         """The paired difference from the `other` run's figure, which is empty unless both tested the same people."""
         if not (self.resampled and other.resampled):
             return Estimate(None)
-        return self.resampled.less(other.resampled, is_share=self.format.endswith("%") and "error" not in self.key)
+        is_share = self.format.endswith("%") and "error" not in self.key  # errors are shown in per cent too
+        return self.resampled.less(other.resampled, is_share=is_share)
 
 
 # The label, the format, and the meaning.

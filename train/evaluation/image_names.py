@@ -43,16 +43,10 @@ class ImageNames:
             return tested[0]
         ending = next((parts[start:] for start in range(len(parts)) if parts[start:] in self._ending), ())
         fitting = list(dict.fromkeys(self._ending.get(ending, ())))
-        if ending != parts:
-            fitting = [
-                path
-                for path in fitting
-                if (
-                    path.is_file() and filecmp.cmp(path, files[0], False)
-                    if files
-                    else len(ending) >= self._needed[path]
-                )
-            ]
+        if ending != parts and files:  # the name leads to some other file, which counts only if it is a copy
+            fitting = [path for path in fitting if path.is_file() and filecmp.cmp(path, files[0], shallow=False)]
+        elif ending != parts:  # the name is from another machine
+            fitting = [path for path in fitting if len(ending) >= self._needed[path]]
         if len(fitting) > 1:
             raise ValueError(f"{name} may be {fitting[0]} or {fitting[1]}; give more of its path")
         if fitting:

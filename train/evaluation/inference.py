@@ -11,7 +11,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
-from facewright.core.face_points import POINT_NAMES
 from facewright.core.threads import progress
 from facewright.models.face import Face, Point
 from facewright.models.identification.identifier import Identifier
@@ -30,8 +29,8 @@ _ROUGH_OVERLAP = 0.15  # which a box around the whole head, or around the eyes a
 class Outcome:
     """A labelled face, a detection, or the two as a pair. None is unknown, and errors are in eye distances.
 
-    `box`, `name` and the conditions come from the label, and `found` and `score` from the detection. `image` is the
-    image's index.
+    `box`, `name` and the conditions come from the label, and `found`, `score`, `points` and `embedding` from the
+    detection. `image` is the image's index.
     """
 
     image: int = 0
@@ -39,7 +38,8 @@ class Outcome:
     box: Box | None = None  # as labelled
     found: Box | None = None
     score: float = -math.inf
-    has_points: bool = False
+    points: tuple[Point, ...] = ()  # for pictures: its named points, or else its landmarks
+    has_points: bool = False  # whether the label has reference points, and the model is asked for them
     size_px: float | None = None  # the labelled box's longer side
     point_error: float | None = None
     landmark_error: float | None = None
@@ -63,8 +63,7 @@ class DetectionResults:
         groups: A number for each image, which is alike for those of one head, and −1 for those that are left out.
         faces: Every labelled face.
         false_alarms: Every detection of no face.
-        points: The (F, 14, 2) points of the faces that were found, in their order, with NaN for those not given.
-        name_scores: An identifier's (F, K) scores of the same faces.
+        name_scores: An identifier's (F, K) scores of the faces that were found, in their order.
         unreadable: A message for each image that could not be read.
         enrolled: The images that are left out because the identifier learned from them.
     """
@@ -72,9 +71,8 @@ class DetectionResults:
     groups: NDArray[np.int64]
     faces: tuple[Outcome, ...]
     false_alarms: tuple[Outcome, ...]
-    points: NDArray[np.float32]
-    name_scores: NDArray[np.float32] | None
-    unreadable: tuple[str, ...]
+    name_scores: NDArray[np.float32] | None = None
+    unreadable: tuple[str, ...] = ()
     enrolled: tuple[str, ...] = ()
 
     @property
@@ -159,11 +157,11 @@ def _joined(cases: Cases, images: Iterable[DetectionResults | InputError | None]
     numbers: dict[str | int, int] = {}
     faces: list[Outcome] = []
     false_alarms: list[Outcome] = []
-    points, scores, unreadable, known = [], [], [], []
+    scores, unreadable, enrolled = [], [], []
     for image, detections in enumerate(images):
         if detections is None:
             groups.append(-1)
-            known.append(cases.name(image))
+            enrolled.append(cases.name(image))
             continue
         if isinstance(detections, InputError):
             groups.append(-1)
@@ -173,16 +171,15 @@ def _joined(cases: Cases, images: Iterable[DetectionResults | InputError | None]
         groups.append(numbers.setdefault(head or image, len(numbers)))
         faces += [replace(face, image=image) for face in detections.faces]
         false_alarms += [replace(alarm, image=image) for alarm in detections.false_alarms]
-        points.append(detections.points)
         scores += [] if detections.name_scores is None else [detections.name_scores]
-    if known and not points:
+    if enrolled and not numbers:
         advice = "no image is left to test on, since the identifier was enrolled from these; give it other photos"
-        raise InputError("\n".join([f"{advice}:", *known, *unreadable]))
-    if not points:
+        raise InputError("\n".join([f"{advice}:", *enrolled, *unreadable]))
+    if not numbers:
         raise InputError(f"no image can be read; {unreadable[0]}" if unreadable else "there is no image to test on")
-    joined = np.concatenate(points), np.concatenate(scores) if scores else None
+    name_scores = np.concatenate(scores) if scores else None
     return DetectionResults(
-        np.array(groups), tuple(faces), tuple(false_alarms), *joined, tuple(unreadable), tuple(known)
+        np.array(groups), tuple(faces), tuple(false_alarms), name_scores, tuple(unreadable), tuple(enrolled)
     )
 
 
@@ -258,9 +255,7 @@ def _embedded(embedder: Embedder, case: Case, faces: Sequence[Face]) -> list[Fac
 
 def _of_one_image(labels: Sequence[Label], faces: Sequence[Face | None], alarms: Sequence[Outcome]) -> DetectionResults:
     outcomes = tuple(_outcome(label, face) for label, face in zip(labels, faces, strict=True))
-    points = [[face.points.get(name, (math.nan, math.nan)) for name in POINT_NAMES] for face in faces if face]
-    shaped = np.array(points, np.float32).reshape(-1, len(POINT_NAMES), 2)
-    return DetectionResults(np.zeros(1, int), outcomes, tuple(alarms), shaped, None, ())
+    return DetectionResults(np.zeros(1, int), outcomes, tuple(alarms))
 
 
 def _outcome(label: Label, face: Face | None) -> Outcome:
@@ -273,6 +268,7 @@ def _outcome(label: Label, face: Face | None) -> Outcome:
         missed,
         found=face.box,
         score=face.score,
+        points=tuple((float(x), float(y)) for x, y in face.points.values() or face.outlined_landmarks),
         point_error=_error(label.points, face.points, label.eyes_px),
         landmark_error=_error(label.landmarks, dict(enumerate(face.outlined_landmarks)), label.eyes_px),
         yaw_error_deg=None if missed.yaw_deg is None else abs(face.yaw_deg - missed.yaw_deg),

@@ -45,8 +45,9 @@ class TestedModels:
         The shipped detector stands in for any of the three that is None.
         """
         opened = load_model(model) if isinstance(model, Path) else model
-        if opened is None:
-            opened, detector = load_model(Path(detector)) if isinstance(detector, Path | str) else detector, None
+        if opened is None:  # a detector that is given alone is the model under test
+            opened = load_model(Path(detector)) if isinstance(detector, Path | str) else detector
+            detector = None
         if isinstance(opened, Identifier):
             identifier = load_identifier(opened, detector, landmarks)
             return cls(load_detector(identifier.detector), identifier=identifier)
@@ -55,8 +56,9 @@ class TestedModels:
         if opened is None or isinstance(opened, FaceDetector):
             if detector is not None:
                 raise InputError(f"{model}: it is a detector itself, so give no other with it")
-            places = opened is None or landmarks is not None or isinstance(opened, LandmarkModel)
-            return cls(load_detector(opened, landmarks), kinds=("detector", "landmarks")[: 1 + places])
+            has_landmarks = opened is None or landmarks is not None or isinstance(opened, LandmarkModel)
+            kinds = ("detector", "landmarks") if has_landmarks else ("detector",)
+            return cls(load_detector(opened, landmarks), kinds=kinds)
         if landmarks is not None:
             raise InputError(f"{model}: it is a landmark model itself, so give no other with it")
         return cls(load_detector(detector, opened), kinds=("landmarks",))

@@ -50,9 +50,10 @@ def _with_interval(
     if groups < 2 or len(draws) < 2:
         return Estimate(round(value, 4))
     level, limit = 1 - 0.025 / comparisons, 1 if is_share else np.inf
-    observed, unseen = draws.var() * groups / (groups - 1), is_share * 2 / (groups * rows)
+    observed, unseen = draws.var() * groups / (groups - 1), 2 / (groups * rows) if is_share else 0
     reach = np.sqrt(stdtrit(groups - 1, level) ** 2 * observed + ndtri(level) ** 2 * unseen)
-    return Estimate(*(np.clip([value, value - reach, value + reach], -limit, limit).round(4) + 0).tolist())
+    bounded = np.clip([value, value - reach, value + reach], -limit, limit)
+    return Estimate(*(bounded.round(4) + 0).tolist())  # adding 0 turns −0 into 0
 
 
 def mean_by_group(values: ArrayLike, groups: ArrayLike) -> Statistic:

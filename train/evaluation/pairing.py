@@ -29,15 +29,15 @@ def pair(
 
     Any other is IGNORED if it lies in one of the `ignored` regions, and else a FALSE_ALARM. All three are (N, 4) boxes.
     Many datasets end their boxes at the image's edge, so a detection also counts if it fits once it is cut to the
-    image's `size`, or once it is in the labels' `style`, as `box_style` gives that. It also
-    counts if it overlaps a face's `tight` box, which in profile lies well behind the box around the face's points.
+    image's `size`, or once it is in the labels' `style`, as `box_style` gives that. It also counts if it overlaps a
+    face's `tight` box, which in profile lies well behind the box around the face's points.
     """
     found, faces, ignored = (np.asarray(boxes, float).reshape(-1, 4) for boxes in (found, faces, ignored))
     inside = intersections(found, np.array([[0, 0, *size]]))[:, 0]
     distances = np.min([_distances(boxes, faces) for boxes in (found, inside, in_style(found, style))], axis=0)
     if tight is not None:
         shares = overlaps(inside, np.asarray(tight, float).reshape(-1, 4))
-        distances = np.where(np.isinf(distances) & (shares >= _OVERLAP), 2 - shares, distances)
+        distances = np.where(np.isinf(distances) & (shares >= _OVERLAP), 2 - shares, distances)  # beyond any fit
     covered = intersections(inside, ignored)[..., 2:].prod(axis=2) > _INSIDE * inside[:, 2:].prod(axis=1)[:, None]
     pairs = np.where(covered.any(axis=1), IGNORED, FALSE_ALARM)
     for index in np.flatnonzero(np.isfinite(distances).any(axis=1)):

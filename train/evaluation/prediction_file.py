@@ -78,9 +78,8 @@ def _entries(path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
     try:
         text = data.decode(json.detect_encoding(data))
     except UnicodeDecodeError as error:
-        raise InputError(
-            f"{path}, line {data.count(10, 0, error.start) + 1}: not UTF-8 text; save it as such"
-        ) from None
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}, line {line}: not UTF-8 text; save it as such") from None
 
     def skipped(start: int) -> int:
         return match.end() if (match := _BETWEEN.match(text, start)) else start
@@ -91,7 +90,7 @@ def _entries(path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
     at, line, counted, number = skipped(at + is_list), 1, 0, 0
     while at < len(text) and not (is_list and text[at] == "]"):
         line, counted, number = line + text.count("\n", counted, at), at, number + 1
-        place = f"line {line}" + f", entry {number}" * is_list
+        place = f"line {line}, entry {number}" if is_list else f"line {line}"
         try:
             entry, at = decoder.raw_decode(text, at)
         except (RecursionError, ValueError) as error:
@@ -103,7 +102,8 @@ def _entries(path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
         at = skipped(at)
     if is_list and text[at:].strip() != "]":
         cause = "more follows the end of the list" if at < len(text) else "the list is cut short"
-        raise InputError(f"{path}, line {line + text.count(chr(10), counted, at)}: {cause}")
+        line += text.count("\n", counted, at)
+        raise InputError(f"{path}, line {line}: {cause}")
 
 
 def _name_in(entry: Mapping[str, Any], is_coco: bool) -> str:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import rgb
 from facewright.models.face import Face
 from facewright.train.evaluation.box_style import Boxes, are_corners
@@ -16,10 +17,11 @@ from facewright.train.evaluation.prediction_file import PredictionFile
 
 FaceFunction = Callable[[NDArray[np.uint8]], Iterable[Face | Mapping[str, Any]] | None]
 _FIELDS = {"landmarks": "68 landmarks", "embedding": "an embedding"}  # that a benchmark may test
+_MOST_NAMES = 14  # of points, in a note
 
 
 class Predictions:
-    """Stands in for `TestedModels`, and adds nothing to what it is given.
+    """Faces that another program found. A test takes them in place of `TestedModels`, and runs no model on them.
 
     Args:
         name: What messages call them.
@@ -32,6 +34,7 @@ class Predictions:
     def __init__(self, name: str, source: PredictionFile | FaceFunction, threshold: float = 0) -> None:
         self.name, self.source, self.threshold = name, source, threshold
         self._fields: set[str] = set()
+        self._point_names: set[str] = set()
         self._dimensions: set[int] = set()
         self._best_score = -np.inf
         for faces in source.faces.values() if isinstance(source, PredictionFile) else ():
@@ -95,12 +98,16 @@ class Predictions:
                 )
             if file.untested:
                 notes.append(f"The test does not use {file.untested:,} of the files that the predictions name.")
+        if unknown := sorted(self._point_names.difference(POINT_NAMES)):
+            names = ", ".join(unknown[:_MOST_NAMES])
+            notes.append(f"These points are not scored, since no reference point has their name: {names}.")
         if -np.inf < self._best_score < self.threshold:
             notes.append(f"No score reaches {self.threshold:g}; set threshold= to the model’s own.")
         return notes
 
     def _record(self, faces: Sequence[Face]) -> None:
         self._fields |= {field for field in _FIELDS if any(getattr(face, field) for face in faces)}
+        self._point_names |= {name for face in faces for name in face.points}
         self._best_score = max([self._best_score, *(face.score for face in faces)])
         self._dimensions |= {len(face.embedding) for face in faces if face.embedding}
         if len(self._dimensions) > 1:

@@ -33,8 +33,8 @@ class StudyData:
 
     scales: Scales
     heads: FittedPopulation | None
-    scenes: Mapping[str, RenderedDataset]  # of the people, by name
-    probes: tuple[Path, Sequence[Path]] | None  # a folder of people, and the photos in it
+    scenes: Mapping[str, RenderedDataset]
+    probes: tuple[Path, Sequence[Path]] | None
     negatives: NegativeSources
     test_seed: int
 

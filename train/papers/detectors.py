@@ -21,7 +21,7 @@ from facewright.train.components.combiners import Svm
 from facewright.train.components.growing import Grower, Growth
 from facewright.train.components.machines import LinearSvm, Machine
 from facewright.train.components.splits import held_out
-from facewright.train.components.svm import BACKGROUND
+from facewright.train.detection.training import labelled_windows
 from facewright.train.papers.context import StudyContext
 from facewright.train.papers.crops import Crops
 from facewright.train.papers.non_faces import at_random, face_like
@@ -37,9 +37,7 @@ class DetectionExamples:
     @classmethod
     def of(cls, faces: Windows, non_faces: NDArray[np.uint8]) -> "DetectionExamples":
         """The windows of `faces`, and (N, S, S) `non_faces` that get the faces' mean points."""
-        points = np.broadcast_to(faces.points.mean(axis=0), (len(non_faces), *faces.points.shape[1:]))
-        labels = np.repeat([0, BACKGROUND], [len(faces), len(non_faces)])
-        return cls(Windows.join([faces, Windows(non_faces, points)]), labels)
+        return cls(*labelled_windows(faces, non_faces))
 
     def __getitem__(self, index: NDArray) -> "DetectionExamples":
         return DetectionExamples(self.windows[index], self.labels[index])
@@ -135,8 +133,9 @@ def whole_face(examples: DetectionExamples, machine: Machine) -> Hierarchy:
 
 
 def scenery(context: StudyContext, count: int, testing: bool) -> list[NDArray[np.uint8]]:
-    """`count` images with no face from the `context`'s sources, each of four pictures. For `testing`, all are
-    procedural.
+    """`count` images with no face from the `context`'s sources. Each is made of four pictures.
+
+    Those for `testing` are all procedural.
     """
     sources = context.data.negatives
     negatives = sources.sampler([] if testing else sources.read_photos())

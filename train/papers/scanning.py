@@ -12,8 +12,9 @@ from facewright.models.components.sliding import slide
 
 
 class Scan:
-    """The outputs of linear `experts` in every window of `side_px` in (N, H, W) `images`. Windows count along rows
-    first.
+    """The outputs of linear `experts` in every window of `side_px` in (N, H, W) `images`.
+
+    The windows are numbered row by row.
     """
 
     def __init__(self, images: NDArray[np.uint8], side_px: int, experts: Sequence[Expert]) -> None:

@@ -52,7 +52,7 @@ def save_charts(charts: Sequence[Chart], file: IO[bytes]) -> None:
     columns = min(len(charts), 2 if len(charts) == 4 else 3)
     rows = math.ceil(len(charts) / columns)
     most = max(len(chart.curves) for chart in charts)
-    height = _INCHES[1] + _LEGEND_ROW_INCHES * most * (most > 1)
+    height = _INCHES[1] + (_LEGEND_ROW_INCHES * most if most > 1 else 0)
     with _styled():
         figure = Figure((_INCHES[0] * columns, height * rows), layout="constrained")
         grid = figure.add_gridspec(rows, columns)
@@ -98,7 +98,10 @@ def _scale(axes: Axes, side: str, axis: Axis, values: np.ndarray) -> None:
     ruler.set_label_text(textwrap.fill(axis.label, 48))
     if axis.log and (values > 0).any():
         least, set_scale = 10 ** math.floor(math.log10(values[values > 0].min())), getattr(axes, f"set_{side}scale")
-        set_scale("symlog", linthresh=least, linscale=0.5) if (values <= 0).any() else set_scale("log")
+        if (values > 0).all():
+            set_scale("log")
+        else:
+            set_scale("symlog", linthresh=least, linscale=0.5)
         ruler.set_minor_locator(NullLocator())
         if (values > 0).all() and np.ptp(np.log10(values)) < 1.5:
             ruler.set_ticks(

@@ -31,7 +31,7 @@ def training_samples(title: str, dataset: Sequence[Sample], *, named: bool) -> G
 def tested_samples(title: str, test: Evaluated) -> Gallery:
     """A gallery with this `title` of whole images from the `test`, with all that was found in them."""
     detections, pictures = test.detections, []
-    readable, places = np.flatnonzero(detections.groups >= 0), np.cumsum(detections.found) - 1
+    readable = np.flatnonzero(detections.groups >= 0)
     for index in readable[_spread(len(readable))].tolist():
         image, source = test.cases.picture(index)
         rows = [row for row, face in enumerate(detections.faces) if face.image == index]
@@ -40,7 +40,7 @@ def tested_samples(title: str, test: Evaluated) -> Gallery:
         boxes += [overlay for alarm in alarms for overlay in _overlays(alarm, False)]
         large = [row for row in rows if (box := detections.faces[row].found) and 5 * box[2] > max(image.shape)]
         captions = _caption(test, rows[0]) if test.identifications and len(rows) == 1 else [""]
-        points = detections.points[places[large]].reshape(-1, 2).tolist()
+        points = [point for row in large for point in detections.faces[row].points]
         pictures.append(close_up(image, None, _LARGE_PX, caption=[*captions, source], boxes=boxes, points=points))
     note = "Green is a right answer, red a wrong or too weak one, and dashed yellow the label that it missed."
     return Gallery(title, pictures, note, large=any(2 * max(each.view) > _LARGE_PX for each in pictures))

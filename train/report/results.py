@@ -60,9 +60,8 @@ def detection_section(metrics: Metrics) -> Section:
         exhibits += [Table("Faces found, by group", ("Group", "Found", "Faces"), bands, note)] if bands else []
         if metrics["faces"]:
             exhibits += _curves(metrics, Axis("False alarms per image", log=True), "Faces found")
-        exhibits += [
-            heat_map("Faces found, by yaw and light", table) for table in [metrics["by_yaw_and_light"]] if table
-        ]
+        if table := metrics["by_yaw_and_light"]:
+            exhibits.append(heat_map("Faces found, by yaw and light", table))
         errors = _bands("yaw_deg", metrics["point_error_by"]["yaw_deg"])
         exhibits += [Table("Point error, by yaw", ("Group", "Error", "Faces"), errors)] if errors else []
     unboxed = "" if "false_alarms" in metrics else " The photos have no boxes, so false alarms cannot be told."
@@ -76,7 +75,8 @@ def identification_section(metrics: Metrics) -> Section:
         bands = _bands("yaw_deg", metrics["accuracy_by_yaw_deg"])
         exhibits += [Table("Rank-1 accuracy, by yaw", ("Group", "Right", "Faces"), bands)] if bands else []
         exhibits += _curves(metrics, Axis("Strangers named", percent=True, log=True), "Named right")
-        exhibits += [heat_map("Accuracy, by yaw and light", table) for table in [metrics["by_yaw_and_light"]] if table]
+        if table := metrics["by_yaw_and_light"]:
+            exhibits.append(heat_map("Accuracy, by yaw and light", table))
         exhibits += _confusions(metrics["names"], np.array(metrics["confusion"]), metrics["missed"])
     return Section("Identification", _identification_answer(metrics), exhibits)
 

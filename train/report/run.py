@@ -23,6 +23,7 @@ _LEFT_OUT = {  # by their keys in the metrics
     "enrolled": "that the identifier learned from",
     "left_out": "that the identifier could not learn from",
 }
+_MOST_LISTED = 200  # images in one list of a page; the metrics have them all
 _STUDY = (
     "The paper’s systems are compared in the first sections. The saved models share only their components with them,"
     " and do as follows."
@@ -71,7 +72,8 @@ class Report:
     def summary(self) -> str:
         """The results in a few sentences."""
         answers = [] if self.audit else results.answers(self.metrics)
-        return " ".join([*[_STUDY] * bool(self.study), *answers, *self.notes])
+        opening = [_STUDY] if self.study else []
+        return " ".join([*opening, *answers, *self.notes])
 
     def write(self, out: Path) -> None:
         """Write the metrics, the config and the page to the folder `out`.
@@ -95,31 +97,30 @@ class Report:
         if self.faces:
             sections.append(results.detection_section(metrics["detection"]))
             failures += galleries.detection_failures(self.faces)
-            samples += (
-                []
-                if self.people and self.people.detections is self.faces.detections
-                else [_tested("detector", self.faces)]
-            )
+            if not (self.people and self.people.detections is self.faces.detections):  # or the same images come twice
+                samples.append(_tested("detector", self.faces))
         if self.people:
             sections.append(results.identification_section(metrics["identification"]))
             failures += galleries.naming_failures(self.people)
             samples.append(_tested("identifier", self.people))
         sections += self.sections
-        failures = failures or [Gallery("", [], "None.")] * bool(self.faces)
+        colours = galleries.KEY if failures else ""
+        if self.faces and not failures:
+            failures = [Gallery("", [], "None.")]
         listings = [
-            Listing(f"{counted(len(left_out), 'image')} {why}", "\n".join(left_out[:200]))
+            Listing(f"{counted(len(left_out), 'image')} {why}", "\n".join(left_out[:_MOST_LISTED]))
             for key, why in _LEFT_OUT.items()
             if (left_out := metrics.get(key))
         ]
         sections.append(Section("Left out", "These count in no figure.", listings))
         if names := metrics.get("unpredicted"):
-            listing = Listing(counted(len(names), "image"), "\n".join(names[:200]))
+            listing = Listing(counted(len(names), "image"), "\n".join(names[:_MOST_LISTED]))
             sections.append(Section("Without predictions", "Nothing counts as found in these.", [listing]))
         seconds, reused = metrics["seconds"], [(name, None) for name in metrics.get("reused", ())]
         changed = [Listing("What differs from the defaults", self.settings.changed)] if self.settings.changed else []
         return [
             *sections,
-            Section("Worst failures", galleries.KEY * any(each.pictures for each in failures), failures),
+            Section("Worst failures", colours, failures),
             Section("Samples", "", samples),
             Section("Components", "", self.components),
             Section("Time", f"{sum(seconds.values()):,.1f} s in all.", [Times([*seconds.items(), *reused])]),

@@ -52,8 +52,10 @@ def heads_text(metrics: Mapping[str, Any], key: str = "tested_on", start: str = 
     """A sentence with this `start` on the people under a `key` of the `metrics`, if they have any."""
     if not (people := metrics.get(key)):
         return ""
-    few = " With so few, the intervals hold only for more images of the same people."
-    return f"{start} {people_text(people)}.{few * (people['count'] < FEWEST_GROUPS)}"
+    sentence = f"{start} {people_text(people)}."
+    if people["count"] < FEWEST_GROUPS:
+        return f"{sentence} With so few, the intervals hold only for more images of the same people."
+    return sentence
 
 
 def as_text(table: Table) -> str:
