@@ -1,7 +1,7 @@
 out: null  # a new folder under outputs/
 jobs: null  # one worker for each core
 
-model: null  # a detector, a landmark model or an identifier; by default the detector that comes with Facewright
+model: null  # a detector, a landmark model, an embedder or an identifier; by default the shipped detector
 predictions: null  # in place of a model, a file of its faces: lines as `detect --json` prints them, or COCO results
 detector_path: null  # finds the faces for another kind of model; by default an identifier's own, or the shipped one
 landmarks: null  # a landmark model; by default the detector's own, or else the one that comes with Facewright

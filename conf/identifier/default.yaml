@@ -28,7 +28,7 @@ combiner:
 # A name needs more evidence than all but this share of the unseen strangers have,
 strangers_named: 0.005
 # and more than a margin, given for some sizes of gallery. Real strangers score higher than built-in ones, and the
-# more so the fewer real people there are to learn against.
+# more so the fewer real people there are to learn against. In `train`, the margin applies only if `people.real` is true.
 margins: [[1, 2.0], [2, 1.5], [5, 1.02], [12, 0.68], [30, 0.62], [100, 0.58]]
 stacked_margin: 1.15  # times as much for stacked features, whose one output varies less among built-in strangers
 
