@@ -37,7 +37,7 @@ from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head, Stance
 from facewright.synth.heads.look import Hair, Look
 from facewright.synth.heads.scans import MeshPopulation
-from facewright.synth.render.backends import rasterize
+from facewright.synth.render.backends import view_of
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.interface import Backend, PlacedMesh, World
 from facewright.synth.render.light import Light
@@ -75,7 +75,7 @@ def frames_row(head: Head, size: int, seconds: float) -> list[str]:
     background = np.full((size, size, 3), 128, np.uint8)
 
     def draw(backend: Backend, world: World, key: Light) -> object:
-        return rasterize(backend, replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
+        return view_of(backend, replace(world)).shade([key, AMBIENT], background)  # a copy, which no cache knows
 
     draw_calls: list[Callable[..., object]] = [partial(draw, build_backend(name)) for name in ("cpu", "pyrender")]
     draw_calls[1](*views[0])

@@ -11,7 +11,6 @@ from facewright.core.face_points import POINT_NAMES
 from facewright.core.limits import Count, Seed, Within
 from facewright.core.validation import validate
 from facewright.synth.heads.population import HeadSource
-from facewright.synth.scene.attachments import CastWithAttachments
 from facewright.synth.scene.cast import Cast
 
 Coordinate = Annotated[float, Within(-0.5, 0.5)]  # metres from between the eyes
@@ -42,11 +41,8 @@ def build_cast(heads: Mapping[str, Any]) -> Cast:
     if not isinstance(heads["points"], Mapping):
         raise InputError(f"heads.points={heads['points']}: add each point as heads.points.NAME=[x,y,z]")
     points = {str(name): _position(name, written) for name, written in heads["points"].items()}
-    if heads.get("attachments"):
-        return CastWithAttachments(
-            population, settings.seed, count, points, attachments=build_attachments(heads["attachments"])
-        )
-    return Cast(population, settings.seed, count, points)
+    attachments = build_attachments(heads["attachments"]) if heads.get("attachments") else ()
+    return Cast(population, settings.seed, count, points, attachments)
 
 
 def build_head_source(heads: Mapping[str, Any]) -> HeadSource:

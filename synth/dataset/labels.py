@@ -14,7 +14,7 @@ from facewright.synth.dataset.face_box import face_box_and_hidden
 from facewright.synth.dataset.point_labels import face_points
 from facewright.synth.dataset.sample import FaceLabels
 from facewright.synth.heads.points import LANDMARKS
-from facewright.synth.render.backends import rasterize
+from facewright.synth.render.backends import view_of
 from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.geometry import flatten
 from facewright.synth.render.interface import World
@@ -116,7 +116,7 @@ def _person_numbers(shot: Shot) -> NDArray[np.uint8]:
 
 
 def _alpha(shot: Shot) -> NDArray[np.uint8]:
-    return np.rint(255 * rasterize(CpuBackend(), shot.world).alpha(_person_numbers(shot) > 0)).astype(np.uint8)
+    return np.rint(255 * view_of(CpuBackend(), shot.world).alpha(_person_numbers(shot) > 0)).astype(np.uint8)
 
 
 def _instances(shot: Shot) -> NDArray[np.uint8]:

@@ -14,7 +14,7 @@ NAME = "manifest.json"
 DRAFT = ".manifest.json.new"
 FORMAT, FORMAT_VERSION = "facewright-dataset", 1
 SPLITS = ("train", "validation", "test")
-_PATH_KEY = re.compile(r".*\.path|camera\.calibration|hooks\.\w+\.\w+\.function")
+_PATH_KEY = re.compile(r".*\.(path|texture)|background\.environments|camera\.calibration|hooks\.\w+\.\w+\.function")
 
 
 class Manifest(TypedDict):

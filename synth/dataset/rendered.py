@@ -2,9 +2,9 @@
 
 import hashlib
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self, cast
 
 import cv2
@@ -15,7 +15,7 @@ from facewright.synth.dataset.labels import Labeller
 from facewright.synth.dataset.manifest import SPLITS
 from facewright.synth.dataset.sample import Sample, Samples
 from facewright.synth.dataset.views import KEPT_HEADS, Views
-from facewright.synth.render.backends import rasterize
+from facewright.synth.render.backends import view_of
 from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.frame import Frame
 from facewright.synth.render.interface import Backend
@@ -26,6 +26,8 @@ from facewright.synth.scene.lighting import Lighting
 from facewright.synth.scene.scene import Scene
 from facewright.synth.scene.shot import Shot
 from facewright.synth.scene.sweep import Sweep, SweepPosition
+
+_METERED_SEQUENCES = 10_000  # whose meter readings are kept, for a loader that takes their frames in any order
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,9 +65,10 @@ class RenderedDataset(Samples):
         keys = (*self._seed, *position.image_keys)
         drawn = self.scene.draw("image", position.image_cell, *keys)
         effects, is_moving = drawn["effects"], position.time_s is not None
-        # A meter that followed each frame would make a sequence flicker.
-        metered = self._first_luminance(position, drawn["light"], keys) if is_moving and effects.metering else None
-        shot, faces, maps = self._view(position._replace(image_cell=0))
+        metered = None
+        if is_moving and effects.metering:  # a meter that followed each frame would make a sequence flicker
+            metered = self._skin_luminance(position.first_frame, drawn["light"], keys)
+        shot, faces, maps = self._views.labelled(position._replace(image_cell=0))
         frame, lights = self._lit(shot, drawn["light"], keys)
         camera, key, is_plain = shot.world.camera, lights[0], shot.background.kind == "plain"
         frame = frame if metered is None else replace(frame, skin_luminance=metered)
@@ -74,7 +77,7 @@ class RenderedDataset(Samples):
             image = cv2.extractChannel(image, 0) if shot.infrared else cv2.cvtColor(image, cv2.COLOR_RGB2GRAY)
         sample = {
             **self.sweep.labels(index),
-            "image": effects.degrade(image, stream("grain", *keys, *[position.frame] * is_moving)),
+            "image": effects.degrade(image, stream("grain", *keys, *([position.frame] if is_moving else []))),
             "camera": {
                 "matrix": camera.matrix.tolist(),
                 "distortion": list(camera.coefficients),
@@ -102,7 +105,7 @@ class RenderedDataset(Samples):
 
     @property
     def pixels(self) -> int:
-        """About how many an image has."""
+        """About how many pixels an image has."""
         return int(self.scene.groups["camera"].high("width") * self.scene.groups["camera"].high("height"))
 
     @property
@@ -122,26 +125,24 @@ class RenderedDataset(Samples):
         return self.sweep.seed, SPLITS.index(self.split)
 
     @cached_property
-    def _view(self) -> Views:
+    def _views(self) -> Views:
         heads_return = self.sweep.is_grid or (self.cast.count or math.inf) <= max(KEPT_HEADS, self.scene.most_faces)
         return Views(self.scene, self.cast, self.labeller, self.photos, self._seed, heads_return)
 
     def _lit(self, shot: Shot, lighting: Lighting, keys: tuple[int, ...]) -> tuple[Frame, list[Light]]:
         lights, environment = lighting.aimed_at(shot.world.focus).illumination(shot.background, stream("lamps", *keys))
         lamps = [light for light in lights if not (environment and light.kind == "sky")]
-        return rasterize(self.renderer, shot.world).frame(lamps, environment), lights
-
-    def _first_luminance(self, position: SweepPosition, lighting: Lighting, keys: tuple[int, ...]) -> float:
-        """What the meter reads in the first frame of the sequence at a `position`."""
-        start = position._replace(frame=0, time_s=0.0)
-        if start not in self._luminances:
-            shot = self._view.shot(start._replace(image_cell=0))
-            self._luminances[start] = self._lit(shot, lighting, keys)[0].skin_luminance
-        return self._luminances[start]
+        return view_of(self.renderer, shot.world).frame(lamps, environment), lights
 
     @cached_property
-    def _luminances(self) -> dict[SweepPosition, float]:
-        return {}
+    def _skin_luminance(self) -> Callable[[SweepPosition, Lighting, tuple[int, ...]], float]:
+        """Gives what the meter reads at a position."""
+
+        @lru_cache(_METERED_SEQUENCES)
+        def read(position: SweepPosition, lighting: Lighting, keys: tuple[int, ...]) -> float:
+            return self._lit(self._views.shot(position._replace(image_cell=0)), lighting, keys)[0].skin_luminance
+
+        return read
 
     def __getstate__(self) -> dict[str, Any]:
         return {field.name: getattr(self, field.name) for field in fields(self)}

@@ -12,10 +12,11 @@ from facewright.synth.heads.head import Head
 from facewright.synth.scene.background import BackgroundPhotos
 from facewright.synth.scene.cast import Cast
 from facewright.synth.scene.scene import Scene
-from facewright.synth.scene.shot import Shot, Staging, stage_view
+from facewright.synth.scene.shot import Shot
 from facewright.synth.scene.sweep import SweepPosition
+from facewright.synth.scene.view_setup import ViewSetup, draw_view
 
-KEPT_HEADS = 24  # where heads come back
+KEPT_HEADS = 24  # how many stay in memory if later samples may show them again
 _DETAILS = 3  # the levels of detail at which each of a crowd may be needed
 
 
@@ -41,17 +42,17 @@ class Views:
         heads_return: bool,
     ) -> None:
         self._scene, self._cast, self._labeller, self._photos, self._seed = scene, cast, labeller, photos, seed
-        room = max(KEPT_HEADS * heads_return, _DETAILS * scene.most_faces)
-        if cast.population.size is not None:  # files of heads can be vast, so it has its own cache, limited by bytes
+        room = max(KEPT_HEADS if heads_return else 0, _DETAILS * scene.most_faces)
+        if cast.population.size is not None:  # heads from files can be vast, so they have a cache limited by bytes
             room, heads_return = 1, True
         self._heads_return = heads_return
-        # Two people's, for threads that work on either side of a change of person.
+        # A cache of heads for each of the last two people, since threads may work on both sides of a change of person.
         self._heads_with = lru_cache(2)(lambda person: lru_cache(room)(partial(cast.head, scene)))
-        self._sequence: tuple[SweepPosition, Staging] | None = None
+        self._sequence: tuple[SweepPosition, ViewSetup] | None = None
         self._is_shared = scene.cells("image") > 1
         self._last: tuple[SweepPosition, Shot, bytes, dict[str, NDArray]] | None = None
 
-    def __call__(self, position: SweepPosition) -> tuple[Shot, list[FaceLabels], dict[str, NDArray]]:
+    def labelled(self, position: SweepPosition) -> tuple[Shot, list[FaceLabels], dict[str, NDArray]]:
         """Return the shot at a `position`, its faces' labels and its per-pixel labels, which the caller may change."""
         if (last := self._last) and last[0] == position:
             _, shot, encoded, maps = last
@@ -66,12 +67,12 @@ class Views:
     def shot(self, position: SweepPosition) -> Shot:
         """Return the shot at a `position`, without its labels."""
         if position.time_s is None:
-            return self._stage(position).shot(None)
-        start, kept = position._replace(frame=0, time_s=0.0), self._sequence
+            return self._set_up(position).shot(None)
+        start, kept = position.first_frame, self._sequence
         if not (kept and kept[0] == start):
-            self._sequence = kept = start, self._stage(start)
+            self._sequence = kept = start, self._set_up(start)
         return kept[1].shot(position.time_s)
 
-    def _stage(self, position: SweepPosition) -> Staging:
+    def _set_up(self, position: SweepPosition) -> ViewSetup:
         head_of: Callable[..., Head] = self._heads_with(None if self._heads_return else position.person)
-        return stage_view(self._scene, self._cast, position, self._seed, head_of, self._photos)
+        return draw_view(self._scene, self._cast, position, self._seed, head_of, self._photos)

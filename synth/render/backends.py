@@ -16,8 +16,8 @@ class _ThreadState(threading.local):
 _thread_state = _ThreadState()
 
 
-def rasterize(backend: Backend, world: World) -> View:
-    """Rasterise a `world` with this thread's renderer of the `backend`. Asking again for that world costs nothing."""
+def view_of(backend: Backend, world: World) -> View:
+    """Return the view that this thread's renderer of the `backend` has of a `world`. The last one is kept."""
     renderers, latest = _thread_state.renderers, _thread_state.latest
     if backend not in renderers:
         keep_freed_memory()

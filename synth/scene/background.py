@@ -101,7 +101,7 @@ class Background:
             return Backdrop("environment", light, lru_cache(1)(partial(own.view, camera, blur=self.blur)))
         else:
             place = Place.drawn(rng)
-            return Backdrop(place.kind.name, place.light, partial(place.picture, *size, self.blur))
+            return Backdrop(place.kind.name, place.light, lru_cache(1)(partial(place.picture, *size, self.blur)))
         return Backdrop(kind, light, lambda _: picture)
 
 
@@ -110,8 +110,6 @@ def _shrunk(path: str, fingerprint: str, side: int) -> NDArray[np.uint8]:
     """`fingerprint` only keeps the cache from outliving a change to the files."""
     photo = read_image(Path(path))
     scale = side / min(photo.shape[:2])
-    return (
-        np.asarray(cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)
-        if scale < 1
-        else photo
-    )
+    if scale >= 1:
+        return photo
+    return np.asarray(cv2.resize(photo, None, fx=scale, fy=scale, interpolation=cv2.INTER_AREA), np.uint8)

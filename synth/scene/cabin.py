@@ -93,7 +93,7 @@ def _body(rng: np.random.Generator) -> Mesh:
 
 
 def _seats(driver: Driver, rng: np.random.Generator) -> Mesh:
-    """Each seat's back with its bolsters, and its headrest on two posts. The driver's is set as far forward as they."""
+    """Each seat's back with its bolsters, and its headrest on two posts. The driver's seat moves with `forward_m`."""
     width, height, squareness = rng.uniform((0.11, 0.085, 0.35), (0.14, 0.11, 0.65))
     cushions = [_cushion((_MIDDLE_M, -0.55, -1.25), (0.72, 0.37, 0.12), 0.25)]
     for seat, (x, y, z) in enumerate(SEATS_M + _REAR_SEATS_M):

@@ -9,6 +9,7 @@ from facewright.synth.render.camera import Camera
 from facewright.synth.render.distortion import Distortion
 
 _CENTRE_FROM_OPENCV = 0.5  # OpenCV counts from the first pixel's centre, and the labels from its corner
+_NO_DISTORTION = Distortion((0.0,) * 5)
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class CameraCalibration:
 @lru_cache(8)
 def _calibrated(calibration: CameraCalibration, pinhole: Camera) -> Camera:
     """A camera keeps its table of rays, so it is kept too."""
-    width, height, distortion = pinhole.width, pinhole.height, calibration.distortion or _NONE
+    width, height, distortion = pinhole.width, pinhole.height, calibration.distortion or _NO_DISTORTION
     if calibration.matrix is None:
         return CalibratedCamera(width, height, pinhole.focal_px, pinhole.focal_px, (width / 2, height / 2), distortion)
     fx, fy, cx, cy = calibration.matrix
@@ -41,6 +42,3 @@ def _calibrated(calibration: CameraCalibration, pinhole: Camera) -> Camera:
             "set camera.width and camera.height to the size that was calibrated"
         )
     return CalibratedCamera(width, height, fx, fy, (cx + _CENTRE_FROM_OPENCV, cy + _CENTRE_FROM_OPENCV), distortion)
-
-
-_NONE = Distortion((0.0,) * 5)

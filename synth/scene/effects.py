@@ -10,7 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.limits import Angle, Share, Within
-from facewright.media.augment.photometric import gaussian_blur, gaussian_noise, jpeg, low_resolution
+from facewright.media.augment.photometric import (
+    color_balance,
+    gaussian_blur,
+    gaussian_noise,
+    jpeg,
+    low_resolution,
+    unsharp_mask,
+)
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.frame import Frame
 from facewright.synth.render.lens import Lens, streak, veiled
@@ -19,7 +26,6 @@ from facewright.synth.render.tone import ToneCurve
 METERED_SKIN = 0.32  # the luminance that a meter aims for on a face, nearly a stop above middle grey
 MOST_METERED_EV = 2.0  # no further, so that a face with no light on it stays dark
 SHARPEN_PX = 1.1  # the radius of a camera's unsharp mask
-_LUMA = np.array([0.299, 0.587, 0.114])
 
 
 @dataclass(frozen=True)
@@ -69,7 +75,7 @@ class Effects:
         if self.flare > 0:
             image = veiled(image, self.flare)
         if self.saturation != 1:
-            image = np.asarray(cv2.transform(image, (np.eye(3) - _LUMA) * self.saturation + _LUMA), np.uint8)
+            image = color_balance(image, self.saturation)
         acted = {
             "blur_px": max(self.blur_px, 0.0),
             "noise": max(self.noise, 0.0),
@@ -84,7 +90,7 @@ class Effects:
         if self.blur_px > 0.25:  # less would change no pixel
             image = gaussian_blur(image, self.blur_px)
         if self.sharpen > 0:
-            image = cv2.addWeighted(image, 1 + self.sharpen, gaussian_blur(image, SHARPEN_PX), -self.sharpen, 0)
+            image = unsharp_mask(image, self.sharpen, SHARPEN_PX)
         if self.resolution < 1:
             image = low_resolution(image, self.resolution)
         if self.noise > 0:

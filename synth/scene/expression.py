@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Annotated
 
 import numpy as np
+from numpy.typing import NDArray
 
 from facewright.core.frozen import replace
 from facewright.core.limits import Amount, Share, Within
@@ -76,12 +77,11 @@ class Expression:
         """Return this expression with its gaze turned to the camera by the share `eye_contact`, as far as eyes turn."""
         if not self.eye_contact:
             return self
-        x, y, z = (-camera_from_head.translation @ camera_from_head.rotation).tolist()
-        yaw_deg, pitch_deg = math.degrees(math.atan2(x, z)), math.degrees(math.atan2(y, math.hypot(x, z)))
+        yaw_deg, pitch_deg = angles_deg_of(-camera_from_head.translation @ camera_from_head.rotation)
         if abs(yaw_deg) > _OUT_OF_SIGHT_DEG:
             return self
         yaw_deg, pitch_deg = (
-            own + self.eye_contact * (min(max(to_camera, -GAZE_PER_WEIGHT_DEG), GAZE_PER_WEIGHT_DEG) - own)
+            own + self.eye_contact * (limited_gaze(to_camera) - own)
             for own, to_camera in ((self.gaze_yaw_deg, yaw_deg), (self.gaze_pitch_deg, pitch_deg))
         )
         return replace(self, gaze_yaw_deg=yaw_deg, gaze_pitch_deg=pitch_deg, eye_contact=0.0)
@@ -115,12 +115,22 @@ class Expression:
         return {name: round(min(weight, 1.0), 4) for name, weight in weights.items() if weight >= 1e-4}
 
 
+def angles_deg_of(direction: NDArray[np.float64]) -> tuple[float, float]:
+    """Return the yaw and the pitch of a gaze along a `direction` in head axes."""
+    x, y, z = direction.tolist()
+    return math.degrees(math.atan2(x, z)), math.degrees(math.atan2(y, math.hypot(x, z)))
+
+
+def limited_gaze(angle_deg: float) -> float:
+    """Return the yaw or pitch nearest to `angle_deg` that an eye can reach."""
+    return min(max(angle_deg, -GAZE_PER_WEIGHT_DEG), GAZE_PER_WEIGHT_DEG)
+
+
 def _smile(smile: float, opened: float, teeth: float, upper: float, lower: float, eyes: float) -> Shapes:
     """A `smile` on a mouth so far `opened`. The rest say how late it bares teeth, and how lips and eyes join in."""
     reach = smile**0.7  # even a slight smile moves the corners well
-    parted = (
-        min(max(10 * (smile + opened - 1.15 * teeth**1.5), 0), 1) * smile**0.45
-    )  # a broad smile more often shows teeth
+    # A broad smile more often shows teeth.
+    parted = min(max(10 * (smile + opened - 1.15 * teeth**1.5), 0), 1) * smile**0.45
     return {
         "mouthSmile*": reach * (0.85 + 0.15 * parted),
         "mouthDimple*": 0.25 * lower * max(reach - parted, 0),

@@ -60,7 +60,8 @@ class Hands:
             stance: How the person stands.
             moves_arms: Whether the arms that are not raised take any posture. Otherwise they hang.
             rng: The source of the draws.
-            at_rest: In a sequence, gives the head and the stance that a hand is laid on, lest it shake as they speak.
+            at_rest: In a sequence, gives the head and the stance that a hand is laid on, so that speech does not
+                shake it.
 
         Returns:
             The completed head; anything that it holds, in head axes; and the kind of its gesture, or `none`.
@@ -87,9 +88,8 @@ class Hands:
 
 def _without_body(head: Head, stance: Stance) -> Head:
     """The `head` in a `stance`, with all the parts that follow it but its body."""
-    return replace(head, followers=tuple(each for each in head.followers if not isinstance(each, Figure))).completed(
-        stance
-    )
+    followers = tuple(each for each in head.followers if not isinstance(each, Figure))
+    return replace(head, followers=followers).completed(stance)
 
 
 def is_seen_from_below(stance: Stance) -> bool:

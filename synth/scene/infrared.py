@@ -62,9 +62,9 @@ class InfraredPerson:
         return replace(placed, mesh=mesh, infrared=tuple(map(self._response, mesh.materials)))
 
     def _response(self, material: Material) -> Response:
-        part = material.part
-        if material.is_skin or isinstance(part, np.ndarray):
+        if material.is_skin:
             return self.skin
+        part = material.part.item() if isinstance(material.part, np.ndarray) else material.part  # an attachment's
         if part in _RESPONSES:
             return _RESPONSES[part]
         if material.scattering:  # a stranger's hand has a tone of its own

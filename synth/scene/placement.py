@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from facewright.synth.heads.eyes import GAZE_PER_WEIGHT_DEG
 from facewright.synth.render.transform import Transform
-from facewright.synth.scene.expression import Expression
+from facewright.synth.scene.expression import Expression, angles_deg_of, limited_gaze
 from facewright.synth.scene.motion import Movement
 from facewright.synth.scene.pose import Pose, about_neck
 
@@ -29,6 +28,12 @@ class Placement:
         pose = Pose.of(Pose().rotation(ray).T @ camera_from_head.rotation, MOVING_NECK)
         return cls(pose, camera_from_head, head_from_torso)
 
+    @property
+    def camera_from_frontal(self) -> Transform:
+        """The transform that the head would have if it looked straight at the camera."""
+        place = self.camera_from_head.translation
+        return Transform(Pose().rotation(place / np.linalg.norm(place)), place)
+
     def moved(self, movement: Movement) -> "Placement":
         """Return this placement after a `movement`, which turns the head about the neck. The camera stays."""
         turn, rest = Pose(*movement.turn_deg, neck=MOVING_NECK), self.camera_from_head
@@ -47,10 +52,6 @@ def with_eyes_moved(expression: Expression, movement: Movement) -> Expression:
     right, up = movement.gaze_deg
     yaw, pitch = math.radians(expression.gaze_yaw_deg + right), math.radians(expression.gaze_pitch_deg + up)
     sight = np.array([math.sin(yaw) * math.cos(pitch), math.sin(pitch), math.cos(yaw) * math.cos(pitch)])
-    x, y, z = (sight @ Pose(*movement.turn_deg).turn).tolist()
-    yaw_deg, pitch_deg = (
-        min(max(math.degrees(angle), -GAZE_PER_WEIGHT_DEG), GAZE_PER_WEIGHT_DEG)
-        for angle in (math.atan2(x, z), math.atan2(y, math.hypot(x, z)))
-    )
+    yaw_deg, pitch_deg = map(limited_gaze, angles_deg_of(sight @ Pose(*movement.turn_deg).turn))
     blink = 1 - (1 - max(expression.blink, 0)) * (1 - movement.blink)
     return replace(expression, gaze_yaw_deg=yaw_deg, gaze_pitch_deg=pitch_deg, blink=blink)

@@ -31,6 +31,11 @@ class SweepPosition(NamedTuple):
         """What seeds the draws that are made for each image."""
         return self.view, 0 if self.paired else self.image_cell
 
+    @property
+    def first_frame(self) -> "SweepPosition":
+        """The position at which this frame's sequence starts."""
+        return self._replace(frame=0, time_s=0.0)
+
 
 @dataclass(frozen=True)
 class Sweep:
@@ -143,11 +148,9 @@ class Sweep:
         if self.people is None:
             person, appearance = divmod(index, self.images_per_head)
             return SweepPosition(person, 0, 0, 0, index, appearance)
-        run = (
-            1
-            if self.people <= _FEW_PEOPLE
-            else min(1 << max((index // self.people).bit_length() - 1, 0), self.images_per_head)
-        )
+        run = 1
+        if self.people > _FEW_PEOPLE:  # runs double in length whenever everyone's number of images has doubled
+            run = min(1 << max((index // self.people).bit_length() - 1, 0), self.images_per_head)
         lap, person = divmod(index // run, self.people)
         return SweepPosition(person, 0, 0, 0, index, lap * run + index % run)
 

@@ -115,3 +115,12 @@ def test_models_are_trained_on_stills_of_drivers():
     first, second = build_dataset(compose("train", SMALL))[:2]
     assert "sequence" not in first
     assert first["faces"][0]["head"] != second["faces"][0]["head"]
+
+
+def test_a_passenger_beside_or_behind_the_camera_is_left_out():
+    keys = "crowd.faces=2", "driver.camera_azimuth_deg=[0,55]"
+    ahead, from_console = facewright.faces(*SMALL, *STILL, *keys)
+    assert len(ahead["faces"]) == 2
+    (driver,) = from_console["faces"]
+    assert driver["head"] == ahead["faces"][0]["head"]
+    assert from_console["effects"]["focus_m"] == pytest.approx(0.52, abs=0.15)

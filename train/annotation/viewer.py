@@ -11,7 +11,7 @@ from facewright.synth.heads.alignment import Similarity, head_from_file
 from facewright.synth.heads.openness import openness
 from facewright.synth.heads.readers.textures import is_colored
 from facewright.synth.heads.registration import mean_points
-from facewright.synth.render.backends import rasterize
+from facewright.synth.render.backends import view_of
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.cpu import CpuBackend
 from facewright.synth.render.interface import PlacedMesh, World
@@ -43,12 +43,12 @@ class MeshImage:
             Light("directional", 0.65, azimuth_deg=25 * azimuth, elevation_deg=25 * elevation),
         ]
         background = np.full((camera.height, camera.width, 3), _BACKGROUND, np.uint8)
-        return rasterize(CpuBackend(), self.world).shade(lights, background)
+        return view_of(CpuBackend(), self.world).shade(lights, background)
 
     def depths(self, pixels: NDArray[np.float64]) -> NDArray[np.float32]:
         """The camera z of the surface at (N, 2) pixels, and 0 where there is none."""
         columns, rows = np.clip(pixels, 0, self.world.camera.width - 1).astype(int).T
-        return rasterize(CpuBackend(), self.world).depth[rows, columns]
+        return view_of(CpuBackend(), self.world).depth[rows, columns]
 
     def rays(self, pixels: NDArray[np.float64]) -> NDArray[np.float64]:
         """The (N, 3) rays through (N, 2) `pixels` in camera axes, each reaching z = 1."""

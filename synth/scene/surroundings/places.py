@@ -119,15 +119,13 @@ class Place(NamedTuple):
             furnishings.decoys(stage)
         blur = max(blur, _LEAST_VIEW_BLUR) if self.kind.layout is panorama else blur
         size = drawn_size(width, height, blur)
-        sprites = atlas(2 if max(size) <= 128 else 1 if max(size) <= 256 else 0)
+        halvings = sum(max(size) <= side_px for side_px in (128, 256))  # a small picture needs only small sprites
+        sprites = atlas(halvings)
         panels = np.array(stage.panels, np.float64).reshape(-1, PANEL_SIZE)
         sprites.load(panels[:, SPRITE].astype(int).tolist())
         red, green, blue = (share**_CAST_SHOWN for share in self.light.cast)
         squares = np.empty((size[1], size[0], 3), np.float32)
         draw_panels(panels, stage.projection(*size), sprites.texels, sprites.levels, (red, green, blue), squares)
-        metered = (
-            1
-            if self.kind.layout is indoors.dark_venue
-            else (_MIDDLE_GREY / (cv2.mean(squares)[1] ** 0.5 + 10)) ** _METERED
-        )
-        return defocused(squares, blur, width, height, exposure * metered)
+        if self.kind.layout is not indoors.dark_venue:
+            exposure *= (_MIDDLE_GREY / (cv2.mean(squares)[1] ** 0.5 + 10)) ** _METERED
+        return defocused(squares, blur, width, height, exposure)
