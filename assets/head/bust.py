@@ -11,10 +11,10 @@ from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance.organs.arches import ARCHES
 from facewright.synth.heads.appearance.organs.eyeball import IRIS_RADIUS_MM
 from facewright.synth.heads.appearance.sheet import sheet_topology
+from facewright.synth.heads.measures import LIPS_Y_M
 
 ORIGIN_M = np.array([0, 0.7284, 0.139])  # in MakeHuman's axes: between the eyes' openings
 CHEST_M, FLOOR_M = -0.265, -1.0  # the body is cut at the chest, and drawn straight down from there
-LIPS_M = -0.068
 EYE_RINGS_DEG, EYE_SEGMENTS = np.array([0, 8, 15, 22.2, 30, 43, 58, 76, 100]), 16  # the fourth is the iris's edge
 IRIS_RAISED_M = 0.0005  # above the eyeball's middle: an iris rests on the lower lid, and the upper lid covers its top
 CORNEA_M = 0.001  # how far it stands out of the eyeball's sphere
@@ -60,14 +60,14 @@ class Bust:
         self.tissues = np.concatenate([np.full(len(triangles), tissue, np.int32) for triangles, tissue in pieces])
         self.vertices = self.convert(base).astype(np.float32)
         self.vertices[len(kept) : len(self._copied), 1] = FLOOR_M
-        self._clothe()
+        self._smooth_chest()
         # The lining lies so close under the cheeks that a morph would push it through them.
         lining = np.searchsorted(kept, np.setdiff1d(mouth, skin))
-        from_lips = np.abs(self.vertices[lining, 1] - LIPS_M)
+        from_lips = np.abs(self.vertices[lining, 1] - LIPS_Y_M)
         self.vertices[lining] *= np.c_[np.interp(from_lips, (0.005, 0.02), (1, 0.85)), np.ones((len(lining), 2))]
         self.vertices[lining, 2] -= np.interp(from_lips, (0.008, 0.025), (0, 0.008))
 
-    def _clothe(self) -> None:
+    def _smooth_chest(self) -> None:
         """Smooth the body's outline from the chest down, as cloth would."""
         edges = self.triangles[:, [0, 1, 1, 2, 2, 0]].reshape(-1, 2)
         links = coo_array((1 / (1 + 2e4 * np.diff(self.vertices[edges, 1])[:, 0] ** 2), tuple(edges.T))).tocsr()

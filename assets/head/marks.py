@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from facewright.core.face_points import MIRRORED_LANDMARKS, POINT_NAMES, mirrored_name
-from facewright.synth.heads.attach import anchor
+from facewright.synth.heads.anchoring import anchor
 from facewright.synth.heads.points import Anchors
 
 # Pairs are x and y, seen from the front. Triples are moved to the nearest skin.

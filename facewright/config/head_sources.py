@@ -42,8 +42,8 @@ class MorphableHeads:
 
     def population(self) -> Population:
         """Find the model's files, and return its people."""
-        from facewright.synth.heads.mesh_model import MorphablePopulation  # the mesh readers are slow to import
         from facewright.synth.heads.model_preset import read_preset
+        from facewright.synth.heads.morphable import MorphablePopulation  # the mesh readers are slow to import
 
         path = _required(self.path, "morphable")
         return MorphablePopulation(path, None if self.preset is None else read_preset(self.preset), find_sidecar)

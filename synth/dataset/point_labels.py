@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import inlined, kernel
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.points import JAW_POINTS, LANDMARKS, Anchors, even_spacing, outermost_steps, uncross
+from facewright.synth.heads.jaw_outline import even_spacing, outermost_steps
+from facewright.synth.heads.points import JAW_POINTS, LANDMARKS, Anchors, uncross
 from facewright.synth.render.camera import Camera
 from facewright.synth.render.transform import Transform
 

@@ -12,7 +12,7 @@ from facewright.synth.fitting.model import FaceModel, LinearShape, on_face
 from facewright.synth.fitting.viewpoint import VIEW_PARAMETERS, Viewpoint
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance.sheet import plain
-from facewright.synth.heads.points import even_spacing, outermost_steps
+from facewright.synth.heads.jaw_outline import even_spacing, outermost_steps
 from facewright.synth.heads.template import template
 from facewright.synth.render.maps import PixelMaps
 from facewright.synth.render.mesh import Material, Mesh

@@ -18,10 +18,12 @@ from facewright.synth.heads.appearance.sheet import plain
 from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.heads.openness import openness
+from facewright.synth.heads.voxels import voxel_subsample
 from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.normals import vertex_normals
 
-_BLANK = (Material(plain((200, 200, 200))),) * 5
+_SKIN, _RIGHT_EYE, _LEFT_EYE, _TEETH, _MOUTH = _SLOTS = range(5)  # the order of a dressed head's materials
+_BLANK = (Material(plain((200, 200, 200))),) * len(_SLOTS)
 
 
 class Tissue(IntEnum):
@@ -90,7 +92,8 @@ class Anatomy:
     @cached_property
     def under_lids(self) -> dict[str, NDArray[np.intp]]:
         """The vertices of each eyeball and of its wet rim, on which the upper lid casts its shadow."""
-        return {side: np.unique(self.triangles[self._material_ids == 1 + SIDES.index(side)]) for side in self.eyeballs}
+        slots = {"Right": _RIGHT_EYE, "Left": _LEFT_EYE}
+        return {side: np.unique(self.triangles[self._material_ids == slots[side]]) for side in self.eyeballs}
 
     @cached_property
     def behind_lips(self) -> NDArray[np.intp]:
@@ -106,14 +109,13 @@ class Anatomy:
     def _controls(self) -> NDArray[np.intp]:
         """Exposed skin vertices, about 3 cm apart."""
         skin = np.flatnonzero(self.vertices_of(Tissue.SKIN) & (self._openness > 0.7) & (self.canonical[:, 1] > -0.24))
-        cells = np.floor(self.canonical[skin] / 0.03).astype(int) @ (1, 100, 10_000)
-        return skin[np.unique(cells, return_index=True)[1]]
+        return skin[voxel_subsample(self.canonical[skin], 0.03)]
 
     @cached_property
     def _material_ids(self) -> NDArray[np.int32]:
         tissues = np.where(self._wet_rims, Tissue.EYE, self.tissues)
         is_left_eye = (tissues == Tissue.EYE) & (self.canonical[self.triangles[:, 0], 0] > 0)
-        return (tissues + (tissues > Tissue.EYE) + is_left_eye).astype(np.int32)
+        return np.where(is_left_eye, _LEFT_EYE, np.take((_SKIN, _RIGHT_EYE, _TEETH, _MOUTH), tissues)).astype(np.int32)
 
     @cached_property
     def _wet_rims(self) -> NDArray[np.bool_]:

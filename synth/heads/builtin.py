@@ -32,7 +32,7 @@ class BuiltinPopulation:
     def head(self, index: int, look: Look) -> Head:
         """Build person `index` from their `look`."""
         mean, shape = template(), look.shape
-        identity = shape.spread * look.random("shape").standard_normal(identity_size()).clip(-2.7, 2.7)
+        identity = look.identity(identity_size())
         features, sliders = identity[: mean.feature_count], identity[mean.feature_count :]
         sexes = np.array([1 - shape.maleness, shape.maleness])
         builds = np.outer(sexes, np.maximum([1 - 2 * shape.build, 2 * shape.build - 1], 0))

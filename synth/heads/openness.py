@@ -1,4 +1,4 @@
-"""Ambient occlusion."""
+"""Ambient occlusion, which is worked out once for each vertex."""
 
 import numpy as np
 from numpy.typing import NDArray

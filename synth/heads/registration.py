@@ -11,16 +11,18 @@ from scipy.spatial import KDTree
 from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.alignment import warp
 from facewright.synth.heads.anatomy import Tissue
-from facewright.synth.heads.attach import anchor
+from facewright.synth.heads.anchoring import anchor
 from facewright.synth.heads.morph import morphed
-from facewright.synth.heads.points import Anchors
+from facewright.synth.heads.points import JAW_POINTS, Anchors
 from facewright.synth.heads.template import template
+from facewright.synth.heads.voxels import voxel_subsample
 from facewright.synth.render.normals import vertex_normals
 
 _SPACING_M = 0.02  # of the samples that are fitted to the mean head's skin
 _FACE_SPACING_M = 0.009  # of those of its face that are fitted to a scan
 _KEYPOINT_ERROR_M, _SAMPLE_ERROR_M = 0.002, 0.003
 _ITERATIONS = 8
+_LEAST_COSINE = 0.85  # between the normals of two points that correspond
 _MAX_DISTANCE_M = 0.04  # further than this from the other surface, a sample is taken for something that it lacks
 
 
@@ -102,9 +104,8 @@ class _Surface:
         distances, found = self.vertices.query(vertices[samples])
         nearest, normals = self.vertices.data[found], self.normals[found]
         projected = vertices[samples] + normals * np.vecdot(nearest - vertices[samples], normals)[:, None]
-        alike = (distances < _MAX_DISTANCE_M) & (
-            np.vecdot(vertex_normals(vertices, triangles)[samples], normals) > 0.85
-        )
+        cosines = np.vecdot(vertex_normals(vertices, triangles)[samples], normals)
+        alike = (distances < _MAX_DISTANCE_M) & (cosines > _LEAST_COSINE)
         alike &= np.linalg.norm(projected - nearest, axis=1) < self.spacing_m  # not beyond the surface's edge
         return samples[alike], projected[alike], normals[alike]
 
@@ -122,7 +123,7 @@ class _Surface:
         for _ in range(2):
             warped = warp(vertices, np.vstack([keypoints, vertices[chosen]]), targets)
             matched, projected, _normals = self.match(warped, triangles, samples)
-            apart = _voxel_subsample(projected, self.spacing_m)
+            apart = voxel_subsample(projected, self.spacing_m)
             chosen, targets = matched[apart], np.vstack([ends, projected[apart]])
         return chosen, targets
 
@@ -143,9 +144,8 @@ def _fit_morphable(
         vertices = morphed(mean.vertices, zip(weights, modes, strict=True))
         matched, projected, normals = scan.match(vertices, mean.triangles, samples)
         gaps = np.linalg.norm(projected - vertices[matched], axis=1)
-        weighted_normals = (
-            normals / np.hypot(_SAMPLE_ERROR_M, gaps)[:, None]
-        )  # hair and collars lie far off, and count for less
+        # Hair and collars lie far off, and count for less.
+        weighted_normals = normals / np.hypot(_SAMPLE_ERROR_M, gaps)[:, None]
         rows = np.vstack([keypoint_terms[0], np.einsum("knx,nx->nk", modes[:, matched], weighted_normals)])
         wanted = np.r_[keypoint_terms[1], np.vecdot(projected - mean.vertices[matched], weighted_normals)]
     return vertices
@@ -159,11 +159,6 @@ def _modes() -> NDArray[np.float32]:
     axes = np.eye(3)[:, None].repeat(len(mean.vertices), axis=1)
     similarities = [0.02 * axes, 0.1 * np.cross(axes, mean.vertices), 0.1 * mean.vertices[None]]
     return np.concatenate([mean.features, *kinds, *similarities], dtype=np.float32)
-
-
-def _voxel_subsample(positions: NDArray, spacing_m: float) -> NDArray[np.intp]:
-    """The indices of one position in each cube of a grid."""
-    return np.unique(np.floor(positions / spacing_m) @ (1, 1e3, 1e6), return_index=True)[1]
 
 
 def _outer_skin() -> NDArray[np.int32]:
@@ -180,7 +175,7 @@ def _template_samples() -> NDArray[np.int32]:
     ears = (np.abs(x) > 0.072) & (np.abs(y + 0.018) < 0.035) & (np.abs(z + 0.09) < 0.028)
     face, usable = (z > -0.06) & (np.abs(y + 0.035) < 0.085), ~lids & ~ears & (y > -0.16)
     groups = (outer[usable & face], _FACE_SPACING_M), (outer[usable & ~face], 1.5 * _SPACING_M)
-    return np.concatenate([own[_voxel_subsample(template().vertices[own], spacing_m)] for own, spacing_m in groups])
+    return np.concatenate([own[voxel_subsample(template().vertices[own], spacing_m)] for own, spacing_m in groups])
 
 
 def points_on(canonical: NDArray[np.float32], skin: NDArray[np.int32]) -> Anchors:
@@ -201,6 +196,6 @@ def jaw_paths_on(canonical: NDArray[np.float32], skin: NDArray[np.int32], landma
     Each path starts at its own one of the `landmarks`.
     """
     paths = anchor(canonical, skin, template().jaw_paths.locate(template().vertices))
-    steps = len(paths.corners) // 17
-    paths.corners[::steps], paths.weights[::steps] = landmarks.corners[:17], landmarks.weights[:17]
+    steps = len(paths.corners) // JAW_POINTS
+    paths.corners[::steps], paths.weights[::steps] = landmarks.corners[:JAW_POINTS], landmarks.weights[:JAW_POINTS]
     return paths

@@ -26,7 +26,7 @@ from facewright.synth.heads.readers.formats import FBX_ADVICE, FBX_SUFFIX, MESH_
 from facewright.synth.heads.readers.links import check_textures
 from facewright.synth.heads.readers.mesh_file import load_triangles
 from facewright.synth.heads.readers.textures import UNCOLORED, flat
-from facewright.synth.heads.scan import check_points, load_scan, texture_for
+from facewright.synth.heads.scan_loading import check_points, load_scan, texture_for
 from facewright.synth.heads.sidecar import Sidecar, read_sidecar, sidecar_path
 from facewright.synth.heads.topology import corresponding_vertices
 from facewright.synth.render.mesh import Material

@@ -20,7 +20,7 @@ from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.readers.mesh_file import load_mesh, load_vertices
 from facewright.synth.heads.readers.textures import UNCOLORED, is_colored
 from facewright.synth.heads.registration import Registration, jaw_paths_on, mean_landmarks, points_on, register_to_mean
-from facewright.synth.heads.scan import annotated_head, check_landmarks, in_head_axes, keypoints_of, texture_for
+from facewright.synth.heads.scan_loading import annotated_head, check_landmarks, in_head_axes, keypoints_of, texture_for
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.sidecar import read_sidecar, sidecar_path
 from facewright.synth.heads.template import template

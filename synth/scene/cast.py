@@ -6,7 +6,7 @@ from typing import Self
 
 from facewright.core.errors import InputError
 from facewright.core.files import digest
-from facewright.synth.heads.attach import with_points
+from facewright.synth.heads.anchoring import with_points
 from facewright.synth.heads.head import Head
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.measures import TEXELS_PER_BOX_PX

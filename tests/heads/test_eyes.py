@@ -12,8 +12,8 @@ from facewright.synth.heads.appearance.organs.eyeball import iris_darkness
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.eyes import gaze_rotation
 from facewright.synth.heads.look import Eyes, Look, Shape, Skin
-from facewright.synth.heads.mesh_model import MorphablePopulation
 from facewright.synth.heads.model_preset import Preset
+from facewright.synth.heads.morphable import MorphablePopulation
 from facewright.synth.heads.template import template
 from facewright.synth.render.transform import Transform
 from facewright.synth.scene.expression import Expression

@@ -4,8 +4,8 @@ import pytest
 import facewright
 from facewright.core.errors import InputError
 from facewright.synth.heads.look import Look
-from facewright.synth.heads.mesh_model import MorphablePopulation
 from facewright.synth.heads.model_preset import Preset
+from facewright.synth.heads.morphable import MorphablePopulation
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.sidecar import read_sidecar
 from facewright.synth.heads.template import template

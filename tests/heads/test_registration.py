@@ -6,7 +6,7 @@ from scipy.spatial import KDTree
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape
-from facewright.synth.heads.mesh_model import MorphablePopulation
+from facewright.synth.heads.morphable import MorphablePopulation
 from facewright.synth.heads.registration import Registration, mean_points
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.template import template

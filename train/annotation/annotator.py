@@ -10,7 +10,7 @@ from facewright.core.face_points import POINT_NAMES
 from facewright.models.pipeline import without_refinement
 from facewright.models.protocols import FaceDetector
 from facewright.synth.heads.alignment import Similarity, head_from_file, layout_problem
-from facewright.synth.heads.attach import anchor
+from facewright.synth.heads.anchoring import anchor
 from facewright.synth.heads.registration import Registration, mean_keypoints, mean_points
 from facewright.synth.render.mesh import Mesh
 from facewright.train.annotation.close_views import MeshAnnotation, measure_face, seen_from_front

@@ -1,1 +1,1 @@
-"""Procedural skin, eyes, teeth, hair, glasses and hats, all designed on the mean head."""
+"""Procedural skin, eyes, teeth, hair, clothes and accessories, all designed on the mean head."""

@@ -28,6 +28,7 @@ LOOK_GROUPS: dict[str, type] = {
     "headphones": Headphones,
     "earrings": Earrings,
 }
+_MOST_DEVIATIONS = 2.7  # at which a draw of a face's shape is cut off
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,10 @@ class Look:
         It is the person's own, unless the detail belongs to a `group` that is drawn again for each outfit.
         """
         return stream(f"detail of {name}", *self.seed, *(self.outfit if group in self.redrawn else ()))
+
+    def identity(self, count: int) -> NDArray[np.float64]:
+        """Return the person's weights on `count` modes of a morphable model, in standard deviations."""
+        return self.shape.spread * self.random("shape").standard_normal(count).clip(-_MOST_DEVIATIONS, _MOST_DEVIATIONS)
 
     def wandering(self, name: str, count: int) -> NDArray[np.float64]:
         """Return `count` normal draws, times `change`, by which the details called `name` differ in this outfit."""

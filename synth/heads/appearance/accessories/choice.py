@@ -15,33 +15,46 @@ class Headwear:
         weights: How often it is chosen for women, and for men.
         front_m: The height of its edge above the eyes when it is pulled low, and when it is worn high.
         back_m: The height of its edge at the back of the head in those two cases.
-        over_ears: Whether it goes around the ears, where it comes down so far.
         takes_headphones: Whether headphones fit over it.
+        hides_earrings: Whether it hides the ears' lobes.
+        encloses: Whether it holds all the hair, so that none hangs out below it.
+        open_top: Whether the hair above its edge is seen, so that this cannot be left out.
+        on_shoulders: Whether it goes around the neck and lies on the shoulders, where a collar would poke through.
+        follows_jaw: Whether its strap or its cloth moves with the jaw.
+        shades_face: Whether it stands far enough off the head to throw shade on the face.
     """
 
     weights: tuple[float, float]
     front_m: tuple[float, float]
     back_m: tuple[float, float]
-    over_ears: bool = False
     takes_headphones: bool = False
+    hides_earrings: bool = False
+    encloses: bool = False
+    open_top: bool = False
+    on_shoulders: bool = False
+    follows_jaw: bool = False
+    shades_face: bool = True
 
 
+_DRAPED = {"hides_earrings": True, "encloses": True, "on_shoulders": True, "follows_jaw": True}
+_SNUG = {"takes_headphones": True, "shades_face": False}
 HEADWEAR = {
     "cap": Headwear((20, 36), (0.028, 0.06), (0.004, -0.014), takes_headphones=True),
-    "beanie": Headwear((14, 12), (0.027, 0.06), (-0.055, -0.04), over_ears=True, takes_headphones=True),
+    "beanie": Headwear((14, 12), (0.027, 0.06), (-0.055, -0.04), **_SNUG),
     "brimmed": Headwear((5, 8), (0.032, 0.06), (0.016, 0)),
     "sun_hat": Headwear((11, 4), (0.032, 0.06), (0.014, 0)),
     "peaked_cap": Headwear((2, 7), (0.03, 0.048), (0.016, 0.008)),
-    "hard_hat": Headwear((2, 6), (0.036, 0.056), (0.014, 0.006)),
-    "cycling_helmet": Headwear((3, 3), (0.034, 0.054), (0.006, -0.004)),
-    "sports_helmet": Headwear((2, 5), (0.028, 0.044), (-0.06, -0.05), over_ears=True),
-    "military_helmet": Headwear((1, 4), (0.028, 0.044), (-0.04, -0.035), over_ears=True),
-    "hood": Headwear((6, 6), (0.04, 0.07), (-0.2, -0.2), over_ears=True),
-    "headscarf": Headwear((22, 0.5), (0.036, 0.062), (-0.2, -0.2), over_ears=True),
-    "turban": Headwear((3, 4), (0.036, 0.052), (-0.05, -0.04), over_ears=True),
-    "headband": Headwear((6, 2), (0.032, 0.056), (-0.002, -0.018), takes_headphones=True),
-    "bandana": Headwear((3, 2.5), (0.03, 0.056), (0, -0.02), takes_headphones=True),
+    "hard_hat": Headwear((2, 6), (0.036, 0.056), (0.014, 0.006), follows_jaw=True),
+    "cycling_helmet": Headwear((3, 3), (0.034, 0.054), (0.006, -0.004), follows_jaw=True),
+    "sports_helmet": Headwear((2, 5), (0.028, 0.044), (-0.06, -0.05), follows_jaw=True, hides_earrings=True),
+    "military_helmet": Headwear((1, 4), (0.028, 0.044), (-0.04, -0.035), follows_jaw=True),
+    "hood": Headwear((6, 6), (0.04, 0.07), (-0.2, -0.2), **_DRAPED),
+    "headscarf": Headwear((22, 0.5), (0.036, 0.062), (-0.2, -0.2), **_DRAPED, shades_face=False),
+    "turban": Headwear((3, 4), (0.036, 0.052), (-0.05, -0.04), encloses=True, shades_face=False),
+    "headband": Headwear((6, 2), (0.032, 0.056), (-0.002, -0.018), **_SNUG, open_top=True),
+    "bandana": Headwear((3, 2.5), (0.03, 0.056), (0, -0.02), **_SNUG),
 }
+# How often each kind is chosen for women, and for men.
 _CLEAR_FRAMES = {
     "rectangular": (32, 36),
     "round": (12, 8),
@@ -90,7 +103,9 @@ def earrings_of(look: Look) -> str:
     chance = look.earrings.chance
     chance += _EARRING_LEANING * min(chance, 1 - chance) * min(max(4 * (0.5 - look.shape.sex), -1), 1)
     kind = _kind(look, "earrings", _EARRINGS, chance)
-    return "" if kind and (hat_of(look) in ("hood", "headscarf", "sports_helmet") or headphones_of(look)) else kind
+    if not kind or headphones_of(look):
+        return ""
+    return "" if (hat := hat_of(look)) and HEADWEAR[hat].hides_earrings else kind
 
 
 def _kind(look: Look, group: str, weights: Mapping[str, tuple[float, float]], chance: float) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from facewright.synth.heads.appearance.accessories.choice import HEADWEAR, hat_of
+from facewright.synth.heads.appearance.accessories.choice import HEADWEAR, Headwear, hat_of
 from facewright.synth.heads.look import Look
 
 HAIR_ROOM_M = 0.004  # that all headwear leaves above the scalp
@@ -18,16 +18,12 @@ class Cover:
     Attributes:
         front_m: The edge's height at the forehead.
         back_m: Its height at the back of the head.
-        encloses: Whether it holds all the hair, as a hood or a turban does, so that none hangs out below it.
-        open_top: Whether the hair above the edge is seen, as with a headband, so that it cannot be left out.
-        on_shoulders: Whether it goes around the neck and lies on the shoulders, where a collar would poke through.
+        headwear: Its kind.
     """
 
     front_m: float
     back_m: float
-    encloses: bool = False
-    open_top: bool = False
-    on_shoulders: bool = False
+    headwear: Headwear
 
     def edge_m(self, azimuth: ArrayLike) -> NDArray[np.floating]:
         """Return the edge's height at each `azimuth`, in radians from the nose."""
@@ -40,5 +36,4 @@ def cover_of(look: Look) -> Cover | None:
         return None
     raised, headwear = look.share("hats"), HEADWEAR[kind]
     front, back = (low + raised * (high - low) for low, high in (headwear.front_m, headwear.back_m))
-    on_shoulders = kind in ("hood", "headscarf")
-    return Cover(front, back, on_shoulders or kind == "turban", kind == "headband", on_shoulders)
+    return Cover(front, back, headwear)

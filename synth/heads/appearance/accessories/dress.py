@@ -10,10 +10,11 @@ from facewright.synth.heads.appearance.accessories import choice, hats, helmets,
 from facewright.synth.heads.appearance.accessories.cover import cover_of
 from facewright.synth.heads.appearance.accessories.ears import earrings, headphones
 from facewright.synth.heads.appearance.accessories.fit import Wearer
-from facewright.synth.heads.appearance.accessories.following import Following
 from facewright.synth.heads.appearance.accessories.glasses import glasses
+from facewright.synth.heads.appearance.accessories.jaw_follower import JawFollower
 from facewright.synth.heads.appearance.accessories.masks import Mask
 from facewright.synth.heads.appearance.accessories.shade import shaded_by
+from facewright.synth.heads.appearance.body.panel import Fabric
 from facewright.synth.heads.appearance.body.wardrobe import Outfit
 from facewright.synth.heads.appearance.shapes import joined
 from facewright.synth.heads.head import Head, Stance
@@ -36,7 +37,6 @@ _HEADWEAR = {
     "headband": wraps.headband,
     "bandana": wraps.bandana,
 }
-_CLOSE_FITTING = "beanie", "headscarf", "turban", "headband", "bandana"  # these throw next to no shade
 _LENSES_FROM_PX = 28  # on a smaller face clear lenses do not show, and they are slow to draw
 
 
@@ -45,16 +45,14 @@ def with_accessories(head: Head, anatomy: Anatomy, look: Look, is_partial: bool 
     wearer, under = Wearer(anatomy, head.mesh.vertices, look.detail_px, is_partial), np.empty((0, 3), np.float32)
     if (hat := choice.hat_of(look)) and (cover := cover_of(look)):
         rng = look.random("hat", "hats")
-        # A hood is part of the top.
-        mesh = joined(
-            hoods.hood(wearer, cover, rng, Outfit.of(look).colors[0])
-            if hat == "hood"
-            else _HEADWEAR[hat](wearer, cover, rng)
-        )
-        if hat not in _CLOSE_FITTING:
+        if hat == "hood":  # it is part of the top
+            mesh = joined(hoods.hood(wearer, cover, rng, Outfit.of(look).colors[Fabric.TOP]))
+        else:
+            mesh = joined(_HEADWEAR[hat](wearer, cover, rng))
+        if cover.headwear.shades_face:
             head = replace(head, mesh=shaded_by(head.mesh, mesh))
-        if cover.on_shoulders or hat.endswith(("helmet", "hard_hat")):
-            head = head.followed_by(Following.of(mesh, head, wearer))
+        if cover.headwear.follows_jaw:
+            head = head.followed_by(JawFollower.of(mesh, head, wearer))
         else:
             head, under = head.wearing(mesh), mesh.vertices
     dark = choice.wears_sunglasses(look)

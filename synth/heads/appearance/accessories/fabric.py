@@ -28,11 +28,17 @@ def any_print(rng: np.random.Generator, chance: float) -> Motif:
     return any_of(_PRINTS, rng) if rng.random() < chance else "plain"
 
 
+def plain_texture(color: ArrayLike, detail_px: int = 0) -> NDArray[np.uint8]:
+    """Return a texture of one `color` that can be drawn on. `detail_px` sets its size, which by default is least."""
+    width = _width(detail_px)
+    return np.tile(plain(np.minimum(color, 255)), (width // 2, width, 1))
+
+
 def print_texture(rng: np.random.Generator, color: ArrayLike, pattern: Motif, detail_px: int) -> NDArray[np.uint8]:
     """Return a texture of a `color` with a `pattern`, whose inks come from `rng`. `detail_px` sets its size."""
-    width, ground = 128 if detail_px <= 192 else 256 if detail_px <= 448 else 512, np.asarray(color, np.float64)
     if pattern == "plain":
-        return np.tile(plain(np.minimum(ground, 255)), (width // 2, width, 1))
+        return plain_texture(color, detail_px)
+    width, ground = _width(detail_px), np.asarray(color, np.float64)
     if pattern == "camouflage":
         inks = ground * 0.55, ground * (1.25, 1.12, 1.05)
     else:
@@ -75,6 +81,10 @@ def solid(color: ArrayLike, part: Part, roughness: float = 0.35, metallic: float
 def texel_uvs(width: int) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
     """Return a row of u and a column of v for the texels of a texture that is half as high as its `width`."""
     return (np.arange(width)[None] + 0.5) / width, (np.arange(width // 2)[:, None] + 0.5) / (width // 2)
+
+
+def _width(detail_px: int) -> int:
+    return 128 if detail_px <= 192 else 256 if detail_px <= 448 else 512
 
 
 def _noise(name: str, width: int, cells: tuple[int, int]) -> NDArray[np.floating]:

@@ -12,6 +12,7 @@ from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance.shapes import Points, unit, xyz
 from facewright.synth.heads.measures import TEXELS_PER_BOX_PX, TYPICAL_BOX_M, height_along_jaw
 from facewright.synth.heads.template import template
+from facewright.synth.heads.voxels import voxel_subsample
 from facewright.synth.render.mesh import Mesh
 
 Zone = Literal["skull", "skull_and_ears", "head", "face", "shoulders"]
@@ -146,7 +147,7 @@ def _in_zone(points: Points, zone: Zone) -> NDArray[np.intp]:
     chosen = np.flatnonzero(inside)
     chosen = chosen[np.argsort(-np.linalg.norm(points[chosen] - CENTRES_M[zone], axis=1), kind="stable")]
     cell_m = _CELL_M if zone == "face" else 2 * _CELL_M
-    return chosen[np.unique(np.floor(points[chosen] / cell_m).astype(int) @ (1, 1000, 10**6), return_index=True)[1]]
+    return chosen[voxel_subsample(points[chosen], cell_m)]
 
 
 @cache

@@ -7,7 +7,7 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import print_texture, solid, woven
+from facewright.synth.heads.appearance.accessories.fabric import plain_texture, print_texture, solid, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.palette import BLACK, NAVY, WHITE, any_color, one_of
 from facewright.synth.heads.appearance.shapes import FORWARD, UP, bead, spline, steps, tube
@@ -39,7 +39,7 @@ def cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     bend = rng.uniform(0.012, 0.027) if rng.random() < 0.85 else 0.003
     slope = np.interp(cover.front_m, (0.028, 0.06), (0.2, 0.02)) + rng.uniform(-0.12, 0.1)
     peak = crown.peak(grid[-1], rng.uniform(0.06, 0.074), slope, bend, facing)
-    trim = print_texture(rng, any_color(rng) if rng.random() < 0.22 else color, "plain", 0)
+    trim = plain_texture(any_color(rng) if rng.random() < 0.22 else color)
     return [
         sheets([grid], woven(texture, "panels")),
         sheets([peak, bead(grid[0, 0], 0.007, 6, 0.6), crown.lining(grid)], woven(trim, "twill")),
@@ -59,14 +59,14 @@ def beanie(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         top = rng.uniform(0.6, 0.74)
         rows = np.array([top, top + 0.015, (2 * top + 1) / 3, (top + 2) / 3, 0.985, 1.01])[:, None]
         cuff = crown.dome(rows, np.array([0.002, 0.008 + 0.2 * slack, 0.008 + 0.1 * slack, 0.008, 0.006, 0])[:, None])
-        texture = print_texture(rng, any_color(rng) if rng.random() < 0.15 else 0.94 * color, "plain", wearer.detail_px)
+        texture = plain_texture(any_color(rng) if rng.random() < 0.15 else 0.94 * color, wearer.detail_px)
         if rng.random() < 0.35:
             fabric.add_logo(texture, rng, 0.5, (0.08, 0.4))
         meshes.append(sheets([cuff], woven(texture, "ribs")))
     if rng.random() < 0.2:
         ball = bead(grid[0, 0] + 0.02 * crown.up, 0.028, 2 * wearer.count(4, 10))
         ball[1:-1] += rng.normal(0, 0.0016, ball[1:-1].shape)
-        meshes.append(sheets([ball], woven(print_texture(rng, any_color(rng), "plain", 0), "straw")))
+        meshes.append(sheets([ball], woven(plain_texture(any_color(rng)), "straw")))
     return meshes
 
 
@@ -83,7 +83,7 @@ def brimmed(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     width = rng.uniform(0.07, 0.095) if is_wide else rng.uniform(0.04, 0.062)
     curl = rng.uniform(0.35, 0.8) * side if is_wide else 0.2 * (1 - np.cos(crown.azimuth))
     brim = crown.brim(grid[-1], width, rng.uniform(0.1, 0.3), curl)
-    texture = print_texture(rng, one_of(rng, _STRAWS if is_straw else _FELTS), "plain", wearer.detail_px)
+    texture = plain_texture(one_of(rng, _STRAWS if is_straw else _FELTS), wearer.detail_px)
     band = crown.turned(np.array([(0.975, rng.uniform(0.2, 0.36)), (1, 0)])) + 0.002 * crown.outward
     return [
         sheets([grid, brim, crown.lining(grid)], woven(texture, "straw" if is_straw else "twill")),
@@ -96,18 +96,15 @@ def sun_hat(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     crown, is_bucket = Crown.on(wearer, cover, over_ears=False), rng.random() < 0.5
     top = 0.84 if is_bucket else 0.74
     grid = crown.turned(spline([(0, 1.1), (0.5, 1.07), (top, 0.93), (0.94, 0.5), (1.02, 0)], crown.rows + 1))
-    waves = np.sin(np.array([[2], [3], [5]]) * crown.azimuth + rng.uniform(0, 6, (3, 1))).sum(0) * rng.uniform(
-        0.02, 0.08
-    )
+    waves = np.sin(np.array([[2], [3], [5]]) * crown.azimuth + rng.uniform(0, 6, (3, 1))).sum(0)
+    waves *= rng.uniform(0.02, 0.08)
     if is_bucket:
         brim = crown.brim(grid[-1], rng.uniform(0.034, 0.048), rng.uniform(0.5, 0.85), waves)
         pattern: fabric.Motif = ("plain", "plain", "plain", "camouflage", "flowers")[rng.integers(5)]
         material = woven(print_texture(rng, any_color(rng), pattern, wearer.detail_px), "rings")
         return [sheets([grid, brim, crown.lining(grid)], material)]
     brim = crown.brim(grid[-1], rng.uniform(0.07, 0.12), rng.uniform(0.15, 0.4), waves)
-    texture = print_texture(
-        rng, one_of(rng, _STRAWS) if rng.random() < 0.7 else any_color(rng), "plain", wearer.detail_px
-    )
+    texture = plain_texture(one_of(rng, _STRAWS) if rng.random() < 0.7 else any_color(rng), wearer.detail_px)
     ribbon = crown.turned(np.array([(0.985, 0.3), (1.02, 0)])) + 0.002 * crown.outward
     return [
         sheets([grid, brim, crown.lining(grid)], woven(texture, "straw")),
@@ -124,13 +121,13 @@ def peaked_cap(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     saddle = rng.uniform(0.008, 0.026) * np.maximum(np.cos(crown.azimuth), 0) ** 2
     top = crown.turned(profile, np.array([0, 0.4, 1, 1, 1, 0])[:, None] * saddle)
     band, color = crown.turned(np.array([(1.02, 0.44), (1.02, 0.2), (1.02, 0)])), one_of(rng, _UNIFORMS)
-    stripe = print_texture(rng, one_of(rng, (BLACK, BLACK, (150, 28, 32), color.clip(0, 60).tolist())), "plain", 0)
+    stripe = plain_texture(one_of(rng, (BLACK, BLACK, (150, 28, 32), color.clip(0, 60).tolist())))
     front, ahead = len(crown.azimuth) // 2, np.abs(crown.azimuth) < 1.4
     badge = bead((top[-1, front] + top[-2, front]) / 2 - 0.006 * UP, 0.012, 8, 1.25)
     badge[..., 2] = 0.4 * badge[..., 2] + 0.6 * badge[..., 2].mean() + 0.004
     cord = tube((band[-1] + 0.009 * crown.up + 0.002 * crown.outward)[ahead], crown.outward[ahead], 0.005, 0.003)
     return [
-        sheets([top], woven(print_texture(rng, color, "plain", wearer.detail_px), "twill")),
+        sheets([top], woven(plain_texture(color, wearer.detail_px), "twill")),
         sheets([crown.lined(band)], woven(stripe, "twill")),
         sheets([crown.peak(band[-1], 0.043, rng.uniform(0.35, 0.55), 0.004)], solid((16, 16, 18), Part.HAT, 0.2)),
         sheets([badge, cord], solid(one_of(rng, (_GOLD, _GOLD, (205, 205, 210))), Part.HAT, 0.45, 0.7)),

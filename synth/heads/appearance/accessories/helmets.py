@@ -7,7 +7,7 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import print_texture, solid, woven
+from facewright.synth.heads.appearance.accessories.fabric import plain_texture, print_texture, solid, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.palette import BLACK, GREY, WHITE, any_color, contrasting, one_of
 from facewright.synth.heads.appearance.shapes import MIRROR, Points, spline, steps, tube, unit
@@ -41,7 +41,7 @@ def hard_hat(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     ridges = smoothstep(0.02, 0.012, side) + rng.integers(2) * 0.6 * np.exp(-(((side - 0.043) / 0.007) ** 2))
     grid = crown.dome(along, lift + 0.007 * ridges * smoothstep(0.92, 0.7, along))
     width = 0.03 if rng.random() < 0.2 else 0.009 + 0.03 * smoothstep(0.35, 0.95, np.cos(crown.azimuth))
-    texture = print_texture(rng, one_of(rng, _SAFETY), "plain", wearer.detail_px)
+    texture = plain_texture(one_of(rng, _SAFETY), wearer.detail_px)
     if rng.random() < 0.5:
         fabric.add_logo(texture, rng, 0.8, (0.09, 0.2))
     return [
@@ -58,7 +58,7 @@ def cycling_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     tail = rng.uniform(0.005, 0.03) * smoothstep(0.3, 1, -np.cos(crown.azimuth)) * np.sin(np.pi * along**1.8)
     grid = crown.dome(along, 0.021 - 0.009 * along**8 + tail)
     color = any_color(rng, 0.55)
-    texture = print_texture(rng, color, "plain", max(wearer.detail_px, 256))
+    texture = plain_texture(color, max(wearer.detail_px, 256))
     u, v = fabric.texel_uvs(texture.shape[1])
     x, z = -v * np.sin(2 * np.pi * u), -v * np.cos(2 * np.pi * u)  # as seen from above
     lane = np.abs(x) / np.sqrt(1.25 - z * z) * rng.uniform(3.2, 4.6)
@@ -74,7 +74,7 @@ def sports_helmet(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     crown = Crown.on(wearer, cover, over_ears=True, lower=lower, columns=18 * wearer.count(2, 4))
     along, color = steps(crown.rows + 2), any_color(rng, 0.5)
     grid = crown.dome(along, 0.022 - 0.012 * along**3)
-    texture = print_texture(rng, color, "plain", max(wearer.detail_px, 256))
+    texture = plain_texture(color, max(wearer.detail_px, 256))
     u, v = fabric.texel_uvs(texture.shape[1])
     if rng.random() < 0.5:
         texture[np.abs(v * np.sin(2 * np.pi * u)) < rng.uniform(0.06, 0.14)] = contrasting(color, rng.random())

@@ -10,7 +10,7 @@ from facewright.core.easing import smoothstep
 from facewright.media.color import decode
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import CLEARANCE_M
-from facewright.synth.heads.appearance.accessories.fabric import any_print, print_texture, woven
+from facewright.synth.heads.appearance.accessories.fabric import any_print, plain_texture, print_texture, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.palette import Color, any_color, one_of
 from facewright.synth.heads.appearance.shapes import (
@@ -59,7 +59,7 @@ def headscarf(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
         brow = np.roll(brow, len(brow) // 2)
         lowered = opening[brow] - (0.016 * smoothstep(0.3, 0.9, np.cos(turn[brow])))[:, None] * UP
         band = hull.onto(np.stack([around[1, brow], opening[brow], lowered]), np.array([[0.002], [0.002], [0.001]]))
-        meshes.append(sheets([band], woven(print_texture(rng, any_color(rng, 0.8), "plain", 0), "twill"), closed=False))
+        meshes.append(sheets([band], woven(plain_texture(any_color(rng, 0.8)), "twill"), closed=False))
     return meshes
 
 
@@ -91,7 +91,7 @@ def hood(wearer: Wearer, cover: Cover, rng: Generator, color: Color) -> list[Mes
     shade = np.ones(grid.shape)
     shade[0], shade[1] = 0.05, 0.45
     drape = _drape(wearer, rng, 0.215, 0.012)
-    material = woven(print_texture(rng, color, "plain", wearer.detail_px), "folds", roughness=rng.uniform(0.55, 0.95))
+    material = woven(plain_texture(color, wearer.detail_px), "folds", roughness=rng.uniform(0.55, 0.95))
     mesh = sheets([grid, drape], material, np.vstack([shade.reshape(-1, 3), np.ones((drape.size // 3, 3))]))
     return [replace(mesh, strands=(_fur(wearer, opening, inward, rng),)) if is_fur else mesh]
 

@@ -8,7 +8,7 @@ from numpy.random import Generator
 
 from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
-from facewright.synth.heads.appearance.accessories.fabric import any_print, print_texture, solid, woven
+from facewright.synth.heads.appearance.accessories.fabric import any_print, plain_texture, print_texture, solid, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.palette import BLACK, WHITE, any_color, one_of
 from facewright.synth.heads.appearance.shapes import (
@@ -71,10 +71,10 @@ class Mask:
         down, across = steps(rows), np.abs(2 * steps(columns).T - 1)
         inner = np.sin(np.pi * down).clip(0) ** 0.7 * (1 - across**2)
         if kind == "surgical":
-            texture = _pleated(print_texture(rng, one_of(rng, _SURGICAL), "plain", wearer.detail_px))
+            texture = _pleated(plain_texture(one_of(rng, _SURGICAL), wearer.detail_px))
             shape = 0.003 + 0.003 * (_pleat_phase(down, across) % 1) * (rows > 20)
         elif kind == "respirator":
-            texture = print_texture(rng, one_of(rng, (WHITE, WHITE, WHITE, WHITE, BLACK)), "plain", wearer.detail_px)
+            texture = plain_texture(one_of(rng, (WHITE, WHITE, WHITE, WHITE, BLACK)), wearer.detail_px)
             shape = (0.004 + 0.02 * (1 - across) ** 2) * (0.4 if lowered else 1)
         else:
             texture = print_texture(rng, any_color(rng), any_print(rng, 0.3), wearer.detail_px)
@@ -87,10 +87,9 @@ class Mask:
 
     def __call__(self, head: Head, stance: Stance) -> Head:
         """Return the `head`, which already has its `stance`, wearing this mask."""
-        return head.wearing(self.on(replace(self.wearer, vertices=head.mesh.vertices)))
+        return head.wearing(self._fitted(replace(self.wearer, vertices=head.mesh.vertices)))
 
-    def on(self, wearer: Wearer) -> Mesh:
-        """Return the mask on a `wearer` with any expression."""
+    def _fitted(self, wearer: Wearer) -> Mesh:
         hull, near = wearer.hull("face"), wearer.carry(self.design)
         grid = hull.onto(near, self.lift)
         top = np.flatnonzero(self.hem[:, 0] > 0)

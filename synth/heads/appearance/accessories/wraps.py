@@ -7,7 +7,7 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.accessories import fabric
 from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.accessories.crown import Crown
-from facewright.synth.heads.appearance.accessories.fabric import any_print, print_texture, woven
+from facewright.synth.heads.appearance.accessories.fabric import any_print, plain_texture, print_texture, woven
 from facewright.synth.heads.appearance.accessories.fit import Wearer
 from facewright.synth.heads.appearance.palette import any_color
 from facewright.synth.heads.appearance.shapes import FORWARD, bead, spline, steps, tube
@@ -40,7 +40,7 @@ def headband(wearer: Wearer, cover: Cover, rng: Generator) -> list[Mesh]:
     crown, width = Crown.on(wearer, cover, over_ears=False), rng.uniform(0.16, 0.36)
     rows = 1 - width * np.array([1.02, 0.94, 0.5, 0.06, 0])[:, None]
     grid = crown.dome(rows, np.array([-0.006, 0.001, 0.002, 0, -0.006])[:, None])
-    texture = print_texture(rng, any_color(rng, 0.5), "plain", wearer.detail_px)
+    texture = plain_texture(any_color(rng, 0.5), wearer.detail_px)
     if rng.random() < 0.4:
         fabric.add_logo(texture, rng, 0.5, (0.08, 0.4))
     return [sheets([grid], woven(texture, "twill" if rng.random() < 0.5 else "folds"))]

@@ -4,6 +4,7 @@ from bisect import bisect
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -36,6 +37,14 @@ _SHOULDER_INSET_M = np.array([-0.016, 0.0, 0.013])  # so that a sleeve's top lie
 _Prepared = tuple[NDArray[np.bool_], Pattern, Callable[[NDArray[np.float32]], Mesh]]
 
 
+class _Skeleton(NamedTuple):
+    """The left and the right arm, and then the left and the right leg."""
+
+    starts: NDArray[np.float64]  # (4, 3) the shoulders and the hips
+    lengths: NDArray[np.float64]  # (4, 2, 1) of each one's two bones
+    feet: NDArray[np.float64]  # (2, 3, 3) the joints of the feet, from the ankles
+
+
 def detail_for(box_px: float) -> int:
     """Return the level of detail, from 0 to 2, for a person whose face's box is `box_px` wide."""
     return bisect(_DETAIL_STEPS_PX, box_px)
@@ -59,7 +68,7 @@ class Figure:
         palms, hands = np.zeros((len(joints), 3)), []
         for side in range(2):
             if (hand := posture.raised) and hand.is_right == side:
-                bone_m, hand_detail = self._skeleton[1][0].mean(), detail
+                bone_m, hand_detail = self._skeleton.lengths[0].mean(), detail
                 joints[side, 1:] = elbow_between(joints[side, 0], hand, bone_m), hand.wrist
             elif is_whole and detail:
                 shape, axes = posture.resting_hand(side)
@@ -90,14 +99,13 @@ class Figure:
         return palette.linear(self.outfit.colors)
 
     @cached_property
-    def _skeleton(self) -> tuple[NDArray[np.float64], NDArray[np.float64], NDArray[np.float64]]:
-        """Where the arms and legs start, the lengths of their bones, and the feet's joints from the ankles."""
+    def _skeleton(self) -> _Skeleton:
         chains = self.trunk.joints.reshape(2, 3, 3).repeat(2, axis=0).astype(float)
         chains[:2] += _SHOULDER_INSET_M
         chains[2:, :, 0] *= 0.8  # the rig stands with its legs apart
         chains[1::2] *= MIRROR
         lengths = np.sqrt(np.square(chains[:, 1:] - chains[:, :2]).sum(2, keepdims=True))
-        return chains[:, 0], lengths, self.trunk.size * np.array([_FOOT_M, _FOOT_M * MIRROR])
+        return _Skeleton(chains[:, 0], lengths, self.trunk.size * np.array([_FOOT_M, _FOOT_M * MIRROR]))
 
     def _joints(self, posture: Posture) -> NDArray[np.float64]:
         """The (limbs, 3, 3) joints in the trunk's axes."""
@@ -145,7 +153,7 @@ def _has_chest(anatomy: Anatomy) -> bool:
 
 @lru_cache(128)
 def _covered(anatomy: Anatomy, neckline: Neckline) -> NDArray[np.bool_]:
-    """Which of the vertices lie well under a `neckline`, and one more False for any that other parts add."""
-    is_covered, (chosen, azimuths, levels) = np.zeros(len(anatomy.canonical) + 1, np.bool_), skin_places(anatomy)
+    """Which of the vertices lie well under a `neckline`."""
+    is_covered, (chosen, azimuths, levels) = np.zeros(len(anatomy.canonical), np.bool_), skin_places(anatomy)
     is_covered[chosen] = (levels > level_of(neckline, azimuths) + _TUCKED_M) | (anatomy.canonical[chosen, 1] < _CHEST_M)
     return is_covered

@@ -57,14 +57,15 @@ def pattern_of(garments: Garments, detail: int, whole: bool, has_chest: bool) ->
     ease_m = 0.011 if garments.kind in ("suit", "blazer", "jacket", "hoodie") else 0.005
     panels += _arms(detail, garments.sleeves, ease_m, whole)
     if whole:
-        panels += _legs(detail, -1 if garments.kind == "dress" else 0.8 if garments.shorts else 2)
+        trousers = "none" if garments.kind == "dress" else "short" if garments.shorts else "long"
+        panels += _legs(detail, limbs.TROUSERS[trousers])
     neckline = tuple(_DEGREES.tolist()), tuple(np.minimum(shown, own).tolist())
     return neckline, Pattern.of(panels, smooth_seams=detail == 2)
 
 
 @cache
 def _top(kind: str, tailor: Tailor) -> Cut:
-    return _CUTS[kind](tailor, tailor.seed)
+    return _CUTS[kind](tailor, tailor.style)
 
 
 @cache
@@ -73,7 +74,9 @@ def _extras(tailor: Tailor, scarf: bool, necklace: bool, neckline_m: float) -> l
         wound = tailor.roll(Fabric.ACCENT, ((0, 90), (0.015, 0)), 0.085, ((0, 90), (0.034, 0.026)), 0.22)
         levels = tailor.levels(0.03, 0.3)
         return [wound, tailor.strip(Fabric.ACCENT, levels, 0.03 + 0.1 * levels, 0.04, 0.022)]
-    return tailor.chain(max(0.55 * neckline_m, 0.015), (0.002, 0.003, 0.002, 0.007)[tailor.seed], 0.002) * necklace
+    if necklace:
+        return tailor.chain(max(0.55 * neckline_m, 0.015), (0.002, 0.003, 0.002, 0.007)[tailor.style])
+    return []
 
 
 @cache
@@ -108,7 +111,7 @@ def _collared(
     tailor: Tailor, fabric: Fabric, collar: Fabric, open_m: float, placket_m: float, hem_m: float = HEM_M
 ) -> Cut:
     """A shirt that is unbuttoned down to the level `open_m`, or buttoned up if that is negative."""
-    rise_m = 0.038 - 0.003 * tailor.seed
+    rise_m = 0.038 - 0.003 * tailor.style
     neckline: Neckline
     if open_m < 0:
         neckline, gap_deg, front_m = ((0.0, 180.0), (open_m, -0.02)), 2.0, open_m
@@ -174,7 +177,7 @@ def _hoodie(tailor: Tailor, style: int) -> Cut:
     neckline, middle = _round(0.005 * style, -0.005), ((0, 30, 90, 180), (0.034 + 0.004 * style, 0.02, 0.006, 0.02))
     hood = tailor.roll(Fabric.TOP, middle, 0.065, ((0, 20, 90, 180), (0.011, 0.02, 0.03, 0.05)), 0.15)
     cords = [tailor.strip(Fabric.FASTENING, tailor.levels(0.05, 0.17), x, 0.003, 0.013) for x in (-0.025, 0.028)]
-    return neckline, [tailor.bodice(Fabric.TOP, neckline, HEM_M, 0.007), hood, *cords * (tailor.detail > 0)]
+    return neckline, [tailor.bodice(Fabric.TOP, neckline, HEM_M, 0.007), hood, *(cords if tailor.detail else [])]
 
 
 def _jacket(tailor: Tailor, style: int) -> Cut:

@@ -7,6 +7,7 @@ from facewright.synth.heads.appearance.body.panel import TILE_M, Fabric, Panel
 
 ARMS, LEGS, FEET = (0, 1), (2, 3), (4, 5)  # the limbs' numbers, left and right
 SLEEVES = {"none": -1.0, "short": 0.55, "rolled": 1.25, "long": 1.93}  # where each ends, in bones from the shoulder
+TROUSERS = {"none": -1.0, "short": 0.8, "long": 2.0}  # likewise, from the hip
 _SIDES = 5, 8, 14  # for each level of detail
 _STEP = 0.9, 0.3, 0.1  # the longest stretch of cloth without a ring of vertices, in bones
 # Radii in metres, by the way along the limb in bones.

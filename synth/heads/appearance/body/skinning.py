@@ -78,11 +78,11 @@ def lay_out(
 def without_covered(triangles: NDArray[np.int32], is_covered: NDArray[np.bool_]) -> NDArray[np.int32]:
     """Return the `triangles` with those whose vertices are all covered shrunk to a point, so that none is renumbered.
 
-    Vertices past the end of `is_covered` count as its last one.
+    `is_covered` has a value for each vertex.
     """
-    kept, last = triangles.copy(), np.uint32(len(is_covered) - 1)
+    kept = triangles.copy()
     for t in range(len(triangles)):
         a, b, c = corners(triangles, t)
-        if is_covered[min(a, last)] and is_covered[min(b, last)] and is_covered[min(c, last)]:
+        if is_covered[a] and is_covered[b] and is_covered[c]:
             kept[t, 1] = kept[t, 2] = a
     return kept

@@ -32,11 +32,11 @@ def _column(*values: ArrayLike) -> NDArray[np.floating]:
 
 @dataclass(frozen=True)
 class Tailor:
-    """Cuts panels at a level of `detail` from 0 to 2, down to the level `end_m`, with folds that a `seed` places."""
+    """Cuts panels at a level of `detail` from 0 to 2, down to the level `end_m`, with the folds of a `style`."""
 
     detail: int
     end_m: float
-    seed: int
+    style: int
 
     def around(self, gap_deg: float = 0, share: float = 1) -> NDArray[np.floating]:
         """Return azimuths that leave `gap_deg` open on each side of the front, with a `share` of the usual columns."""
@@ -49,10 +49,9 @@ class Tailor:
 
     def folds(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
         """Return waves between -1 and 1 at these `azimuths` and `levels`, which run down and in from the shoulders."""
-        slant = np.sin(azimuths) * 22 * levels + self.seed
-        return np.sin(7 * azimuths + slant + 1.5 * np.sin(3 * azimuths + 19 * levels + 2 * self.seed)) * (
-            self.detail > 0
-        )
+        slant = np.sin(azimuths) * 22 * levels + self.style
+        waves = np.sin(7 * azimuths + slant + 1.5 * np.sin(3 * azimuths + 19 * levels + 2 * self.style))
+        return waves if self.detail else np.zeros_like(waves)
 
     def drape(self, azimuths: NDArray[np.floating], levels: NDArray[np.floating]) -> NDArray[np.floating]:
         """Return how far cloth at these `azimuths` and `levels` rises to span the neck's hollow, and to hang loose."""
@@ -106,10 +105,10 @@ class Tailor:
         `front_m`.
         """
         azimuths = self.around(gap_deg, 1.2)
-        back = np.interp(np.degrees(np.arccos(np.cos(azimuths))), (gap_deg, 40 + 1.4 * gap_deg), (1, 0))
-        top = -rise_m + (front_m + rise_m) * back**1.5
-        depth = 0.038 + 0.022 * back**2 * (gap_deg < 45)
-        spread = np.radians(max(24 - 0.4 * gap_deg, 0) if gap_deg < 45 else -6) * back * np.sign(np.pi - azimuths)
+        frontal = np.interp(np.degrees(np.arccos(np.cos(azimuths))), (gap_deg, 40 + 1.4 * gap_deg), (1, 0))
+        top = -rise_m + (front_m + rise_m) * frontal**1.5
+        depth = 0.038 + 0.022 * frontal**2 * (gap_deg < 45)
+        spread = np.radians(max(24 - 0.4 * gap_deg, 0) if gap_deg < 45 else -6) * frontal * np.sign(np.pi - azimuths)
         down = _column(0.1, 0, 0.1, 0.55, 0.97, 1.08)
         levels = top + depth * down
         inner_m = CLOTH_M - 0.009 - height_m  # the inside runs into the neck, so that no gap shows
@@ -124,7 +123,7 @@ class Tailor:
         It is `width_m` wide about the line `middle`. Its `thickness` is given like a neckline, and varies by `ripple`.
         """
         azimuths, turn = self.around(), np.linspace(0, np.pi, (3, 7, 13)[self.detail])[:, None]
-        waves = ripple * np.sin(7 * turn + 2 * np.sin(2 * azimuths + self.seed) + np.sin(5 * azimuths))
+        waves = ripple * np.sin(7 * turn + 2 * np.sin(2 * azimuths + self.style) + np.sin(5 * azimuths))
         heights = level_of(thickness, azimuths) * np.abs(np.sin(turn)) ** 0.5 * (1 + waves) - 0.002
         shades = (0.5 + 0.5 * np.abs(np.sin(turn)) ** 0.4) * (1 + waves - ripple)
         return on_trunk(fabric, azimuths, level_of(middle, azimuths) - width_m / 2 * np.cos(turn), heights, shades)
@@ -190,13 +189,13 @@ class Tailor:
         levels = np.array([np.interp(edges, across, LEVELS_M[rows]) for across in outwards.T])
         return [on_trunk(fabric, side * AZIMUTHS[columns, None], levels, 0.007) for side in (1, -1)]
 
-    def chain(self, lowest_m: float, width_m: float, height_m: float) -> list[Panel]:
-        """Return a necklace `width_m` wide, at `height_m` over the skin, that hangs to the level `lowest_m`."""
+    def chain(self, lowest_m: float, width_m: float) -> list[Panel]:
+        """Return a necklace `width_m` wide that hangs to the level `lowest_m`."""
         if not self.detail:
             return []
         azimuths = self.around(0, 1.5)
         line = level_of(((0, 12, 35, 70, 180), (lowest_m, 0.85 * lowest_m, 0.4 * lowest_m, 0, -0.008)), azimuths)
         links = 1 - 0.4 * (np.arange(len(azimuths)) % 2)
-        rise = height_m + _column(0, width_m / 2, 0)
+        rise = 0.002 + _column(0, width_m / 2, 0)
         pendant = self.strip(Fabric.FASTENING, lowest_m + np.array([0, 0.007, 0.016]), 0, (0.001, 0.006, 0.001), 0.005)
         return [on_trunk(Fabric.FASTENING, azimuths, line + width_m * _column(-0.5, 0, 0.5), rise, links), pendant]

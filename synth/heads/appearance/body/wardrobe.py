@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.core.streams import weighted
 from facewright.synth.heads.appearance import palette
-from facewright.synth.heads.appearance.accessories.cover import cover_of
+from facewright.synth.heads.appearance.accessories.choice import HEADWEAR, hat_of
 from facewright.synth.heads.appearance.body.garments import STYLES, Garments
 from facewright.synth.heads.appearance.body.panel import Fabric
 from facewright.synth.heads.appearance.palette import (
@@ -52,6 +52,7 @@ _TROUSERS = {(52, 70, 102): 8, (96, 120, 150): 3, BLACK: 7, NAVY: 3, CHARCOAL: 3
 _SHOES = {BLACK: 5, WHITE: 2, (80, 54, 38): 2}
 _METALS = {(212, 176, 98): 4, (200, 202, 206): 4, WHITE: 2, BLACK: 1}
 _MALE_NECKLACES = 0.2  # as a share of `clothes.necklace`
+_FORMAL_PRINTS = 0.3  # as a share of `clothes.prints`
 _BARE_NECKED = "t_shirt", "v_neck", "blazer", "vest", "dress"
 
 
@@ -92,7 +93,7 @@ class Outfit:
         kind_share, style, sleeve, shorts, scarf, necklace, printed, design = rng.random(8).tolist()
         shares = _ColorShares(*rng.random(len(_ColorShares._fields)).tolist())
         kind = _usual_kind(look, kind_share) if clothes.kind == "auto" else clothes.kind
-        is_draped = (cover := cover_of(look)) is not None and cover.on_shoulders  # it leaves no room for a collar
+        is_draped = bool(hat := hat_of(look)) and HEADWEAR[hat].on_shoulders
         if is_draped and clothes.kind == "auto":
             kind, style = "jumper", 0
         style, (_, long, designs) = int(STYLES * style), KINDS[kind]
@@ -109,7 +110,8 @@ class Outfit:
         colors += (colors.max(1) - colors.min(1))[:, None] * rng.uniform(-0.12, 0.12, 3)  # greys stay grey
         colors[Fabric.CHEST :] = palette.skin_color(look)
         seed, top, accent = int(2**30 * shares.layout), None, None
-        chance = clothes.prints * (0.3 if kind in ("suit", "blazer") else 1) ** (clothes.prints < 1)
+        is_seldom_printed = kind in ("suit", "blazer") and clothes.prints < 1  # a chance of 1 means everyone
+        chance = clothes.prints * (_FORMAL_PRINTS if is_seldom_printed else 1)
         if printed < chance or (kind == "jersey" and clothes.prints > 0):
             inks = contrasting(colors[Fabric.TOP], shares.top_ink), weighted(CASUAL, shares.top_second_ink)
             top = Print(designs[int(design * len(designs))], np.array([colors[Fabric.TOP], *inks]), seed)
@@ -123,10 +125,10 @@ class Outfit:
 def _usual_kind(look: Look, share: float) -> str:
     grown = min(max((look.shape.age - _GROWN_YEARS[0]) / (_GROWN_YEARS[1] - _GROWN_YEARS[0]), 0), 1)
     male = min(max(3 * look.shape.sex - 1, 0), 1)
-    weights = {
-        kind: grown * (women + male * (men - women)) + (1 - grown) * children * (1 - male * (not men))
-        for kind, ((women, men, children), *_) in KINDS.items()
-    }
+    weights = {}
+    for kind, ((women, men, children), *_) in KINDS.items():
+        allowed = 1 if men else 1 - male  # boys do not wear what no man does
+        weights[kind] = grown * (women + male * (men - women)) + (1 - grown) * children * allowed
     return weighted(weights, share)
 
 

@@ -14,9 +14,10 @@ from facewright.synth.heads.appearance import chart, palette
 from facewright.synth.heads.appearance.accessories.choice import mask_of
 from facewright.synth.heads.appearance.canvas import Canvas
 from facewright.synth.heads.appearance.hair.color import HairColor
+from facewright.synth.heads.appearance.hair.detail import Detail
 from facewright.synth.heads.appearance.hair.rooted import Rooted, hairs
 from facewright.synth.heads.appearance.hair.scalp_grid import F32
-from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
+from facewright.synth.heads.appearance.hair.scatter import evenly
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.look.shape import own_chance
@@ -25,10 +26,16 @@ from facewright.synth.render.mesh import Part
 from facewright.synth.render.normals import vertex_normals
 
 _STYLE_WEIGHTS = {"stubble": 0.22, "moustache": 0.17, "goatee": 0.2, "full": 0.35, "long": 0.06}
-_LENGTHS_M = {"": (0.0004, 0.0007), "stubble": (0.0012, 0.003), "moustache": (0.007, 0.013), "goatee": (0.005, 0.016)}
-_LENGTHS_M |= {"full": (0.005, 0.02), "long": (0.03, 0.075)}
-_LABELLED_DENSITY = 0.4
-_UNDER_MASK_M = 0.002
+_LENGTHS_M = {  # the shortest and the longest of each style
+    "": (0.0004, 0.0007),
+    "stubble": (0.0012, 0.003),
+    "moustache": (0.007, 0.013),
+    "goatee": (0.005, 0.016),
+    "full": (0.005, 0.02),
+    "long": (0.03, 0.075),
+}
+_LABELLED_DENSITY = 0.4  # the skin under a thinner growth is labelled as skin
+_UNDER_MASK_M = 0.002  # longer hairs would poke through a mask
 _SKIN_M2 = 0.022  # where a beard may grow
 
 
@@ -105,7 +112,8 @@ class Beard:
         points = 2 if is_stubble else 3 if self.length_m < 0.025 or detail.scale < 2 else 6
         count = detail.count(800)
         anchors, places, normals, zones = _roots(anatomy, count)
-        growth = self._growth(zones)[bool(self.style)]
+        possible, grown = self._growth(zones)
+        growth = grown if self.style else possible
         kept, draws = np.flatnonzero(growth > 0.03), rng.random((2, count), F32)
         growth, draws, places, normals = growth[kept], draws[:, kept], places[:, kept], normals[:, kept]
         on_lip = zones[0, kept] > -1

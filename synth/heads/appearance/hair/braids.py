@@ -10,10 +10,10 @@ from facewright.core.streams import stream
 from facewright.media.color import encode
 from facewright.synth.heads.appearance.grain import smooth_noise
 from facewright.synth.heads.appearance.hair import scalp_grid
+from facewright.synth.heads.appearance.hair.detail import USUAL_PX, Detail
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.ropes import Ropes
 from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32, NORMALS
-from facewright.synth.heads.appearance.hair.scatter import Detail
 from facewright.synth.heads.appearance.sheet import sheet_topology
 from facewright.synth.render.mesh import Material, Mesh, Part
 from facewright.synth.render.strands.curves import Strands
@@ -71,7 +71,7 @@ def _hanging(groom: Groom, detail: Detail, rng: np.random.Generator) -> Ropes:
     is_locs, points = groom.cut.style == "locs", round(11 * max(detail.scale, 1) ** 0.7)
     radius = rng.uniform(0.004, 0.006) if is_locs else rng.uniform(0.003, 0.0042)
     cut = replace(groom.cut, clumping=0, curl=0.1 * is_locs)
-    paths = replace(groom, cut=cut).strands(Detail(192), rng, (round(0.6 / radius), points))
+    paths = replace(groom, cut=cut).strands(Detail(USUAL_PX), rng, (round(0.6 / radius), points))
     kept = np.linalg.norm(paths.points[..., -1] - paths.points[..., 0], axis=0) > _SHORTEST_M
     lumps = rng.random((int(kept.sum()), points), F32) - F32(0.5)
     taper = np.r_[0.45, np.ones(points - 3), 0.85, 0.3].astype(F32)

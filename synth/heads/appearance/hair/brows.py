@@ -13,9 +13,10 @@ from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair.color import HairColor
+from facewright.synth.heads.appearance.hair.detail import Detail
 from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
 from facewright.synth.heads.appearance.hair.scalp_grid import F32
-from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
+from facewright.synth.heads.appearance.hair.scatter import evenly
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.appearance.skin.makeup import makeup_strength
 from facewright.synth.heads.look import Look

@@ -10,12 +10,12 @@ from facewright.synth.heads.anatomy import Anatomy
 from facewright.synth.heads.appearance import palette
 from facewright.synth.heads.appearance.hair import ropes
 from facewright.synth.heads.appearance.hair.braids import braided
+from facewright.synth.heads.appearance.hair.detail import LASHES_PX, LEAST_BOX_PX, Detail
 from facewright.synth.heads.appearance.hair.envelope import Envelope
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.lashes import Lashes, lash_shades
 from facewright.synth.heads.appearance.hair.plan import HairPlan, plan_of
 from facewright.synth.heads.appearance.hair.rooted import Rooted
-from facewright.synth.heads.appearance.hair.scatter import LASHES_PX, LEAST_BOX_PX, Detail
 from facewright.synth.heads.appearance.hair.shell import shell_mesh
 from facewright.synth.heads.appearance.hair.swing import swung
 from facewright.synth.heads.head import Head, Stance
@@ -76,12 +76,12 @@ class _Hair:
     @cached_property
     def _groom(self) -> Groom | None:
         plan = self._plan
-        if plan.cut is None or (plan.cover and plan.cover.encloses):
+        if plan.cut is None or (plan.cover and plan.cover.headwear.encloses):
             return None
         if plan.cut.style == "buzz" and self._detail.scale < _STUBBLE_SCALE:
             return None
         rng = self._look.random("hair's fall", "hair")
-        envelope = Envelope.of(plan.cut, plan.hairline, plan.cover, (self._anatomy, self._vertices), rng)
+        envelope = Envelope.of(plan.cut, plan.hairline, plan.cover, self._anatomy, self._vertices, rng)
         return Groom(plan.cut, plan.hairline, envelope, plan.color, palette.skin_albedo(self._look))
 
     @cached_property

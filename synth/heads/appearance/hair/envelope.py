@@ -13,11 +13,21 @@ from facewright.synth.heads.appearance.accessories.cover import Cover
 from facewright.synth.heads.appearance.hair import scalp_grid
 from facewright.synth.heads.appearance.hair.haircut import Haircut
 from facewright.synth.heads.appearance.hair.hairline import Hairline
-from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, AZIMUTHS, F32, NORMALS, TURNS_DEG, arc_at
+from facewright.synth.heads.appearance.hair.scalp_grid import (
+    ARCS,
+    AZIMUTHS,
+    F32,
+    MAP_X,
+    MAP_Y,
+    NORMALS,
+    TURNS_DEG,
+    arc_at,
+)
 
 NO_BARRIER_M = 9.0
 _CROPPED_M = 0.0045  # the scalp shows through hair that is no thicker
 _FLAT_M = 0.003  # the thickness of hair under a hat
+_SHOULDERS_M = -0.13  # hair that is cut below this height lies on the body
 _BEFORE_EAR_DEG, _BEHIND_EAR_DEG = 52, 102  # where hair begins to hang
 _FRAMING_DEG = 17  # how much further forward it may fall, over the temples and the cheeks
 _BROWS, _EAR_TOPS = arc_at(0.012), arc_at(0.012) - F32(0.002)
@@ -27,7 +37,6 @@ _EARS = (
     * (1 - smoothstep(105, 150, TURNS_DEG))
     * np.interp(ARCS, (0.1, 0.135, 0.16, 0.21, 0.3), (0, 0.5, 1, 1, 0.3)).astype(F32)
 )
-_ACROSS, _FORWARD = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)
 _TOP = 1 - smoothstep(0.075, 0.15, ARCS - 0.03 * np.maximum(np.cos(AZIMUTHS), 0))
 _HANGING = smoothstep(0.13, 0.27, ARCS) * smoothstep(48, 80, TURNS_DEG) * (1 - 0.6 * smoothstep(110, 160, TURNS_DEG))
 _FOREHEAD = 1 - smoothstep(35, 60, TURNS_DEG)
@@ -35,7 +44,7 @@ _FOREHEAD = 1 - smoothstep(35, 60, TURNS_DEG)
 
 @dataclass(frozen=True, eq=False)
 class Envelope:
-    """The bounds of one person's hair, on the grid of `surface`.
+    """The bounds of one person's hair, on the grid of `scalp_grid`.
 
     Attributes:
         base: The (ROWS, COLUMNS, 3) places that thickness is measured from.
@@ -63,10 +72,11 @@ class Envelope:
         cut: Haircut,
         hairline: Hairline,
         cover: Cover | None,
-        head: tuple[Anatomy, NDArray[np.float32]],
+        anatomy: Anatomy,
+        vertices: NDArray[np.float32],
         rng: np.random.Generator,
     ) -> Self:
-        """Fit a `cut` that grows within a `hairline`, under any `cover`, to a `head`'s anatomy and vertices.
+        """Fit a `cut` that grows within a `hairline`, under any `cover`, to an `anatomy`'s `vertices`.
 
         `rng` draws how the hair falls.
         """
@@ -84,9 +94,7 @@ class Envelope:
         depth += F32(cut.flare_m) * _HANGING
         depth *= (1 + F32(0.07 + 0.07 * cut.curl) * lumps * np.minimum(ARCS * 25, 1)) * hairline.density
         if cut.combing == "parted":
-            depth *= 1 - 0.3 * smoothstep(-0.05, 0, _FORWARD) * (
-                1 - smoothstep(0, 0.035, np.abs(_ACROSS - cut.parting_m))
-            )
+            depth *= 1 - 0.3 * smoothstep(-0.05, 0, MAP_Y) * (1 - smoothstep(0, 0.035, np.abs(MAP_X - cut.parting_m)))
         within = np.maximum(
             hairline.inside_m - F32(0.8 * hairline.softness_m), (solid - ARCS) * (solid > hairline.arcs) - 0.001
         )
@@ -99,16 +107,16 @@ class Envelope:
 
         base, free, shown = scalp_grid.skin(), np.ones_like(depth), np.ones_like(depth)
         if cut.hem_m is not None:
-            behind = (97 if split < 0.4 else 117 if split < 0.82 else 0) if cut.hem_m < -0.13 else 0
-            hanging = scalp_grid.hanging(behind, tuck, cut.hem_m < -0.13)
+            on_chest_deg = 97 if split < 0.4 else 117 if split < 0.82 else 0  # some, most or none of it
+            hanging = scalp_grid.hanging(on_chest_deg, tuck, on_body=cut.hem_m < _SHOULDERS_M)
             base = base + F32(0.5 if cut.style == "shaggy" else 1) * (hanging - base)
         if cover is not None:
             above = base[..., 1] + NORMALS[..., 1] * F32(_FLAT_M) - cover.edge_m(AZIMUTHS).astype(F32)
             free = 1 - smoothstep(-0.04, -0.004, above)
-            shown = shown if cover.open_top else 1 - smoothstep(0, 0.008, above)
-        base = scalp_grid.fitted(base, *head)
+            shown = shown if cover.headwear.open_top else 1 - smoothstep(0, 0.008, above)
+        base = scalp_grid.fitted(base, anatomy, vertices)
         if cut.hem_m is not None:
-            clearance = _ear_clearance(base, inner, *head) * _EARS * ~tucked
+            clearance = _ear_clearance(base, inner, anatomy, vertices) * _EARS * ~tucked
             inner, outer = inner + clearance, outer + clearance
         if cover is not None:
             inner, outer = (np.minimum(height, _FLAT_M + free * height) for height in (inner, outer))

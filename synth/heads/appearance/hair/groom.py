@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 from facewright.core.easing import smoothstep
 from facewright.synth.heads.appearance.hair import combing, scalp_grid
 from facewright.synth.heads.appearance.hair.color import HairColor
+from facewright.synth.heads.appearance.hair.detail import Detail
 from facewright.synth.heads.appearance.hair.envelope import NO_BARRIER_M, Envelope
 from facewright.synth.heads.appearance.hair.haircut import COILED, Haircut
 from facewright.synth.heads.appearance.hair.hairline import Hairline
 from facewright.synth.heads.appearance.hair.scalp_grid import AZIMUTHS, F32, NORMALS
-from facewright.synth.heads.appearance.hair.scatter import Detail, evenly
+from facewright.synth.heads.appearance.hair.scatter import evenly
 from facewright.synth.render.mesh import Part
 from facewright.synth.render.strands.curves import Strands
 
@@ -83,7 +84,8 @@ class Groom:
             wisp[0] ** 2 * (0.4 + 0.5 * cut.curl) + is_stray * own[1] * 1.7
         )
         shapes[combing.FRIZZ_PHASE] = 2 * wisp[1]
-        if is_parted := cut.combing == "parted" and not shape and cut.curl < COILED and self.hairline.baldness < 0.5:
+        is_parted = cut.combing == "parted" and not shape and cut.curl < COILED and self.hairline.baldness < 0.5
+        if is_parted:  # the last strand is the line of scalp
             paths[-1], shapes[:, -1], is_stray[-1] = self._parting(points), 0, False
         rank = shapes[combing.LAYER] + is_stray
         rank[-1] += 0.5 * is_parted  # the parting lies low, but only the outer strands cross it
@@ -170,9 +172,9 @@ class Groom:
         described[combing.COMB_X], described[combing.COMB_Y] = strength * np.sin(heading), strength * np.cos(heading)
         described[combing.WEIGHT] = weight * (cut.mess < 1)
         described[combing.LENGTH] = np.where(is_sideburn, np.minimum(lengths, 0.02), lengths)
-        described[combing.SHORTFALL] = cut.layers_m * (lock[0] * lock[3] * 1.3 + 0.3 * own[3]) + 0.9 * min(
-            cut.top_m, 0.045
-        ) * (lock[1] + own[2] - 1)
+        layered = cut.layers_m * (lock[0] * lock[3] * 1.3 + 0.3 * own[3])
+        ragged = 0.9 * min(cut.top_m, 0.045) * (lock[1] + own[2] - 1)
+        described[combing.SHORTFALL] = layered + ragged
         described[combing.MARGIN], described[combing.SIDE] = np.where(is_sideburn, -NO_BARRIER_M, margin), side
         return described
 

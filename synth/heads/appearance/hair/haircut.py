@@ -95,7 +95,7 @@ class Haircut:
         )
 
 
-def _hang(look: Look) -> float:
+def _length_among_styles(look: Look) -> float:
     """Where `hair.length` lies: from -1 to 0 among short styles, and from 0 to 1 among long ones."""
     female_short = 0.08 + 0.5 * ease(42, 72, look.shape.age)
     short = female_short + (0.93 - female_short) * ease(0.35, 0.6, look.shape.sex)
@@ -106,28 +106,33 @@ def _length(look: Look, style: str) -> float:
     """How long the hair is for its `style`, from 0 to 1."""
     if look.hair.style != "auto" or style == "afro":
         return look.hair.length
-    hang = _hang(look)
-    return hang + 1 if hang < 0 else hang
+    length = _length_among_styles(look)
+    return length + 1 if length < 0 else length
 
 
 def _choose(look: Look, curl: float, baldness: float, pick: float) -> str:
     """Pick a style by about the shares in which people with such hair wear them."""
-    hang, young, is_male = _hang(look), look.shape.age < 40, look.shape.sex > 0.5
+    length, young, is_male = _length_among_styles(look), look.shape.age < 40, look.shape.sex > 0.5
     shares: dict[str, float]
     if baldness > 0.85:
         shares = {"bald": 3, "buzz": 1}
     elif baldness > 0.45:
         shares = {"buzz": 1, "crop": 1.5, "slicked": 1.5 * (curl < COILED), "side_part": 1.5 * (curl < COILED)}
-    elif curl > COILED and hang < 0:
-        shares = {"buzz": 6 * (hang < -0.4) * is_male, "crop": 3, "afro": 1.5 * (hang > -0.4), "cornrows": 0.3 * young}
+    elif curl > COILED and length < 0:
+        shares = {
+            "buzz": 6 * (length < -0.4) * is_male,
+            "crop": 3,
+            "afro": 1.5 * (length > -0.4),
+            "cornrows": 0.3 * young,
+        }
     elif curl > COILED:
         shares = {"afro": 1.5, "braids": 2, "locs": 1 + 2 * is_male, "cornrows": 0.6, "bun": 2, "bob": 1.5, "long": 2}
-    elif hang < -0.88 and is_male:
+    elif length < -0.88 and is_male:
         shares = {"buzz": 1}
-    elif hang < 0:
-        shaggy = 2.5 * (hang > -0.3) + 8 * (not is_male)
+    elif length < 0:
+        shaggy = 2.5 * (length > -0.3) + 8 * (not is_male)
         shares = {"crop": 3, "side_part": 4, "slicked": 1.6, "spiky": 0.3 + 1.2 * young * is_male, "shaggy": shaggy}
-    elif hang < 0.3:
+    elif length < 0.3:
         shares = {"bob": 5, "shaggy": 1 + 6 * is_male, "ponytail": 1, "bun": 0.7}
     else:
         shares = {"long": 8, "ponytail": 1 + young, "bun": 1.2}

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.easing import ease, smoothstep
-from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, AZIMUTHS, F32, TURNS_DEG, arc_at
+from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, AZIMUTHS, F32, MAP_X, MAP_Y, TURNS_DEG, arc_at
 from facewright.synth.heads.look import Look
 
 # The hairline's height on the mean head in millimetres, by degrees of turn: forehead, temple, sideburn, ear and nape.
@@ -20,14 +20,13 @@ _SIDEBURN = np.array([0, 0, 0, 0, 0, 0, 0, 0.2, 1, 1, 0, 0, 0, 0, 0, 0, 0])
 TYPICAL_HAIRLINE = _TURNS, (_ROUND + _SQUARE) / 2 + 1.5 * _FOREHEAD  # turns and heights, before any hair is lost
 _RECESSION = np.interp(TURNS_DEG, (0, 10, 30, 42, 58, 70), (0.62, 0.68, 1, 0.95, 0.35, 0)).astype(F32)
 _UNEVEN_M = F32(0.0008)
-_ACROSS, _FORWARD = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)
-_CROWN = np.hypot(_ACROSS, _FORWARD + 0.045)  # the distance from where a bald patch begins
-_TOP = np.hypot(_ACROSS, np.minimum(_FORWARD + 0.01, 0) * 0.8) - 0.14 * np.maximum(_FORWARD, 0)  # from the midline
+_CROWN = np.hypot(MAP_X, MAP_Y + 0.045)  # the distance from where a bald patch begins
+_TOP = np.hypot(MAP_X, np.minimum(MAP_Y + 0.01, 0) * 0.8) - 0.14 * np.maximum(MAP_Y, 0)  # from the midline
 
 
 @dataclass(frozen=True, eq=False)
 class Hairline:
-    """The extent of a person's hair, on the grid of `surface`.
+    """The extent of a person's hair, on the grid of `scalp_grid`.
 
     Attributes:
         arcs: The (COLUMNS,) arcs at which the hair ends.

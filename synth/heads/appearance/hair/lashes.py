@@ -12,11 +12,12 @@ from facewright.core.frozen import replace
 from facewright.core.streams import stream
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance.hair.color import HairColor
+from facewright.synth.heads.appearance.hair.detail import Detail
 from facewright.synth.heads.appearance.hair.rooted import Rooted, anchors_from_front, hairs
 from facewright.synth.heads.appearance.hair.scalp_grid import F32
-from facewright.synth.heads.appearance.hair.scatter import Detail
 from facewright.synth.heads.appearance.regions import LOWER_LID, UPPER_LID
 from facewright.synth.heads.appearance.skin.makeup import Cosmetics
+from facewright.synth.heads.eyes import SIDES
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.points import Anchors
 from facewright.synth.render.strands.curves import Strands
@@ -59,7 +60,7 @@ class Lashes:
         rooted = self.rooted
         closed = [
             min(expression.get(f"eyeBlink{side}", 0) + 0.4 * expression.get(f"eyeLookDown{side}", 0), 1)
-            for side in ("Right", "Left")
+            for side in SIDES
         ]
         if max(closed) > 0.1:
             angles, (x, y, z) = (_CLOSED_RADIANS * np.array(closed, F32) @ self.blinks)[:, None], rooted.strands.points

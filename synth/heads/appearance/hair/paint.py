@@ -9,14 +9,15 @@ from facewright.core.easing import smoothstep
 from facewright.media.color import encode
 from facewright.synth.heads.appearance.canvas import Brush, Canvas, Region
 from facewright.synth.heads.appearance.hair import scalp_grid
+from facewright.synth.heads.appearance.hair.detail import LASHES_PX, Detail
 from facewright.synth.heads.appearance.hair.plan import plan_of
 from facewright.synth.heads.appearance.hair.scalp_grid import ARCS, F32
-from facewright.synth.heads.appearance.hair.scatter import LASHES_PX, Detail
 from facewright.synth.heads.appearance.regions import Regions
 from facewright.synth.heads.look import Look
 from facewright.synth.render.mesh import Part
 
 _LASH_LINE = Brush(soft=1.4, grow=2.4, shine=0)
+_SCALP = Brush(speckle=0.12, shine=0.1)
 _LOWEST_MM = -85  # of the scalp
 _LABELLED_COVER = 0.38
 
@@ -37,8 +38,7 @@ def paint_hair(canvas: Canvas, where: Regions, look: Look) -> None:
     cover *= F32({"buzz": 0.8, "cornrows": 0.68}.get(plan.cut.style, 1))
     azimuths, arcs, off_ears = _scalp_texels(where)
     field = scalp_grid.sample(cover, azimuths, arcs) * off_ears
-    brush = Brush(1, 0, "fine", 0, 0.12, 0.1)
-    canvas.paint(Region(field, 0, 0), encode(0.55 * plan.color.mean), 0.97, brush)
+    canvas.paint(Region(field, 0, 0), encode(0.55 * plan.color.mean), 0.97, _SCALP)
     np.putmask(canvas.parts[: len(field)], field > _LABELLED_COVER, Part.HAIR)
 
 

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.synth.heads.appearance.hair import scalp_grid
+from facewright.synth.heads.appearance.hair.detail import Detail
 from facewright.synth.heads.appearance.hair.groom import Groom
 from facewright.synth.heads.appearance.hair.scalp_grid import F32, NORMALS
-from facewright.synth.heads.appearance.hair.scatter import Detail
 from facewright.synth.heads.appearance.hair.shell import SHADE, TEXTURE_MEAN, hair_material
 from facewright.synth.heads.appearance.sheet import sheets
 from facewright.synth.render.mesh import Mesh, Part

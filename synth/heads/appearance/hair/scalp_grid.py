@@ -14,6 +14,7 @@ from facewright.core.easing import smoothstep
 from facewright.synth.heads.anatomy import Anatomy, Tissue
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.template import template
+from facewright.synth.heads.voxels import voxel_subsample
 
 F32 = np.float32
 ROWS, COLUMNS, ROW_M = 37, 73, 0.0125
@@ -23,6 +24,7 @@ EQUATOR_M = DOME_M * np.pi / 2
 AZIMUTHS = np.linspace(-np.pi, np.pi, COLUMNS, dtype=F32)
 TURNS_DEG = np.degrees(np.abs(AZIMUTHS))
 ARCS = (ROW_M * np.arange(ROWS, dtype=F32))[:, None]
+MAP_X, MAP_Y = ARCS * np.sin(AZIMUTHS), ARCS * np.cos(AZIMUTHS)  # from the crown, to the face's left and front
 _POLAR = np.minimum(ARCS / DOME_M, F32(np.pi / 2))
 NORMALS = np.dstack(
     np.broadcast_arrays(np.sin(_POLAR) * np.sin(AZIMUTHS), np.cos(_POLAR), np.sin(_POLAR) * np.cos(AZIMUTHS))
@@ -133,7 +135,7 @@ def _radii() -> NDArray[np.float32]:
         & (np.abs(z + 0.092) < 0.026)
     )
     points = mean.vertices[(mean.openness > 0.6) & ~is_ear & (y > -0.13)]
-    points = points[np.unique(np.floor(points / 0.009).astype(int) @ (1, 1000, 10**6), return_index=True)[1]]
+    points = points[voxel_subsample(points, 0.009)]
     centres = np.stack([0 * points[:, 0], np.minimum(points[:, 1], DOME_Y_M), 0 * points[:, 0] + chart.AXIS_Z_M], -1)
     radii = np.linalg.norm(points - centres, axis=1)
     known = centres + DOME_M * (points - centres) / radii[:, None]

@@ -74,7 +74,7 @@ LOWER = Arch(
 ARCHES = UPPER, LOWER
 
 
-def daylight(canonical: NDArray[np.floating]) -> NDArray[np.float64]:
+def light_past_lips(canonical: NDArray[np.floating]) -> NDArray[np.float64]:
     """Return the share of the light that gets past lips and cheeks to (..., 3) `canonical` places in the mouth."""
     return np.interp(1000 * canonical[..., 2], (-45, -28, -14, -4, 6), (0.03, 0.1, 0.28, 0.62, 1))
 

@@ -37,7 +37,7 @@ def with_organs(head: Head, anatomy: Anatomy, look: Look) -> Head:
         enamel = wet(enamel_color(teeth.stain))
     else:
         enamel, vertices = band_material(teeth.stain, look.skin.tone, teeth.gap), _with_own_bite(vertices, bands, look)
-    materials = head.mesh.materials[0], *eye_materials(look), enamel, MOUTH, *head.mesh.materials[5:]
+    materials = head.mesh.materials[0], *eye_materials(look), enamel, MOUTH
     head = replace(head, mesh=replace(head.mesh, vertices=vertices, materials=materials))
     head = replace(head, expressions=_with_own_smile(head, look)).having(eye_color=iris_darkness(look))
     return head if head.landmarks is None else head.followed_by(partial(_in_view, anatomy, Dentition(look)))

@@ -6,7 +6,7 @@ Each function takes the (V, 3) `canonical` places of a topology's vertices. `upw
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.organs.arches import daylight
+from facewright.synth.heads.appearance.organs.arches import light_past_lips
 from facewright.synth.heads.measures import LIPS_Y_M
 
 
@@ -30,7 +30,7 @@ def with_lips_apart(canonical: NDArray[np.float32], upward: NDArray[np.float32])
 
 def light_on_lips(canonical: NDArray[np.float32], upward: NDArray[np.float32]) -> NDArray[np.floating]:
     """Return the least openness of parted lips at `canonical` places, or 0. What faces `upward` gets more light."""
-    return _near_opening(canonical, 0.03, 0.006) * np.where(upward > 0, 0.5, 0.22) * daylight(canonical)
+    return _near_opening(canonical, 0.03, 0.006) * np.where(upward > 0, 0.5, 0.22) * light_past_lips(canonical)
 
 
 def light_in_mouth(canonical: NDArray[np.float32], is_teeth: NDArray[np.bool_]) -> NDArray[np.floating]:
@@ -40,7 +40,7 @@ def light_in_mouth(canonical: NDArray[np.float32], is_teeth: NDArray[np.bool_]) 
     """
     x, y, _ = (canonical - (0, LIPS_Y_M, 0)).T
     behind_opening = np.interp(np.hypot(x / 0.024, y / 0.018), (0.55, 1), (0.6, 0.25))
-    return daylight(canonical) * np.where(is_teeth, 1, behind_opening)
+    return light_past_lips(canonical) * np.where(is_teeth, 1, behind_opening)
 
 
 def _near_opening(canonical: NDArray[np.float32], half_width_m: float, half_height_m: float) -> NDArray[np.bool_]:

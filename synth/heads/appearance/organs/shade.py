@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from facewright.core.jit import kernel
 
-# The landmarks along each upper lid, from the face's right to its left.
+# The first of the four landmarks along each upper lid, which run from the face's right to its left.
 UPPER_LIDS = {"Right": 36, "Left": 42}
 
 _REACH_M, _DARKEST = 0.0038, 0.3

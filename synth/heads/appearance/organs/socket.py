@@ -44,9 +44,8 @@ def push_out(
     for k, v in enumerate(white):
         x, y, z = x + centring[k] * vertices[v, 0], y + centring[k] * vertices[v, 1], z + centring[k] * vertices[v, 2]
     for v in white:
-        radius += np.sqrt((vertices[v, 0] - x) ** 2 + (vertices[v, 1] - y) ** 2 + (vertices[v, 2] - z) ** 2) / len(
-            white
-        )
+        distance = np.sqrt((vertices[v, 0] - x) ** 2 + (vertices[v, 1] - y) ** 2 + (vertices[v, 2] - z) ** 2)
+        radius += distance / len(white)
     for k, v in enumerate(skin):
         dx, dy, dz = vertices[v, 0] - x, vertices[v, 1] - y, vertices[v, 2] - z
         # Only forwards, so that the lids' outline stays as it is from the front.

@@ -6,7 +6,7 @@ from functools import cache, cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.synth.heads.appearance.organs.arches import ARCHES, Arch, daylight, in_shade
+from facewright.synth.heads.appearance.organs.arches import ARCHES, Arch, in_shade, light_past_lips
 from facewright.synth.heads.appearance.organs.mouth import WIDEST_GAP_MM, enamel_color, gum_color, wet
 from facewright.synth.heads.appearance.sheet import sheet_topology
 from facewright.synth.heads.look import Look
@@ -56,7 +56,7 @@ class Dentition:
             crowns, tint = _crowns(arch, gap_mm, teeth.crookedness, teeth.stain, rng)
             grids += [crowns.reshape(-1, 3), _gum(arch).reshape(-1, 3)]
             tints += [tint.reshape(-1, 3), np.ones_like(grids[-1])]
-            lights += [arch.light * daylight(grid) for grid in grids[-2:]]
+            lights += [arch.light * light_past_lips(grid) for grid in grids[-2:]]
         vertices, (triangles, material_ids) = np.concatenate(grids, dtype=np.float32), _topology()
         colors, openness = in_shade(np.concatenate(lights))
         colors *= np.concatenate(tints)

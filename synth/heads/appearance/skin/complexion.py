@@ -82,10 +82,8 @@ def complexion(look: Look, surface: Surface) -> Planes:
     uneven = 0.35 + 0.25 * grown + 0.55 * skin.blemishes + 0.5 * weathered
     rough = 0.4 + 0.3 * grown + 0.25 * look.shape.sex + 0.8 * weathered * skin.wrinkles
     gains: NDArray[np.float32] = _NOISE * np.array([uneven, min(uneven, 1.1), 1, 1, rough, 1], np.float32)
-    pattern = int(rng.integers(1 << 27)) + int(
-        1e6 * abs(look.wandering("mottling", 1)[0])
-    )  # it does not last for years
-    planes = noise_planes(surface, gains, pattern)
+    renewal = int(1e6 * abs(look.wandering("mottling", 1)[0]))  # mottling does not last for years
+    planes = noise_planes(surface, gains, int(rng.integers(1 << 27)) + renewal)
 
     strengths = [0.6 + 0.3 * grown + 0.25 * weathered, 0.5 + skin.redness, 0.5 + 0.5 * grown, 1]
     shares = rng.random(len(_MOST)) ** 1.3 + _WANDERING * look.wandering("complexion", len(_MOST))

@@ -21,7 +21,7 @@ from facewright.synth.render.mesh import Material
 _WET_F0 = 0.06  # what the texture's fourth channel scales; dry skin mirrors 0.028, for its refractive index of 1.4
 _SHINE = 0.45, 0.58  # the share of that on matte and on oily skin
 _ROUGHNESS = 0.5, 0.39  # likewise, where it is wettest
-_DOWN = 0.15  # the sheen of the fine hair that covers skin
+_SHEEN = 0.15  # of the fine hair that covers skin
 _KEPT_TEXELS = 1 << 19  # of strained materials: a dozen small ones, or one large one, as its strain seldom recurs
 _FOUNDATION_COVER = 0.65  # the share of the skin's unevenness that a full layer hides
 
@@ -54,7 +54,7 @@ class SkinMaterials:
         self._creases = Creases.of(look, texels, planes[WAVER].copy())
         texture, relief = self._creases.at_rest(canvas.texture(), planes[RELIEF_MM] * np.float32(0.001))
         self.relaxed = Material(
-            texture, canvas.parts, _WET_F0, roughness, two_sided=False, relief=relief, scattering=1, sheen=_DOWN
+            texture, canvas.parts, _WET_F0, roughness, two_sided=False, relief=relief, scattering=1, sheen=_SHEEN
         )
         self._strained: dict[tuple[float, ...], Material] = {}
 

@@ -45,7 +45,7 @@ _GAINS = _Kind._fields.index("melanin")
 def add_spots(planes: Planes, look: Look, surface: Surface) -> None:
     """Add the spots and marks of a `look` to the `planes` of its complexion on a `surface`."""
     skin, age = look.skin, look.shape.age
-    freckles = min(max(skin.freckles, 0), 2)
+    freckles = max(skin.freckles, 0)
     counts = {
         "moles": (_MOLES, 10 * skin.moles**2),
         "freckles": (_FRECKLES, 1000 * freckles**2),

@@ -1,4 +1,4 @@
-"""Removing the transparent parts of a surface, since the renderers draw every triangle as opaque."""
+"""Removing the transparent parts of a surface, since a head is drawn as opaque."""
 
 from collections.abc import Callable
 from dataclasses import replace

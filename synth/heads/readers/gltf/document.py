@@ -10,7 +10,7 @@ from urllib.parse import unquote_to_bytes
 
 from facewright.core.errors import InputError
 from facewright.synth.heads.readers import limits
-from facewright.synth.heads.readers.links import locate
+from facewright.synth.heads.readers.links import locate, missing_color_file
 
 Json = dict[str, Any]
 
@@ -83,9 +83,10 @@ class GltfDocument:
     def linked_file(self, item: Json, role: str) -> Path:
         """The local file that `item` names. `role` is "buffer" or "texture"."""
         path = locate(self.path, item["uri"])
+        if path is None and role == "texture":
+            raise missing_color_file(self.path, role, item["uri"])
         if path is None:
-            advice = '; restore it, or give a "texture" in the sidecar' if role == "texture" else ""
-            raise InputError(f"{self.path}: its {role} {item['uri']} is missing{advice}")
+            raise InputError(f"{self.path}: its {role} {item['uri']} is missing")
         return path
 
     def embedded_bytes(self, item: Json) -> memoryview:

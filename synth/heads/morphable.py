@@ -22,7 +22,6 @@ from facewright.synth.heads.scans import MeshPopulation, NoSidecarError, Sidecar
 from facewright.synth.heads.shape_model import ShapeModel, from_examples, from_layout
 from facewright.synth.heads.sidecar import Sidecar
 
-MAX_DEVIATIONS = 2.7
 _MAX_MODELS = 3  # kept by a process: training may draw on one each for heads, people and the test
 
 
@@ -57,8 +56,7 @@ class MorphablePopulation:
     def head(self, index: int, look: Look) -> Head:
         """Person number `index`, whose shape and colours are drawn as `look` says."""
         model = self._model()
-        draws = look.random("shape").standard_normal(len(model.identities)).clip(-MAX_DEVIATIONS, MAX_DEVIATIONS)
-        identity = (look.shape.spread * draws).astype(np.float32)
+        identity = look.identity(len(model.identities)).astype(np.float32)
         vertices = morphed(model.mean.mesh.vertices, zip(identity, model.identities, strict=True))
         vertices -= model.mean.points.locate(vertices)[:2].mean(axis=0).astype(np.float32)
         head = replace(model.mean, name=look.name("morphable", index), identity=identity)

@@ -1,4 +1,4 @@
-"""One of the user's meshes as a head."""
+"""Loading one of the user's meshes as a head. `scans.py` makes a population of them."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -9,9 +9,9 @@ from numpy.typing import NDArray
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.synth.heads.alignment import MAX_RESIDUAL_M, head_from_file, layout_problem, residuals
-from facewright.synth.heads.attach import anchor
+from facewright.synth.heads.anchoring import anchor
 from facewright.synth.heads.head import Head
-from facewright.synth.heads.points import Anchors
+from facewright.synth.heads.points import JAW_POINTS, LANDMARKS, Anchors
 from facewright.synth.heads.readers.formats import is_gltf
 from facewright.synth.heads.readers.links import locate
 from facewright.synth.heads.readers.mesh_file import MeshFile, load_mesh
@@ -85,7 +85,7 @@ def annotated_head(name: str, file: MeshFile, sidecar: Sidecar) -> Head:
     landmarks = None
     if sidecar.landmarks is not None:
         check_landmarks(sidecar.landmarks, sidecar.path)
-        landmarks = on_surface([f"landmark {index}" for index in range(68)], sidecar.landmarks)
+        landmarks = on_surface([f"landmark {index}" for index in range(LANDMARKS)], sidecar.landmarks)
     head = in_head_axes(Head(name, mesh, points, sidecar.names, landmarks))
     vertices = head.mesh.vertices
     registration = Registration.fit(vertices, mesh.triangles, *keypoints_of(head))
@@ -130,6 +130,7 @@ def check_landmarks(landmarks: NDArray[np.float64], source: Path | str) -> None:
     """Refuse `landmarks` that are not in iBUG's order. The error names them as coming from `source`."""
     if not np.ptp(landmarks, axis=0).any():
         raise InputError(f"{source}: the landmarks are all at the same spot")
-    errors = residuals(landmarks, mean_landmarks())[17:]  # people disagree about where the jaw's are
+    errors = residuals(landmarks, mean_landmarks())[JAW_POINTS:]  # people disagree about where the jaw's are
     if not errors.max() < MAX_RESIDUAL_M:
-        raise InputError(f"{source}: the landmarks are not in iBUG order; see number {17 + errors.argmax()}, from 0")
+        worst = JAW_POINTS + errors.argmax()
+        raise InputError(f"{source}: the landmarks are not in iBUG order; see number {worst}, from 0")

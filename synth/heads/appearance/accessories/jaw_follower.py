@@ -23,8 +23,8 @@ _REACH_M = 0.035  # from the jaw, at which cloth has half of its movement
 
 
 @dataclass(frozen=True, eq=False)
-class Following:
-    """A follower that puts such headwear on.
+class JawFollower:
+    """The follower that puts headwear on a posed head, and moves its lower part with the jaw and the body.
 
     Attributes:
         mesh: The headwear at rest.

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from facewright.core.errors import InputError
-from facewright.synth.heads import attach
-from facewright.synth.heads.attach import anchor, with_points
+from facewright.synth.heads import anchoring
+from facewright.synth.heads.anchoring import anchor, with_points
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look
 from facewright.synth.heads.template import template
@@ -35,7 +35,7 @@ def test_triangles_with_no_area():
 
 def test_added_points_follow_every_head_and_are_found_once(monkeypatch):
     searches = []
-    monkeypatch.setattr(attach, "anchor", lambda *inputs: searches.append(1) or anchor(*inputs))
+    monkeypatch.setattr(anchoring, "anchor", lambda *inputs: searches.append(1) or anchor(*inputs))
     vertex = template().landmarks.corners[8, 0]
     for index in range(3):
         head = BuiltinPopulation().head(index, Look(seed=(index,)))

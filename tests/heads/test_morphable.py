@@ -8,8 +8,8 @@ from facewright.core.errors import InputError
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.head import Stance
 from facewright.synth.heads.look import Hair, Look, Shape, Skin
-from facewright.synth.heads.mesh_model import MorphablePopulation
 from facewright.synth.heads.model_preset import Preset, read_preset
+from facewright.synth.heads.morphable import MorphablePopulation
 from facewright.synth.heads.registration import mean_points
 from facewright.synth.heads.scans import MeshPopulation
 from facewright.synth.heads.template import template
