@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
+from difflib import get_close_matches
 from importlib.resources import files
 from pathlib import Path
 from typing import Literal, Self, TypeAlias
@@ -12,8 +13,10 @@ from facewright.core.errors import InputError
 from facewright.core.validation import check_fields, validate
 from facewright.media.search import find_files
 from facewright.synth.heads.anatomy import Tissue
+from facewright.synth.heads.points import LANDMARKS
 from facewright.synth.heads.readers.formats import MESH_SUFFIXES
 from facewright.synth.heads.sidecar import sidecar_path
+from facewright.synth.heads.template import template
 
 DROP = "drop"
 TISSUE_NAMES = (*(tissue.name.lower() for tissue in Tissue), DROP)
@@ -45,8 +48,12 @@ class Preset:
         for pattern in (self.mean, self.identities, *self.expressions.values()):
             if not Path(pattern).name or Path(pattern).is_absolute():
                 raise InputError(f"{pattern!r} must be a file's name or a pattern, within the model's folder")
-        if self.landmarks is not None and len(self.landmarks) != 68:
-            raise InputError("landmarks must be a list of 68 vertex numbers")
+        if self.landmarks is not None and len(self.landmarks) != LANDMARKS:
+            raise InputError(f"landmarks must be a list of {LANDMARKS} vertex numbers")
+        for name in self.expressions:
+            if name not in (known := template().expression_names):  # nothing would ever move it
+                advice = "".join(f"; did you mean {meant}?" for meant in get_close_matches(name, known, 1))
+                raise InputError(f"the expression {name} is not one of ARKit's shapes{advice}")
 
 
 @dataclass(frozen=True)

@@ -45,8 +45,14 @@ class HeadTemplate:
         return self._offsets("features")
 
     @cached_property
+    def expression_names(self) -> list[str]:
+        """The names of ARKit's 52 shapes."""
+        return self.stored["expression_names"].tolist()
+
+    @cached_property
     def expressions(self) -> dict[str, NDArray[np.float32]]:
-        return dict(zip(self.stored["expression_names"].tolist(), self._offsets("expressions"), strict=True))
+        """The (V, 3) offsets of each of the `expression_names`."""
+        return dict(zip(self.expression_names, self._offsets("expressions"), strict=True))
 
     def shaped(self, **weights: NDArray[np.floating]) -> NDArray[np.float32]:
         """Return the vertices with `weights` on the offsets of `types`, `builds` or `features`, by those names."""

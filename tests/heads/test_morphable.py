@@ -174,6 +174,7 @@ def test_the_ict_preset_names_the_built_in_expressions():
         ("mean: a.obj\nidentities: *.obj", "line 2"),
         ("mean: a.obj\nidentities: b.obj\nlandmarks: [1, 2]", "68 vertex numbers"),
         ("mean: a.obj\nidentities: b.obj\nmaterials: {M: eyes}", "choose from skin, eye"),
+        ("mean: a.obj\nidentities: b.obj\nexpressions: {jaw_open: c.obj}", "did you mean jawOpen"),
     ],
 )
 def test_a_bad_preset_file_is_refused(tmp_path, text, cause):
