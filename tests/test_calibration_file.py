@@ -44,7 +44,13 @@ def test_opencvs_own_files_are_read_however_they_are_saved(name, tmp_path):
     assert camera_of(path, "task=driver") == EXPECTED
 
 
-@pytest.mark.parametrize("text", [json.dumps(PLAIN, indent="\t"), yaml.safe_dump(PLAIN), yaml.safe_dump(ROS)])
+ECHOED = {"height": 480, "width": 640, "distortion_model": "plumb_bob", "D": DISTORTION, "K": MATRIX.ravel().tolist()}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [json.dumps(PLAIN, indent="\t"), yaml.safe_dump(PLAIN), yaml.safe_dump(ROS), yaml.safe_dump(ECHOED) + "---\n"],
+)
 def test_files_from_scripts_and_ros_are_read(text, tmp_path):
     (tmp_path / "camera").write_text(text)
     assert camera_of(tmp_path / "camera") == EXPECTED
@@ -57,6 +63,15 @@ def test_four_coefficients_are_read_if_the_file_names_their_model(model, name, t
     entries = {"intrinsics": EXPECTED["matrix"], "resolution": [640, 480], "distortion_model": model}
     (tmp_path / "sensor.yaml").write_text(yaml.safe_dump(entries | {name: DISTORTION[:4]}))
     assert camera_of(tmp_path / "sensor.yaml") == EXPECTED | {"distortion": DISTORTION[:4]}
+
+
+def test_numpys_archive_is_read(tmp_path):
+    path, corners = tmp_path / "camera.npz", np.array([[1], [2, 3]], object)
+    np.savez(path, mtx=MATRIX, dist=np.array([DISTORTION]), corners=corners)
+    assert camera_of(path, "camera.width=640", "camera.height=480") == EXPECTED
+    path.write_bytes(path.read_bytes()[:-40])
+    with pytest.raises(facewright.InputError, match=r"camera\.npz: the archive is damaged"):
+        camera_of(path)
 
 
 def test_a_smaller_image_is_the_same_camera_resized(tmp_path):
@@ -82,6 +97,8 @@ def test_a_dataset_is_continued_only_with_the_same_numbers(tmp_path):
     [
         ("%YAML:1.0\n---\ncamera_matrix: [1, 2", "expected a calibration"),
         ("", "expected a calibration"),
+        ("K: [1]\nD: 2: 3", "line 2: mapping values are not allowed"),
+        (yaml.dump({"K": MATRIX}), "save each array as a list"),
         (json.dumps({"K": MATRIX.tolist()}), "no distortion_coefficients"),
         (json.dumps({"K": MATRIX.tolist(), "D": DISTORTION}), "gives no image size"),
         (json.dumps(ROS | {"distortion_model": "equidistant"}), "another model of lens"),

@@ -37,6 +37,6 @@ def main(argv: list[str]) -> int:
 
     from facewright.synth.dataset.export import export  # after parsing, so that --help is quick
 
-    export(arguments.dataset, arguments.format, arguments.out, arguments.points, arguments.box)
-    print(arguments.out)
+    count = export(arguments.dataset, arguments.format, arguments.out, arguments.points, arguments.box)
+    print(f"{arguments.out}: {count:,} image{'s' * (count != 1)} exported as {arguments.format}")
     return 0

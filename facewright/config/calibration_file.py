@@ -1,7 +1,11 @@
 """Reading a camera's calibration, as OpenCV, ROS or a script saves it."""
 
+import io
 import json
 import re
+import zipfile
+import zlib
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -35,7 +39,7 @@ class CalibrationFile:
 
 
 def read_calibration(path: Path) -> CalibrationFile:
-    """Read the YAML, JSON or XML file at `path`."""
+    """Read the YAML, JSON, XML or NumPy `.npz` file at `path`."""
     if not path.is_file():
         raise InputError(f"{path}: there is no such file")
     if path.stat().st_size > MOST_BYTES:
@@ -70,18 +74,44 @@ def read_calibration(path: Path) -> CalibrationFile:
 
 def _entries(path: Path) -> dict[Any, Any]:
     """OpenCV's dialects of YAML and JSON are its own, so it reads what it wrote."""
-    raw = path.read_bytes()
+    raw, cause = path.read_bytes(), ""
+    if raw.startswith(b"PK\x03\x04"):
+        return _arrays(path, raw)
     try:
         text = raw.decode(json.detect_encoding(raw)).replace("\r\n", "\n").lstrip()
         if re.match(r"%YAML:|<\?xml", text) or "opencv-matrix" in text:
             storage = cv2.FileStorage(text, cv2.FILE_STORAGE_READ | cv2.FILE_STORAGE_MEMORY)
             entries = _plain(storage.root())
-        else:
-            entries = json.loads(text) if text.startswith("{") else yaml.safe_load(text)
+        elif text.startswith("{"):
+            entries = json.loads(text)
+        else:  # ROS prints a document for each message
+            entries = next(yaml.safe_load_all(text), None)
+    except yaml.MarkedYAMLError as error:
+        if "numpy" in str(error.problem):
+            raise InputError(f"{path}: it holds NumPy objects; save each array as a list, with .tolist()") from None
+        entries, cause = None, f"; line {error.problem_mark.line + 1}: {error.problem}" if error.problem_mark else ""
+    except json.JSONDecodeError as error:
+        entries, cause = None, f"; line {error.lineno}: {error.msg}"
     except (cv2.error, SystemError, ValueError, yaml.YAMLError, RecursionError):
         entries = None
     if not isinstance(entries, dict):
-        raise InputError(f"{path}: expected a calibration in YAML, JSON or XML, as cv2.FileStorage writes it")
+        raise InputError(f"{path}: expected a calibration in YAML, JSON or XML, as cv2.FileStorage writes it{cause}")
+    return entries
+
+
+def _arrays(path: Path, raw: bytes) -> dict[str, Any]:
+    """The entries that `np.savez` wrote. One that holds Python objects, as ragged lists of corners do, is None."""
+    entries: dict[str, Any] = {}
+    try:
+        with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > MOST_BYTES:
+                raise InputError(f"{path}: a calibration may hold {MOST_BYTES:,} bytes at most")
+            for name in archive.namelist():
+                entries[name.removesuffix(".npy")] = None
+                with suppress(ValueError), archive.open(name) as member:
+                    entries[name.removesuffix(".npy")] = np.lib.format.read_array(member).tolist()
+    except (zipfile.BadZipFile, zlib.error, EOFError, MemoryError) as error:
+        raise InputError(f"{path}: the archive is damaged: {error}") from None
     return entries
 
 

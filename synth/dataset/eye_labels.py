@@ -22,9 +22,8 @@ if TYPE_CHECKING:  # importing it would have every change to a scene compile thi
 _IRIS_M = IRIS_RADIUS_MM / 1000 * np.array([(0, 0), (1, 0), (0, 1), (-1, 0), (0, -1)])
 _NEIGHBOURS = 8  # vertices between which a point is interpolated
 _LIDS = LID_PAIRS.reshape(-1, 2)
-_IRISES: WeakKeyDictionary[Anchors, tuple[NDArray, ...]] = (
-    WeakKeyDictionary()
-)  # by landmarks, which a population shares
+# The anchors of the irises, by the landmarks' anchors, which the heads of a population share.
+_IRISES: WeakKeyDictionary[Anchors, tuple[NDArray, ...]] = WeakKeyDictionary()
 _PIXEL_DIGITS, _DIGITS = 4, 7
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from cachetools import LRUCache, cached
 from numpy.typing import NDArray
 
+from facewright.core.boxes import clipped
 from facewright.core.jit import inlined, kernel
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.hair.hairline import TYPICAL_HAIRLINE
@@ -25,6 +26,7 @@ MOST_HIDDEN = 0.95  # nor can one of which a larger share is hidden
 _EAR_DEG, _EAR_M = 70, 0.074  # where the cheeks end on the mean head: around its axis, and from its midline
 _CHIN_M = -0.116  # the `height_along_jaw` at which its face ends
 _CELL_DEG, _CELL_M = 6, 0.009  # a face is sampled once in each such cell of a cylinder around it
+_FEWEST_SAMPLES = 30  # a mesh that is too coarse to give this many is also sampled at its reference points
 _CENTRE_M = np.array([0, -0.025, chart.AXIS_Z_M])
 _STRAND_STEP = 4  # strands are tested at every so many of the samples that show, since each test is costly
 _GRID = 32  # the side of the depth map of what may lie in front of a face
@@ -51,16 +53,17 @@ def face_box_and_hidden(world: World, posed: "PosedHead") -> tuple[list[float] |
     )
     if len(weights) and (veiled := hidden_by_strands(world, pixels, depths)).any():
         shown *= float(1 - weights[veiled].sum() / weights.sum())
-    left, top = round(max(left, 0.0), 2), round(max(top, 0.0), 2)
-    width, height = round(min(right, camera.width) - left, 2), round(min(bottom, camera.height) - top, 2)
-    hidden = round(1 - shown, 3)
-    return [left, top, width, height] if hidden <= MOST_HIDDEN and min(width, height) > 0 else None, hidden
+    left, top = round(left, 2), round(top, 2)  # before the size is, so that the box cannot pass the image's edge
+    inside = clipped((left, top, right - left, bottom - top), (camera.height, camera.width))
+    box, hidden = [round(float(value), 2) for value in inside], round(1 - shown, 3)
+    is_seen = hidden <= MOST_HIDDEN and min(box[2:]) > 0
+    return (box if is_seen else None), hidden
 
 
 def _face_vertices(on_mean: NDArray[np.float32], posed: "PosedHead") -> NDArray[np.intp]:
     """Vertices that are spread over the face, given each one's place `on_mean` head. Heads share this by topology."""
     found = _sample_face(on_mean)[1]
-    return found if len(found) >= 30 else np.append(found, posed.head.points.corners)  # a very coarse mesh
+    return found if len(found) >= _FEWEST_SAMPLES else np.append(found, posed.head.points.corners)
 
 
 @cached(LRUCache(16), id, Lock())
@@ -78,9 +81,8 @@ def _sample_face(on_mean: NDArray[np.float32]) -> tuple[NDArray[np.float32], NDA
 
     outermost = highest(np.hypot(x, z - chart.AXIS_Z_M), 1000 * columns + rows)
     found = np.unique(np.concatenate([outermost, highest(y, columns), highest(-y, columns)]))
-    return on_mean, found[
-        np.lexsort((y[found], np.rint(azimuth[found] / _CELL_DEG)))
-    ]  # so that any step spreads evenly
+    by_column = np.lexsort((y[found], np.rint(azimuth[found] / _CELL_DEG)))  # so that any step spreads evenly
+    return on_mean, found[by_column]
 
 
 @kernel

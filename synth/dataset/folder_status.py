@@ -22,8 +22,9 @@ from facewright.synth.dataset.stored import require_size
 
 log = logging.getLogger(__name__)
 
-_COMPARED = 4  # samples are rendered again before any is added, since a library or a processor may have changed
-_COMPARED_FOR_OTHER_CODE = 64  # which finds a change to a tenth of the images 999 times in 1,000
+# How many samples are rendered again before any is added, since a library or a processor may have changed.
+_COMPARED = 4
+_COMPARED_FOR_OTHER_CODE = 64  # this finds a change to a tenth of the images 999 times in 1,000
 
 
 @dataclass
@@ -120,7 +121,7 @@ def _require_unedited(files: SampleFiles, folder: Path, index: int, line: Metada
 
 
 def _require_same_rendering(status: FolderStatus, files: SampleFiles, folder: Path, earlier: Manifest) -> None:
-    """Render some samples again. Under the same code, labels that differ are the user's edits, and are let be."""
+    """Render some samples again. Under the same code, labels that differ are the user's edits, and are accepted."""
     is_same_code, listed = earlier.get("code") == code_digest(), list(status.offsets)
     chosen = stream("compared").permutation(len(listed))[: _COMPARED if is_same_code else _COMPARED_FOR_OTHER_CODE]
     for index in sorted(listed[place] for place in chosen):

@@ -58,21 +58,24 @@ class Hook:
             keys: The seed of the image, which the frames of a sequence share.
             frame: The number of the frame, or 0.
         """
-        function, makers = self.function.load(), dict[str, Callable[[], Any]]()
-        makers["sample"] = lambda: copy_of(sample)
-        makers["rng"] = lambda: stream(self.key, *keys, frame)
-        makers["sequence_rng"] = lambda: stream(f"{self.key} of a sequence", *keys)
+        function = self.function.load()
+        makers: dict[str, Callable[[], Any]] = {
+            "sample": lambda: copy_of(sample),
+            "rng": lambda: stream(self.key, *keys, frame),
+            "sequence_rng": lambda: stream(f"{self.key} of a sequence", *keys),
+        }
         arguments = orjson.loads(self.arguments) | {name: makers[name]() for name in self._wanted}
         try:
             return function(first, **arguments)
         except (Exception, SystemExit) as error:
-            raise InputError(f"{self._title} on image {index} {self.function.describe(error)}") from error
+            given = "".join(f"; {name} was {value!r}" for name, value in orjson.loads(self.arguments).items())
+            raise InputError(f"{self._title} on image {index} {self.function.describe(error)}{given}") from error
 
     def as_label(self, result: object) -> Any:
         """Return a `result` as it is read back from `metadata.jsonl`."""
         try:
-            encoded = orjson.dumps(result, default=_listed)
-        except TypeError as error:
+            encoded = orjson.dumps(_without_numpy(result), option=orjson.OPT_NON_STR_KEYS)
+        except (TypeError, RecursionError) as error:
             raise InputError(f"{self._title} must return numbers, text, lists or dictionaries: {error}") from None
         if len(encoded) > MOST_LABEL_BYTES:
             raise InputError(f"{self._title} returned {len(encoded):,} bytes, and the limit is {MOST_LABEL_BYTES:,}")
@@ -138,7 +141,10 @@ def copy_of(labels: Mapping[str, Any]) -> dict[str, Any]:
     return orjson.loads(orjson.dumps({key: value for key, value in labels.items() if key not in arrays})) | arrays
 
 
-def _listed(value: object) -> Any:
+def _without_numpy(value: object) -> Any:
+    """The `value` with Python's own lists and numbers in place of NumPy's, also as the keys of dictionaries."""
     if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise TypeError
+        value = value.tolist()
+    if isinstance(value, Mapping):
+        return {_without_numpy(key): _without_numpy(item) for key, item in value.items()}
+    return list(map(_without_numpy, value)) if isinstance(value, list | tuple) else value

@@ -58,7 +58,11 @@ def update_archives(folder: Path, is_uniform: bool) -> None:
         schemas = [pa.schema(batch.type) for split in splits.values() for batch in _batches(split)]
         schema = pa.unify_schemas(schemas, promote_options="permissive")
     except (pa.ArrowInvalid, pa.ArrowTypeError) as error:
-        log.warning("%s: Hugging Face's loader cannot read labels whose kinds of value differ: %s", folder, error)
+        log.warning(
+            "%s: Hugging Face's loader cannot read labels whose kinds of value differ, as those of a hook may: %s",
+            folder,
+            error,
+        )
         return
     ledger.require_replaceable(paths.values())
     (folder / "data").mkdir(exist_ok=True)

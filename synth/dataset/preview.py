@@ -37,6 +37,7 @@ MOST_CROWDS = 12
 LARGEST_CROWD_PX = 640
 SMALL_FACE = 0.4  # of an image's shorter side; images whose faces are all below it are shown as large as crowds
 SMALLEST_WITH_POINTS = 0.1  # a face's box as a share of the image; points would hide any smaller face
+GAZE_LENGTH = 0.5  # of a line of sight that runs across the image, as a share of the face's box
 
 
 def write_preview(dataset: StoredDataset) -> None:
@@ -65,6 +66,8 @@ def write_preview(dataset: StoredDataset) -> None:
         samples=[_with_data_urls(dataset, record, record in with_maps, side_px) for record in shown],
         clips=clips(dataset) if any("sequence" in record for record in shown) else [],
         has_crowds=has_crowds,
+        has_drivers=any("glance" in face for record in shown for face in record["faces"]),
+        gaze_lines=_gaze_lines,
         has_small_faces=has_small_faces,
         most_listed=MOST_LISTED_FACES,
         smallest_with_points=SMALLEST_WITH_POINTS,
@@ -101,6 +104,16 @@ def _some_records(dataset: StoredDataset) -> list[dict[str, Any]]:
             start = file.tell()
             lines[start] = file.readline()
     return [orjson.loads(line) for line in lines.values() if line.strip()]
+
+
+def _gaze_lines(face: Mapping[str, Any], camera: Mapping[str, Any]) -> list[list[float]]:
+    """For each eye, the x and y of its pupil and of a place ahead of it along the gaze. Distortion is left out."""
+    if not (face.get("gaze") and face.get("iris")):
+        return []
+    matrix, gaze, pupils = np.array(camera["matrix"]), np.array(face["gaze"]), np.array(face["iris"])[:, 0]
+    rays = (pupils - matrix[:2, 2]) / matrix.diagonal()[:2]
+    ends = pupils + GAZE_LENGTH * face["box"][2] * (gaze[:, :2] - rays * gaze[:, 2:])
+    return np.hstack([pupils, ends]).round(2).tolist()
 
 
 def _with_data_urls(dataset: StoredDataset, record: dict[str, Any], with_maps: bool, side_px: int) -> dict[str, Any]:

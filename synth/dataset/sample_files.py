@@ -80,7 +80,7 @@ class SampleFiles:
         for index in indices:
             record, contents = self.render(index)
             for name, data in contents.items():
-                put(work / name, data)
+                write_file(work / name, data)
                 written.checksums[name] = checksum(data)
             written.lines.append(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
             written.structures.add(structure_of(record))
@@ -130,7 +130,7 @@ def require_no_loss(path: Path, data: bytes) -> None:
         raise InputError(f"{path}: {cause}, and a rendered file needs its name; move it away and run this again")
 
 
-def put(path: Path, data: bytes) -> None:
+def write_file(path: Path, data: bytes) -> None:
     """Write the rendered file `data` at `path`, or finish it there. A whole file with its pixels is left as it is."""
     if not os.path.lexists(path):
         try:

@@ -28,7 +28,7 @@ from facewright.synth.dataset.manifest import Manifest, differences, read_manife
 from facewright.synth.dataset.metadata import read_lines
 from facewright.synth.dataset.preview import is_unedited, write_preview
 from facewright.synth.dataset.rendered import RenderedDataset
-from facewright.synth.dataset.sample_files import SampleFiles, put
+from facewright.synth.dataset.sample_files import SampleFiles, write_file
 from facewright.synth.dataset.stored import StoredDataset
 from facewright.synth.dataset.unfinished import drop_cut_line, hide, reveal
 from facewright.synth.heads.look.trait_names import TRAIT_NAMES
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 
 _TASK_PIXELS = 256 * 128**2  # in one task for a worker: about a second of work
 _IMAGE_PIXELS = 128**2  # what an image costs over and above its pixels
-_TASKS_IN_PROCESS = 3  # so few are done before workers could have started
+_TASKS_IN_PROCESS = 3  # up to this many tasks end before workers could have started
 
 
 @dataclass(frozen=True)
@@ -173,7 +173,9 @@ def _earlier(folder: Path, manifest: Manifest) -> Manifest | None:
                     " it still opens, but new images need a new folder"
                 )
             raise InputError(
-                "\n  ".join([f"{folder} holds another dataset; choose a new folder, or undo this:", *found])
+                "\n  ".join(
+                    [f"{folder} holds another dataset; choose a new folder, delete that one, or undo this:", *found]
+                )
             )
         return earlier
     if folder.is_symlink() and not folder.exists():
@@ -191,7 +193,7 @@ def _repair(files: SampleFiles, folder: Path, status: FolderStatus, jobs: int | 
     """Render broken files again, and remove what an interrupted run wrote beyond the count."""
     count, metadata = len(files.dataset), folder / METADATA
     broken = {index: names for index, names in status.broken.items() if index < count}
-    if repaired := files.render_again(put, folder, broken, jobs):
+    if repaired := files.render_again(write_file, folder, broken, jobs):
         status.checksums.update(repaired)
         log.warning("%s: missing or cut files are rendered again: %d, from %s", folder, len(repaired), min(repaired))
 

@@ -23,6 +23,7 @@ from facewright.synth.render.mesh import Material, Mesh
 from facewright.synth.render.view import View
 
 _PREVIEW_CROP = slice(48, 400)  # of a face crop's rows and columns
+_GAP_FILLING = 0.003  # the weight of a photo that only fills the main photo's gaps
 _UNLIT_MOUTH = replace(MOUTH, texture=MOUTH.texture // 2)  # a stored head has no vertex colours to darken it
 
 
@@ -55,7 +56,8 @@ class HeadFit:
         """
         model, weights = self.photo_fits[0].model, self.photo_fits[0].weights.copy()
         weights[model.identity_count :] = 0
-        texture = blend(self.layers, [1 if main_photo in (None, k) else 0.003 for k in range(len(self.layers))])
+        layer_weights = [1 if main_photo in (None, k) else _GAP_FILLING for k in range(len(self.layers))]
+        texture = blend(self.layers, layer_weights)
         return photo_head(name, model.vertices(weights), texture[:, ::-1].copy() if mirrored else texture)
 
     def preview(self) -> NDArray[np.uint8]:
@@ -99,9 +101,8 @@ def photo_head(name: str, vertices: NDArray[np.float32], texture: NDArray[np.uin
 
 @cache
 def _layout() -> tuple[NDArray[np.float32], NDArray[np.int32]]:
+    """Each triangle's texture coordinates, and its material: 0 for the photo, 1 for teeth and 2 for the mouth."""
     mean = template()
     corners, is_teeth = mean.vertices[mean.triangles], mean.tissues == Tissue.TEETH
-    kinds = is_teeth, mean.tissues == Tissue.MOUTH
-    return np.where(is_teeth[:, None, None], anatomy().uvs, chart.corner_uvs(corners)), np.select(kinds, (1, 2)).astype(
-        np.int32
-    )
+    uvs = np.where(is_teeth[:, None, None], anatomy().uvs, chart.corner_uvs(corners))
+    return uvs, np.select((is_teeth, mean.tissues == Tissue.MOUTH), (1, 2)).astype(np.int32)

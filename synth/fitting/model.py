@@ -13,6 +13,7 @@ from facewright.synth.fitting.face_crop import LOG_FLOOR
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.look import Look, Shape, Skin
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.template import template
 from facewright.synth.render.normals import vertex_normals
@@ -89,7 +90,7 @@ class FaceModel:
 def on_face(canonical: NDArray[np.floating]) -> NDArray[np.bool_]:
     """Which of the (..., 3) `canonical` positions on the mean head lie between the ears, from chin to forehead."""
     y, z = canonical[..., 1], canonical[..., 2]
-    return (z > -0.055) & (y < 0.05) & (y + 0.45 * z > -0.122)
+    return (z > -0.055) & (y < 0.05) & (height_along_jaw(canonical) > -0.122)
 
 
 @cache

@@ -22,7 +22,8 @@ LIGHT_TERMS = 9
 # How far off each of the 82 keypoints usually is: points, jaw, brows, nose, eyes, lips.
 _KEYPOINT_ERRORS_M = np.repeat([1.5, 3, 2.5, 2, 5, 4, 3, 2.2, 2, 2.2], [2, 2, 4, 4, 2, 17, 10, 9, 12, 20]) / 1000
 _HIDDEN_FACTOR, _CONTOUR_ERROR_M, _SEARCH_M = 3.0, 0.0016, 0.009
-_JAW = slice(14, 31)
+_BACKDROP_M = 100
+_JAW = slice(14, 31)  # of the keypoints
 _UNTEXTURED = (Material(plain((200, 200, 200)), two_sided=False),)
 
 
@@ -66,9 +67,14 @@ class PhotoFit:
 
     @cached_property
     def depth(self) -> NDArray[np.float32]:
-        """The fitted head's depth map in metres, which is 100 where there is no head."""
+        """The fitted head's depth map in metres, which is `_BACKDROP_M` where there is no head."""
         depth = PixelMaps(self.viewpoint.world(self.mesh)).depth()
-        return np.where(depth > 0, depth, np.float32(100))
+        return np.where(depth > 0, depth, np.float32(_BACKDROP_M))
+
+    @property
+    def covered(self) -> NDArray[np.bool_]:
+        """A mask of the pixels that the fitted head covers."""
+        return self.depth < _BACKDROP_M
 
     def is_visible(self, positions: NDArray[np.floating], tolerance_m: float = 0.005) -> NDArray[np.bool_]:
         """Which `positions`, in head axes, are in the photo and at most `tolerance_m` behind the head's surface."""

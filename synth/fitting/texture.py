@@ -16,13 +16,14 @@ from facewright.synth.fitting.terms import PhotoFit, cauchy_weights, harmonics
 from facewright.synth.heads.anatomy import Tissue
 from facewright.synth.heads.appearance import chart
 from facewright.synth.heads.appearance.regions import regions
+from facewright.synth.heads.measures import height_along_jaw
 from facewright.synth.heads.points import Anchors
 from facewright.synth.heads.template import template
 
 SIZE_PX = 384
 _FACE_MARGIN_M, _SKULL_MARGIN_M = 0.0025, 0.012  # from the outline, within which a pixel might be background
 # Nothing is taken from below a plane that runs just under the jaw, where a photo may show a collar.
-_THROAT_M, _JAW_SLOPE = -0.135, 0.45
+_THROAT_M = -0.135
 _EVEN_PX = 9  # about 6 mm: finer differences are the person's own
 _SHIRT = 0.16  # linear grey
 _MIRROR_CONFIDENCE = 0.004  # of the other side of the face, beside a head-on view of the texel itself
@@ -103,14 +104,14 @@ def _layer(photo_fit: PhotoFit, light: NDArray[np.float64], tint: NDArray[np.flo
 
     # The far side of a step in depth is as doubtful as its edge.
     nearest_around = cv2.erode(photo_fit.depth, np.ones((3, 3), np.uint8))
-    continuous = (photo_fit.depth < 99) & (photo_fit.depth - nearest_around < 0.012) & photo_fit.face_crop.inside
+    continuous = photo_fit.covered & (photo_fit.depth - nearest_around < 0.012) & photo_fit.face_crop.inside
     edge_distance_px = sample(distance_px(np.pad(continuous, 1))[1:-1, 1:-1], pixels)
     confidence = (
         np.clip(edge_distance_px / margin_px - 1, 0, 1)
         * np.clip(facing - 0.1, 0, 1) ** 3
         * (photo_fit.is_visible(positions) & wanted)
     )
-    clear_px = sample(distance_px(~backdrop(photo_fit.face_crop, photo_fit.depth < 99, pixels, confidence)), pixels)
+    clear_px = sample(distance_px(~backdrop(photo_fit.face_crop, photo_fit.covered, pixels, confidence)), pixels)
     confidence *= np.clip(clear_px / (_FACE_MARGIN_M * PX_PER_M) - 1, 0, 1)
     confidence = np.minimum(confidence, cv2.GaussianBlur(cv2.erode(confidence, np.ones((3, 3), np.uint8)), (0, 0), 2))
     log_albedo = sample(photo_fit.face_crop.log_color, pixels) - values[..., 4:] + tint
@@ -141,7 +142,7 @@ def _texels() -> tuple[Anchors, NDArray[np.float64], NDArray[np.bool_]]:
     positions = texels.locate(mean.vertices).reshape(SIZE_PX, SIZE_PX, 3)
     facial = cv2.GaussianBlur(on_face(positions).astype(np.float64), (0, 0), 4)
     margin_m = _SKULL_MARGIN_M + facial * (_FACE_MARGIN_M - _SKULL_MARGIN_M)
-    above_throat = positions[..., 1] + _JAW_SLOPE * positions[..., 2] > _THROAT_M
+    above_throat = height_along_jaw(positions) > _THROAT_M
     return texels, margin_m * PX_PER_M, (radii > 0) & above_throat
 
 

@@ -74,7 +74,7 @@ def interrupt(folder, count, monkeypatch, *more):
             raise OSError(errno.ENOSPC, "No space left")
 
     with monkeypatch.context() as patch:
-        patch.setattr(sample_files, "put", put)
+        patch.setattr(sample_files, "write_file", put)
         with pytest.raises(OSError, match="No space"):
             render(folder, count, *more)
 

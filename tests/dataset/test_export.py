@@ -209,9 +209,10 @@ def test_a_failed_export_leaves_nothing(source, tmp_path, format):
     assert not (tmp_path / "out/.unfinished-export").exists()
 
 
-def test_a_killed_export_can_be_run_again(source, tmp_path):
+def test_a_killed_export_can_be_run_again(source, tmp_path, capsys):
     (tmp_path / UNFINISHED / "images/train/000").mkdir(parents=True)
-    assert {path.name for path in exported(source, tmp_path, "dlib").iterdir()} == {".lock", "images", "train.xml"}
+    assert {path.name for path in exported(source, tmp_path, "dlib").iterdir()} == {"images", "train.xml"}
+    assert capsys.readouterr().out == f"{tmp_path}: {len(source)} images exported as dlib\n"
 
 
 def test_added_points_are_exported_even_if_only_some_heads_have_them(tmp_path):

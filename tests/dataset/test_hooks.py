@@ -37,6 +37,9 @@ def crop(image):
 
 def unlisted(sample):
     return {1, 2}
+
+def areas(sample):
+    return dict(zip(*np.unique(sample["instances"], return_counts=True)))
 """
 
 
@@ -57,6 +60,17 @@ def test_effects_come_before_labels_and_arguments_arrive(file):
     np.testing.assert_array_equal(hooked["image"], 255 - plain["image"])
     assert hooked["light"] == pytest.approx(2 * (255 - plain["image"].mean()))
     assert type(hooked["light"]) is float
+
+
+def test_numbers_can_be_the_keys_of_a_label(file):
+    sample = facewright.faces(*SMALL, "labels.maps=[instances]", "hooks.labels.areas=mine.py:areas")[0]
+    covered = np.count_nonzero(sample["instances"])
+    assert sample["areas"] == {"0": 32 * 32 - covered, "1": covered}
+
+
+def test_an_error_shows_the_arguments_as_they_arrived(file):
+    with pytest.raises(facewright.InputError, match=r"raised TypeError .*; scale was '1\.\.2'"):
+        facewright.faces(*SMALL, "hooks.labels.light=mine.py:brightness", "hooks.labels.light.scale=1..2")[0]
 
 
 def test_a_function_cannot_change_the_other_labels(file):

@@ -129,3 +129,13 @@ def test_crowds_get_fewer_pictures_whose_faces_are_counted(dataset, tmp_path):
     page = Page(crowds.folder)
     assert "3 faces, from 4 to 30 px" in page.text and len(page.find("br")) == 1
     assert len(page.find("circle")) == 14 and {"class": "grid crowds"} in page.find("div")
+
+
+def test_a_line_leaves_each_pupil_along_the_gaze(tmp_path):
+    keys = "pose=frontal", "expression=none", "expression.gaze_yaw_deg=[0,30]", "camera.shift_x=0.3"
+    dataset = render(tmp_path, *keys)
+    faces = [sample["faces"][0] for sample in dataset]
+    lines = np.array([[float(line[key]) for key in ("x1", "y1", "x2", "y2")] for line in Page(tmp_path).find("line")])
+    np.testing.assert_allclose(lines[:, :2], [eye[0] for face in faces for eye in face["iris"]], atol=0.01)
+    aside = preview.GAZE_LENGTH * faces[1]["box"][2] / 2  # the sine of 30°
+    np.testing.assert_allclose(lines[:, 2:] - lines[:, :2], [(0, 0), (0, 0), (aside, 0), (aside, 0)], atol=0.4)

@@ -28,8 +28,8 @@ FORMATS: dict[str, Callable[[Mapping[str, StoredDataset], KeypointScheme, Path],
 BOXES = ("box", "face_box")
 
 
-def export(dataset: Path | str, format: str, out: Path | str, points: str = "named", box: str = "box") -> None:
-    """Write a dataset in another tool's format.
+def export(dataset: Path | str, format: str, out: Path | str, points: str = "named", box: str = "box") -> int:
+    """Write a dataset in another tool's format, and return the dataset's number of images.
 
     Args:
         dataset: A folder that `facewright render` wrote. All its splits are exported.
@@ -50,3 +50,4 @@ def export(dataset: Path | str, format: str, out: Path | str, points: str = "nam
     with new_folder(Path(out)) as folder:
         scheme = SCHEMES.get(points) or named_points(record for split in splits.values() for record in split.records())
         FORMATS[format](splits, replace(scheme, is_tight=box == "face_box"), folder)
+    return sum(split.manifest["count"] for split in splits.values())

@@ -14,7 +14,7 @@ from facewright.synth.dataset.export.folder import link_images
 from facewright.synth.dataset.export.keypoints import LACKING, KeypointFace, KeypointScheme
 from facewright.synth.dataset.stored import StoredDataset
 
-NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
+_NOT_IN_XML = re.compile("[\x00-\x1f\ufffe\uffff]")
 
 
 def write_dlib(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
@@ -52,4 +52,4 @@ def _box(face: KeypointFace, parts: list[str]) -> Iterator[str]:
 
 
 def _text(name: str) -> str:
-    return escape(NOT_IN_XML.sub(" ", name), {'"': "&quot;"})
+    return escape(_NOT_IN_XML.sub(" ", name), {'"': "&quot;"})

@@ -11,7 +11,7 @@ from typing import Any
 
 from tqdm import tqdm
 
-from facewright.core.folders import locked, require_vacant
+from facewright.core.folders import LOCK, locked, require_vacant
 from facewright.synth.dataset.stored import StoredDataset
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,7 @@ def new_folder(out: Path) -> Iterator[Path]:
             _remove_repeats(leftover, out)
             if leftover.exists():
                 log.warning("%s is left from an earlier export, and holds files that this one does not", leftover)
+    (out / LOCK).unlink(missing_ok=True)  # from here on, the export's own files keep other commands out
 
 
 def _leftovers(out: Path) -> list[Path]:

@@ -25,9 +25,7 @@ SAMPLES_PER_SHARD = 1000
 def write_shards(splits: Mapping[str, StoredDataset], scheme: KeypointScheme, folder: Path) -> None:
     """Write the `splits` into `folder` as WebDataset shards. They keep every label, whatever the `scheme`."""
     for split, dataset in splits.items():
-        if "parts" in dataset.manifest and any(
-            "segmentation" in map_files(first) for first in islice(dataset.records(), 1)
-        ):
+        if "parts" in dataset.manifest and "segmentation" in map_files(next(dataset.records(), {})):
             (folder / "parts.json").write_bytes(orjson.dumps(dataset.manifest["parts"], option=orjson.OPT_INDENT_2))
         rest = enumerate(records(split, dataset))
         for shard, first in enumerate(rest):
