@@ -63,6 +63,13 @@ def _power8(value: Lanes) -> Lanes:
 
 
 @inlined
+def _past_the_head(view: Triple, towards: Triple, openness: Lanes) -> Lanes:
+    """The share of unshadowed light that arrives. From behind the head it reaches only what stands well in the open."""
+    behind = lesser(greater(_dot(view, towards) * -2, 0), 1)
+    return 1 - behind * (1 - _power8(openness))
+
+
+@inlined
 def _along(m: NDArray[np.float32], row: int, d: Triple) -> Lanes:
     return d[0] * m[row, 0] + d[1] * m[row, 1] + d[2] * m[row, 2]
 
@@ -132,7 +139,7 @@ def illuminate(
         around = _mirrored(harmonics, reflections, _unit(_plus(ray, normal, alpha)), roughness)
         gloss = (1 - roughness) * (1 - roughness)
         grazing = F_Schlick(floats(0), f90 * gloss, NoV)
-        unblocked = lesser(openness * (openness + gloss * GLOSS_ESCAPES), 1)
+        unblocked = lesser(openness * (openness + gloss * GLOSS_ESCAPES), 1) * _past_the_head(view, ray, openness)
         for c in range(3):
             albedo = load(packets, at + packet.RED + c * WIDTH)
             soft = irradiance(harmonics, c, _plus(normal, relief, scattering * (RELIEF_SEEN[c] - 1)))
@@ -146,9 +153,7 @@ def illuminate(
             towards = _plus((floats(lamps[k, 0]), floats(lamps[k, 1]), floats(lamps[k, 2])), place, floats(-nearby))
             falloff = 1 / (_dot(towards, towards) + 1e-6)
             towards = _times(towards, sqrt(falloff))
-            # With no shadow map, a lamp behind the head is taken to reach only what stands well out in the open.
-            behind = lesser(greater(_dot(view, towards) * -2, 0), 1)
-            share, glow = openness * (1 - behind * (1 - _power8(openness))), floats(0)
+            share, glow = openness * _past_the_head(view, towards, openness), floats(0)
             if 2 * k + 1 < len(reach):
                 share = load(reach, (2 * k + 1) * count + first) * lesser(baked * (1 / LIT_FROM_OPENNESS), 1)
                 glow = load(reach, (2 * k + 2) * count + first) * scattering * openness * openness
