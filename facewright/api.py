@@ -1,4 +1,4 @@
-"""The Python twins of the commands that take Hydra overrides."""
+"""The Python functions for the commands that take Hydra overrides."""
 
 import json
 from pathlib import Path
@@ -28,9 +28,8 @@ def faces(*overrides: str, split: str | None = None) -> RenderedDataset:
     if not shares and split is None:
         return dataset
     if not shares.get(split or ""):
-        raise InputError(
-            f"split={split!r}: " + (f"choose from {', '.join(shares)}" if shares else "add splits=standard")
-        )
+        names = ", ".join(name for name, share in shares.items() if share)
+        raise InputError(f"split={split!r}: " + (f"choose from {names}" if names else "add splits=standard"))
     return dataset.splits(shares)[str(split)]
 
 

@@ -6,7 +6,7 @@ import importlib
 import os
 import sys
 
-from facewright.core.errors import InputError
+from facewright.core.errors import InputError, message_of
 from facewright.core.version import VERSION
 
 COMMANDS = {
@@ -55,8 +55,7 @@ def main(argv: list[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 1
     except (InputError, OSError) as error:
-        named = isinstance(error, OSError) and error.filename
-        print(f"facewright: {f'{error.filename}: {error.strerror}' if named else error}", file=sys.stderr)  # type: ignore[union-attr]
+        print(f"facewright: {message_of(error)}", file=sys.stderr)
         return 1
     except MemoryError:
         print("facewright: out of memory; try a smaller input or fewer jobs", file=sys.stderr)

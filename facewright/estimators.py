@@ -16,7 +16,6 @@ __all__ = [
     "LandmarkShapes",
     "LightProof",
     "LinearSvm",
-    "Marked",
     "Mean",
     "PolynomialSvm",
     "Product",
@@ -28,5 +27,3 @@ __all__ = [
     "Vote",
     "Windows",
 ]
-
-Marked = LandmarkShapes  # the same class, under its other public name

@@ -83,6 +83,15 @@ def test_a_smaller_image_is_the_same_camera_resized(tmp_path):
         camera_of(path, "camera.width=128", "camera.height=128")
 
 
+def test_a_size_in_the_users_own_file_counts_even_if_it_is_the_default(tmp_path):
+    path = saved_by_opencv(tmp_path / "camera.yml")
+    (tmp_path / "conf/camera").mkdir(parents=True)
+    (tmp_path / "conf/camera/mine.yaml").write_text(f"calibration: {path}\nwidth: 128\nmatrix: null\n")
+    camera = facewright.faces(f"config_dir={tmp_path / 'conf'}", "camera=mine")[0]["camera"]
+    assert (camera["width"], camera["height"]) == (128, 96)
+    assert camera["matrix"][0][0] == pytest.approx(410.5 / 5)
+
+
 def test_a_dataset_is_continued_only_with_the_same_numbers(tmp_path):
     first, moved = saved_by_opencv(tmp_path / "a.yml"), saved_by_opencv(tmp_path / "b.xml")
     facewright.render(tmp_path / "out", f"camera.calibration={first}", "camera.width=64", "count=1")

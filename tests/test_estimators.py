@@ -4,7 +4,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import facewright
-from facewright.estimators import Component, LandmarkShapes, LinearSvm, Marked, Mean, Pyramid, Ridge, Windows
+from facewright.estimators import Component, LandmarkShapes, LinearSvm, Mean, Pyramid, Ridge, Windows
 
 
 @pytest.fixture(scope="module")
@@ -23,7 +23,6 @@ def test_the_classifier_in_a_grid_search(samples):
 
 
 def test_the_point_refiner_in_cross_validation(samples):
-    assert Marked is LandmarkShapes
     images, truth = (
         [Pyramid(sample["image"]) for sample in samples],
         LandmarkShapes.of([s["faces"][0] for s in samples]),

@@ -59,7 +59,7 @@ def test_keys_that_the_surroundings_cannot_honour_are_named(overrides, keys, sai
 
 
 def test_usual_keys_cost_no_second_config(monkeypatch):
-    monkeypatch.setattr(ignored, "chosen_by_user", lambda config: pytest.fail("the defaults were composed too"))
+    monkeypatch.setattr(ignored, "changed_by_user", lambda config: pytest.fail("the defaults were composed too"))
     assert len(facewright.faces("task=landmarks", "count=3", "camera.width=64", "pose.yaw_deg=10")) == 3
 
 

@@ -116,7 +116,10 @@ def _evaluate_and_print(config: Config, out: Path) -> None:
     from facewright.commands.reporting import print_results
 
     report = evaluate(config, out)
-    _print_audit(report, out) if report.audit else print_results(report, out)
+    if report.audit:
+        _print_audit(report, out)
+    else:
+        print_results(report, out)
     for name in report.metrics["enrolled"]:
         print(f"facewright: {name}: the identifier was enrolled from this photo, so it is left out", file=sys.stderr)
     for message in (unreadable := report.metrics["unreadable"]):

@@ -10,6 +10,8 @@ import numpy as np
 
 from facewright.models.face import Face, NamedFace
 
+_UPRIGHT_DEG = 45  # the text gives the roll only of a face that leans further
+
 
 @dataclass(frozen=True)
 class ImageFaces:
@@ -30,7 +32,8 @@ class ImageFaces:
         lines = [f"{self.path}{frame}: {count} face{'s' * (count != 1)}"]
         for face in self.faces:
             box = " ".join(f"{value:.0f}" for value in face.box)
-            lines.append(f"  {_name(face)}box {box}  score {face.score:.2f}  yaw {round(face.yaw_deg)}°")
+            roll = f"  roll {round(face.roll_deg)}°" if abs(face.roll_deg) > _UPRIGHT_DEG else ""
+            lines.append(f"  {_name(face)}box {box}  score {face.score:.2f}  yaw {round(face.yaw_deg)}°{roll}")
         return "\n".join(lines)
 
 

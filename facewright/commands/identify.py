@@ -28,5 +28,4 @@ def main(argv: list[str]) -> int:
 
     identifier = load_identifier(options.model, options.detector, options.landmarks)
     limits = {key: getattr(options, key) for key in ("min_face", "threshold", "name_threshold")}
-    needs_color = getattr(identifier, "needs_color", True)
-    return run_on_photos(options, partial(identifier.identify, **limits), needs_color=needs_color)
+    return run_on_photos(options, partial(identifier.identify, **limits), needs_color=identifier.needs_color)

@@ -98,9 +98,9 @@ class _Runner:
             write = None
             for frame, faces in in_threads(searched, video.frames(), self.jobs):
                 if self.drawn:
-                    write = write or stack.enter_context(
-                        writing_video(stack.enter_context(self.drawn.writing(path)), video.rate)
-                    )
+                    if write is None:  # only now, so that a video with no good frame gets no copy
+                        copy = stack.enter_context(self.drawn.writing(path))
+                        write = stack.enter_context(writing_video(copy, video.rate))
                     write(frame)
                 yield ImageFaces(path, faces, frame.number)
 

@@ -16,12 +16,8 @@ from facewright.train.report.text import as_text, cell_text
 def settings_of(name: str, config: Config) -> ConfigText:
     """The `config` of the command with this `name` as text, with what differs from that command's defaults."""
     whole = yaml.safe_dump(dict(config), sort_keys=False, default_flow_style=None, allow_unicode=True, width=64)
-    return ConfigText(
-        whole,
-        "\n".join(
-            _changed(config | {"out": None}, defaults_of(config) if isinstance(config, Composed) else compose(name))
-        ),
-    )
+    defaults = defaults_of(config) if isinstance(config, Composed) else compose(name)
+    return ConfigText(whole, "\n".join(_changed(config | {"out": None}, defaults)))
 
 
 def print_results(report: Report, out: Path) -> None:

@@ -39,11 +39,8 @@ def build_attachments(written: object) -> tuple[Attachment, ...]:
 
     if not (isinstance(written, Mapping) and all(isinstance(each, Mapping) for each in written.values())):
         raise InputError(f"heads.attachments={written}: add each mesh as heads.attachments.NAME.path=FILE")
-    known, parts, attachments = (
-        [field.name for field in fields(AttachmentSettings)],
-        {part.name.lower(): int(part) for part in Part},
-        [],
-    )
+    known = [field.name for field in fields(AttachmentSettings)]
+    parts, attachments = {part.name.lower(): int(part) for part in Part}, []
     for name, keys in written.items():
         key = f"heads.attachments.{name}"
         if unknown := [each for each in keys if each not in known]:

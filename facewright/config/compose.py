@@ -71,7 +71,27 @@ def completed(config: Config, name: str, overrides: list[str], folder: Path | No
     return config
 
 
-def chosen_by_user(config: Config) -> dict[str, Any]:
+def chosen_by_user(config: Composed) -> dict[str, Any]:
+    """Return what `changed_by_user` does, and also the values that the user's own files set to the default.
+
+    A null in a file chooses nothing, since it asks for the value to be worked out.
+    """
+    chosen = changed_by_user(config)
+    if config.folder is None:
+        return chosen
+    from hydra.types import RunMode
+
+    from facewright.config.user_folder import FROM_USER, OriginSource, searching
+
+    with own_hydra() as hydra:
+        origins = hydra.compose_config(
+            config.name, config.overrides + searching(config.folder, OriginSource), RunMode.RUN
+        )
+    from_files = {key for key, origin in flattened(plain(origins, resolve=False)) if origin == FROM_USER}
+    return chosen | {key: value for key, value in flattened(config) if key in from_files}
+
+
+def changed_by_user(config: Config) -> dict[str, Any]:
     """Return, by dotted key, the values of a `config` that the user typed or changed through an option or a file.
 
     What a built-in task, sweep or experiment sets is not among them.
@@ -84,10 +104,10 @@ def chosen_by_user(config: Config) -> dict[str, Any]:
     return {key: value for key, value in values.items() if key in typed or value != defaults.get(key)}
 
 
-def may_have_chosen(config: Config, keys: Iterable[str]) -> bool:
+def may_have_changed(config: Config, keys: Iterable[str]) -> bool:
     """Whether an override or a user's file can reach one of the dotted `keys` of a `config`, or a key below one.
 
-    It is a quick test to make before `chosen_by_user`, which composes a second config.
+    It is a quick test to make before `changed_by_user`, which composes a second config.
     """
     if not isinstance(config, Composed):
         return False

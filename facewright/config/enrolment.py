@@ -24,9 +24,9 @@ from facewright.train.identification.sampling import SamplingSettings, WindowSam
 from facewright.train.identification.training import IdentifierTrainer
 
 log = logging.getLogger(__name__)
-_PAPERS = "another machine or combiner, or grown components"
-_OF_PAPERS = "identifier.margins", "identifier.stacked_margin", "identifier.strangers_named"
-_OF_COMPONENTS = "gallery", "identifier.features", "identifier.components", "identifier.window", "identifier.machine"
+_PAPERS_CHOSEN_BY = "another machine or combiner, or grown components"
+_PAPERS_KEYS = "identifier.margins", "identifier.stacked_margin", "identifier.strangers_named"
+_COMPONENT_KEYS = "gallery", "identifier.features", "identifier.components", "identifier.window", "identifier.machine"
 
 
 def build_enrolment(
@@ -45,23 +45,24 @@ def build_enrolment(
     papers = validate(IdentifierTrainer, "identifier", settings)
     is_gallery = isinstance(papers.machine, Ridge) and isinstance(papers.combiner, Mean) and papers.components
     if embedder is not None and not is_gallery:
-        raise InputError(f"with {_PAPERS}, `enroll` makes the papers' identifier, which takes no embedder")
+        raise InputError(f"with {_PAPERS_CHOSEN_BY}, `enroll` makes the papers' identifier, which takes no embedder")
     trainer, model = validate(GalleryTrainer, "gallery", config["gallery"]), load_embedder(embedder)
-    ignored, is_alone = ignored_by_identifier(settings, papers), not isinstance(model, NetworkEmbedder)
+    ignored = ignored_by_identifier(settings, papers)
+    is_foreign = not isinstance(model, NetworkEmbedder)
     if not is_gallery:
-        log.warning("with %s, `enroll` makes the papers' identifier, which has no embedding", _PAPERS)
+        log.warning("with %s, `enroll` makes the papers' identifier, which has no embedding", _PAPERS_CHOSEN_BY)
         ignored |= dict.fromkeys(("gallery.threshold", "gallery.embedding"), "the papers' identifier does not take it")
-    elif is_alone:
-        ignored |= dict.fromkeys(_OF_PAPERS + _OF_COMPONENTS, "your own embedder names faces alone")
+    elif is_foreign:
+        ignored |= dict.fromkeys(_PAPERS_KEYS + _COMPONENT_KEYS, "your own embedder names faces alone")
     else:
-        ignored |= dict.fromkeys(_OF_PAPERS, f"it is for {_PAPERS}; see gallery.threshold")
+        ignored |= dict.fromkeys(_PAPERS_KEYS, f"it is for {_PAPERS_CHOSEN_BY}; see gallery.threshold")
     warn_of_ignored(config, ignored)
-    windows = () if is_alone else tuple(scale.window for scale in trainer.scales)
+    windows = () if is_foreign else tuple(scale.window for scale in trainer.scales)
     if not is_gallery:  # it reads only the first window, but a change between the two should render nothing again
         windows = papers.window, *windows[1:]
     return Enrolment(
         ExampleSampler(sampler, model, windows),
-        trainer if is_gallery and not is_alone else replace(trainer, scales=()),
+        trainer if is_gallery and not is_foreign else replace(trainer, scales=()),
         read_mesh,
         job_count(config),
         validate(bool, "check_folders", config["check_folders"]),

@@ -6,7 +6,7 @@ from dataclasses import fields, is_dataclass
 from functools import cache
 from typing import Any, get_args
 
-from facewright.config.compose import Config, chosen_by_user, may_have_chosen
+from facewright.config.compose import Config, changed_by_user, may_have_changed
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.heads.builtin import BuiltinPopulation
 from facewright.synth.heads.head import Head
@@ -34,7 +34,9 @@ def warn_of_ignored(config: Config, reasons: Mapping[str, str]) -> None:
         config: The composed config.
         reasons: Why a key, or a group of keys, has no effect.
     """
-    for key, value in chosen_by_user(config).items() if may_have_chosen(config, reasons) else ():
+    if not may_have_changed(config, reasons):
+        return
+    for key, value in changed_by_user(config).items():
         for ignored, reason in reasons.items():
             if f"{key}.".startswith(f"{ignored}."):
                 _warn_once(f"{key}={value} has no effect: {reason}")
@@ -55,7 +57,7 @@ def warn_of_ignored_by_heads(config: Config, dataset: RenderedDataset, prefix: s
     if isinstance(dataset.cast.population, BuiltinPopulation):
         return
     groups = tuple(f"{prefix}{group}." for group in (*GROUPS["head"], "expression", "pose", "redraw"))
-    asked = {key for key, value in chosen_by_user(config).items() if key.startswith(groups) and _asks_for(key, value)}
+    asked = {key for key, value in changed_by_user(config).items() if key.startswith(groups) and _asks_for(key, value)}
     if asked:
         worn = getattr(dataset.cast.population, "wear", ())
         reasons = {prefix + key: why for key, why in _ignored_by(dataset.cast.head(dataset.scene, 0, 0), worn)}

@@ -24,7 +24,6 @@ if TYPE_CHECKING:
     from facewright.train.networks.run import NetworkPlan
 
 log = logging.getLogger(__name__)
-_EXTRA = "torch", "onnx"
 
 
 @dataclass(frozen=True)
@@ -47,9 +46,9 @@ class NetworkSettings:
 
 def build_network_plan(config: Config) -> "NetworkPlan":
     """Check every setting and every path of a composed `config` before any work is done, and return the plan."""
-    if not all(map(find_spec, _EXTRA)):
+    if not find_spec("torch"):
         raise InputError(
-            "training a network needs PyTorch and ONNX: install the extra `networks`,"
+            "training a network needs PyTorch: install the extra `networks`,"
             " as with `pip install '.[networks]'` or `uv sync --extra networks` in a clone"
         )
     from facewright.train.networks.run import NetworkPlan

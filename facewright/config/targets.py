@@ -20,7 +20,7 @@ TARGET = "_target_"
 _HEADS = {"heads", "people"}  # the groups that name a head source
 
 
-def instantiate(key: str, written: Mapping[str, Any], method: str | None = None, shared: Collection[str] = ()) -> Any:
+def instantiate(key: str, written: Mapping[str, Any], method: str, shared: Collection[str] = ()) -> Any:
     """Import the dataclass that a group's `_target_` names, and return it filled with the group's validated values.
 
     Args:

@@ -66,12 +66,10 @@ def build_plan(config: Config) -> TrainingPlan:
 
     enrolled = replace(enrolled, split="validation")
     strangers = _starting_at(_STRANGERS, replace(as_strangers(strangers), split="validation"))
-    sampling, trainer = (
-        validate(SamplingSettings, "identifier", identifier),
-        validate(IdentifierTrainer, "identifier", identifier),
-    )
+    sampling = validate(SamplingSettings, "identifier", identifier)
+    trainer = validate(IdentifierTrainer, "identifier", identifier)
     if not validate(bool, "people.real", people["real"]):
-        trainer = replace(trainer, margins=((1, 0),))
+        trainer = replace(trainer, margins=((1, 0),))  # only real strangers need the margins
 
     test = config["test"]
     test_people = _dataset("test", with_people(config, test, people, test["count"]))

@@ -20,6 +20,7 @@ from facewright.config.targets import TARGET
 from facewright.core.errors import InputError
 
 MOST_BYTES, MOST_VALUES = 100_000, 20_000
+FROM_USER = "<from the user's file>"
 _OPEN_KEY = re.compile(  # any key may stand below these
     r"((test\.)?(heads\.(points|attachments)|hooks\.(effects|face_labels|labels))|people\.(points|look)|audit\.factors)\."
 )
@@ -39,13 +40,11 @@ class UserSource(ConfigSource):
         path, group = option_file(Path(self.path), config_path), config_path.rpartition("/")[0]
         assert path is not None
         header, config = _read(path)
-        if header["package"] is None and (
-            group == "experiment" or group.split("/")[0] not in {*builtin_groups(), "hydra"}
-        ):
+        is_new_group = group.split("/")[0] not in {*builtin_groups(), "hydra"}
+        if header["package"] is None and (group == "experiment" or is_new_group):
             header["package"] = "_global_"
-        if "defaults" not in config and (
-            bases := [n for n in ("default", "builtin") if builtin_option(f"{group}/{n}")]
-        ):
+        bases = [option for option in ("default", "builtin") if builtin_option(f"{group}/{option}")]
+        if bases and "defaults" not in config:
             config["defaults"] = [bases[0], "_self_"]  # so that an option need only say what it changes
         if group == "experiment" and isinstance(config.get("defaults"), ListConfig):
             config["defaults"] = _with_choices_included(list(config["defaults"]))
@@ -78,6 +77,21 @@ class OutlineSource(UserSource):
         result = super().load_config(config_path)
         assert isinstance(result.config, DictConfig)
         result.config = OmegaConf.masked_copy(result.config, ["defaults"])
+        return result
+
+
+class OriginSource(UserSource):
+    """The same files with `FROM_USER` in place of each value but null, which shows what keys they end up setting."""
+
+    @staticmethod
+    def scheme() -> str:
+        return "origin"
+
+    def load_config(self, config_path: str) -> ConfigResult:
+        result = super().load_config(config_path)
+        written = cast(dict[str, Any], OmegaConf.to_container(result.config))
+        for_hydra = {key: written.pop(key) for key in ("defaults", "hydra") if key in written}
+        result.config = OmegaConf.create(for_hydra | _from_user(written))
         return result
 
 
@@ -115,6 +129,12 @@ def check_files(folder: Path, choices: list[str], config: Mapping[str, Any], out
         else:
             continue
         raise InputError(f"{next((path for path in paths.values() if _sets(path, key)), folder)}: {problem}")
+
+
+def _from_user(written: Any) -> Any:
+    if isinstance(written, dict):
+        return {key: _from_user(value) for key, value in written.items()}
+    return None if written is None else FROM_USER
 
 
 def _with_choices_included(defaults: list[Any]) -> list[Any]:

@@ -20,11 +20,9 @@ def overlaps(boxes: NDArray[np.floating], others: NDArray[np.floating]) -> NDArr
     return shared / np.maximum(boxes[:, None, 2:].prod(axis=2) + others[:, 2:].prod(axis=1) - shared, 1e-12)
 
 
-def clipped(box: Sequence[float], shape: tuple[int, ...]) -> tuple[float, float, float, float]:
-    """The part of a `box` that lies in an image of this `shape`."""
-    (x, y, width, height), (rows, columns) = box, shape[:2]
-    left, top = min(max(x, 0), columns), min(max(y, 0), rows)
-    return left, top, max(min(x + width, columns) - left, 0), max(min(y + height, rows) - top, 0)
+def clipped(boxes: NDArray[np.floating], shape: tuple[int, ...]) -> NDArray[np.floating]:
+    """(N, 4): the part of each of the (N, 4) `boxes` that lies in an image of this `shape`."""
+    return intersections(boxes, np.array([[0, 0, shape[1], shape[0]]], boxes.dtype))[:, 0]
 
 
 def non_maximum_suppression(boxes: Sequence[Sequence[float]], scores: NDArray, overlap: float) -> NDArray[np.int64]:

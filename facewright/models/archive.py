@@ -27,7 +27,7 @@ from facewright.models.stored import FORMS, StoredForm, class_of
 
 FORMAT_VERSION = 2
 KIND = "@kind"  # no field can have this name
-_LONG_ROW = 256
+_LONG_ROW = 256  # weights; a shorter row would save too little to be worth rounding
 _MOST_EXPANSION, _ANY_MODEL_BYTES = 20, 64_000_000  # weights hardly compress, so what expands more is no model
 _ZIP_END, _ZIP_END_BYTES = b"PK\x05\x06", 22  # the last record of a ZIP file
 Loaded = TypeVar("Loaded")

@@ -17,7 +17,7 @@ from facewright.models.networks.landmarks import NetworkLandmarks
 from facewright.models.networks.onnx_model import OnnxModel
 from facewright.models.networks.pipeline import NetworkPipeline
 from facewright.models.networks.shipped import shipped_detector, shipped_embedder, shipped_landmarks
-from facewright.models.pipeline import AbsentModel, FacePipeline, foreign_parts
+from facewright.models.pipeline import AbsentModel, FacePipeline, FallbackPipeline, foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
 
 Model = FaceDetector | LandmarkModel | Embedder | Identifier
@@ -25,9 +25,10 @@ DetectorSource = Path | str | FaceDetector | None  # a file, an object, or None 
 LandmarkSource = Path | str | LandmarkModel | None
 EmbedderSource = Path | str | Embedder | None
 
-_ARCHIVES: dict[str, Any] = dict.fromkeys(("identifier", "gallery"), Identifier) | dict.fromkeys(
-    ("detector", "pipeline", "network_pipeline"), Detector
-)
+_ARCHIVES: dict[str, Any] = {
+    **dict.fromkeys(("identifier", "gallery"), Identifier),
+    **dict.fromkeys(("detector", "pipeline", "fallback_pipeline", "network_pipeline"), Detector),
+}
 NETWORKS = {kind.kind: kind for kind in (NetworkDetector, NetworkLandmarks, NetworkEmbedder)}
 _ONNX_START = b"\x08"  # the tag of `ir_version`, which is the first field of an ONNX file
 _NOUNS: dict[Any, str] = {
@@ -40,20 +41,7 @@ _NOUNS: dict[Any, str] = {
 
 def load_model(path: Path | str) -> Model:
     """The detector, identifier, network or ArcFace-style embedder in the file at `path`. Any other file is refused."""
-    path = Path(path)
-    if _is_onnx(path):
-        network = OnnxModel.read(path)
-        if not network.has_header:
-            return ArcFaceEmbedder.of(network, path)
-        network.check_header(path)
-        if (kind := str(network.header["kind"])) not in NETWORKS:
-            raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")
-        model = NETWORKS[kind](network.onnx)
-        vars(model).update(vars(network))  # so that the session that read the header serves the model too
-        return model
-    if (name := archive.kind_in(path)) not in _ARCHIVES:
-        raise InputError(f"{path}: Facewright wrote this file, but it holds no model")
-    return archive.load(_ARCHIVES[name], path)
+    return _opened(Path(path), None)
 
 
 def load_detector(
@@ -80,7 +68,7 @@ def load_detector(
         return finder
     if isinstance(finder, Detector | NetworkDetector):
         return _joined(finder, shipped_landmarks())
-    return FacePipeline(finder, finder if isinstance(finder, LandmarkModel) else shipped_landmarks(), only_missing=True)
+    return FallbackPipeline(finder, finder if isinstance(finder, LandmarkModel) else shipped_landmarks())
 
 
 def _joined(finder: FaceDetector, placer: LandmarkModel) -> FacePipeline:
@@ -120,8 +108,8 @@ def load_identifier(
         model = model.with_embedder(_as(Embedder, embedder))
     if detector is None and landmarks is None:
         return model
-    if landmarks is None and isinstance(model.detector, FacePipeline):
-        landmarks = model.detector.landmarks
+    if landmarks is None and isinstance(own := model.detector, FacePipeline) and not isinstance(own, FallbackPipeline):
+        landmarks = own.landmarks  # those that were chosen at enrolment
     return replace(model, detector=load_detector(model.detector if detector is None else detector, landmarks))
 
 
@@ -133,6 +121,29 @@ def fingerprint(model: object) -> str | None:
     return hashlib.sha256(file.getbuffer()).hexdigest()
 
 
+def _opened(path: Path, wanted: Any) -> Model:
+    """The model in the file at `path`. The kind that is `wanted`, if any, decides how a foreign network is taken."""
+    if not _is_onnx(path):
+        if (name := archive.kind_in(path)) not in _ARCHIVES:
+            raise InputError(f"{path}: Facewright wrote this file, but it holds no model")
+        return archive.load(_ARCHIVES[name], path)
+    network = OnnxModel.read(path)
+    if not network.has_header and wanted in (FaceDetector, LandmarkModel):
+        raise InputError(
+            f"{path}: an ONNX model, but not one from `facewright train network=...`; to use another program's "
+            f"{_NOUNS[wanted]}, wrap it in a Python class, as docs/python.md shows"
+        )
+    if not network.has_header:
+        return ArcFaceEmbedder.of(network, path)
+    network.check_header(path)
+    if (kind := str(network.header["kind"])) not in NETWORKS:
+        raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")
+    model = NETWORKS[kind](network.onnx)
+    vars(model).update(vars(network))  # so that the session that read the header serves the model too
+    model.check_header(path)
+    return model
+
+
 def _is_onnx(path: Path) -> bool:
     if not path.is_file():
         return False
@@ -142,7 +153,7 @@ def _is_onnx(path: Path) -> bool:
 
 def _as(kind: Any, source: Any) -> Any:
     """The model that a path or an object gives, which must be of this `kind`."""
-    model = load_model(source) if isinstance(source, Path | str) else source
+    model = _opened(Path(source), kind) if isinstance(source, Path | str) else source
     if not isinstance(model, kind):
         raise _wrong_kind(source, model, kind)
     return model

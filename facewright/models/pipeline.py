@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NoReturn, Protocol
+from typing import Any, NoReturn
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,24 +17,18 @@ from facewright.models.protocols import FaceDetector, LandmarkModel
 from facewright.models.stored import FORMS, stored
 
 
-class LandmarkDetector(FaceDetector, LandmarkModel, Protocol):
-    """A detector whose faces have points, and which can place them on other faces too. `load_detector` gives one."""
-
-
-@stored("pipeline", "detector", "landmarks", "only_missing")
+@stored("pipeline", "detector", "landmarks")
 @dataclass(frozen=True, eq=False)
 class FacePipeline(Detector):
-    """A `LandmarkDetector` that is made of any detector and any landmark model.
+    """A `Detector` that is made of any detector and any landmark model.
 
     Attributes:
         detector: Finds the faces.
         landmarks: Places the points, the landmarks and the pose of each.
-        only_missing: Whether a face that the detector already gave landmarks keeps them.
     """
 
     detector: FaceDetector
     landmarks: LandmarkModel
-    only_missing: bool = False
 
     def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """See `Detector.detect`."""
@@ -43,13 +37,7 @@ class FacePipeline(Detector):
 
     def complete(self, image: NDArray[np.uint8], found: Sequence[Face]) -> list[Face]:
         """The faces that the detector `found` in the `image`, with their landmarks."""
-        faces = list(found)
-        wanted = [
-            index for index, face in enumerate(faces) if not (self.only_missing and face.points and face.landmarks)
-        ]
-        for index, face in zip(wanted, self.place_landmarks(image, [faces[index] for index in wanted]), strict=True):
-            faces[index] = face
-        return faces
+        return self.place_landmarks(image, found)
 
     def place_landmarks(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> list[Face]:
         """See `LandmarkModel.place_landmarks`."""
@@ -62,6 +50,20 @@ class FacePipeline(Detector):
     def place_landmarks_batch(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face]) -> list[Face]:
         """`place_landmarks` for one of the `faces` in each of the `images`."""
         return place_landmarks_batch(self.landmarks, images, faces)
+
+
+@stored("fallback_pipeline", "detector", "landmarks")
+@dataclass(frozen=True, eq=False)
+class FallbackPipeline(FacePipeline):
+    """A pipeline whose landmark model serves only the faces that the detector leaves without points or landmarks."""
+
+    def complete(self, image: NDArray[np.uint8], found: Sequence[Face]) -> list[Face]:
+        """See `FacePipeline.complete`."""
+        faces = list(found)
+        lacking = [index for index, face in enumerate(faces) if not (face.points and face.landmarks)]
+        for index, face in zip(lacking, self.place_landmarks(image, [faces[index] for index in lacking]), strict=True):
+            faces[index] = face
+        return faces
 
 
 @stored("absent_model", "name")
@@ -108,7 +110,7 @@ def without_refinement(detector: FaceDetector) -> FaceDetector:
     return quicker() if (quicker := getattr(detector, "without_refinement", None)) else detector
 
 
-def landmark_model_of(detector: LandmarkDetector) -> LandmarkModel:
+def landmark_model_of(detector: Detector) -> LandmarkModel:
     """The part of the `detector` that places landmarks, which may be all of it."""
     return detector.landmarks if isinstance(detector, FacePipeline) else detector
 

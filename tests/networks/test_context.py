@@ -50,4 +50,4 @@ def test_a_threshold_only_cuts_the_curve_of_a_crowd():
 
 
 def test_a_box_is_clipped_to_the_image():
-    assert clipped((-5, 90, 20, 30), (100, 200, 3)) == (0, 90, 15, 10)
+    assert clipped(np.array([[-5.0, 90, 20, 30]]), (100, 200, 3)).tolist() == [[0, 90, 15, 10]]

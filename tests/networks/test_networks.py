@@ -69,6 +69,12 @@ def test_the_landmark_network_learns_points_and_pose(network):
         assert np.abs(np.subtract([*face.points.values()], [*true["points"].values()])).mean() < 2.5
 
 
+def test_a_weak_landmark_network_leaves_a_found_face_its_score(network, people):
+    photo, weak = facewright.read_image(people / "Ada/front.jpg"), facewright.load_detector(None, network("landmarks"))
+    (rough,), (face,) = weak.without_refinement().detect(photo), weak.detect(photo)
+    assert rough.score <= face.score < facewright.Detector.load().detect(photo)[0].score
+
+
 def test_the_embedding_learns_to_tell_people_apart(network):
     assert metrics_of(network("embedding"))["test_verification"]["accuracy"] > 0.7
 

@@ -8,11 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
+from facewright.models.detector import Detector
 from facewright.models.face import Face
 from facewright.models.identification.identifier import Identifier
 from facewright.models.loading import DetectorSource, LandmarkSource, Model, load_detector, load_identifier, load_model
 from facewright.models.networks.pipeline import NetworkPipeline
-from facewright.models.pipeline import FacePipeline, LandmarkDetector, foreign_parts
+from facewright.models.pipeline import FacePipeline, foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
 
 
@@ -29,7 +30,7 @@ class TestedModels:
         threshold: The lowest score of a face, where a benchmark draws no curve over it.
     """
 
-    detector: LandmarkDetector
+    detector: Detector
     embedder: Embedder | None = None
     identifier: Identifier | None = None
     kinds: tuple[str, ...] = ("detector", "landmarks")

@@ -10,9 +10,9 @@ from facewright.core.cache import key_of
 from facewright.core.parallel import ordered_map
 from facewright.core.threads import progress
 from facewright.models.components.windows import Windows
+from facewright.models.detector import Detector
 from facewright.models.identification.component_identifier import ComponentIdentifier
 from facewright.models.identification.photo_hashes import PhotoHashes
-from facewright.models.pipeline import LandmarkDetector
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.train.components.growing import Growth
 from facewright.train.identification.fitted import FittedPopulation, read_photos
@@ -54,7 +54,7 @@ class IdentifierPlan:
         return PhotoHashes.join(hashes), problems
 
     def run(
-        self, detector: LandmarkDetector, key: str, stages: Stages, jobs: int | None
+        self, detector: Detector, key: str, stages: Stages, jobs: int | None
     ) -> tuple[ComponentIdentifier, tuple[Growth, ...], str]:
         """Return the identifier, how its components grew, and the key of all that it depends on.
 

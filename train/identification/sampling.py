@@ -21,9 +21,10 @@ from facewright.media.images import grey
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.windows import Windows
+from facewright.models.detector import Detector
 from facewright.models.face import Face
 from facewright.models.identification.component_identifier import face_windows
-from facewright.models.pipeline import LandmarkDetector, place_landmarks_batch
+from facewright.models.pipeline import place_landmarks_batch
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.dataset.sample import FaceLabels, Sample
 from facewright.synth.fitting.face_crop import BOX_PX, SIDE_PX, FaceCrop
@@ -94,7 +95,7 @@ class WindowSampler:
         settings: How many windows to make, and how to augment them.
     """
 
-    detector: LandmarkDetector
+    detector: Detector
     scene: RenderedDataset
     settings: SamplingSettings
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from facewright.core.limits import Share
 from facewright.media.augment import photometric
 from facewright.media.augment.occlusion import cover_polygon
-from facewright.media.augment.photometric import Image, to_bytes
+from facewright.media.augment.photometric import Image
 from facewright.train.networks.textures import random_crop
 
 _COVER_TURNS = 0.3  # the share of the covers that come from any side; the others come from below, as masks do
@@ -54,7 +54,7 @@ class Augmentation:
         corners = complex(*centre) + box_px * (_blob(rng) if chance < self.occluder else _half_cover(rng))
         fill = random_crop(textures, len(image), rng)
         if chance >= self.occluder:  # cloth and paper are plainer than most pictures
-            fill = to_bytes((fill - np.float32(fill.mean())) * rng.random() + rng.uniform(20, 235))
+            fill = photometric.contrast(fill, rng.random(), float(fill.mean()), rng.uniform(20, 235))
         return cover_polygon(image, np.column_stack([corners.real, corners.imag]), fill)
 
     def degraded(self, image: Image, box_px: float, textures: NDArray[np.uint8], rng: Generator) -> Image:
@@ -76,10 +76,10 @@ class Augmentation:
         contrast = 1.0
         if self.dim and rng.random() < self.dim:
             contrast = rng.uniform(0.2, 0.65)
-            image = np.asarray(cv2.convertScaleAbs(image, None, contrast, 255 * (1 - contrast) * rng.random() ** 4))
-        if self.tiny and rng.random() < self.tiny:
+            image = photometric.contrast(image, contrast, 0, 255 * (1 - contrast) * rng.random() ** 4)
+        is_tiny = self.tiny > 0 and rng.random() < self.tiny
+        if is_tiny:
             image = photometric.low_resolution(image, min(rng.uniform(*_TINY_BOX_PX) / box_px, 1))
-            noise = 1  # it would be finer than the face's own pixels
         elif focus < self.blur:
             strength, kind = rng.random() ** 1.5 * box_px / 64, rng.random()
             if kind < 0.45:
@@ -90,10 +90,9 @@ class Augmentation:
                 image = photometric.motion_blur(image, 2 + 5 * strength, math.pi * rng.random())
         elif focus > 1 - self.sharpen:
             image = photometric.unsharp_mask(image, rng.uniform(0.3, 2), rng.uniform(0.6, 1.6))
-        if noise < self.noise:
-            image = photometric.gaussian_noise(
-                image, contrast * 2 ** rng.uniform(0.5, 3.7), rng, 0.7 * (rng.random() < 0.4)
-            )
+        if noise < self.noise and not is_tiny:  # noise would be finer than a tiny face's own pixels
+            sigma = contrast * 2 ** rng.uniform(0.5, 3.7)
+            image = photometric.gaussian_noise(image, sigma, rng, grain_px=0.7 if rng.random() < 0.4 else 0)
         if jpeg < self.jpeg:
             image = photometric.jpeg(image, int(rng.integers(25, 90)))
         return image

@@ -31,6 +31,9 @@ STRIDE_PX = 8  # between the cells that the network answers for
 _LEVELS = 6  # the image and its halvings, which all go through the same layers
 _CODE = 2, 1, 4, 28, 3  # a cell's regression: the box's centre and size, `face_box`, the 14 points, and the pose
 _POSE_UNIT_DEG, _SIZE_UNIT_PX = 90, 24
+# `detect` scales a photo so that the smallest face that is wanted has a size within a range. Recall is still low at the
+# smallest size that was learned, and a face of very few pixels shows too little whatever was learned.
+_SEARCHED_PER_SMALLEST, _LEAST_SEARCHED_PX = 1.2, (11, 15)
 # Photos hold more things that look like faces than renders do, so a score of 0 asks for better than even odds.
 _ZERO_LOGIT, _LOGITS_PER_SCORE = 2, 4
 _POSITIVE_RADIUS, _IGNORED_RADIUS = 0.2, 0.4  # around a face's centre, in its box sides
@@ -65,7 +68,12 @@ class DetectorRecipe(Recipe):
 
     @property
     def header(self) -> dict[str, Any]:
-        return {"kind": "detector", "smallest_px": self.smallest_px, "largest_px": self.largest_px * 2 ** (_LEVELS - 1)}
+        return {
+            "kind": "detector",
+            "smallest_px": self.smallest_px,
+            "largest_px": self.largest_px * 2 ** (_LEVELS - 1),
+            "searched_px": [max(_SEARCHED_PER_SMALLEST * self.smallest_px, least) for least in _LEAST_SEARCHED_PX],
+        }
 
     test_on = staticmethod(detection_on)
 
@@ -95,29 +103,23 @@ class DetectorRecipe(Recipe):
         (scene, faces), side = pool.draw(rng), self.side_px // 2
         kind, size, x, y, choice, flip = rng.random(6).tolist()
         centre, scale = np.multiply((x, y), scene.shape[1::-1]), 2 ** (2.3 * size - 1.3)
-        box_px, turn = (
-            self.smallest_px * (self.largest_px / self.smallest_px) ** size**0.7,
-            rng.normal(0, self.roll_deg),
-        )
-        is_decoy = kind < self.decoys
+        box_px = self.smallest_px * (self.largest_px / self.smallest_px) ** size**0.7
+        turn, is_decoy, mirror = rng.normal(0, self.roll_deg), kind < self.decoys, flip < 0.5
         large = np.flatnonzero((faces.sizes > 0.7 * box_px) & (is_decoy | (faces.hidden <= _MOST_HIDDEN[0])))
         if len(large) and kind < self.decoys + self.centred:
             chosen = large[int(choice * len(large))]
             scale, reach = box_px / faces.sizes[chosen], side - 0.8 * box_px
             if is_decoy:  # an ear, some hair, a neck or an eye, too large to be a face, and at any angle
-                scale, reach, turn = (
-                    scale * self.largest_px * rng.uniform(1.5, 3) / box_px,
-                    2 * side,
-                    360 * rng.random(),
-                )
+                scale = scale * self.largest_px * rng.uniform(1.5, 3) / box_px
+                reach, turn = 2 * side, 360 * rng.random()
             centre = faces.points[chosen, REFERENCE].mean(axis=0) + np.subtract((x, y), 0.5) * reach / scale
         matrix = similarity(
-            centre, scale, math.radians(turn), side, stretch=math.exp(rng.normal(0, 0.07)), mirror=flip < 0.5
+            centre, scale, math.radians(turn), side, stretch=math.exp(rng.normal(0, 0.07)), mirror=mirror
         )
         outside: NDArray = cv2.cvtColor(random_crop(textures, side, rng), cv2.COLOR_RGB2RGBA)
         outside[..., 3] = 0
         crop, points = warp(scene, faces.points, matrix, side, outside)
-        return crop, *self._targets(faces, points, scale, turn, flip < 0.5)
+        return crop, *self._targets(faces, points, scale, turn, mirror)
 
     def _targets(
         self, faces: PoolFaces, points: NDArray, scale: float, turn_deg: float, mirror: bool
@@ -125,10 +127,8 @@ class DetectorRecipe(Recipe):
         """For each cell of a tile: 1 for a face, 0 for background or −1 for neither; and the code of its face."""
         side, sign = self.side_px // 2, -1 if mirror else 1
         places = np.arange(STRIDE_PX / 2, side, STRIDE_PX)
-        labels, codes = (
-            np.zeros((len(places),) * 2, np.float32),
-            np.zeros((len(places), len(places), sum(_CODE)), np.float32),
-        )
+        labels = np.zeros((len(places), len(places)), np.float32)
+        codes = np.zeros((*labels.shape, sum(_CODE)), np.float32)
         centres, sizes = points[:, REFERENCE].mean(axis=1), faces.sizes * scale
         near = (np.abs(centres - side / 2).max(axis=1) < (side + sizes) / 2) & (faces.hidden < _MOST_HIDDEN[1])
         near &= (np.abs(faces.poses[:, 0]) < _MOST_YAW_DEG[1]) & (sizes < self.largest_px * _SIZE_MARGIN)
@@ -211,9 +211,8 @@ class DetectorNetwork(TrainableNetwork):
         logits, is_face = cells[..., 0], labels > 0
         count = is_face.sum().clamp(min=1)
         entropy = functional.binary_cross_entropy_with_logits(logits, is_face.float(), reduction="none")
-        errors = (cells[is_face][:, 1:] - batch["codes"][is_face].nan_to_num()).abs() * batch["codes"][
-            is_face
-        ].isfinite()
+        codes = batch["codes"][is_face]
+        errors = (cells[is_face][:, 1:] - codes.nan_to_num()).abs() * codes.isfinite()
         boxes = sum(_CODE[:3])
         return {
             "score": (entropy * (is_face.float() - logits.sigmoid()).abs() * (labels >= 0)).sum() / count,

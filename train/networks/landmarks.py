@@ -5,6 +5,7 @@ It imports PyTorch.
 
 import math
 from dataclasses import dataclass
+from statistics import median
 from typing import Annotated, Any
 
 import numpy as np
@@ -16,17 +17,21 @@ from torch.nn import functional
 
 from facewright.core.errors import InputError
 from facewright.core.limits import Share, Within
+from facewright.core.streams import stream
 from facewright.media.augment.geometric import similarity, warp
-from facewright.models.networks.landmarks import MIRRORED, OUTLINE
+from facewright.models.networks.landmarks import MIRRORED, OUTLINE, REFERENCE, surest_error
 from facewright.train.benchmarks.renders import landmarks_on
 from facewright.train.networks.layers import Backbone, normalized
 from facewright.train.networks.pool import FaceTiles, Pool
 from facewright.train.networks.recipe import Example, Recipe, TrainableNetwork
+from facewright.train.networks.textures import random_crop
 
 POINTS = OUTLINE.stop
 _STEM_STRIDE, _HIDDEN_UNITS = 4, 384
 _LOCAL_UNITS, _LOCAL_GAIN = 16, 0.1  # for each point; the gain keeps Adam's steps small beside a point's error
 _POINT_UNIT, _POSE_UNIT_DEG = 0.1, 20  # of the last layer's outputs: a share of the box, and an angle
+# The weight of the faces' error in the neutral one. It is under a half because photos are harder than renders.
+_FACE_WEIGHT = 0.28
 
 
 @dataclass(frozen=True)
@@ -43,6 +48,18 @@ class LandmarkRecipe(Recipe):
     @property
     def header(self) -> dict[str, Any]:
         return {"kind": "landmarks", "side_px": self.side_px, "box_px": self.box_px}
+
+    def thresholds(self, network: TrainableNetwork, images: NDArray[np.uint8], textures: NDArray) -> dict[str, float]:
+        """`neutral_error` lies between the errors that the network expects on faces and on other things, in box sides.
+
+        So a network that is unsure of every face changes a detector's scores little, and does not lower them all.
+        """
+        rng = stream("neutral error")
+        others = np.stack([random_crop(textures, self.side_px, rng) for _ in images])
+        with torch.no_grad():
+            errors = [network(torch.from_numpy(crops))[1][:, REFERENCE] / self.box_px for crops in (images, others)]
+        of_faces, of_others = (median(map(surest_error, each.tolist())) for each in errors)
+        return {"neutral_error": round(of_faces**_FACE_WEIGHT * of_others ** (1 - _FACE_WEIGHT), 3)}
 
     test_on = staticmethod(landmarks_on)
 

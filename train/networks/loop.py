@@ -3,6 +3,7 @@
 import ctypes
 import itertools
 import logging
+import math
 import sys
 import time
 from collections import defaultdict
@@ -57,16 +58,16 @@ class Trainer:
         self.device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
         self.network = network.to(self.device, memory_format=torch.channels_last)  # type: ignore[call-overload]
         self.dtype = torch.bfloat16 if _has_bfloat16(self.device) else torch.float32
-        self.steps, self.step, self.history = -(-recipe.samples // recipe.batch), 0, History()
+        self.steps, self.step, self.history = math.ceil(recipe.samples / recipe.batch), 0, History()
         self.optimizers = self._optimizers()
         if checkpoint.exists():
             self._resume()
 
     def fit(self, make_batch: Callable[[int], Batch], held_out: list[Batch]) -> History:
         """Learn from the batch that `make_batch` gives for each step, and measure the losses on `held_out`."""
-        ends = sorted({-(-self.steps * (count + 1) // _ROUNDS) for count in range(_ROUNDS)})
+        ends = sorted({math.ceil(self.steps * (count + 1) / _ROUNDS) for count in range(_ROUNDS)})
         bar = tqdm(None, "training", self.steps, initial=self.step, leave=False, disable=None, smoothing=0.01)
-        with _tuned(self.jobs), bar:
+        with _tuned_for_training(self.jobs), bar:
             for end in (end for end in ends if end > self.step):
                 start, count, totals = time.perf_counter(), end - self.step, defaultdict[str, float](float)
                 for batch in self._batches(make_batch, range(self.step, end)):
@@ -112,10 +113,9 @@ class Trainer:
         if not total.isfinite():
             raise InputError("training diverged; try a lower network.learning_rate")
         total.backward()
+        schedule = min(progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN)
         for optimizer in self.optimizers:
-            optimizer.param_groups[0]["lr"] = optimizer.defaults["lr"] * min(
-                progress / _WARM_UP, 1, (1 - progress) / _COOL_DOWN
-            )
+            optimizer.param_groups[0]["lr"] = schedule * optimizer.defaults["lr"]
             optimizer.step()
             optimizer.zero_grad()
         self.step += 1
@@ -157,7 +157,8 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 
 @contextmanager
-def _tuned(jobs: int | None) -> Iterator[None]:
+def _tuned_for_training(jobs: int | None) -> Iterator[None]:
+    """Within this, PyTorch uses `jobs` threads, and freed tensors' memory is used again."""
     _reuse_memory_below(1 << 30)
     threads = torch.get_num_threads()
     torch.set_num_threads(cores(jobs))

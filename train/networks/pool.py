@@ -21,6 +21,7 @@ from facewright.train.samples import map_samples
 
 FACE_BOX = slice(OUTLINE.stop, OUTLINE.stop + 2)  # the rows of `PoolFaces.points` that hold the corners of `face_box`
 _HELD_OUT_EVERY = 50  # images
+_SMALLEST_PX, _MOST_HIDDEN = 24, 0.7  # of a face that can be made out
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,12 +75,10 @@ class FaceTiles:
 
     box_px: float
     boxes: float
-    smallest_px: float = 24
-    most_hidden: float = 0.7
 
     def __call__(self, image: NDArray[np.uint8], faces: PoolFaces) -> list[tuple[NDArray[np.uint8], PoolFaces]]:
         tiles = []
-        for index in np.flatnonzero((faces.sizes >= self.smallest_px) & (faces.hidden <= self.most_hidden)):
+        for index in np.flatnonzero((faces.sizes >= _SMALLEST_PX) & (faces.hidden <= _MOST_HIDDEN)):
             face = faces[index : index + 1]
             corners = face.centres + self.boxes * face.sizes * [[-0.5], [0.5]]
             start, end = np.clip(corners, 0, image.shape[1::-1]).astype(int)

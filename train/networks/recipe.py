@@ -84,3 +84,7 @@ class Recipe(ABC):
     @abstractmethod
     def header(self) -> dict[str, Any]:
         """What the ONNX file says of itself: its `kind`, and the numbers that are needed to run it."""
+
+    def thresholds(self, network: TrainableNetwork, images: NDArray[np.uint8], textures: NDArray) -> dict[str, float]:
+        """More of the header, measured on the trained `network` with held-out `images` and the faceless `textures`."""
+        return {}

@@ -1,6 +1,7 @@
 """Training a network from start to finish: renders in; an ONNX file, metrics and a report out. It imports PyTorch."""
 
 import logging
+import math
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -134,7 +135,7 @@ def run(plan: NetworkPlan, settings: ConfigText, out: Path, jobs: int | None = N
             training=[
                 Gallery("Training examples, as augmented", [close_up(image, None) for image in trained.examples])
             ],
-            notes=[*report.notes, *[_NOTE] * (plan.benchmark is None)],
+            notes=[*report.notes, _NOTE] if plan.benchmark is None else report.notes,
         )
         report.write(out)
     return report
@@ -148,7 +149,7 @@ def _train(plan: NetworkPlan, files: PoolFiles, checkpoint: Path, jobs: int | No
     if not all(path.exists() for path in vars(files).values()):
         log.info("  collecting %s images", f"{len(plan.training):,}")
         _write_files(plan, files, jobs)
-    recipe, pool = plan.recipe, open_pool(files, False)[0]
+    recipe, (pool, textures) = plan.recipe, open_pool(files, held_out=False)
     try:
         recipe.check(pool)
     except InputError:
@@ -157,11 +158,13 @@ def _train(plan: NetworkPlan, files: PoolFiles, checkpoint: Path, jobs: int | No
     with torch.random.fork_rng([]):
         torch.manual_seed(plan.seed)
         network = recipe.network(pool)
-    held_out = list(map(Batches(recipe, files, plan.seed, True), range(-(-_HELD_OUT_EXAMPLES // recipe.batch))))
+    held_out_steps = range(math.ceil(_HELD_OUT_EXAMPLES / recipe.batch))
+    held_out = list(map(Batches(recipe, files, plan.seed, held_out=True), held_out_steps))
     history = Trainer(network, recipe, checkpoint, jobs).fit(Batches(recipe, files, plan.seed), held_out)
     open_pool.cache_clear()
-    examples = held_out[0]["image"][:_SHOWN_EXAMPLES]
-    onnx, difference = to_onnx(network, recipe.header, examples)
+    images = np.concatenate([batch["image"] for batch in held_out])[:_HELD_OUT_EXAMPLES]
+    examples = images[:_SHOWN_EXAMPLES]
+    onnx, difference = to_onnx(network, recipe.header | recipe.thresholds(network, images, textures), examples)
     curves = {"learned": np.sum(list(history.losses.values()), axis=0).round(4), "held_out": history.held_out}
     curves |= history.losses if len(history.losses) > 1 else {}
     return _Trained(
@@ -178,7 +181,8 @@ def _train(plan: NetworkPlan, files: PoolFiles, checkpoint: Path, jobs: int | No
 
 def _write_files(plan: NetworkPlan, files: PoolFiles, jobs: int | None) -> None:
     """Each file appears only once it is whole."""
-    photos = list(in_threads(read_photo, plan.photos[:: -(-len(plan.photos) // (2 * plan.texture_count))], jobs))
+    step = math.ceil(len(plan.photos) / (2 * plan.texture_count))  # a texture has two layers on average
+    photos = list(in_threads(read_photo, plan.photos[::step], jobs))
     textures = in_threads(partial(texture, photos, plan.photo_share, plan.seed), range(plan.texture_count), jobs)
     with replacing(files.textures) as file:
         np.save(file, np.stack(list(textures)))
@@ -195,4 +199,6 @@ def _learning(samples: Sequence[int], curves: dict[str, list[float]]) -> Section
 
     learned, held_out, *terms = curves
     charts = [chart("The whole loss", [learned, held_out], "If the two curves part, more images would help.")]
-    return Section("Learning curves", "", charts + [chart("Its terms", terms, "")] * bool(terms))
+    if terms:
+        charts.append(chart("Its terms", terms, ""))
+    return Section("Learning curves", "", charts)

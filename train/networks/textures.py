@@ -64,7 +64,8 @@ def _layer(rng: Generator, photos: Sequence[Image], photo_share: float) -> Image
         part = cv2.resize(photo[top : top + extent, left : left + extent], (SIDE_PX,) * 2, interpolation=cv2.INTER_AREA)
         return np.asarray(part) if part.ndim == 3 else _colorized(rng, np.asarray(part))
     if rng.random() < 0.15:  # like hands and limbs, so that the colour of skin alone makes no face
-        tone = [np.interp(share, np.linspace(0, 1, len(_SKIN)), own) for share in [rng.random()] for own in _SKIN.T]
+        darkness = rng.random()
+        tone = [np.interp(darkness, np.linspace(0, 1, len(_SKIN)), channel) for channel in _SKIN.T]
         return to_bytes(procedural.folds(rng, SIDE_PX)[..., None] * (np.array(tone, np.float32) / 170))
     if rng.random() < _PLACE_SHARE:
         return Place.drawn(rng).picture(SIDE_PX, SIDE_PX, _MOST_PLACE_BLUR * rng.random() ** 4)

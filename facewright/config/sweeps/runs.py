@@ -17,7 +17,7 @@ from facewright.config.compose import completed, plain
 from facewright.config.hydra_command import HydraCommand
 from facewright.config.sweeps.measures import figures_of
 from facewright.config.sweeps.space import values_of
-from facewright.core.errors import InputError
+from facewright.core.errors import InputError, message_of
 
 log = logging.getLogger(__name__)
 _RECORD = "run.json"
@@ -94,12 +94,11 @@ class Runner:
 
 def described(error: Exception) -> str:
     """Describe an `error` in one line. If the input is not to blame, its traceback goes to stderr."""
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
-    if not isinstance(error, InputError | OSError):
-        traceback.print_exception(error)
-        return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0]}"
-    return " ".join(str(error).split())
+    if isinstance(error, InputError | OSError):
+        return " ".join(message_of(error).splitlines())
+    traceback.print_exception(error)
+    first_line = str(error).strip().partition("\n")[0]
+    return f"{type(error).__name__}: {first_line}"
 
 
 def recorded_runs(work: Path) -> dict[int, Run]:

@@ -49,7 +49,7 @@ class CascadeStage(ABC):
 @stored("size_prior", "per_octave", "neutral_px", "largest_px")
 @dataclass(frozen=True)
 class SizePrior:
-    """A bonus for a face's size, which a `RescoringStage` adds. Only detectors from release 0.1.0 give one.
+    """A bonus for a face's size, which is added to its score. It is 0 except in detectors of format version 1.
 
     Attributes:
         per_octave: What a score gains each time the box's side doubles.

@@ -7,7 +7,8 @@ from numpy.typing import NDArray
 from facewright.media.augment.alignment import alignment
 from facewright.media.augment.geometric import warp
 
-_SIDE_PX, _BLUR_PX, _POINTS = 32, 5, 4
+_SIDE_PX, _BLUR_PX = 32, 5
+_POINTS = 4  # how many of the darkest, and of the lightest, are compared
 _EVEN = 0.6  # nearly all everyday photos have about this ratio of their darkest points to their lightest, or more
 
 

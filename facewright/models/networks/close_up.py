@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from facewright.core.boxes import clipped
 from facewright.models.face import Face
-from facewright.models.networks.landmarks import NetworkLandmarks, sureness
+from facewright.models.networks.landmarks import NetworkLandmarks
 
-_NEUTRAL_ERROR = 0.04  # of all the points, in box sides; with no detector's word for it, a face must be plain
+_STRICTNESS = 1.25  # no detector vouches for such a face, so the error of all its points counts, and this many times
 _LIKELY_SIDE, _LEAST_SIDE = 1.25, 0.8  # of the box of a face that fills an image, in the image's widths
 _FACE_PER_BROW_TO_CHIN = 1.36  # the height from the chin to the hairline, on the mean head
 _ASPECTS = 0.6, 1.2  # the width over the height, of an image that is cropped to a face
@@ -26,7 +26,8 @@ def close_ups(landmarks: NetworkLandmarks, image: NDArray[np.uint8], min_face: f
     (face,) = landmarks.one_pass([image], landmarks.one_pass([image], [guess]))
     if face.box[2] < max(_LEAST_SIDE * min(width, height), min_face):
         return []
-    score = sureness(fmean(face.uncertainty["points"]) / face.box[2], _NEUTRAL_ERROR)
+    score = landmarks.sureness(_STRICTNESS * fmean(face.uncertainty["points"]) / face.box[2])
     (left, brows), (right, chin) = np.percentile(face.outlined_landmarks, (0, 100), axis=0).tolist()
     tall = _FACE_PER_BROW_TO_CHIN * (chin - brows)
-    return [replace(face, score=score, face_box=clipped((left, chin - tall, right - left, tall), image.shape))]
+    (face_box,) = clipped(np.array([[left, chin - tall, right - left, tall]]), image.shape).tolist()
+    return [replace(face, score=score, face_box=tuple(face_box))]

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.core.vectors import normalised
 from facewright.media.augment.alignment import alignment
@@ -18,6 +19,8 @@ from facewright.models.stored import stored
 
 def aligned_crop(image: NDArray[np.uint8], face: Face, side_px: int) -> NDArray[np.uint8]:
     """The square of `side_px` in which a `face` of the `image` has its five points nearest to ArcFace's."""
+    if not face.points.keys() >= set(POINT_NAMES):
+        raise InputError("a face needs its 14 points to be embedded; Detector.load().place_landmarks gives them")
     points = np.array([face.points[name] for name in POINT_NAMES])
     return warp(image, points, alignment(points, side_px), side_px)[0]
 
@@ -28,6 +31,7 @@ class NetworkEmbedder(OnnxModel):
     """An `Embedder` from `facewright train network=embedding`."""
 
     kind = "embedding"
+    header_keys = "side_px", "dimensions"
 
     def embed(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
         """See `Embedder.embed`. Each vector is the mean direction for the aligned crop and its mirror image."""

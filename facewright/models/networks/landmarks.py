@@ -1,8 +1,9 @@
 """Placing landmarks with a landmark network."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from statistics import fmean
 
 import cv2
 import numpy as np
@@ -20,6 +21,7 @@ MIRRORED = [*MIRRORED_POINTS, *(LANDMARKS.start + row for row in MIRRORED_LANDMA
 _PARTS = {"points": REFERENCE, "landmarks": LANDMARKS, "outline": OUTLINE}
 _CORNERS, _LEVELS = np.array([(0, 0), (0, 1), (1, 0), (1, 1)]), np.linspace(0, 1, 256)
 _BATCH = 16
+_SUREST_POINTS = 5
 _SCORE_PER_HALVING = 0.4  # of the expected error
 _DARK_LEVEL, _LEAST_GAMMA = 100, 0.5  # a face whose mean is below this level is lifted to it, by this gamma at most
 
@@ -30,6 +32,7 @@ class NetworkLandmarks(OnnxModel):
     """A `LandmarkModel` from `facewright train network=landmarks`."""
 
     kind = "landmarks"
+    header_keys = "side_px", "box_px", "neutral_error"
 
     def place_landmarks(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> list[Face]:
         """See `LandmarkModel.place_landmarks`. Only each face's box and roll matter.
@@ -51,6 +54,10 @@ class NetworkLandmarks(OnnxModel):
         """
         batches = (slice(start, start + _BATCH) for start in range(0, len(faces), _BATCH))
         return [face for batch in batches for face in self._placed(images[batch], faces[batch], mirrored)]
+
+    def sureness(self, error: float) -> float:
+        """The score that an expected `error` in box sides earns. It is 0 at the header's `neutral_error`."""
+        return _SCORE_PER_HALVING * math.log2(self.header["neutral_error"] / error)
 
     def _placed(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face], mirrored: bool) -> Iterator[Face]:
         side_px, matrices = self.header["side_px"], np.array([self._cropping(face) for face in faces])
@@ -89,9 +96,9 @@ class NetworkLandmarks(OnnxModel):
         return similarity((x + width / 2, y + height / 2), scale, math.radians(face.roll_deg), self.header["side_px"])
 
 
-def sureness(error: float, neutral_error: float) -> float:
-    """The score that an expected `error` of the points earns, which is 0 at `neutral_error`. Both are in box sides."""
-    return _SCORE_PER_HALVING * math.log2(neutral_error / error)
+def surest_error(errors: Iterable[float]) -> float:
+    """The mean of the few least of the reference points' expected `errors`, so that a covered mouth costs little."""
+    return fmean(sorted(errors)[:_SUREST_POINTS])
 
 
 def _crop(image: NDArray[np.uint8], matrix: NDArray[np.float64], side_px: int) -> NDArray[np.uint8]:

@@ -25,6 +25,7 @@ class OnnxModel:
 
     onnx: NDArray[np.uint8]
     kind: ClassVar[str | None] = None  # what the header must say
+    header_keys: ClassVar[tuple[str, ...]] = ()  # the numbers that it must give
 
     @classmethod
     def load(cls, path: Path | str) -> Self:
@@ -54,7 +55,7 @@ class OnnxModel:
         return HEADER_KEY in self.session.get_modelmeta().custom_metadata_map
 
     def check_header(self, path: Path) -> None:
-        """Refuse the file at `path` unless its header says that it is of this class's kind."""
+        """Refuse the file at `path` unless its header says that it is of this class's kind, and how to run it."""
         try:
             kind, version = self.header["kind"], int(self.header["version"])
         except (KeyError, TypeError, ValueError):
@@ -63,6 +64,8 @@ class OnnxModel:
             raise InputError(f"{path}: format {version} is newer than this Facewright reads; upgrade")
         if self.kind not in (None, kind):
             raise InputError(f"{path}: it holds the {kind} network, not the {self.kind} network")
+        if missing := [key for key in self.header_keys if key not in self.header]:
+            raise InputError(f"{path}: the header of this {kind} network gives no {missing[0]}; train it again")
 
     @cached_property
     def header(self) -> dict[str, Any]:
