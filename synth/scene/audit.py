@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
+from facewright.synth.scene.group import Group
 from facewright.synth.scene.parameter import GridAxis
 from facewright.synth.scene.scene import GROUPS, Level, Scene
 from facewright.synth.scene.sweep import Sweep, SweepPosition
@@ -63,6 +64,10 @@ class AuditScene(Scene):
                 widest = widest.having(group, name, GridAxis((*steps.values, value)))
         variants = tuple(each.applied_to(baseline) for each in conditions)
         return cls(widest.groups, baseline.redraw, baseline.calibration, variants)
+
+    def group_in(self, name: str, cell: int) -> Group:
+        """See `Scene.group_in`."""
+        return self.variants[cell].groups[name]
 
     def draw(self, level: Level, cell: int, *keys: int) -> dict[str, Any]:
         """See `Scene.draw`."""

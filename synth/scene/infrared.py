@@ -27,7 +27,7 @@ _CLOTH, _CARBON_BLACK, _CARBON_SHARE = Response(0.6, 0.12), Response(0.6, 0.65),
 _EYE = Response(0.66, 0.62)  # the white is darker than the skin
 _GREY_IRIS = 0.14  # the `eyes.color` whose brightness all irises have
 _GLINT = {"specular": 0.07, "roughness": 0.08}  # the lamp's image saturates the sensor
-_RESPONSES = {
+_RESPONSES: dict[int, Response] = {
     Part.RIGHT_EYE: _EYE,
     Part.LEFT_EYE: _EYE,
     Part.MOUTH: Response(0.9, 0.9),

@@ -74,6 +74,10 @@ class Scene:
         """Return the number of cells in the grid that the groups of a `level` span."""
         return math.prod(self._cells[name] for name in GROUPS[level])
 
+    def group_in(self, name: str, cell: int) -> Group:
+        """Return the group of this `name`, from which a `cell` is drawn. Only an audit's cells differ in that."""
+        return self.groups[name]
+
     def draw(self, level: Level, cell: int, *keys: int) -> dict[str, Any]:
         """Draw the settings of each group of a `level`, by name, for a `cell` of its grid and seeded by `keys`.
 

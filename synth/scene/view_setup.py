@@ -96,7 +96,8 @@ def draw_view(
     framing, crowd, car, rng = shared["camera"], shared["crowd"], shared["driver"], stream("staging", *keys)
     camera = scene.calibration.applied_to(framing.camera)
     if is_scattered := crowd.layout == "scattered" and not car.seated:
-        cells = scattered_cells(camera, crowd, partial(scene.groups["camera"].vary, framing, "face_size"), rng)
+        face_size = partial(scene.group_in("camera", position.view_cell).vary, framing, "face_size")
+        cells = scattered_cells(camera, crowd, face_size, rng)
     else:
         cells = grid_cells(camera, crowd.faces, rng)
     people = cast.crowd(position.person, crowd.faces, scene.most_faces)

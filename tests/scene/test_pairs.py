@@ -125,3 +125,9 @@ def test_a_dropped_factor_takes_its_grid_along():
 def test_a_bad_factor_is_refused(override, message):
     with pytest.raises(InputError, match=message):
         facewright.faces(*AUDIT, override)
+
+
+def test_an_audit_changes_the_face_size_of_a_scattered_crowd():
+    scene = "crowd.layout=scattered", "camera.face_size=0.5..0.7", "camera.width=64", "camera.height=64"
+    _, small, large = facewright.faces(*scene, "audit.factors.camera.face_size=[0.2,0.4]", "count=3")
+    assert [sample["faces"][0]["box"][2] / 64 for sample in (small, large)] == pytest.approx([0.2, 0.4], rel=0.05)
