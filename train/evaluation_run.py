@@ -1,6 +1,7 @@
 """Testing from start to finish: a model or its predictions, and labelled images, in; metrics and a report out."""
 
 import json
+import logging
 import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
@@ -34,6 +35,7 @@ from facewright.train.report.model_exhibits import model_exhibits
 from facewright.train.report.run import FILES, METRICS, ConfigText, Report
 from facewright.train.report.text import counted
 
+log = logging.getLogger(__name__)
 _NEEDS = {"detector": "a detector", "landmarks": "a landmark model", "embedding": "an embedding network"}
 _NO_PAIRS = "an embedder is tested on pairs, so give LFW's pairs.txt, or two named people and two faces of one"
 _UNKNOWN_PHOTOS = "This identifier does not know its enrolled photos, so any among these count; enrol again."
@@ -56,6 +58,8 @@ class EvaluationRun:
         """Open the models and the labelled images. Returns the test, which takes the settings and the jobs."""
         if self.predictions is not None:
             return self._load_predictions(self.predictions)
+        if isinstance(self.model, Path) and self.model.suffix in (".json", ".jsonl"):
+            raise InputError(f"{self.model}: not a Facewright model; give a file of found faces as predictions=FILE")
         models = TestedModels.around(self.model, self.detector, self.landmarks)
         models = replace(models, min_face=self.data.min_face, threshold=self.threshold)
         if benchmark := self._benchmark(is_identifier=bool(models.identifier)):
@@ -198,8 +202,10 @@ def _seconds_since(start: float) -> dict[str, Any]:
 def _with_notes(report: Report, models: Tested) -> Report:
     if not isinstance(models, Predictions):
         return report
+    for doubt in models.doubts:
+        log.warning("%s: %s", models.name, doubt)
     metrics = {**report.metrics, "unpredicted": models.unpredicted}
-    return replace(report, metrics=metrics, notes=[*report.notes, *models.notes])
+    return replace(report, metrics=metrics, notes=[*report.notes, *models.notes, *models.doubts])
 
 
 def _earlier(out: Path) -> tuple[str, ...]:

@@ -10,6 +10,8 @@ import pytest
 import facewright
 from facewright import InputError
 from facewright.cli import main
+from facewright.train.audit.measures import Measure, Task
+from facewright.train.audit.sections import ranking
 from facewright.train.report import charts
 
 PEOPLE = 6
@@ -70,10 +72,19 @@ def test_a_detectors_weaknesses_are_ranked(audit, tmp_path, capsys):
         ("1", 0),
     ]
     page, printed = (tmp_path / "out/report.html").read_text("utf-8"), capsys.readouterr().out
-    for words in ("What hurts most is yaw (60°: 0.0%).", "going from skin tone 0 to 1 changes it by -100.0%"):
+    for words in (
+        "What hurts detection most is yaw (60°: down to 0.0%).",
+        "going from skin tone 0 to 1 changes it by -100.0%",
+    ):
         assert words in printed and words in page
-    for words in ("Yaw: 4 of 12 pairs", "Light level: 4 of 4 pairs", "by skin tone × light level", "not race"):
+    for words in (
+        "Yaw: 12 flips, of which 4 are shown",
+        "Light level: 4 flips<",
+        "by skin tone × light level",
+        "not race",
+    ):
         assert words in page
+    assert page.count(".png</span>") == 16
     assert page.count('class="chart small"') == 3 and page.count("<image ") == 16
 
 
@@ -156,3 +167,19 @@ def test_a_factor_that_changes_no_pixel_is_not_called_harmless(tmp_path):
     found = facewright.evaluate(tmp_path / "out", tmp_path / "bare", predictions=lambda _: [])["audit"]
     assert found["inert"] == ["glasses.dark"] and list(found["detection"]["factors"]) == ["effects.blur_px"]
     assert "were not tested: glasses.dark" in (tmp_path / "out/report.html").read_text("utf-8")
+
+
+@pytest.mark.parametrize(
+    ("kind", "bounds", "verdict"),
+    [
+        ("share", (-0.9, -0.1), "unclear, as the worst of 8 levels"),
+        ("error", (0.1, 0.9), "unclear, as the worst of 8 levels"),
+        ("share", (-0.9, 0.1), "unclear"),
+        ("error", (-0.9, -0.1), "unclear"),
+    ],
+)
+def test_a_verdict_says_why_an_interval_without_0_is_not_enough(kind, bounds, verdict):
+    change = {"value": sum(bounds) / 2, "low": bounds[0], "high": bounds[1]}
+    row = {"factor": "a.b", "level": "1", "x": {"value": 0.5, "change": change}, "gap": change}
+    metrics = {"ranking": [row | {"hurts": False, "lost": 1, "pairs": 2}], "factors": {"a.b": [row] * 8}}
+    assert ranking(Task("", "", "", Measure("x", "", np.zeros((1, 1)), kind)), metrics).rows[0][-1] == verdict

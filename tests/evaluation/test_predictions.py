@@ -88,6 +88,23 @@ def test_corners_and_shares_are_refused(dataset, score):
         score(lines(dataset, lambda true: {"box": [value / 64 for value in true["box"]]}))
 
 
+@pytest.mark.parametrize(("zoom", "warns"), [(1, False), (3, True)])
+def test_boxes_that_miss_the_faces_get_a_warning(dataset, score, caplog, zoom, warns):
+    score(lines(dataset, lambda true: {"box": [zoom * value for value in true["box"]]}))
+    assert ("Hardly any box is on a face" in caplog.text) == warns
+
+
+def test_a_wrong_form_of_model_is_named(dataset, tmp_path):
+    class Flat:
+        def embed(self, image, faces):
+            return np.ones(5)
+
+    with pytest.raises(InputError, match=r"Flat.embed must return a row .* shape \(5,\)"):
+        facewright.evaluate(tmp_path / "a", dataset.folder, model=Flat())
+    with pytest.raises(InputError, match="as predictions=FILE"):
+        facewright.evaluate(tmp_path / "b", dataset.folder, model=dataset.folder / "metadata.jsonl")
+
+
 def test_a_padded_box_is_not_taken_for_corners():
     true = np.array([[32.0, 32, 64, 64]])
     readings = [are_corners([(np.array([box], float), true)] * 5) for box in ([16, 16, 96, 96], [32, 32, 96, 96])]
@@ -142,7 +159,8 @@ FACE = '{"image": "000001.png", "faces": [{"box": [1, 2, 30, 30], "score": 1%s}]
         ((FACE % "").replace("30, 30", "NaN, 30"), r"box is \[1, 2, nan, 30\]"),
         ((FACE % "").replace("30, 30", "-30, 30"), ".*cannot be negative"),
         ((FACE % "").replace("30, 30", "30"), r"box is \[1, 2, 30\], but should be \[x, y, width, height\]"),
-        ((FACE % "").replace('"score"', '"confidence"'), "a face has no score"),
+        ((FACE % "").replace('"score"', '"confidence"'), "a face has no score; it has box, confidence"),
+        (FACE % ', "landmark": [[1, 2]]', "a face has landmark; call that landmarks"),
         ((FACE % "").replace('"score": 1', '"score": "high"'), "score is 'high'"),
         (FACE % ', "landmarks": [[1, 2]]', "landmarks is .* the 68 of iBUG"),
         (FACE % ', "embedding": [0, 0]', "the embedding is all zeros"),
@@ -189,7 +207,7 @@ def test_the_page_names_what_is_not_scored_and_draws_only_what_is_given(dataset,
 
     def find(image):
         true = faces[image.tobytes()]
-        return [{"box": true["box"], "score": 1, "points": {"noseTip": [31, 33]}, "embedding": [1, 0]}]
+        return [{"box": true["box"], "score": 1, "points": {"noseTip": [31, 33]}, "embedding": np.eye(2)[:1]}]
 
     facewright.evaluate(tmp_path / "out", folder.parent, predictions=find)
     page = (tmp_path / "out/report.html").read_text("utf-8")

@@ -29,7 +29,7 @@ _NAMES = {  # of the factors of `task=audit`; any other goes by its key
     "effects.exposure_ev": "Exposure",
     "effects.blur_px": "Blur",
 }
-_UNITS = {"_deg": "°", "_px": " px", "_ev": " EV", "_mm": " mm", "_m": " m"}
+_UNITS = {"_deg": "°", "_px": " px", "_ev": " EV", "_mm": " mm", "_m": " m", "face_size": " of the image"}
 _WORDS = {"chance": {"0": "without", "1": "with"}, "sex": {"0": "female", "1": "male"}}
 
 

@@ -31,7 +31,9 @@ def flip_galleries(design: Design, task: Task, metrics: Metrics, test: Evaluated
         index = int(design.images[scene, column])
         faces, (image, name) = faces_in[index], test.cases.picture(index)
         caption = [condition, _result(task, scene, column) if faces else "not found", name]
-        boxes = [BoxOverlay(face.found, "good" if face.score >= test.threshold else "bad") for face in faces]
+        boxes = [
+            BoxOverlay(face.found, "good" if face.score >= test.threshold else "bad") for face in faces if face.found
+        ]
         points = [point for face in faces for point in face.points]
         return close_up(
             image,
@@ -55,7 +57,9 @@ def flip_galleries(design: Design, task: Task, metrics: Metrics, test: Evaluated
             for *_, scene, column in sorted(every)[:_PAIRS]
             for each in (picture(scene, 0, "baseline"), picture(scene, column, level_name(*design.conditions[column])))
         ]
-        title = f"{factor_name(factor)}: {len(pictures) // 2} of {counted(len(every), 'pair')}"
+        title = f"{factor_name(factor)}: {counted(len(every), 'flip')}"
+        if len(every) > _PAIRS:
+            title += f", of which {_PAIRS} are shown"
         galleries.append(Gallery(title, pictures, paired=True))
     return galleries
 

@@ -33,16 +33,15 @@ def answer(task: Task, metrics: Metrics) -> str:
     """What the `metrics` of a `task` come to, in a sentence or two."""
     main = task.main
     start = f"{main.label}: {value_text(_estimate(metrics['baseline'][main.key]), main.format)} in the baseline."
+    direction = "down" if main.sign > 0 else "up"
     harmful = [
-        f"{factor_name(row['factor']).lower()} ({level_name(row['factor'], row['level'])}: "
+        f"{factor_name(row['factor']).lower()} ({level_name(row['factor'], row['level'])}: {direction} to "
         f"{value_text(_estimate(row[main.key]), main.format)})"
         for row in metrics["ranking"]
         if row["hurts"]
     ]
-    sentences = [
-        start,
-        f"What hurts most is {', then '.join(harmful[:_NAMED])}." if harmful else "Nothing clearly hurts.",
-    ]
+    worst = ", then ".join(harmful[:_NAMED])
+    sentences = [start, f"What hurts {task.key} most is {worst}." if harmful else f"Nothing clearly hurts {task.key}."]
     for factor, gaps in metrics["gaps"].items():
         if clear := [gap for gap in gaps if gap["is_clear"]]:
             gap, (first, second) = max(clear, key=lambda gap: abs(gap["value"])), factor.split(",", 1)
@@ -65,7 +64,7 @@ def ranking(task: Task, metrics: Metrics) -> Table:
             *(_estimate(row[each.key]["change"]) for each in shown),
             f"{row['lost']:,} of {row['pairs']:,}",
             _estimate(row["gap"]),
-            "hurts" if row["hurts"] else "unclear",
+            _verdict(main, row, len(metrics["factors"][row["factor"]])),
         ]
         for row in metrics["ranking"]
     ]
@@ -79,6 +78,16 @@ def ranking(task: Task, metrics: Metrics) -> Table:
         "having been picked; “unclear” does not mean harmless.",
         ["", "", main.format, *(f"+{each.format}" for each in shown), "", f"+{main.format}", ""],
     )
+
+
+def _verdict(measure: Measure, row: Metrics, levels: int) -> str:
+    """It gives the reason where the interval alone would seem to show harm."""
+    if row["hurts"]:
+        return "hurts"
+    change = _estimate(row[measure.key]["change"])
+    best_case = change.high if measure.sign > 0 else change.low
+    seems_to_hurt = best_case is not None and measure.sign * best_case < 0
+    return f"unclear, as the worst of {levels} levels" if seems_to_hurt else "unclear"
 
 
 def curves(task: Task, metrics: Metrics) -> list[Chart]:

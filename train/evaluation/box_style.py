@@ -9,6 +9,7 @@ from facewright.core.boxes import overlaps
 
 Boxes = NDArray[np.float64]  # (N, 4)
 UNCHANGED = np.array([0.0, 0, 1, 1])
+ROUGH_OVERLAP = 0.15  # which a box around the whole head, or around the eyes and the mouth alone, still has
 _FEWEST_FACES = 5  # from which corners can be told from sides
 _ON_FACE, _BETTER = 0.4, 0.15  # intersections over union: that of a box on a face, and a clear gain in it
 

@@ -125,16 +125,21 @@ class RenderCases:
 
     def picture(self, index: int) -> tuple[NDArray[np.uint8], str]:
         """The image at `index`, and its caption."""
-        left = index
-        for dataset in self.datasets:
-            if left < len(dataset):
-                return dataset[left]["image"], self.name(index)
-            left -= len(dataset)
-        raise IndexError(index)
+        dataset, own = self._located(index)
+        return dataset[own]["image"], self.name(index)
 
     def name(self, index: int) -> str:
-        """What messages call the image at `index`."""
-        return f"image {index}"
+        """What messages call the image at `index`: its file's name, if it has a file."""
+        dataset, own = self._located(index)
+        return Path(dataset.record(own)["file_name"]).name if isinstance(dataset, StoredDataset) else f"image {index}"
+
+    def _located(self, index: int) -> tuple[Sequence[Sample], int]:
+        """The dataset that holds the image at `index`, and its index there."""
+        for dataset in self.datasets:
+            if index < len(dataset):
+                return dataset, index
+            index -= len(dataset)
+        raise IndexError(index)
 
     def files(self) -> list[ImageFile]:
         """The file of each stored image, and where `facewright export` would put it in a COCO file."""

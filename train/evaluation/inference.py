@@ -12,17 +12,17 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.core.threads import progress
+from facewright.models.embeddings import embeddings
 from facewright.models.face import Face, Point
 from facewright.models.identification.identifier import Identifier
 from facewright.models.pipeline import foreign_parts
 from facewright.models.protocols import Embedder, FaceDetector, LandmarkModel
-from facewright.train.evaluation.box_style import UNCHANGED, Boxes, box_style
+from facewright.train.evaluation.box_style import ROUGH_OVERLAP, UNCHANGED, Boxes, box_style
 from facewright.train.evaluation.cases import Box, Case, Cases, Label
 from facewright.train.evaluation.pairing import FALSE_ALARM, pair
 from facewright.train.evaluation.predictions import Predictions
 
 _LOWEST_SCORE = -1.0  # down to which the curves go
-_ROUGH_OVERLAP = 0.15  # which a box around the whole head, or around the eyes and the mouth alone, still has
 
 
 @dataclass(frozen=True)
@@ -137,7 +137,7 @@ def score_predictions(predictions: Predictions, cases: Cases, threshold: float =
     ]
     boxes = [image.boxes for image in images if isinstance(image, _Found)]
     predictions.require_pixel_boxes(boxes)
-    style = box_style(boxes, _ROUGH_OVERLAP)
+    style = box_style(boxes, ROUGH_OVERLAP)
     results = _joined(
         cases, (each.paired(threshold, style)[0] if isinstance(each, _Found) else each for each in images)
     )
@@ -249,7 +249,7 @@ def _on_true_faces(model: LandmarkModel | Embedder, case: Case) -> DetectionResu
 
 
 def _embedded(embedder: Embedder, case: Case, faces: Sequence[Face]) -> list[Face]:
-    vectors = np.asarray(embedder.embed(case.image, faces)).tolist() if faces else []
+    vectors = embeddings(embedder, case.image, faces).tolist() if faces else []
     return [replace(face, embedding=tuple(vector)) for face, vector in zip(faces, vectors, strict=True)]
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from facewright.core.errors import InputError
 from facewright.models.detector import Detector
+from facewright.models.embeddings import embeddings
 from facewright.models.face import Face
 from facewright.models.identification.identifier import Identifier
 from facewright.models.loading import DetectorSource, LandmarkSource, Model, load_detector, load_identifier, load_model
@@ -75,7 +76,7 @@ class TestedModels:
 
     def embedding(self, image: NDArray[np.uint8], face: Face) -> NDArray[np.float32] | None:
         """The vector of a `face` of the `image`."""
-        return self.embedder.embed(image, [face])[0] if self.embedder else None
+        return embeddings(self.embedder, image, [face])[0] if self.embedder else None
 
     def boxes(self, image: NDArray[np.uint8], path: Path | None, min_face: float, threshold: float) -> list[Face]:
         """As `faces` of the `image` at `path`, but down to this `threshold`, and landmarks may be left out.

@@ -3,6 +3,7 @@
 import math
 import reprlib
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from facewright.models.face import Box, Face, Point
 
 _LARGEST = 1e9  # of any coordinate, so that no product of two overflows
+_OPTIONAL_KEYS = "landmarks", "outline", "points", "embedding"
 
 
 def predicted_face(written: object) -> Face:
@@ -23,7 +25,10 @@ def predicted_face(written: object) -> Face:
         raise ValueError(f"a face is {reprlib.repr(written)}, and not an object with a box and a score")
     given = {key: value for key, value in face.items() if not _is_empty(value)}
     if missing := [key for key in ("box", "score") if key not in given]:
-        raise ValueError(f"a face has no {missing[0]}")
+        raise ValueError(f"a face has no {missing[0]}; it has {', '.join(map(str, given)) or 'nothing'}")
+    for key in _OPTIONAL_KEYS:
+        if key not in given and (like := [own for own in given if str(own).lower().rstrip("s") == key.rstrip("s")]):
+            raise ValueError(f"a face has {like[0]}; call that {key}")
     if not isinstance(points := given.get("points", {}), Mapping):
         raise ValueError('a face\'s points must have names, as in {"right_eye": [x, y]}')
     landmarks = _points(given, "landmarks", 68, "the 68 of iBUG; give any others by name, as points")
@@ -74,6 +79,8 @@ def _points(face: Mapping[str, Any], key: str, count: int, which: str) -> tuple[
 
 
 def _direction(written: Any) -> tuple[float, ...]:
+    with suppress(TypeError, ValueError):
+        (written,) = written  # many libraries give a batch of one vector
     vector = numbers("embedding", written, (-1,), "a list of numbers")
     if not (length := np.linalg.norm(vector)):
         raise ValueError("the embedding is all zeros, and so has no direction")

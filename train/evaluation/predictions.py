@@ -7,16 +7,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from facewright.core.boxes import overlaps
 from facewright.core.errors import InputError
 from facewright.core.face_points import POINT_NAMES
 from facewright.media.images import rgb
 from facewright.models.face import Face
-from facewright.train.evaluation.box_style import Boxes, are_corners
+from facewright.train.evaluation.box_style import ROUGH_OVERLAP, Boxes, are_corners
 from facewright.train.evaluation.predicted_face import predicted_face
 from facewright.train.evaluation.prediction_file import PredictionFile
 
 FaceFunction = Callable[[NDArray[np.uint8]], Iterable[Face | Mapping[str, Any]] | None]
 _FIELDS = {"landmarks": "68 landmarks", "embedding": "an embedding"}  # that a benchmark may test
+_LEAST_ON_FACES = 0.25  # of the boxes that could each have a face
 _MOST_NAMES = 14  # of points, in a note
 
 
@@ -37,6 +39,7 @@ class Predictions:
         self._point_names: set[str] = set()
         self._dimensions: set[int] = set()
         self._best_score = -np.inf
+        self._boxes_miss = False
         for faces in source.faces.values() if isinstance(source, PredictionFile) else ():
             self._record(faces)
 
@@ -74,11 +77,17 @@ class Predictions:
             raise InputError(f"{self.name}: no face has {_FIELDS[field]}, which {title} tests")
 
     def require_pixel_boxes(self, images: Sequence[tuple[Boxes, Boxes]]) -> None:
-        """Refuse boxes in another form than ours. The `images` are given as for `box_style`."""
+        """Refuse boxes in another form than ours, or else doubt them if they miss the faces.
+
+        The `images` are given as for `box_style`.
+        """
         if 0 < max((found.max(initial=0) for found, _ in images), default=0) <= 1.5:
             raise InputError(f"{self.name}: its boxes are shares of the image; give [x, y, width, height] in pixels")
         if are_corners(images):
             raise InputError(f"{self.name}: its boxes are [left, top, right, bottom]; give [x, y, width, height]")
+        possible = sum(min(len(found), len(faces)) for found, faces in images)
+        on_faces = sum((overlaps(faces, found) > ROUGH_OVERLAP).any(axis=1).sum() for found, faces in images)
+        self._boxes_miss = bool(on_faces < _LEAST_ON_FACES * possible)
 
     @property
     def unpredicted(self) -> list[str]:
@@ -87,7 +96,7 @@ class Predictions:
 
     @property
     def notes(self) -> list[str]:
-        """What a reader of the figures must know."""
+        """What a reader of the figures must know of the images that a file names."""
         notes = []
         if isinstance(file := self.source, PredictionFile):
             if missing := len(file.unpredicted):
@@ -98,12 +107,20 @@ class Predictions:
                 )
             if file.untested:
                 notes.append(f"The test does not use {file.untested:,} of the files that the predictions name.")
+        return notes
+
+    @property
+    def doubts(self) -> list[str]:
+        """The signs that the faces so far are not written as they were meant."""
+        doubts = []
         if unknown := sorted(self._point_names.difference(POINT_NAMES)):
             names = ", ".join(unknown[:_MOST_NAMES])
-            notes.append(f"These points are not scored, since no reference point has their name: {names}.")
+            doubts.append(f"These points are not scored, since no reference point has their name: {names}.")
         if -np.inf < self._best_score < self.threshold:
-            notes.append(f"No score reaches {self.threshold:g}; set threshold= to the model’s own.")
-        return notes
+            doubts.append(f"No score reaches {self.threshold:g}; set threshold= to the model’s own.")
+        if self._boxes_miss:
+            doubts.append("Hardly any box is on a face; boxes must be [x, y, width, height] in the image’s own pixels.")
+        return doubts
 
     def _record(self, faces: Sequence[Face]) -> None:
         self._fields |= {field for field in _FIELDS if any(getattr(face, field) for face in faces)}

@@ -16,6 +16,7 @@ from facewright.media.images import grey
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.windows import Windows
+from facewright.models.embeddings import embeddings
 from facewright.models.face import Face
 from facewright.models.identification.component_identifier import face_windows
 from facewright.models.identification.lighting import evenness
@@ -113,7 +114,7 @@ class ExampleSampler:
         return Examples.join(parts)
 
     def _vectors(self, faces: Iterable[tuple[NDArray[np.uint8], Face]]) -> NDArray[np.float32]:
-        return normalised(np.array([self.embedder.embed(image, [face])[0] for image, face in faces], np.float32))
+        return normalised(np.array([embeddings(self.embedder, image, [face])[0] for image, face in faces]))
 
 
 def _face_in(face_crop: FaceCrop) -> Face:
