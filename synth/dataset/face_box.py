@@ -54,8 +54,8 @@ def face_box_and_hidden(world: World, posed: "PosedHead") -> tuple[list[float] |
     if len(weights) and (veiled := hidden_by_strands(world, pixels, depths)).any():
         shown *= float(1 - weights[veiled].sum() / weights.sum())
     left, top = round(left, 2), round(top, 2)  # before the size is, so that the box cannot pass the image's edge
-    inside = clipped((left, top, right - left, bottom - top), (camera.height, camera.width))
-    box, hidden = [round(float(value), 2) for value in inside], round(1 - shown, 3)
+    inside = clipped(np.array([(left, top, right - left, bottom - top)]), (camera.height, camera.width))[0]
+    box, hidden = [round(value, 2) for value in inside.tolist()], round(1 - shown, 3)
     is_seen = hidden <= MOST_HIDDEN and min(box[2:]) > 0
     return (box if is_seen else None), hidden
 
