@@ -6,6 +6,7 @@ import pytest
 import facewright
 from facewright.commands.train import plan_training
 from facewright.config.compose import compose
+from facewright.config.messages import nearest_key
 from facewright.config.networks import build_network_plan
 from facewright.config.scenes import build_dataset
 from facewright.config.training import build_plan
@@ -122,3 +123,16 @@ def test_a_program_that_uses_hydra_itself_keeps_its_own(tmp_path):
 def test_a_bad_override_is_explained_and_writes_nothing(tmp_path, refusal, override, message):
     assert message in refusal("render", f"out={tmp_path / 'set'}", override)
     assert not (tmp_path / "set").exists()
+
+
+@pytest.mark.parametrize(
+    ("key", "meant"),
+    [
+        ("pose.yaw", "pose.yaw_deg"),
+        ("camera_width", "camera.width"),
+        ("width", "camera.width"),
+        ("detector.leeway", None),  # only its group is like another key's
+    ],
+)
+def test_only_a_like_key_is_suggested(key, meant):
+    assert nearest_key(key, ["pose.yaw_deg", "camera.width", "detector.keep"]) == meant

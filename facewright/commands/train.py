@@ -54,7 +54,12 @@ def main(argv: list[str]) -> int:
 
 def config_name(overrides: Sequence[str]) -> str:
     """Return the name of the config that these `overrides` apply to: networks have one of their own."""
-    return "train_network" if chooses_network(overrides) else "train"
+    if chooses_network(overrides):
+        return "train_network"
+    for word in map(str, overrides):
+        if word.startswith(("network.", "experiment=shipped_")):
+            raise InputError(f"{word} is for a network; add network=detector, landmarks or embedding")
+    return "train"
 
 
 def train(config: Config, out: Path) -> "Report":

@@ -6,6 +6,7 @@ from dataclasses import replace
 from itertools import product
 from typing import Any
 
+from facewright.config.messages import nearest_key
 from facewright.core.errors import InputError
 from facewright.synth.dataset.rendered import RenderedDataset
 from facewright.synth.scene.audit import AuditScene, AuditSweep, Condition
@@ -26,7 +27,9 @@ def as_audit(dataset: RenderedDataset, written: Mapping[str, Any]) -> RenderedDa
     if written["only"] is not None:
         kept = [str(key) for key in (written["only"] if isinstance(written["only"], list) else [written["only"]])]
         if unknown := [key for key in kept if key not in levels]:
-            raise InputError(f"audit.only: {unknown[0]} is no factor; add audit.factors.{unknown[0]}=[a,b]")
+            meant = nearest_key(unknown[0], list(levels))
+            advice = f"did you mean {meant}?" if meant else f"add audit.factors.{unknown[0]}=[a,b]"
+            raise InputError(f"audit.only: {unknown[0]} is no factor; {advice}")
         levels = {key: levels[key] for key in kept}
     if not levels:
         if written["factors"]:

@@ -17,7 +17,7 @@ class HydraCommand:
     """A command whose arguments are Hydra overrides. Its functions must pickle, as a sweep may run on other machines.
 
     Attributes:
-        name: The name of the command and of its config.
+        name: The name of its config.
         usage: What `--help` prints.
         check: Refuses a config with a bad setting, and does no work.
         job: Fills the output folder as a config says, and prints the result.
@@ -27,6 +27,11 @@ class HydraCommand:
     usage: str
     check: Callable[[Config], object]
     job: Callable[[Config, Path], object]
+
+    @property
+    def typed_name(self) -> str:
+        """The name by which users know it. A command's second config, such as `train_network`, starts with that."""
+        return self.name.partition("_")[0]
 
     def main(self, argv: Sequence[str]) -> int:
         """Run the command with the arguments `argv`, and return its exit status."""
@@ -51,7 +56,7 @@ class HydraCommand:
                 end="",
             )
             return 0
-        out = Path(str(configs[0]["out"])).expanduser() if configs[0]["out"] else _new_folder(self.name)
+        out = Path(str(configs[0]["out"])).expanduser() if configs[0]["out"] else _new_folder(self.typed_name)
         if options.multirun:
             from facewright.config.sweeps.multirun import run_sweep
 

@@ -34,9 +34,18 @@ def explaining(overrides: Sequence[str], defaults: Callable[[], Mapping[str, Any
 
 def unknown_key(key: str, config: Mapping[str, Any]) -> str:
     """Return the message for a `key` that the `config` lacks, with the nearest key that it has."""
-    known = [name for name, _ in flattened(config)]
-    close = difflib.get_close_matches(key, known, 1) or [name for name in known if name.endswith(f".{key}")]
-    return f"{key} is not a setting" + (f"; did you mean {close[0]}?" if close else "; --config lists them all")
+    meant = nearest_key(key, [name for name, _ in flattened(config)])
+    return f"{key} is not a setting" + (f"; did you mean {meant}?" if meant else "; --config lists them all")
+
+
+def nearest_key(key: str, known: Sequence[str]) -> str | None:
+    """Return the `known` key that a mistyped `key` may stand for, if any. Sharing a group does not make two alike."""
+    group, _, last = key.rpartition(".")
+    for name in difflib.get_close_matches(key, known):
+        own_group, _, own_last = name.rpartition(".")
+        if own_group != group or difflib.get_close_matches(last, [own_last]):
+            return name
+    return next((name for name in known if name.endswith(f".{key}")), None)
 
 
 def replaced_groups(config: Mapping[str, Any], defaults: Mapping[str, Any]) -> Iterator[tuple[str, Any, list[str]]]:

@@ -121,5 +121,7 @@ def _labeller(labels: Mapping[str, Any]) -> Labeller:
 
 
 def _names(written: object) -> tuple[str, ...]:
-    """A list of names, or one name alone, without repeats."""
+    """A list of names, or one name alone, without repeats. Null is an empty list."""
+    if written is None:
+        return ()
     return tuple(dict.fromkeys(map(str, written if isinstance(written, list) else [written])))

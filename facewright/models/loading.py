@@ -128,13 +128,14 @@ def _opened(path: Path, wanted: Any) -> Model:
             raise InputError(f"{path}: Facewright wrote this file, but it holds no model")
         return archive.load(_ARCHIVES[name], path)
     network = OnnxModel.read(path)
-    if not network.has_header and wanted in (FaceDetector, LandmarkModel):
-        raise InputError(
-            f"{path}: an ONNX model, but not one from `facewright train network=...`; to use another program's "
-            f"{_NOUNS[wanted]}, wrap it in a Python class, as docs/python.md shows"
-        )
     if not network.has_header:
-        return ArcFaceEmbedder.of(network, path)
+        refusal = f"{path}: an ONNX model, but not one from `facewright train network=...`"
+        if wanted in (None, Embedder):
+            try:
+                return ArcFaceEmbedder.of(network)
+            except ValueError as error:
+                refusal += f", nor an ArcFace-style embedder: {error}"
+        raise InputError(f"{refusal}; to use any other model, wrap it in a Python class, as docs/python.md shows")
     network.check_header(path)
     if (kind := str(network.header["kind"])) not in NETWORKS:
         raise InputError(f"{path}: this Facewright knows no {kind} network; upgrade")

@@ -42,7 +42,7 @@ def run_sweep(command: HydraCommand, sweep: SweepSpace, out: Path) -> int:
         ledger.claim(out / name for name in comparison.FILES)
         for name in comparison.FILES:
             ledger.remove(out / name)
-        if command.name.startswith("train"):
+        if command.typed_name == "train":
             stages.share_stages(out)
         work = _new_work_folder(out)
         try:
@@ -55,7 +55,7 @@ def run_sweep(command: HydraCommand, sweep: SweepSpace, out: Path) -> int:
             lost = f"it did not finish: {failure}"
             runs = {n: runs.get(n, Run(n, values_of(run), lost)) for n, (run, _) in enumerate(sweep.runs)}
         if runs:
-            comparison.compare(command.name, [runs[number] for number in sorted(runs)], sweep.objectives, ledger)
+            comparison.compare(command.typed_name, [runs[number] for number in sorted(runs)], sweep.objectives, ledger)
         if failure or any(run.error for run in runs.values()):
             if work.exists():
                 print(f"facewright: the jobs' logs are in {work / '.submitit'}", file=sys.stderr)
@@ -76,7 +76,7 @@ def _check(command: HydraCommand, sweep: SweepSpace) -> None:
     names = metric_names(command.name)
     for metric in sweep.objectives:
         if metric not in names and not (metric.startswith(f"{STUDY}.") and sweep.runs[0][1].get("study")):
-            raise InputError(f"{metric} is not a metric of `{command.name}`; choose from {', '.join(names)}")
+            raise InputError(f"{metric} is not a metric of `{command.typed_name}`; choose from {', '.join(names)}")
     values = [values_of(run) for run, _ in sweep.runs]
     swept = comparison.swept_keys(values)
     for own, (_, config) in zip(values, sweep.runs, strict=True):

@@ -3,13 +3,11 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from facewright.core.errors import InputError
 from facewright.core.vectors import normalised
 from facewright.media.augment.alignment import ALIGNED_PX
 from facewright.media.images import rgb
@@ -42,17 +40,11 @@ class ArcFaceEmbedder(OnnxModel):
     white: float
 
     @classmethod
-    def of(cls, network: OnnxModel, path: Path) -> Self:
-        """Work out how to feed the `network` that was read from `path`, and refuse it if it is no such embedder."""
-        try:
-            embedder = cls(network.onnx, *_layout(network.session.get_inputs()), *_input_range(network.onnx))
-            vars(embedder)["session"] = network.session
-            embedder._try_out()
-        except ValueError as error:
-            raise InputError(
-                f"{path}: an ONNX model, but not one from `facewright train network=...`, "
-                f"nor an ArcFace-style embedder: {error}"
-            ) from None
+    def of(cls, network: OnnxModel) -> Self:
+        """Work out how to feed the `network`, or raise a `ValueError` that says why it is no such embedder."""
+        embedder = cls(network.onnx, *_layout(network.session.get_inputs()), *_input_range(network.onnx))
+        vars(embedder)["session"] = network.session
+        embedder._try_out()
         return embedder
 
     def embed(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
