@@ -8,6 +8,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 import trimesh
+from timing import FACEWRIGHT, timed
 
 import facewright
 from facewright.core.face_points import POINT_NAMES
@@ -50,6 +51,26 @@ def _input(suffix: str = "") -> Callable[[Callable[[Path, int], object]], Callab
 def dataset(path: Path, images: int) -> None:
     """Render a default dataset of so many `images` at `path`."""
     facewright.render(path, f"count={images}", SEED)
+
+
+@_input()
+def drives(path: Path, frames: int) -> None:
+    """Render so many `frames` of drivers at `path`."""
+    facewright.render(path, "task=driver", f"count={frames}", SEED)
+
+
+@_input()
+def audit(path: Path, count: int) -> None:
+    """Render an audit of `count` people at `path`."""
+    facewright.render(path, "task=audit", f"heads.count={count}", SEED)
+
+
+@_input()
+def predicted(path: Path, images: int) -> None:
+    """Fill a folder at `path` with a dataset of so many `images`, as `data`, and its faces, as `found.jsonl`."""
+    path.mkdir()
+    (path / "data").symlink_to(dataset(images))
+    (path / "found.jsonl").write_text(timed([*FACEWRIGHT, "detect", "data/images", "--json"], path).output)
 
 
 @_input(".jpg")

@@ -2,7 +2,7 @@
 
     python benchmarks/command_speed.py [WORD ...] [--cpu] [--no-twins]
 
-With words, only the rows whose names start with one of them are run.
+With words, only the rows whose names start with one of them are run. Training a network needs the extra `networks`.
 """
 
 import argparse
@@ -16,6 +16,7 @@ import command_inputs as inputs
 from timing import FACEWRIGHT, print_table, timed
 
 PHOTOS = "map(fw.read_image, sorted(Path('{}').glob('*.jpg')))"
+HOOKS = "hooks.effects.copied=copy.copy hooks.face_labels.text=reprlib.repr"
 
 
 @dataclass(frozen=True)
@@ -39,33 +40,46 @@ class Case:
     twin: str | None
 
 
-def export_case(format: str) -> Case:
-    """The case that exports a dataset in this `format`."""
+def keyed_case(name: str, size: int, unit: str, make: Callable[[int], object], keys: str) -> Case:
+    """The case of `render`, `train` or `evaluate`, whichever its `name` starts with, with these `keys`."""
+    command = name.partition(",")[0]
+    function = "train_models" if command == "train" else command
+    arguments = [repr(key.removeprefix("data=")) for key in keys.split()]
+    return Case(name, size, unit, make, f"{command} out=out {keys}", f"fw.{function}('out', {', '.join(arguments)})")
+
+
+def export_case(format: str, size: int = 300, make: Callable[[int], object] = inputs.dataset) -> Case:
+    """The case that exports a dataset in this `format`. The other arguments are those of `Case`."""
     command, twin = f"export {{}} --format {format} --out out", f"fw.export('{{}}', '{format}', 'out')"
-    return Case(f"export, {format}", 300, "images", inputs.dataset, command, twin)
+    return Case(f"export, {format}", size, "images", make, command, twin)
 
 
 CASES = [
-    Case("render", 300, "images", int, "render out=out count={}", "fw.render('out', 'count={}')"),
-    Case(
-        "render, a scan",
-        25_000,
-        "triangles",
-        inputs.scan,
-        "render out=out count=100 heads=meshes heads.path={}",
-        "fw.render('out', 'count=100', 'heads=meshes', 'heads.path={}')",
+    keyed_case("render", 300, "images", int, "count={}"),
+    keyed_case(
+        "render, all labels at 512²", 20, "images", int, "count={} labels=all camera.width=512 camera.height=512"
     ),
-    *map(export_case, ("coco", "yolo", "dlib", "webdataset")),
+    keyed_case("render, a lens", 300, "images", int, "count={} camera.distortion=[-0.3,0.09,0.001,0,0]"),
+    keyed_case("render, hooks", 300, "images", int, f"count={{}} {HOOKS}"),
+    keyed_case("render, detection", 30, "images", int, "task=detection count={}"),
+    keyed_case("render, driver", 60, "frames", int, "task=driver count={}"),
+    keyed_case("render, audit", 2, "people", int, "task=audit heads.count={}"),
+    keyed_case("render, a scan", 25_000, "triangles", inputs.scan, "count=100 heads=meshes heads.path={}"),
+    *map(export_case, ("coco", "yolo", "dlib", "webdataset", "aligned")),
+    export_case("video", 60, inputs.drives),
     Case("annotate", 25_000, "triangles", inputs.scan, "annotate {} --out out.json", "fw.annotate('{}', 'out.json')"),
+    keyed_case("train, quick", 500, "renders", int, "experiment=quick count={}"),
+    keyed_case("train, a network", 2000, "examples", int, "network=landmarks count=200 network.samples={}"),
+    keyed_case("evaluate", 300, "images", inputs.dataset, "data={}"),
+    keyed_case("evaluate, an audit", 2, "people", inputs.audit, "data={}"),
     Case(
-        "train, quick",
-        500,
-        "renders",
-        int,
-        "train out=out experiment=quick count={}",
-        "fw.train_models('out', 'experiment=quick', 'count={}')",
+        "evaluate, predictions",
+        300,
+        "images",
+        inputs.predicted,
+        "evaluate out=out data={0}/data predictions={0}/found.jsonl",
+        "fw.evaluate('out', '{0}/data', predictions='{0}/found.jsonl')",
     ),
-    Case("evaluate", 300, "images", inputs.dataset, "evaluate out=out data={}", "fw.evaluate('out', '{}')"),
     Case(
         "detect, a photo",
         640 * 480,
@@ -76,6 +90,7 @@ CASES = [
     ),
     Case("detect --draw", 640 * 480, "pixels", inputs.photo, "detect {} --draw out", None),
     Case("detect, a folder", 10, "photos", inputs.album, "detect {}", f"[*map(fw.Detector.load().detect, {PHOTOS})]"),
+    Case("detect --embed", 10, "photos", inputs.album, "detect {} --json --embed", None),
     Case("detect, a video", 10, "frames", inputs.video, "detect {}", None),
     Case("fit", 640 * 480, "pixels", inputs.photo, "fit {} --out out.glb", "fw.fit('{}', 'out.glb')"),
     Case("enroll", 2, "people", inputs.people, "enroll {} --out out.npz", "fw.enroll('{}', 'out.npz')"),
