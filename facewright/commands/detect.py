@@ -24,6 +24,7 @@ def main(argv: list[str]) -> int:
         parser.error("embeddings are printed only with both --json and --embed")
 
     from facewright.commands.photo_runner import run_on_photos
+    from facewright.models.embeddings import embeddings
     from facewright.models.loading import load_detector, load_embedder
 
     detector = load_detector(options.detector, options.landmarks)
@@ -33,7 +34,7 @@ def main(argv: list[str]) -> int:
         faces = detector.detect(image, min_face=options.min_face, threshold=options.threshold)
         if embedder is None:
             return faces
-        vectors = embedder.embed(image, faces).tolist()
+        vectors = embeddings(embedder, image, faces).tolist()
         return [replace(face, embedding=tuple(vector)) for face, vector in zip(faces, vectors, strict=True)]
 
     return run_on_photos(options, find, needs_color=options.embed or getattr(detector, "needs_color", True))

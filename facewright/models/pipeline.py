@@ -1,6 +1,6 @@
 """A face detector and a landmark model, joined into one model."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NoReturn
 
@@ -33,7 +33,15 @@ class FacePipeline(Detector):
     def detect(self, image: NDArray[np.uint8] | Image, *, min_face: float = 40, threshold: float = 0) -> list[Face]:
         """See `Detector.detect`."""
         image = as_array(image)
-        return self.complete(image, self.detector.detect(image, min_face=min_face, threshold=threshold))
+        return self.complete(image, self.rough_faces(image, min_face, threshold))
+
+    def rough_faces(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
+        """What the detector alone finds in the `image`, with `min_face` and `threshold` as for `detect`."""
+        found = self.detector.detect(image, min_face=min_face, threshold=threshold)
+        faces = list(found) if isinstance(found, Iterable) else [found]
+        if not all(isinstance(face, Face) for face in faces):
+            raise InputError(f"{type(self.detector).__name__}.detect must return a list of facewright.Face")
+        return faces
 
     def complete(self, image: NDArray[np.uint8], found: Sequence[Face]) -> list[Face]:
         """The faces that the detector `found` in the `image`, with their landmarks."""

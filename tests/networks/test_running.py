@@ -63,6 +63,16 @@ def test_a_reopened_identifier_keeps_the_landmarks_of_the_users_detector(tmp_pat
     assert reopened.detector.detect(photo)[0].landmarks[0] == (1, 2)
 
 
+@pytest.mark.parametrize("answer", [None, [{"box": [0, 0, 50, 50], "score": 1}], np.ones((1, 4))])
+def test_a_detector_that_returns_no_faces_is_refused_by_name(photo, answer):
+    class Mine:
+        def detect(self, image, **limits):
+            return answer
+
+    with pytest.raises(facewright.InputError, match=r"Mine\.detect must return a list of"):
+        facewright.load_detector(Mine()).detect(photo)
+
+
 def test_a_face_with_no_points_cannot_be_embedded(photo):
     with pytest.raises(facewright.InputError, match="needs its 14 points"):
         facewright.load_embedder().embed(photo, [facewright.Face((0, 0, 50, 50), 1)])

@@ -88,5 +88,5 @@ class TestedModels:
         rescores = isinstance(self.detector, NetworkPipeline) and "landmarks" in self.kinds
         if rescores or not isinstance(self.detector, FacePipeline):
             return self.detector.detect(image, min_face=min_face, threshold=threshold)
-        faces = self.detector.detector.detect(image, min_face=min_face, threshold=threshold)
+        faces = self.detector.rough_faces(image, min_face, threshold)
         return faces if all(face.face_box for face in faces) else self.detector.complete(image, faces)

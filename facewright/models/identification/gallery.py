@@ -13,6 +13,7 @@ from facewright.media.images import grey
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
 from facewright.models.components.hierarchy import Hierarchy
+from facewright.models.embeddings import embeddings
 from facewright.models.face import Face
 from facewright.models.identification.calibration import runners_up
 from facewright.models.identification.component_identifier import best_outputs, face_windows
@@ -80,8 +81,8 @@ class EmbeddingMatcher:
 
     def evidence(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
         """The (N, K) evidence for each person, of the `faces` of an `image`."""
-        vectors = np.asarray(self.embedder.embed(image, faces), np.float32)
-        if vectors.shape != (len(faces), len(self.centre)):
+        vectors = embeddings(self.embedder, image, faces)
+        if vectors.shape[1] != len(self.centre):
             raise InputError(f"the gallery was enrolled with another embedder, one of {len(self.centre)} dimensions")
         vectors = normalised(vectors) - self.centre
         return normalised(vectors if self.whitening is None else vectors @ self.whitening) @ self.templates.T
