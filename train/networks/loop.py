@@ -23,6 +23,7 @@ from facewright.core.parallel import cores, ordered_map
 from facewright.train.networks.batches import Batch
 from facewright.train.networks.muon import Muon
 from facewright.train.networks.recipe import Recipe, TrainableNetwork
+from facewright.train.networks.thread_count import ThreadCount
 
 log = logging.getLogger(__name__)
 _ROUNDS = 50  # points on the learning curve; a checkpoint follows each
@@ -46,6 +47,8 @@ class History:
 class Trainer:
     """Fits one network. Step *i* depends only on the weights and on batch *i*, so a resumed run ends as a whole one.
 
+    That holds up to rounding, which depends on the number of threads.
+
     Args:
         network: What is to be fitted.
         recipe: Gives the number of samples, the batch's size and the learning rate.
@@ -67,12 +70,16 @@ class Trainer:
         """Learn from the batch that `make_batch` gives for each step, and measure the losses on `held_out`."""
         ends = sorted({math.ceil(self.steps * (count + 1) / _ROUNDS) for count in range(_ROUNDS)})
         bar = tqdm(None, "training", self.steps, initial=self.step, leave=False, disable=None, smoothing=0.01)
-        with _tuned_for_training(self.jobs), bar:
+        threads = ThreadCount(cores(self.jobs))
+        with _tuned_for_training(), bar:
             for end in (end for end in ends if end > self.step):
                 start, count, totals = time.perf_counter(), end - self.step, defaultdict[str, float](float)
                 for batch in self._batches(make_batch, range(self.step, end)):
+                    torch.set_num_threads(threads.current)
+                    step_start = time.perf_counter()
                     for name, loss in self._learn(batch).items():
                         totals[name] += loss / count
+                    threads.update(time.perf_counter() - step_start)
                     bar.update()
                 self._record(totals, held_out, time.perf_counter() - start)
                 self._save()
@@ -157,11 +164,10 @@ def _has_bfloat16(device: torch.device) -> bool:
 
 
 @contextmanager
-def _tuned_for_training(jobs: int | None) -> Iterator[None]:
-    """Within this, PyTorch uses `jobs` threads, and freed tensors' memory is used again."""
+def _tuned_for_training() -> Iterator[None]:
+    """Within this, freed tensors' memory is used again. Afterwards, PyTorch has as many threads as before."""
     _reuse_memory_below(1 << 30)
     threads = torch.get_num_threads()
-    torch.set_num_threads(cores(jobs))
     try:
         yield
     finally:
