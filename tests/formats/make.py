@@ -7,14 +7,18 @@ A released version's folder must never be written again.
 """
 
 import json
+import math
 import shutil
 import sys
 import tempfile
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from pathlib import Path
 
+import numpy as np
 import onnx
-from onnx import TensorProto, helper
+from numpy.typing import NDArray
+from onnx import TensorProto, helper, numpy_helper
 
 import facewright
 from facewright.media.images import write_image
@@ -44,6 +48,11 @@ MODELS = (
     "identifier.features.orientations=4",
     "identifier.features.ridges=0",
 )
+DRIVE = "task=driver", "sequence.frames=2", "count=2", "camera.width=80", "camera.height=50", "labels.maps=[alpha]"
+NETWORKS = {
+    "detector": ("count=200", "network.samples=24000", "network.widths=[8,12,16,16]", "network.blocks=[0,0,1,0]"),
+    "landmarks": ("count=600", "network.samples=40000", "network.widths=[8,8,16,16]", "network.blocks=[0,0,0,0]"),
+}
 GALLERY = "identifier.strangers=100", "identifier.renders=12", "identifier.features.orientations=4", "jobs=1"
 
 
@@ -76,40 +85,65 @@ def write_embedder(path: Path) -> None:
     onnx.save(model, path)
 
 
-def write_gallery(folder: Path) -> None:
-    """Enrol the two faces of the `folder`'s dataset with its detector, and write the gallery and its scores there."""
-    images = [sample["image"] for sample in facewright.StoredDataset(folder / "dataset")]
+def write_dataset(folder: Path, keys: Sequence[str]) -> list[dict[str, float]]:
+    """Render a dataset with these `keys` into `folder`, and return the mean of each array of each sample."""
+    (dataset,) = facewright.render(folder, *keys).values()
+    for name in ("preview.html", ".lock"):
+        (folder / name).unlink()
+    return [{key: float(value.mean()) for key, value in each.items() if hasattr(value, "mean")} for each in dataset]
+
+
+def write_gallery(folder: Path, images: Sequence[NDArray[np.uint8]], **models: Path) -> None:
+    """Enrol the faces of two `images` with these `models`, and write the gallery and its scores to the `folder`."""
     with tempfile.TemporaryDirectory() as scratch:
         work = Path(scratch)
         for name, image in zip(("Ada", "Grace"), images, strict=True):
             (work / "people" / name).mkdir(parents=True)
             write_image(work / "people" / name / "front.png", image.repeat(2, axis=0).repeat(2, axis=1))
         write_embedder(work / "embedding.onnx")
-        models = {"detector": folder / "detector.npz", "embedder": work / "embedding.onnx"}
-        facewright.enroll(work / "people", work / "gallery.npz", *GALLERY, **models)
+        facewright.enroll(work / "people", work / "gallery.npz", *GALLERY, embedder=work / "embedding.onnx", **models)
         shutil.copy(work / "gallery.npz", folder)
     face = facewright.Identifier.load(folder / "gallery.npz").identify(images[0], min_face=24, threshold=-1)[0]
     (folder / "gallery.json").write_text(json.dumps({each.name: each.score for each in face.candidates}) + "\n")
 
 
-def main(folder: Path) -> None:
-    """Write a dataset, a head, both models, a gallery and their results to a new `folder`."""
+def write_drive(folder: Path) -> None:
+    """Write a sequence through a distorting lens, with its mattes, to the `folder`."""
+    (folder / "drive.json").write_text(json.dumps(write_dataset(folder / "drive", DRIVE)) + "\n")
+
+
+def write_networks(folder: Path, images: Sequence[NDArray[np.uint8]]) -> None:
+    """Write two thin networks, a gallery that holds them, and what they find in the first of the `images`."""
     folder.mkdir()
-    (dataset,) = facewright.render(folder / "dataset", *DATASET).values()
-    for name in ("preview.html", ".lock"):
-        (folder / "dataset" / name).unlink()
+    for name, keys in NETWORKS.items():
+        with tempfile.TemporaryDirectory() as out:
+            facewright.train_models(out, f"network={name}", "test.count=8", "jobs=1", *keys)
+            model = onnx.load(Path(out, f"{name}.onnx"))
+        for weights in (each for each in model.graph.initializer if math.prod(each.dims) > 20_000):
+            coarse = np.round(numpy_helper.to_array(weights) * 32) / 32  # which compresses far better
+            weights.CopyFrom(numpy_helper.from_array(coarse, weights.name))
+        onnx.save(model, folder / f"{name}.onnx")
+    models = {name: folder / f"{name}.onnx" for name in NETWORKS}
+    face = facewright.load_detector(*models.values()).detect(images[0], min_face=24, threshold=-1)[0]
+    (folder / "face.json").write_text(json.dumps(asdict(face)) + "\n")
+    write_gallery(folder, images, **models)
+
+
+def main(folder: Path) -> None:
+    """Write datasets, a head, every kind of model and their results to a new `folder`. It needs PyTorch."""
+    folder.mkdir()
+    means = write_dataset(folder / "dataset", DATASET)
+    images = [sample["image"] for sample in facewright.StoredDataset(folder / "dataset")]
+    write_drive(folder)
     write_head(folder / "head.glb")
     with tempfile.TemporaryDirectory() as out:
         facewright.train_models(out, *MODELS)
         for name in ("detector.npz", "identifier.npz"):
             shutil.copy(Path(out, name), folder)
-    write_gallery(folder)
+    write_gallery(folder, images, detector=folder / "detector.npz")
+    write_networks(folder / "networks", images)
 
-    samples = list(dataset)
-    face = facewright.Identifier.load(folder / "identifier.npz").identify(
-        samples[0]["image"], min_face=24, threshold=-1
-    )[0]
-    means = [{key: float(value.mean()) for key, value in each.items() if hasattr(value, "mean")} for each in samples]
+    face = facewright.Identifier.load(folder / "identifier.npz").identify(images[0], min_face=24, threshold=-1)[0]
     (folder / "expected.json").write_text(json.dumps({"means": means, "face": asdict(face)}) + "\n")
 
 

@@ -17,10 +17,18 @@ from facewright.synth.dataset import manifest
 
 VERSIONS = sorted(Path(__file__).parent.glob("version*"))
 each_version = pytest.mark.parametrize("folder", VERSIONS, ids=lambda folder: folder.name)
+since_version2 = pytest.mark.parametrize("folder", VERSIONS[1:], ids=lambda folder: folder.name)
 
 
 def expected(folder):
     return json.loads((folder / "expected.json").read_bytes())
+
+
+def projected(sample):
+    """The landmarks of a sample's one face, as OpenCV projects them from its 3D labels."""
+    (face,), camera = sample["faces"], sample["camera"]
+    given = (np.array(face[key]) for key in ("landmarks_3d", "rotation", "translation"))
+    return cv2.projectPoints(*given, np.array(camera["matrix"]), np.array(camera.get("distortion", [0.0] * 5)))[0][:, 0]
 
 
 def numbers_in(value):
@@ -45,16 +53,22 @@ def test_a_dataset(folder, tmp_path):
     for sample, means in zip(facewright.StoredDataset(folder / "dataset"), expected(folder)["means"], strict=True):
         assert {name: sample[name].mean() for name in means} == pytest.approx(means, abs=1e-5)
         (face,) = sample["faces"]
-        pose, matrix = (
-            (np.array(face[key]) for key in ("rotation", "translation")),
-            np.array(sample["camera"]["matrix"]),
-        )
-        pixels = cv2.projectPoints(np.array(face["landmarks_3d"]), *pose, matrix, None)[0]
-        np.testing.assert_allclose(pixels[:, 0], face["landmarks"], atol=0.001)
+        np.testing.assert_allclose(projected(sample), face["landmarks"], atol=0.001)
         column, row = map(int, face["points"]["nose"])
         assert sample["segmentation"][row, column] == facewright.Part.NOSE
     facewright.export(folder / "dataset", "coco", tmp_path)
     assert len(json.loads((tmp_path / "annotations/train.json").read_bytes())["annotations"]) == 2
+
+
+@since_version2
+def test_a_sequence_through_a_lens(folder, tmp_path):
+    frames, then = facewright.StoredDataset(folder / "drive"), json.loads((folder / "drive.json").read_bytes())
+    for number, (sample, means) in enumerate(zip(frames, then, strict=True)):
+        assert {name: sample[name].mean() for name in ("image", "alpha")} == pytest.approx(means, abs=1e-5)
+        assert (sample["sequence"], sample["frame"]) == (0, number) and any(sample["camera"]["distortion"])
+        np.testing.assert_allclose(projected(sample), sample["faces"][0]["landmarks"], atol=0.01)
+    facewright.export(folder / "drive", "video", tmp_path)
+    assert len(list(tmp_path.rglob("*.mp4"))) == 1
 
 
 @each_version
@@ -87,13 +101,22 @@ def test_a_model(folder, kind):
         assert {candidate.name: candidate.score for candidate in face.candidates} == pytest.approx(scores, abs=0.1)
 
 
-@pytest.mark.parametrize("folder", VERSIONS[1:], ids=lambda folder: folder.name)
-def test_a_gallery(folder):
+@since_version2
+def test_networks(folder):
+    detector = facewright.load_detector(folder / "networks/detector.onnx", folder / "networks/landmarks.onnx")
+    sample = facewright.StoredDataset(folder / "dataset")[0]
+    then = json.loads((folder / "networks/face.json").read_bytes())
+    face = detector.detect(sample["image"], min_face=24, threshold=-1)[0]
+    assert face.box == pytest.approx(sample["faces"][0]["box"], abs=5)
+    assert face.score == pytest.approx(then["score"], abs=0.02)
+    np.testing.assert_allclose(face.landmarks, then["landmarks"], atol=0.3)
+
+
+@since_version2
+@pytest.mark.parametrize("name", ["gallery.npz", "networks/gallery.npz"])
+def test_a_gallery(folder, name):
     """Version 1's galleries were identifiers."""
-    gallery, image = (
-        facewright.load_model(folder / "gallery.npz"),
-        facewright.StoredDataset(folder / "dataset")[0]["image"],
-    )
-    face = gallery.identify(image, min_face=24, threshold=-1)[0]
-    scores = {candidate.name: candidate.score for candidate in face.candidates}
-    assert face.name == "Ada" and scores == pytest.approx(json.loads((folder / "gallery.json").read_bytes()), abs=0.05)
+    path, image = folder / name, facewright.StoredDataset(folder / "dataset")[0]["image"]
+    face = facewright.load_model(path).identify(image, min_face=24, threshold=-1)[0]
+    scores, then = {each.name: each.score for each in face.candidates}, path.with_suffix(".json").read_bytes()
+    assert face.name == "Ada" and scores == pytest.approx(json.loads(then), abs=0.05)
