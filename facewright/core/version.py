@@ -2,7 +2,7 @@
 
 from functools import cache
 
-VERSION = "0.1.0"
+VERSION = "0.2.0"
 _PACKAGES = ("facewright", "facewright.assets", "facewright.conf", "facewright.synth", "facewright.train")
 
 
