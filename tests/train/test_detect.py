@@ -39,6 +39,7 @@ def portrait(renders):
         "masks=none",
         "headphones=none",
         "earrings=none",
+        "clothes.kind=t_shirt",
     )[0]
 
 
