@@ -103,7 +103,7 @@ def save_curves(audits: Audits, path: Path) -> None:
 
 def caption(factor: str, level: str) -> str:
     """A condition's `factor` and `level`, in letters that Pillow's own font has."""
-    words = factor_name(factor), level_name(factor, level)
+    words = factor_name(factor), level_name(factor, level).removesuffix(" of the image")
     return " ".join(words[::-1] if factor.endswith("chance") else words).replace("−", "-").capitalize()
 
 
