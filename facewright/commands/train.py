@@ -54,12 +54,13 @@ def main(argv: list[str]) -> int:
 
 def config_name(overrides: Sequence[str]) -> str:
     """Return the name of the config that these `overrides` apply to: networks have one of their own."""
-    if chooses_network(overrides):
-        return "train_network"
+    is_network = chooses_network(overrides)
     for word in map(str, overrides):
-        if word.startswith(("network.", "experiment=shipped_")):
+        if is_network and word in ("experiment=heisele2007", "experiment=huang2002"):
+            raise InputError(f"{word} is for the component models; leave out network=")
+        if not is_network and word.startswith(("network.", "experiment=shipped_", "experiment=quick_network")):
             raise InputError(f"{word} is for a network; add network=detector, landmarks or embedding")
-    return "train"
+    return "train_network" if is_network else "train"
 
 
 def train(config: Config, out: Path) -> "Report":

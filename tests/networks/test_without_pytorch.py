@@ -10,9 +10,14 @@ def test_without_the_extra_training_says_what_to_install(tmp_path, monkeypatch, 
     assert not (tmp_path / "out").exists()
 
 
-@pytest.mark.parametrize("setting", ["network.samples=3", "experiment=shipped_detector"])
+@pytest.mark.parametrize("setting", ["network.samples=3", "experiment=shipped_detector", "experiment=quick_network"])
 def test_a_networks_setting_asks_for_the_network(tmp_path, refusal, setting):
     assert f"{setting} is for a network; add network=" in refusal("train", setting, f"out={tmp_path}")
+
+
+@pytest.mark.parametrize("setting", ["experiment=heisele2007", "experiment=huang2002"])
+def test_a_paper_takes_no_network(tmp_path, refusal, setting):
+    assert f"{setting} is for the component models" in refusal("train", "network=detector", setting, f"out={tmp_path}")
 
 
 @pytest.mark.parametrize("contents", [b"", b"\x08\x08 and no more of a model", np.arange(99).tobytes()])
