@@ -1,7 +1,7 @@
 """What the scikit-learn estimators take: their data, and the values of their parameters."""
 
 from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes as Marked
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.components.combiners import Mean, Product, Sum, Vote
 from facewright.models.components.component import Component
 from facewright.models.components.features import Gradients, Grey, LightProof

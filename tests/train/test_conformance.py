@@ -11,7 +11,7 @@ from sklearn.model_selection import GridSearchCV, cross_val_score
 from facewright.media.images import grey
 from facewright.models import archive
 from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.components.combiners import Mean, Product, Sum, Vote
 from facewright.models.components.component import Component
 from facewright.models.components.features import Grey
@@ -91,7 +91,7 @@ def test_the_refiner_cross_validates(renders):
     samples = renders(240, "heads.images=8")
     images, truth = (
         [Pyramid(grey(own["image"])) for own in samples],
-        LandmarkShapes.of([own["faces"][0] for own in samples]),
+        Marked.of([own["faces"][0] for own in samples]),
     )
     with pytest.raises(NotFittedError):
         REFINER.predict(images, truth)

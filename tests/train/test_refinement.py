@@ -16,7 +16,7 @@ from facewright.core.validation import validate
 from facewright.models import archive
 from facewright.models.cascade.frames import Frames
 from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.refinement.reframing import reframed
 from facewright.train.detection.refinement.estimator import PointRefiner, StageSchedule, disturbed
@@ -39,15 +39,13 @@ def renders():
         "earrings=none",
     ]
     samples = build_dataset(compose("render", overrides))[:]
-    return [Pyramid(sample["image"]) for sample in samples], LandmarkShapes.of(
-        [sample["faces"][0] for sample in samples]
-    )
+    return [Pyramid(sample["image"]) for sample in samples], Marked.of([sample["faces"][0] for sample in samples])
 
 
 @pytest.fixture(scope="module")
 def fitted(renders):
     images, truth = renders
-    return clone(SMALL).fit(images[:LEARNED] * COPIES, LandmarkShapes.join([truth[:LEARNED]] * COPIES))
+    return clone(SMALL).fit(images[:LEARNED] * COPIES, Marked.join([truth[:LEARNED]] * COPIES))
 
 
 @pytest.fixture(scope="module")
@@ -73,7 +71,7 @@ def test_a_mirrored_image_gives_mirrored_faces(fitted, unseen):
     def mirrored(faces):
         moved = faces.moved(np.ones((len(faces), 2)), (-WIDTH, 0))
         points, landmarks = moved.points[:, MIRRORED_POINTS], moved.landmarks[:, MIRRORED_LANDMARKS]
-        return LandmarkShapes(points * (-1, 1), faces.sizes, faces.poses * (-1, 1, -1), landmarks * (-1, 1))
+        return Marked(points * (-1, 1), faces.sizes, faces.poses * (-1, 1, -1), landmarks * (-1, 1))
 
     images, _, rough = unseen
     expected = mirrored(fitted.predict(images, rough))
@@ -105,7 +103,7 @@ def test_reframing_is_decoding_and_encoding(renders, landmarks):
     moved, codes = reframed(frames, truth.encode(frames), expected.mirrored)
     assert isinstance(moved, Frames) and moved.axes == pytest.approx(expected.axes, abs=1e-3)
     assert codes == pytest.approx(truth.encode(expected), abs=1e-5)
-    assert LandmarkShapes.decode(moved, codes).landmarks == pytest.approx(truth.landmarks, abs=1e-3)
+    assert Marked.decode(moved, codes).landmarks == pytest.approx(truth.landmarks, abs=1e-3)
 
 
 def test_heads_with_no_landmarks_teach_the_points_alone(renders, unseen):

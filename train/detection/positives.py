@@ -12,7 +12,7 @@ from facewright.core.streams import stream
 from facewright.core.threads import in_threads
 from facewright.models.cascade.frames import Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid, Window
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.train.detection.augment import Augmenter
 from facewright.train.detection.negatives import Negatives
 from facewright.train.detection.tiles import TILE, Tiles
@@ -26,7 +26,7 @@ class Positives:
     """Training faces: their `images`, one for each, and their true `shapes`."""
 
     images: list[Pyramid]
-    shapes: LandmarkShapes
+    shapes: Marked
     mirrored: NDArray[np.bool_]  # (N,) whether its windows are cut mirrored
 
     @classmethod

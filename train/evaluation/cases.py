@@ -13,7 +13,7 @@ from facewright.core.errors import InputError
 from facewright.core.face_points import BOX_PER_EYE_DISTANCE, POINT_NAMES
 from facewright.core.threads import in_threads
 from facewright.media.images import read_image
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.face import SMALLEST_FACE_PX, Point
 from facewright.synth.dataset.sample import FaceLabels, Sample
 from facewright.synth.dataset.stored import StoredDataset
@@ -240,7 +240,7 @@ def _label(face: FaceLabels, light: Mapping[str, float]) -> Label:
         _box(face),
         face["head"],
         {name: (x, y) for name, (x, y) in face["points"].items()},
-        {number: (x, y) for number, (x, y) in enumerate(LandmarkShapes.of([face]).landmarks[0].tolist())},
+        {number: (x, y) for number, (x, y) in enumerate(Marked.of([face]).landmarks[0].tolist())},
         face["box"][2] / BOX_PER_EYE_DISTANCE,
         {"yaw_deg": face["yaw_deg"], **light, **face.get("traits", {})},
         face.get("face_box"),

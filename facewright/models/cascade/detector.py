@@ -14,7 +14,7 @@ from facewright.models.cascade.candidates import Candidates
 from facewright.models.cascade.cascade import Cascade
 from facewright.models.cascade.frames import Shapes
 from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.cascade.refinement.refiner import Refiner
 from facewright.models.cascade.rough_shapes import rough_shape
 from facewright.models.cascade.stages import RefinementStage
@@ -85,7 +85,7 @@ def _geometry(shapes: Shapes, index: int) -> dict[str, Any]:
     """The fields of a `Face` that one of the `shapes` gives."""
     size, points = shapes.sizes[index].item(), shapes.points[index]
     x, y = points.mean(axis=0).tolist()
-    landmarks = shapes.landmarks[index].tolist() if isinstance(shapes, LandmarkShapes) else []
+    landmarks = shapes.landmarks[index].tolist() if isinstance(shapes, Marked) else []
     return {
         "box": (x - size / 2, y - size / 2, size, size),
         **dict(zip(("yaw_deg", "pitch_deg", "roll_deg"), shapes.poses[index].tolist(), strict=True)),

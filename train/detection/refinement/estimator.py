@@ -16,7 +16,7 @@ from facewright.core.streams import stream
 from facewright.core.threads import in_threads
 from facewright.models.cascade.frames import Frames, Shapes
 from facewright.models.cascade.pyramid import Pyramid
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.cascade.refinement.refiner import Refiner, Regression, RegressionStage
 from facewright.models.cascade.refinement.shape_indexed import Images, pick
 from facewright.models.components.features import Gradients
@@ -73,7 +73,7 @@ class PointRefiner(BaseEstimator):
     seed: int = 0
     n_jobs: int | None = None
 
-    def fit(self, images: list[Pyramid], truth: LandmarkShapes) -> Self:
+    def fit(self, images: list[Pyramid], truth: Marked) -> Self:
         """Learn from the `truth` about faces that each have their own one of the `images`, already augmented."""
         if len(images) != len(truth):
             raise ValueError(f"{len(images)} images do not go with {len(truth)} faces")
@@ -82,7 +82,7 @@ class PointRefiner(BaseEstimator):
         if not self.whole.boxes_px or not all(a < b for a, b in pairwise([0, *self.borders_deg, 180])):
             raise InputError("refining points needs a whole-face stage, and borders_deg that rise from above 0")
         rng, refiner = stream("refiner", self.seed), Refiner(_means(truth), ())
-        faces = LandmarkShapes.decode(*refiner.start(disturbed(truth, rng, self.error)))
+        faces = Marked.decode(*refiner.start(disturbed(truth, rng, self.error)))
         for number, (parts, trainer) in enumerate(self._schedule(truth.landmarks.shape[1])):
             smallest_px = trainer.box_px * _LEAST_DETAIL * (number > 1)
             usable = np.flatnonzero(truth.sizes >= smallest_px)
@@ -98,12 +98,12 @@ class PointRefiner(BaseEstimator):
         self.refiner_ = refiner
         return self
 
-    def predict(self, images: Images, rough: Shapes) -> LandmarkShapes:
+    def predict(self, images: Images, rough: Shapes) -> Marked:
         """Refine the `rough` shapes. `images` is one image for all of them, or a list with one for each."""
         check_is_fitted(self)
         return self.refiner_(images, rough)
 
-    def score(self, images: Images, truth: LandmarkShapes) -> float:
+    def score(self, images: Images, truth: Marked) -> float:
         """Minus the points' mean distance from the `truth` in the `images`, as a share of the box.
 
         The starts are off by `error`.
@@ -123,8 +123,8 @@ class PointRefiner(BaseEstimator):
         trainer: RegressionTrainer,
         parts: list[PointGroup],
         images: list[Pyramid],
-        faces: LandmarkShapes,
-        truth: LandmarkShapes,
+        faces: Marked,
+        truth: Marked,
     ) -> tuple[Regression, ...]:
         def fit(yaw_deg: tuple[float, float]) -> Regression:
             rng, (low, high) = stream(f"refiner {yaw_deg}", self.seed, trainer.box_px), yaw_deg
@@ -137,26 +137,26 @@ class PointRefiner(BaseEstimator):
 
         return tuple(in_threads(fit, pairwise([0, *self.borders_deg, 180]), self.n_jobs))
 
-    def _advance(self, stage: RegressionStage, images: list[Pyramid], faces: LandmarkShapes) -> LandmarkShapes:
-        def advance(start: int) -> LandmarkShapes:
+    def _advance(self, stage: RegressionStage, images: list[Pyramid], faces: Marked) -> Marked:
+        def advance(start: int) -> Marked:
             some = faces[start : start + _RUN]
             frames, flipped = some.frames(), np.arange(len(some)) % 2 == 1
-            return LandmarkShapes.decode(*stage(images[start : start + _RUN], frames, some.encode(frames), flipped))
+            return Marked.decode(*stage(images[start : start + _RUN], frames, some.encode(frames), flipped))
 
-        return LandmarkShapes.join(list(in_threads(advance, range(0, len(faces), _RUN), self.n_jobs)))
+        return Marked.join(list(in_threads(advance, range(0, len(faces), _RUN), self.n_jobs)))
 
 
-def disturbed(faces: LandmarkShapes, rng: Generator, error: float) -> LandmarkShapes:
+def disturbed(faces: Marked, rng: Generator, error: float) -> Marked:
     """The `faces`, moved by `rng` about `error` of their size off centre, and as far in scale, angle and yaw."""
     true = faces.frames()
     x, y, scale, angle, yaw = rng.standard_normal((5, len(faces))) * error * rng.uniform(0.2, 1.4, len(faces))
     centres = true.centres + np.column_stack([x, y]) * true.sizes[:, None]
     frames = Frames(centres, true.sizes * np.exp(1.7 * scale), true.angles + 2 * angle, true.mirrored)
-    moved = LandmarkShapes.decode(frames, faces.encode(true))
+    moved = Marked.decode(frames, faces.encode(true))
     return replace(moved, poses=moved.poses + np.outer(np.degrees(4 * yaw), (1, 0, 0)))
 
 
-def _means(truth: LandmarkShapes) -> NDArray[np.float32]:
+def _means(truth: Marked) -> NDArray[np.float32]:
     codes, yaws = truth.encode(truth.frames()), np.abs(truth.poses[:, 0])
     nearest = np.argsort(np.abs(yaws - np.linspace(0, 90, 10)[:, None]), axis=1)[:, : len(truth) // 20 + 1]
     return codes[nearest].mean(axis=1)

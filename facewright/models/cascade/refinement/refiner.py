@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from facewright.models.cascade.frames import CODE_SIZE, Frames, Shapes
-from facewright.models.cascade.refinement.landmark_shapes import LandmarkShapes
+from facewright.models.cascade.refinement.marked import Marked
 from facewright.models.cascade.refinement.reframing import CODE_SIZES, reframed
 from facewright.models.cascade.refinement.shape_indexed import Images, ShapeIndexedFeatures, pick
 from facewright.models.components.linear import Linear
@@ -19,7 +19,7 @@ _BATCH = 64
 @stored("regression", "features", "weights", "prior", "moves")
 @dataclass(frozen=True, eq=False)
 class Regression:
-    """A low-rank regression from `features` to a better code, which is a shape as `LandmarkShapes` encodes it."""
+    """A low-rank regression from `features` to a better code, which is a shape as `Marked` encodes it."""
 
     features: ShapeIndexedFeatures
     weights: NDArray[np.int8]  # (R, D) from the features to R moves
@@ -78,22 +78,22 @@ class Refiner:
         """Whether it places the 68 landmarks as well as the 14 points."""
         return self.means.shape[1] > CODE_SIZE
 
-    def __call__(self, images: Images, rough: Shapes) -> LandmarkShapes:
+    def __call__(self, images: Images, rough: Shapes) -> Marked:
         """Refine the `rough` shapes of faces in the `images`. Only their boxes, angles and yaws matter.
 
         Each face is refined twice, the second time mirrored if it is frontal, and the results are averaged.
         """
         if len(rough) > _BATCH:
             batches = np.split(np.arange(len(rough)), range(_BATCH, len(rough), _BATCH))
-            return LandmarkShapes.join([self(pick(images, batch), rough[batch]) for batch in batches])
+            return Marked.join([self(pick(images, batch), rough[batch]) for batch in batches])
         twice = np.repeat(np.arange(len(rough)), 2)
         second = np.arange(len(twice)) % 2 == 1
         images, (frames, codes) = pick(images, twice), self.start(rough[twice])
         for stage in self.stages:
             frames, codes = stage(images, frames, codes, second)
-        faces = LandmarkShapes.decode(frames, codes)
+        faces = Marked.decode(frames, codes)
         columns = faces.points, faces.sizes, faces.poses, faces.landmarks
-        return LandmarkShapes(*((column[::2] + column[1::2]) / 2 for column in columns))
+        return Marked(*((column[::2] + column[1::2]) / 2 for column in columns))
 
     def start(self, rough: Shapes) -> tuple[Frames, NDArray[np.float32]]:
         """The frames of the `rough` shapes, and the codes of the mean faces with the same yaws."""

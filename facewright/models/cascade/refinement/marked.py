@@ -14,7 +14,7 @@ _MIRRORED = np.array(MIRRORED_LANDMARKS)
 
 
 @dataclass(frozen=True, eq=False)
-class LandmarkShapes(Shapes):
+class Marked(Shapes):
     """`Shapes` with landmarks. As in iBUG's 2D convention, the jaw's 17 follow the face's outline in the image."""
 
     landmarks: NDArray[np.float64]  # (N, 68, 2) pixels; (N, 0, 2) for heads that have none
