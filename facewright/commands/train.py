@@ -43,6 +43,8 @@ examples:
   facewright train out=team people=meshes people.path=scans
   facewright train out=grey detector.features.kind=grey test.pose.yaw_deg=-60..60
 """
+_PAPER_PRESETS = {"heisele2007", "huang2002"}
+_NETWORK_PRESETS = {"quick_network", "shipped_detector", "shipped_landmarks", "shipped_embedding"}
 
 
 def main(argv: list[str]) -> int:
@@ -56,9 +58,10 @@ def config_name(overrides: Sequence[str]) -> str:
     """Return the name of the config that these `overrides` apply to: networks have one of their own."""
     is_network = chooses_network(overrides)
     for word in map(str, overrides):
-        if is_network and word in ("experiment=heisele2007", "experiment=huang2002"):
+        presets = set(word.partition("=")[2].split(",")) if word.startswith("experiment=") else set()
+        if is_network and presets & _PAPER_PRESETS:
             raise InputError(f"{word} is for the component models; leave out network=")
-        if not is_network and word.startswith(("network.", "experiment=shipped_", "experiment=quick_network")):
+        if not is_network and (word.startswith("network.") or presets & _NETWORK_PRESETS):
             raise InputError(f"{word} is for a network; add network=detector, landmarks or embedding")
     return "train_network" if is_network else "train"
 

@@ -12,10 +12,13 @@ from facewright.models.protocols import Embedder
 
 def embeddings(embedder: Embedder, image: NDArray[np.uint8], faces: Sequence[Face]) -> NDArray[np.float32]:
     """The `embedder`'s (N, D) vectors for one or more `faces` of the `image`. Any other answer is refused."""
-    vectors = np.asarray(embedder.embed(image, faces), np.float32)
-    if vectors.ndim != 2 or len(vectors) != len(faces) or not np.isfinite(vectors).all():
-        raise InputError(
-            f"{type(embedder).__name__}.embed must return a row of finite numbers for each face; "
-            f"for {len(faces)} it gave an array of the shape {vectors.shape}"
-        )
+    answer, demand = embedder.embed(image, faces), f"{type(embedder).__name__}.embed must return a row of numbers"
+    try:
+        vectors = np.asarray(answer, np.float32)
+    except (TypeError, ValueError):
+        raise InputError(f"{demand} for each face, as a list or an array, and all rows of one length") from None
+    if vectors.ndim != 2 or len(vectors) != len(faces) or not vectors.size:
+        raise InputError(f"{demand} for each face; for {len(faces)} it gave an array of the shape {vectors.shape}")
+    if not np.isfinite(vectors).all():
+        raise InputError(f"{demand} for each face, and it gave NaN or infinity")
     return vectors

@@ -38,10 +38,7 @@ class FacePipeline(Detector):
     def rough_faces(self, image: NDArray[np.uint8], min_face: float, threshold: float) -> list[Face]:
         """What the detector alone finds in the `image`, with `min_face` and `threshold` as for `detect`."""
         found = self.detector.detect(image, min_face=min_face, threshold=threshold)
-        faces = list(found) if isinstance(found, Iterable) else [found]
-        if not all(isinstance(face, Face) for face in faces):
-            raise InputError(f"{type(self.detector).__name__}.detect must return a list of facewright.Face")
-        return faces
+        return _faces_in(found, f"{type(self.detector).__name__}.detect")
 
     def complete(self, image: NDArray[np.uint8], found: Sequence[Face]) -> list[Face]:
         """The faces that the detector `found` in the `image`, with their landmarks."""
@@ -49,10 +46,10 @@ class FacePipeline(Detector):
 
     def place_landmarks(self, image: NDArray[np.uint8], faces: Sequence[Face]) -> list[Face]:
         """See `LandmarkModel.place_landmarks`."""
-        placed = list(self.landmarks.place_landmarks(image, faces)) if faces else []
+        method = f"{type(self.landmarks).__name__}.place_landmarks"
+        placed = _faces_in(self.landmarks.place_landmarks(image, faces), method) if faces else []
         if len(placed) != len(faces) or not all(face.points.keys() >= set(POINT_NAMES) for face in placed):
-            name = type(self.landmarks).__name__
-            raise InputError(f"{name}.place_landmarks must return every face that it is given, with all 14 points")
+            raise InputError(f"{method} must return every face that it is given, with all 14 points")
         return placed
 
     def place_landmarks_batch(self, images: Sequence[NDArray[np.uint8]], faces: Sequence[Face]) -> list[Face]:
@@ -102,6 +99,15 @@ class AbsentModel:
             f"the identifier was enrolled with an object of the class {self.name}, which its file cannot hold; "
             f"give one again, as in load_identifier(path, {role}=...)"
         )
+
+
+def _faces_in(answer: object, method: str) -> list[Face]:
+    """The faces in the `answer` of a `method` that may be the user's own."""
+    if isinstance(answer, Iterable):
+        faces = list(answer)
+        if all(isinstance(face, Face) for face in faces):
+            return faces
+    raise InputError(f"{method} must return a list of facewright.Face")
 
 
 def place_landmarks_batch(

@@ -13,7 +13,7 @@ from facewright.cli import main
 from facewright.media.images import write_image
 
 onnx = pytest.importorskip("onnx", reason="training networks needs the extra `networks`")
-pytest.importorskip("torch", reason="training networks needs the extra `networks`")
+torch = pytest.importorskip("torch", reason="training networks needs the extra `networks`")
 
 from facewright.train.networks.loop import Trainer  # noqa: E402
 
@@ -139,6 +139,18 @@ def test_an_interrupted_run_resumes_to_the_same_file(tmp_path, monkeypatch):
     assert steps == [0, 1, 2, 3, 4, 5, 5, 6, 7, 8, 9]
     assert (tmp_path / "whole/landmarks.onnx").read_bytes() == (tmp_path / "resumed/landmarks.onnx").read_bytes()
     assert sum(path.stat().st_size for path in (tmp_path / "resumed/stages").glob("landmarks-[ic]*")) == 0
+
+
+def test_training_tries_one_thread_and_then_all(tmp_path, monkeypatch):
+    learn, threads = Trainer._learn, []
+
+    def watched(trainer, batch):
+        threads.append(torch.get_num_threads())
+        return learn(trainer, batch)
+
+    monkeypatch.setattr(Trainer, "_learn", watched)
+    assert main(["train", f"out={tmp_path}", *TINY, "jobs=2"]) == 0
+    assert threads[:5] == [1, 1, 1, 2, 2]
 
 
 def test_a_sweep_over_datasets_is_compared_on_a_benchmark(tmp_path, capsys):

@@ -11,6 +11,7 @@ import pytest
 import facewright
 from facewright.cli import main
 from facewright.media.images import write_image
+from facewright.models.embeddings import embeddings
 from facewright.models.networks.shipped import FOLDER
 
 
@@ -64,13 +65,31 @@ def test_a_reopened_identifier_keeps_the_landmarks_of_the_users_detector(tmp_pat
 
 
 @pytest.mark.parametrize("answer", [None, [{"box": [0, 0, 50, 50], "score": 1}], np.ones((1, 4))])
-def test_a_detector_that_returns_no_faces_is_refused_by_name(photo, answer):
+def test_a_model_that_returns_no_faces_is_refused_by_name(photo, answer):
     class Mine:
         def detect(self, image, **limits):
             return answer
 
+        def place_landmarks(self, image, faces):
+            return answer
+
     with pytest.raises(facewright.InputError, match=r"Mine\.detect must return a list of"):
         facewright.load_detector(Mine()).detect(photo)
+    with pytest.raises(facewright.InputError, match=r"Mine\.place_landmarks must return a list of"):
+        facewright.load_detector(landmarks=Mine()).detect(photo)
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [([[1, 2], None], "one length"), ({0: [1]}, "a list or"), ([[], []], "shape"), ([[1], [np.nan]], "NaN")],
+)
+def test_an_embedder_that_returns_no_vectors_is_refused_by_name(photo, answer, cause):
+    class Mine:
+        def embed(self, image, faces):
+            return answer
+
+    with pytest.raises(facewright.InputError, match=rf"Mine\.embed must return .*{cause}"):
+        embeddings(Mine(), photo, [facewright.Face((0, 0, 50, 50), 1)] * 2)
 
 
 def test_a_face_with_no_points_cannot_be_embedded(photo):

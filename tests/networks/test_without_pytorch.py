@@ -15,7 +15,7 @@ def test_a_networks_setting_asks_for_the_network(tmp_path, refusal, setting):
     assert f"{setting} is for a network; add network=" in refusal("train", setting, f"out={tmp_path}")
 
 
-@pytest.mark.parametrize("setting", ["experiment=heisele2007", "experiment=huang2002"])
+@pytest.mark.parametrize("setting", ["experiment=heisele2007", "experiment=quick,huang2002"])
 def test_a_paper_takes_no_network(tmp_path, refusal, setting):
     assert f"{setting} is for the component models" in refusal("train", "network=detector", setting, f"out={tmp_path}")
 

@@ -47,7 +47,7 @@ class History:
 class Trainer:
     """Fits one network. Step *i* depends only on the weights and on batch *i*, so a resumed run ends as a whole one.
 
-    That holds up to rounding, which depends on the number of threads.
+    With `jobs=1` it does so exactly. With more, the number of threads varies, and the rounding with it.
 
     Args:
         network: What is to be fitted.

@@ -11,7 +11,7 @@ _RETRY = 20  # times as long as those slow steps took, so that trying all thread
 
 @dataclass
 class ThreadCount:
-    """Halves the threads while they are slower than one thread, and tries all of them again now and then.
+    """Halves the threads while they are far slower than one thread, and tries all of them again now and then.
 
     PyTorch's threads wait for each other by spinning. If another program takes the core of one, the others spin through
     its whole time slice, and a step takes several times as long as it would on one thread.
