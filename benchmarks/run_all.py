@@ -52,7 +52,7 @@ def main() -> int:
             continue
         print(f"\n## {name}\n", flush=True)
         if arguments is None:
-            print("Not run: it needs real photos; see --help.")
+            print("Not run: it needs real photos or a peer's file; see --help.")
             continue
         start, script = time.perf_counter(), Path(__file__).with_name(f"{name}.py")
         if subprocess.run([sys.executable, script, *map(str, arguments)]).returncode:

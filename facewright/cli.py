@@ -13,12 +13,12 @@ COMMANDS = {
     "render": "write a labelled dataset of rendered faces",
     "train": "train a face detector and a face identifier, or a network, on renders",
     "evaluate": "score a saved model on labelled renders or photos",
-    "export": "convert a dataset to COCO, YOLO, dlib, WebDataset or aligned crops",
-    "detect": "find faces in photos",
+    "export": "convert a dataset to COCO, YOLO, dlib, WebDataset, aligned crops or video",
+    "detect": "find faces in photos and video",
     "annotate": "find a scan's reference points and write its sidecar",
     "fit": "fit a textured 3D head to photos of a person",
     "enroll": "train an identifier on photos of people",
-    "identify": "name the faces in photos",
+    "identify": "name the faces in photos and video",
 }
 
 USAGE = """usage: facewright COMMAND [ARGUMENTS]
