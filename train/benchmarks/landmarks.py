@@ -66,9 +66,10 @@ class LandmarkBenchmark:
         chart = Chart("Cumulative error", Axis("Error, %", limits=(0, _FAILURE)), Axis("Faces", True), [curve])
         worst = sorted(zip(errors.tolist(), found, strict=True), reverse=True)[:SHOWN]
         kept = resamples({"error": mean_by_group(errors, groups)}, names.tolist(), len(errors))
+        mean = estimates["error"].value
         return BenchmarkResult(
             {"faces": len(found), "missed": len(found) - len(nearest), **figures(estimates), **kept},
-            f"On {self.title}, the landmarks are off by {errors.mean():.2f}% of the eyes’ outer distance.",
+            f"On {self.title}, the landmarks are off by {mean:.2f}% of the eyes’ outer distance.",
             [chart],
             [Gallery("The largest landmark errors", [self._picture(n, nearest.get(n), error) for error, n in worst])],
             unreadable,

@@ -96,7 +96,8 @@ class VerificationBenchmark:
             "Two people, but most alike": np.flatnonzero(~same)[np.argsort(-cosines[~same])],
         }
         names, groups = np.unique([self.images[first].person for first, _ in pairs], return_inverse=True)
-        summary = f"On {self.title}, {right.mean():.1%} of {len(pairs):,} pairs are judged rightly."
+        accuracy = share(right, groups)
+        summary = f"On {self.title}, {accuracy.value:.1%} of {len(pairs):,} pairs are judged rightly."
         if len(set(folds)) == 1:
             summary += " With one fold, the threshold is chosen on those same pairs, which flatters."
         return BenchmarkResult(
@@ -104,7 +105,7 @@ class VerificationBenchmark:
                 "pairs": len(pairs),
                 "missed": sum(vector is None for vector in vectors.values()),
                 "threshold": round(_best_threshold(cosines, same), 4),
-                **figures({"accuracy": share(right, groups)}),
+                **figures({"accuracy": accuracy}),
                 **resamples({"accuracy": mean_by_group(right, groups)}, names.tolist(), len(pairs)),
             },
             summary,
